@@ -1,0 +1,12 @@
+/* Pith's host API. Kernel files include <pith/kernel.h> instead, which brings this in as well. */
+#ifndef PITH_PITH_H
+#define PITH_PITH_H
+
+#include <pith/copy.h>
+#include <pith/device.h>
+#include <pith/policy.h>
+#include <pith/status.h>
+#include <pith/types.h>
+#include <pith/view.h>
+
+#endif

@@ -1,0 +1,45 @@
+/* Policies: the indices that a launch covers, and how they are shared out. Making a policy never fails;
+ * the launch checks it. */
+#ifndef PITH_POLICY_H
+#define PITH_POLICY_H
+
+#include <pith/device.h>
+
+/* Leaves a team size, vector length, tile extent or grain to Pith. */
+#define PITH_AUTO 0
+
+/* A value, made and changed by the functions below. Its fields are not part of the API. */
+typedef struct pith_policy {
+    int kind_, dynamic_, team_size_, vector_length_;
+    pith_index begin_[3], end_[3], tile_[3], grain_, reserved_[4];
+} pith_policy;
+
+/* The indices [begin, end) in each dimension. The last dimension varies fastest. */
+PITH_API pith_policy pith_range(pith_index begin, pith_index end);
+PITH_API pith_policy pith_range_2d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1);
+PITH_API pith_policy pith_range_3d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                                   pith_index begin2, pith_index end2);
+
+/* `teams` teams. The size is a wish: a device uses the most members it can up to it, 1 on a CPU. */
+PITH_API pith_policy pith_league(pith_index teams, int team_size);
+
+/* Gives each member of a league's teams `length` lanes for its vector loops, in place of one. This too is
+ * a wish, rounded down to a power of two; PITH_AUTO asks for the most, a warp on a GPU. */
+PITH_API pith_policy pith_vectorized(pith_policy league, int length);
+
+/* Visits a range tile by tile. An extent may be PITH_AUTO. A reduction's order follows its tiles. */
+PITH_API pith_policy pith_tiled_2d(pith_policy range, pith_index tile0, pith_index tile1);
+PITH_API pith_policy pith_tiled_3d(pith_policy range, pith_index tile0, pith_index tile1, pith_index tile2);
+
+/* How CPU threads share the work; neither changes a result. Static, the default, deals pieces of `grain`
+ * indices or teams out in turn, or with PITH_AUTO one equal share to each thread. Dynamic gives the next
+ * piece to whichever thread is free. A grain is rounded up to Pith's own blocks. */
+PITH_API pith_policy pith_static(pith_policy policy, pith_index grain);
+PITH_API pith_policy pith_dynamic(pith_policy policy, pith_index grain);
+
+/* The members and lanes that the teams of `league` get on `device`, for any kernel. Either output may be
+ * NULL. */
+PITH_API pith_status pith_league_shape(const pith_device *device, pith_policy league, int *team_size,
+                                       int *vector_length);
+
+#endif

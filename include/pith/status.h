@@ -1,0 +1,22 @@
+/* How a call reports failure. The library never aborts, exits or prints. */
+#ifndef PITH_STATUS_H
+#define PITH_STATUS_H
+
+#include <pith/api.h>
+
+/* Zero is success, so `if (call(...))` tests for failure. Later releases may add values. */
+typedef enum pith_status {
+    PITH_OK = 0,
+    PITH_ERROR_ARGUMENT = 1,    /* the call was refused, and changed nothing */
+    PITH_ERROR_MEMORY = 2,      /* the request does not fit; nothing changed */
+    PITH_ERROR_UNAVAILABLE = 3, /* the back end or device is absent, or cannot do this */
+    PITH_ERROR_COMPILE = 4,     /* the device's compiler rejected the kernel */
+    PITH_ERROR_KERNEL = 5,      /* an assertion failed, or the check device found a mistake */
+    PITH_ERROR_DEVICE = 6       /* the driver reported a failure */
+} pith_status;
+
+/* The cause of the calling thread's latest failure, or "" if it has had none. The text is valid until
+ * that thread's next failure. */
+PITH_API const char *pith_error_message(void);
+
+#endif
