@@ -1,0 +1,46 @@
+# How Pith's own code is built and tested. Nothing here reaches a user's targets.
+
+function(pith_strict target)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+        $<$<BOOL:${PITH_WERROR}>:-Werror>)
+endfunction()
+
+if(PITH_SANITIZE)
+    add_compile_options(-fsanitize=${PITH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${PITH_SANITIZE})
+endif()
+
+# A program that exits with this status was skipped, because what it tests is absent.
+set(PITH_SKIPPED 77)
+
+# pith_register_test(<name> [DEVICE <device>] COMMAND <command>...)
+function(pith_register_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEVICE" "COMMAND;ENVIRONMENT")
+    add_test(NAME ${name} COMMAND ${arg_COMMAND} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set(environment
+        "PITH_DEVICE=${arg_DEVICE}" "PITH_CACHE_DIR=${PITH_TEST_CACHE}/pith" "POCL_CACHE_DIR=${PITH_TEST_CACHE}/pocl"
+        "OMP_WAIT_POLICY=passive" "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp"
+        ${arg_ENVIRONMENT})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${PITH_SKIPPED} TIMEOUT 900
+        ENVIRONMENT "${environment}" LABELS "${arg_DEVICE}")
+endfunction()
+
+# pith_add_test(<name> SOURCES <file>... [KERNELS <file>...] [LIBRARIES <library>...] [DEVICES <device>...])
+#
+# Builds the cmocka program tests/<name>, and runs it once on each device, or once if none is named.
+function(pith_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;LIBRARIES;DEVICES")
+    add_executable(${name} ${arg_SOURCES})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    target_link_libraries(${name} PRIVATE pith_test_support ${arg_LIBRARIES})
+    pith_strict(${name})
+    pith_add_kernels(${name} ${arg_KERNELS})
+    foreach(device IN LISTS arg_DEVICES)
+        pith_register_test(${name}.${device} DEVICE ${device} COMMAND ${name})
+    endforeach()
+    if(NOT arg_DEVICES)
+        pith_register_test(${name} COMMAND ${name})
+    endif()
+endfunction()

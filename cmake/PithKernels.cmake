@@ -1,0 +1,47 @@
+# pith_add_kernels(<target> <file>...)
+#
+# Defines the launchers of each kernel file in <target>. The target's include directories and compile
+# definitions apply to the kernels on every device. Each file's folder joins the target's include path.
+function(pith_add_kernels target)
+    set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+        string(TOUPPER "${configuration}" upper)
+        separate_arguments(more NATIVE_COMMAND "${CMAKE_C_FLAGS_${upper}}")
+        list(TRANSFORM more REPLACE "(.+)" "$<$<CONFIG:${configuration}>:\\1>")
+        list(APPEND flags ${more})
+    endforeach()
+    list(APPEND flags
+        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-[DUI].>"
+        "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
+        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
+
+    foreach(file IN LISTS ARGN)
+        get_filename_component(source "${file}" ABSOLUTE)
+        get_filename_component(folder "${source}" DIRECTORY)
+        file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+        string(MAKE_C_IDENTIFIER "${name}" name)
+        set(units "${CMAKE_CURRENT_BINARY_DIR}/pith_units/${target}")
+        set(unit "${units}/${name}.c")
+        file(MAKE_DIRECTORY "${units}")
+
+        # The Makefile generators do not notice a changed command, so the flags are a dependency too.
+        file(GENERATE OUTPUT "${unit}.$<CONFIG>.settings" CONTENT "${flags}"
+             CONDITION "$<COMPILE_LANGUAGE:C>" TARGET ${target})
+        add_custom_command(
+            OUTPUT "${unit}"
+            BYPRODUCTS "${unit}.flags"
+            COMMAND Pith::kernels "${source}" -o "${unit}" --depfile "${unit}.d" "$<$<CONFIG:Debug>:--debug>"
+                    -- "${CMAKE_C_COMPILER}" ${flags}
+            DEPENDS "${source}" "${unit}.$<CONFIG>.settings" Pith::kernels
+            DEPFILE "${unit}.d"
+            COMMENT "Translating kernels ${file}"
+            COMMAND_EXPAND_LISTS VERBATIM)
+        target_sources(${target} PRIVATE "${unit}")
+        target_include_directories(${target} PRIVATE "${folder}")
+        set_source_files_properties("${unit}" TARGET_DIRECTORY ${target} PROPERTIES
+            COMPILE_OPTIONS "@${unit}.flags" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+        set_property(GLOBAL APPEND PROPERTY PITH_KERNEL_FILES "${target}|${source}")
+    endforeach()
+endfunction()

@@ -1,0 +1,105 @@
+/* What the rest of the dialect needs from a target, in the C that gcc and clang compile. */
+#ifndef PITH_DIALECT_CPU_H
+#define PITH_DIALECT_CPU_H
+
+#include <pith/types.h>
+#include <pith/unit/callbacks.h>
+
+#define PITH_UNROLL
+#define PITH_UNUSED_ __attribute__((unused))
+
+/* ---- One name for several types. Each type has its own function, and _Generic picks. ---- */
+
+#define PITH_OVERLOADED_ PITH_FUNCTION
+#define PITH_OVERLOAD_(name) PITH_PASTE_(PITH_TYPED(name), _)
+#define PITH_SELECT_(name, types, value) _Generic((value)types(name))
+#define PITH_CASE_(name, type, suffix) , type : name##_##suffix##_
+
+/* ---- Failures, which the library keeps until the launch returns ---- */
+
+typedef const char *pith_site_;
+#define PITH_SITE_(text) __FILE__ ":" PITH_LINE_TEXT_(__LINE__) ": " text
+#define PITH_LINE_TEXT_(line) PITH_TEXT_(line)
+
+PITH_FUNCTION bool pith_assert_(bool holds, pith_site_ site)
+{
+    if (__builtin_expect(!holds, 0))
+        pith_assertion_failed_(site);
+    return holds;
+}
+
+#define PITH_ASSERT(condition) pith_assert_(!!(condition), PITH_SITE_("assertion failed: " #condition))
+
+/* `checked` is a constant wherever this is inlined, and true only for the check device. */
+PITH_FUNCTION pith_index pith_bounded_(pith_index index, pith_index extent, bool checked, int dimension,
+                                       pith_site_ site)
+{
+    if (checked && (index < 0 || index >= extent)) {
+        pith_index_outside_(site, dimension, index, extent);
+        return 0;
+    }
+    return index;
+}
+
+/* ---- Groups: the members of a team, or the lanes of a member ----
+ * Their sizes are the constant 1, and these functions vanish, except on the check device. */
+
+typedef struct pith_group_ {
+    int rank_, size_, level_;
+} pith_group_;
+
+PITH_FUNCTION void pith_wait_(pith_group_ group, int threads)
+{
+    if (threads > 1)
+        pith_crew_wait_(group.level_);
+}
+
+/* Replaces `words` with those of rank `source`. The whole group calls it. */
+PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_t *words, int count)
+{
+    (void)reach;
+    if (group.size_ > 1)
+        pith_crew_fetch_(group.level_, source, words, count);
+}
+
+/* ---- Bits ---- */
+
+PITH_FUNCTION int pith_popcount32(uint32_t x)
+{
+    return __builtin_popcount(x);
+}
+
+PITH_FUNCTION int pith_popcount64(uint64_t x)
+{
+    return __builtin_popcountl(x);
+}
+
+PITH_FUNCTION int pith_clz32(uint32_t x)
+{
+    return x ? __builtin_clz(x) : 32;
+}
+
+PITH_FUNCTION int pith_clz64(uint64_t x)
+{
+    return x ? __builtin_clzl(x) : 64;
+}
+
+PITH_FUNCTION uint32_t pith_mulhi32(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((uint64_t)a * b >> 32);
+}
+
+PITH_FUNCTION uint64_t pith_mulhi64(uint64_t a, uint64_t b)
+{
+    return (uint64_t) __extension__((unsigned __int128)a * b >> 64);
+}
+
+/* ---- Atomics, on the words that atomics_generic.h names ---- */
+
+#define PITH_ATOMIC_LOAD_(word) __atomic_load_n(word, __ATOMIC_RELAXED)
+#define PITH_ATOMIC_SWAP_(word, expected, value) __sync_val_compare_and_swap(word, expected, value)
+#define PITH_ATOMIC_EXCHANGE_(word, value) __atomic_exchange_n(word, value, __ATOMIC_RELAXED)
+#define PITH_ATOMIC_(name, Name, word, value) __atomic_fetch##name(word, value, __ATOMIC_RELAXED)
+#define PITH_LONG_ long
+
+#endif

@@ -1,0 +1,132 @@
+/* What the rest of the dialect needs from a target, for CUDA and OpenCL alike. */
+#ifndef PITH_DIALECT_GPU_H
+#define PITH_DIALECT_GPU_H
+
+#include <pith/dialect/math_wrappers.h>
+
+#define PITH_ON_GPU_
+#define PITH_ON_CPU 0
+#define PITH_UNROLL _Pragma("unroll")
+#define PITH_UNUSED_
+#define PITH_PLAIN_(pointer) (pointer)
+
+#define PITH_LAUNCHER_(name, parameters)
+
+/* ---- One name for several types: both compilers overload ---- */
+
+#define PITH_OVERLOAD_(name) name##_
+#define PITH_SELECT_(name, types, value) name##_
+
+/* ---- Failures ----
+ * OpenCL has no global variables, so the build step passes pith_fault_ down to each function that asserts.
+ * It also replaces pith_site_code_(file, line, text) with a number that the library can look up. */
+
+typedef int pith_site_;
+#define PITH_SITE_(text) 0
+
+typedef PITH_GLOBAL uint32_t *pith_fault_pointer_;
+
+PITH_FUNCTION bool pith_assert_(bool holds, pith_fault_pointer_ fault, uint32_t site)
+{
+    if (!holds)
+        *fault = site;
+    return holds;
+}
+
+#define PITH_ASSERT(condition) \
+    pith_assert_(!!(condition), pith_fault_, pith_site_code_(__FILE__, __LINE__, #condition))
+
+#define pith_bounded_(index, extent, checked, dimension, site) (index)
+
+/* ---- Groups: the members of a team, or the lanes of a member ---- */
+
+typedef struct pith_group_ {
+    int rank_, size_;
+    int stride_;                   /* threads from one rank to the next */
+    uint32_t mask_;                /* the threads of this warp that take part */
+    PITH_SCRATCH uint32_t *slots_; /* two words for each thread of the block */
+} pith_group_;
+
+/* The group of `size` ranks that this thread is in. It fills the block, or is a power of two in a warp. */
+PITH_FUNCTION pith_group_ pith_group_of_(int size, int stride, PITH_SCRATCH uint32_t *slots)
+{
+    const uint32_t thread = (uint32_t)pith_thread_(), threads = (uint32_t)(size * stride);
+    const uint32_t first = threads < 32 ? thread % 32 / threads * threads : 0;
+    const uint32_t left = threads % 32 == 0 ? 32 : threads < 32 ? threads : threads - thread / 32 * 32;
+    pith_group_ group;
+    group.rank_ = (int)(thread / (uint32_t)stride % (uint32_t)size);
+    group.size_ = size;
+    group.stride_ = stride;
+    group.mask_ = left < 32 ? ((1U << left) - 1) << first : ~0U;
+    group.slots_ = slots;
+    return group;
+}
+
+PITH_FUNCTION void pith_wait_(pith_group_ group, int threads)
+{
+    if (threads > pith_k_warp_)
+        pith_block_barrier_();
+    else if (threads > 1)
+        pith_warp_barrier_(group.mask_);
+}
+
+/* Replaces `words` with those of rank `source`. The whole group calls it, and every source lies in its
+ * caller's aligned run of `reach` ranks. */
+PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_t *words, int count)
+{
+    const int thread = pith_thread_(), from = thread + (source - group.rank_) * group.stride_;
+    const int threads = group.size_ * group.stride_;
+    if (group.size_ == 1)
+        return;
+    if (threads <= pith_k_warp_ || reach * group.stride_ <= pith_k_warp_) {
+        PITH_UNROLL
+        for (int k = 0; k < count; ++k)
+            words[k] = pith_shuffle_(group.mask_, words[k], from & 31);
+        return;
+    }
+    PITH_UNROLL
+    for (int k = 0; k < count; k += 2) {
+        group.slots_[thread] = words[k];
+        if (k + 1 < count)
+            group.slots_[threads + thread] = words[k + 1];
+        pith_block_barrier_();
+        words[k] = group.slots_[from];
+        if (k + 1 < count)
+            words[k + 1] = group.slots_[threads + from];
+        pith_block_barrier_();
+    }
+}
+
+/* ---- Bits ---- */
+
+PITH_FUNCTION int pith_popcount32(uint32_t x)
+{
+    return (int)PITH_POPCOUNT_(x, 32);
+}
+
+PITH_FUNCTION int pith_popcount64(uint64_t x)
+{
+    return (int)PITH_POPCOUNT_(x, 64);
+}
+
+PITH_FUNCTION int pith_clz32(uint32_t x)
+{
+    return (int)PITH_CLZ_(x, 32);
+}
+
+PITH_FUNCTION int pith_clz64(uint64_t x)
+{
+    return (int)PITH_CLZ_(x, 64);
+}
+
+PITH_FUNCTION uint32_t pith_mulhi32(uint32_t a, uint32_t b)
+{
+    return (uint32_t)PITH_MULHI_(a, b, 32);
+}
+
+PITH_FUNCTION uint64_t pith_mulhi64(uint64_t a, uint64_t b)
+{
+    return PITH_MULHI_(a, b, 64);
+}
+
+#endif

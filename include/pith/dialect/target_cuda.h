@@ -1,0 +1,74 @@
+/* The kernel language for NVRTC. Names that begin pith_k_ are constants that the library defines when it
+ * compiles a kernel. */
+#ifndef PITH_DIALECT_TARGET_CUDA_H
+#define PITH_DIALECT_TARGET_CUDA_H
+
+#define PITH_FUNCTION static __device__ __forceinline__
+#define PITH_OVERLOADED_ PITH_FUNCTION
+#define PITH_CONSTANT static __device__ const
+#define PITH_GLOBAL
+#define PITH_SCRATCH
+
+#define restrict __restrict__
+#define _Static_assert static_assert
+
+/* ---- Entry points ---- */
+
+#define PITH_ENTRY_(threads) extern "C" __global__ void __launch_bounds__(threads)
+#define PITH_RESTRICT_ __restrict__
+#define PITH_SCRATCH_PARAMETER_
+#define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
+#define PITH_SLOTS_(name, threads) __shared__ uint32_t name[2 * (threads)]
+
+extern __shared__ __align__(128) char pith_scratch_memory_[];
+
+PITH_FUNCTION int pith_thread_(void)
+{
+    return (int)threadIdx.x;
+}
+
+PITH_FUNCTION pith_index pith_block_(int axis)
+{
+    return axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z;
+}
+
+/* ---- Waiting and exchanging ---- */
+
+PITH_FUNCTION void pith_block_barrier_(void)
+{
+    __syncthreads();
+}
+
+PITH_FUNCTION void pith_warp_barrier_(uint32_t mask)
+{
+    __syncwarp(mask);
+}
+
+PITH_FUNCTION uint32_t pith_shuffle_(uint32_t mask, uint32_t word, int lane)
+{
+    return __shfl_sync(mask, word, lane);
+}
+
+PITH_FUNCTION void pith_device_fence_(void)
+{
+    __threadfence();
+}
+
+/* ---- Built-in functions ---- */
+
+#define PITH_FLOAT_MATH_(name) name##f
+
+#define PITH_POPCOUNT_(x, bits) (bits == 32 ? __popc((unsigned)(x)) : __popcll(x))
+#define PITH_CLZ_(x, bits) (bits == 32 ? __clz((int)(x)) : __clzll((long long)(x)))
+#define PITH_MULHI_(a, b, bits) (bits == 32 ? __umulhi((unsigned)(a), (unsigned)(b)) : __umul64hi(a, b))
+
+#define PITH_ATOMIC_LOAD_(word) (*(volatile PITH_WORD_ *)(word))
+#define PITH_ATOMIC_SWAP_(word, expected, value) atomicCAS(word, expected, value)
+#define PITH_ATOMIC_EXCHANGE_(word, value) atomicExch(word, value)
+#define PITH_ATOMIC_(name, Name, word, value) atomic##Name(word, value)
+#define PITH_ATOMIC_REAL_ADD_(old, at, value) old = atomicAdd(at, value)
+#define PITH_LONG_ long long
+
+#include <pith/dialect/gpu.h>
+
+#endif

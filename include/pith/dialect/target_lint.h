@@ -1,0 +1,42 @@
+/* The kernel language for a compile that only checks. It borrows the host compiler's address spaces, so
+ * that a pointer into a view without PITH_GLOBAL fails here as it would in OpenCL. */
+#ifndef PITH_DIALECT_TARGET_LINT_H
+#define PITH_DIALECT_TARGET_LINT_H
+
+#include <pith/dialect/math_list.h>
+
+#if defined(__clang__)
+#define PITH_GLOBAL __attribute__((address_space(1)))
+#define PITH_SCRATCH __attribute__((address_space(2)))
+#elif defined(__SEG_GS)
+#define PITH_GLOBAL __seg_gs
+#define PITH_SCRATCH __seg_fs
+#else
+#define PITH_GLOBAL
+#define PITH_SCRATCH
+#endif
+
+#define PITH_ON_CPU 0
+#define PITH_FUNCTION static inline
+#define PITH_CONSTANT static const PITH_SCRATCH
+#define PITH_PLAIN_(pointer) ((__typeof__(+*(pointer)) *)(uint64_t)(pointer))
+
+#define PITH_LAUNCHER_(name, parameters)
+
+/* clang-format off */
+#define PITH_DECLARE_UNARY_(name) double name(double); float name##f(float);
+#define PITH_DECLARE_BINARY_(name) double name(double, double); float name##f(float, float);
+PITH_UNARY_MATH_(PITH_DECLARE_UNARY_)
+PITH_BINARY_MATH_(PITH_DECLARE_BINARY_)
+double fma(double, double, double), ldexp(double, int);
+float fmaf(float, float, float), ldexpf(float, int);
+/* clang-format on */
+
+#define isfinite __builtin_isfinite
+#define isinf __builtin_isinf
+#define isnan __builtin_isnan
+#define signbit __builtin_signbit
+
+#include <pith/dialect/cpu.h>
+
+#endif

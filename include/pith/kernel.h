@@ -1,0 +1,43 @@
+/* The kernel language; docs/kernels.md is its manual.
+ *
+ * A kernel file is read several times. An ordinary #include declares its launchers. The build step reads it
+ * again for each target, and says which with one of the PITH_TARGET_ macros. */
+#ifndef PITH_KERNEL_H
+#define PITH_KERNEL_H
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <pith/dialect/generic_types.h>
+#include <pith/preprocessor.h>
+#include <pith/scalars.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define PITH_PI 3.14159265358979323846
+
+#if defined(PITH_TARGET_SURVEY_)
+/* The build step parses the language's own macros, so they stay unexpanded. */
+#define PITH_ON_CPU 0
+#else
+
+#if defined(PITH_TARGET_CUDA_)
+#include <pith/dialect/target_cuda.h>
+#elif defined(PITH_TARGET_OPENCL_)
+#include <pith/dialect/target_opencl.h>
+#elif defined(PITH_TARGET_LINT_)
+#include <pith/dialect/target_lint.h>
+#else
+#include <pith/dialect/target_host.h>
+#endif
+
+#include <pith/dialect/arithmetic.h>
+#include <pith/dialect/atomics.h>
+#include <pith/dialect/indexing.h>
+#include <pith/dialect/patterns.h>
+#include <pith/dialect/reducers.h>
+#include <pith/dialect/teams.h>
+
+#endif
+#endif

@@ -1,0 +1,82 @@
+/* What every generated CUDA or OpenCL unit begins with.
+ *
+ * For each kernel, the unit defines the macros that host.h lists and includes gpu_kernel.h. Here
+ * PITH_K_PARAMETERS_ are the buffers, and PITH_K_PACKED_ the fields of one struct with everything else. */
+#ifndef PITH_UNIT_GPU_H
+#define PITH_UNIT_GPU_H
+
+#include <pith/kernel.h>
+#include <pith/unit/grid.h>
+#include <pith/unit/order.h>
+
+#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
+#define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
+
+#define PITH_SIGNATURE_ const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
+#define PITH_PARTIALS_ ((PITH_GLOBAL PITH_VALUE_ *)(pith_fault_ + PITH_PARTIALS_OFFSET_ / 4))
+
+#define PITH_STORE_FIELD_(mode, T, field) *PITH_BUFFER_(T, field) = PITH_FINISH_(mode, T, pith_value.field);
+#define PITH_STORE_RESULT_ PITH_K_REDUCERS_(PITH_STORE_FIELD_)
+
+/* A term's place in a range of several dimensions. */
+typedef struct pith_place_ {
+    pith_index digit_[6];
+} pith_place_;
+
+/* Without tiles, only the last `rank` digits are ever more than zero. */
+PITH_FUNCTION int pith_first_digit_(int rank)
+{
+    return pith_k_tiled_ ? 3 - rank : 6 - rank;
+}
+
+PITH_FUNCTION pith_place_ pith_place_of_(pith_index term, pith_digits_ digits, int rank)
+{
+    pith_place_ place;
+    PITH_UNROLL
+    for (int d = 5; d >= 0; --d) {
+        const bool inner = d > pith_first_digit_(rank);
+        const pith_index higher = inner ? term / digits.radix_[d] : 0;
+        place.digit_[d] = term - higher * digits.radix_[d];
+        term = higher;
+    }
+    return place;
+}
+
+/* The place PITH_CHUNK_LANES_ terms further on, found without dividing. */
+PITH_FUNCTION pith_place_ pith_next_place_(pith_place_ place, pith_digits_ digits, int rank)
+{
+    pith_index carry = 0;
+    PITH_UNROLL
+    for (int d = 5; d >= 0; --d) {
+        if (d >= pith_first_digit_(rank)) {
+            const pith_index sum = place.digit_[d] + digits.step_[d] + carry;
+            carry = d > pith_first_digit_(rank) && sum >= digits.radix_[d];
+            place.digit_[d] = carry ? sum - digits.radix_[d] : sum;
+        }
+    }
+    return place;
+}
+
+PITH_FUNCTION pith_index pith_coordinate_(pith_place_ place, pith_digits_ digits, int axis)
+{
+    return place.digit_[axis] * digits.radix_[3 + axis] + place.digit_[3 + axis];
+}
+
+/* Whether this block is the last of `blocks` to have stored its partial result. If so it sees theirs, and
+ * the ticket is zero again. Thread 0 has done the storing. */
+PITH_FUNCTION bool pith_arrives_last_(pith_group_ block, PITH_GLOBAL uint32_t *ticket, uint32_t blocks)
+{
+    uint32_t last = 0;
+    if (block.rank_ == 0) {
+        pith_device_fence_();
+        last = pith_atomic_add(ticket, 1U) == blocks - 1;
+        if (last) {
+            *ticket = 0;
+            pith_device_fence_();
+        }
+    }
+    pith_fetch_(block, 0, block.size_, &last, 1);
+    return last != 0;
+}
+
+#endif

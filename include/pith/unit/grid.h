@@ -1,0 +1,40 @@
+/* What the library tells a GPU kernel about its launch. Part of the ABI; see abi.h. */
+#ifndef PITH_UNIT_GRID_H
+#define PITH_UNIT_GRID_H
+
+#include <pith/scalars.h>
+
+/* A queue's work buffer holds a fault code, then counters that are zero between launches, then partial
+ * results. */
+#define PITH_TICKETS_OFFSET_ 128
+#define PITH_PARTIALS_OFFSET_ 32768
+
+/* Consecutive indices that a thread takes in one round of a scan. */
+#define PITH_SCAN_RUN_ 4
+
+/* The indices of a launch. A range of lower rank, or a league, uses the last dimensions. */
+typedef struct pith_box_ {
+    pith_index begin_[3], extent_[3];
+} pith_box_;
+
+typedef struct pith_league_ {
+    pith_index first_, end_, size_; /* this launch runs teams [first, end) of `size` */
+    pith_index scratch_bytes_;      /* per team */
+} pith_league_;
+
+/* A unit is a chunk of a range, a span of a scan, a team, or a partial result. */
+typedef struct pith_tree_ {
+    pith_index terms_, chunk_; /* in the whole range, and per unit */
+    pith_index first_;         /* this launch's first unit */
+    pith_index units_;
+    pith_index from_, to_; /* where partial results are read and written, as indices */
+    pith_index finishes_;  /* nonzero if this launch also joins all the units and stores the result */
+} pith_tree_;
+
+/* A term's number has six digits: its tile's three coordinates, then its own in the tile. */
+typedef struct pith_digits_ {
+    pith_index radix_[6];
+    pith_index step_[6]; /* PITH_CHUNK_LANES_ in those digits */
+} pith_digits_;
+
+#endif

@@ -1,0 +1,94 @@
+/* One kernel's loop for one instruction set. Included by host_kernel.h.
+ *
+ * The body is inlined into a plain counted loop whose views are restrict parameters. That is all that the
+ * vectoriser is told: `omp simd` and `ivdep` miscompile bodies that have private arrays. */
+
+#define PITH_ENTRY_ PITH_PASTE_(PITH_K_(), PITH_ISA_)
+#define PITH_LOOP_NAME_ PITH_PASTE_(PITH_ENTRY_, loop_)
+
+#ifdef PITH_K_REDUCERS_
+#define PITH_LANES_TYPE_ PITH_K_(_lanes_)
+#else
+#define PITH_LANES_TYPE_ void
+#endif
+
+__attribute__((noinline, PITH_ISA_TARGET_)) static void
+PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
+{
+    const pith_index pith_begin = pith_work->begin[2], pith_end = pith_work->end[2];
+
+#if PITH_K_PATTERN_ == 3
+    pith_team pith_team_ = {0, pith_work->league_size, {0, 1, PITH_MEMBERS_}, {0, 1, PITH_LANES_}};
+    if (PITH_CHECKED_) {
+        pith_team_.members_ = (pith_group_){pith_work->team_rank, pith_work->team_size, PITH_MEMBERS_};
+        pith_team_.lanes_ = (pith_group_){pith_work->vector_rank, pith_work->vector_length, PITH_LANES_};
+    }
+    for (pith_team_.league_rank_ = pith_begin; pith_team_.league_rank_ < pith_end; ++pith_team_.league_rank_) {
+#ifdef PITH_K_REDUCERS_
+        PITH_VALUE_ pith_value = PITH_IDENTITY_;
+        PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        PITH_TEAM_JOIN(pith_team_, CUSTOM, PITH_VALUE_, pith_value);
+        PITH_TEAM_SINGLE(pith_team_)
+            *(PITH_VALUE_ *)pith_work->value = pith_value;
+#else
+        PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_());
+#endif
+    }
+
+#else
+#if PITH_K_PATTERN_ == 2
+    if (pith_work->last) {
+        PITH_VALUE_ pith_value = *(PITH_VALUE_ *)pith_work->value;
+        for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
+            PITH_K_(_body_)(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        return;
+    }
+#endif
+#ifdef PITH_K_REDUCERS_
+    if (pith_work->opens)
+        PITH_K_(_open_lanes_)(pith_lanes);
+#endif
+    const pith_index pith_planes = PITH_K_RANK_ > 2 ? pith_work->end[0] - pith_work->begin[0] : 1;
+    const pith_index pith_rows = PITH_K_RANK_ > 1 ? pith_work->end[1] - pith_work->begin[1] : 1;
+    for (pith_index pith_plane = 0; pith_plane < pith_planes; ++pith_plane) {
+        for (pith_index pith_row = 0; pith_row < pith_rows; ++pith_row) {
+            PITH_UNUSED_ const pith_index pith_i = pith_work->begin[0] + pith_plane;
+            PITH_UNUSED_ const pith_index pith_j = pith_work->begin[1] + pith_row;
+#ifdef PITH_K_REDUCERS_
+            pith_index pith_lane = (pith_work->lane + pith_plane * pith_work->lane_step[0] +
+                                    pith_row * pith_work->lane_step[1]) & (PITH_CHUNK_LANES_ - 1);
+            for (pith_index pith_k = pith_begin; pith_k < pith_end; pith_lane = 0) {
+                const pith_index pith_terms = pith_min(pith_end - pith_k, PITH_CHUNK_LANES_ - pith_lane);
+                for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
+#define PITH_LOAD_LANE_(mode, T, field) T field = pith_lanes->field[pith_lane + pith_t];
+#define PITH_STORE_LANE_(mode, T, field) pith_lanes->field[pith_lane + pith_t] = field;
+#define PITH_IN_LANE_(field) &field
+                    PITH_K_REDUCERS_(PITH_LOAD_LANE_)
+                    PITH_K_(_body_)(PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t) PITH_K_ARGUMENTS_(PITH_IN_LANE_));
+                    PITH_K_REDUCERS_(PITH_STORE_LANE_)
+                }
+                pith_k += pith_terms;
+            }
+#else
+            for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
+                PITH_K_(_body_)(PITH_K_INDICES_(pith_i, pith_j, pith_k) PITH_K_ARGUMENTS_());
+#endif
+        }
+    }
+#ifdef PITH_K_REDUCERS_
+    if (pith_work->closes)
+        *(PITH_VALUE_ *)pith_work->value = PITH_K_(_close_lanes_)(pith_lanes);
+#endif
+#endif
+}
+
+static void PITH_ENTRY_(const pith_work_ *pith_work)
+{
+    PITH_LOOP_NAME_(pith_work, pith_work->lanes PITH_K_UNPACK_);
+}
+
+#undef PITH_ENTRY_
+#undef PITH_LOOP_NAME_
+#undef PITH_LANES_TYPE_
+#undef PITH_ISA_
+#undef PITH_ISA_TARGET_

@@ -1,0 +1,27 @@
+function(pith_library_settings target)
+    pith_strict(${target})
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                         PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
+endfunction()
+
+# Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
+add_library(pith_runtime OBJECT
+    core/cache.c core/device.c core/launch.c core/layout.c core/library.c core/machine.c core/memory.c
+    core/order.c core/overlap.c core/policy.c core/queue.c core/status.c core/subview.c core/types.c core/view.c
+    backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
+    backends/check/backend.c backends/check/crew.c backends/check/watch.c
+    backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
+    backends/gpu/variant.c
+    backends/cuda/backend.c backends/cuda/nvrtc.c
+    backends/opencl/backend.c backends/opencl/kernels.c backends/opencl/platform.c)
+pith_library_settings(pith_runtime)
+target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${PITH_OPENCL_HEADERS})
+
+add_library(pith_library $<TARGET_OBJECTS:pith_runtime> algorithms/copy.c algorithms/strided.c)
+add_library(Pith::pith ALIAS pith_library)
+pith_library_settings(pith_library)
+pith_add_kernels(pith_library algorithms/strided_kernels.h)
+set_target_properties(pith_library PROPERTIES OUTPUT_NAME pith
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

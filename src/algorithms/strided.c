@@ -1,0 +1,124 @@
+#include "algorithms/strided.h"
+
+#include "algorithms/strided_kernels.h"
+#include "core/types.h"
+
+#include <string.h>
+
+bool pith_same_packing(const pith_view *a, const pith_view *b)
+{
+    for (int d = 0; d < a->info.shape.rank; ++d)
+        if (a->axes[d].extent_ > 1 && a->axes[d].stride_ != b->axes[d].stride_)
+            return false;
+    return a->info.contiguous;
+}
+
+/* The widest word that the elements are made of. */
+static pith_type word_type(const pith_view *view)
+{
+    const pith_index alignment = pith_type_alignment(view->info.type);
+    return alignment >= 8 ? PITH_U64 : alignment == 4 ? PITH_U32 : alignment == 2 ? PITH_U16 : PITH_U8;
+}
+
+static pith_status span_of_words(const pith_view *view, pith_view **words)
+{
+    const pith_type word = word_type(view);
+    const pith_geometry span = {word, PITH_SHAPE(view->bytes / pith_type_size(word)), {1}};
+    return pith_view_derive(view, &span, 0, words);
+}
+
+/* A dimension that only continues the one inside it, on both sides, is merged into it. */
+static void add_dimension(pith_walk *walk, pith_index extent, pith_index to, pith_index from)
+{
+    const pith_index last = walk->rank - 1;
+    if (extent == 1)
+        return;
+    if (last >= 0 && to == walk->to[last] * walk->extent[last] && from == walk->from[last] * walk->extent[last]) {
+        walk->extent[last] *= extent;
+        return;
+    }
+    walk->extent[walk->rank] = extent;
+    walk->to[walk->rank] = to;
+    walk->from[walk->rank++] = from;
+}
+
+/* Goes through `to` in the order of its memory. The source's strides are in elements, and may be zero. */
+static pith_walk plan_walk(const pith_view *to, const pith_index *from_stride)
+{
+    const pith_index words = to->element_bytes / pith_type_size(word_type(to));
+    int order[PITH_MAX_RANK];
+    pith_order_dimensions(to->info.shape.rank, to->info.stride, order);
+    pith_walk walk = {.extent = {1}};
+    add_dimension(&walk, words, 1, 1);
+    for (int k = 0; k < to->info.shape.rank; ++k)
+        add_dimension(&walk, to->axes[order[k]].extent_, words * to->axes[order[k]].stride_, words * from_stride[order[k]]);
+    return walk;
+}
+
+static pith_status copy_words(pith_queue *queue, const pith_view *to, const pith_view *from, pith_walk walk)
+{
+    static pith_status (*const kernels[])(pith_queue *, pith_policy, pith_walk, pith_view *, pith_view *) = {
+        [PITH_U8] = pith_copy_words_u8, [PITH_U16] = pith_copy_words_u16, [PITH_U32] = pith_copy_words_u32, [PITH_U64] = pith_copy_words_u64};
+    pith_index rows = 1;
+    for (int d = 1; d < walk.rank; ++d)
+        rows *= walk.extent[d];
+    pith_view *to_words = NULL, *from_words = NULL;
+    pith_status status = span_of_words(to, &to_words);
+    if (!status)
+        status = span_of_words(from, &from_words);
+    if (!status)
+        status = kernels[word_type(to)](queue, pith_range_2d(0, rows, 0, walk.extent[0]), walk, to_words, from_words);
+    pith_view_release(to_words);
+    pith_view_release(from_words);
+    return status;
+}
+
+pith_status pith_copy_strided(pith_queue *queue, const pith_view *to, const pith_view *from)
+{
+    return copy_words(queue, to, from, plan_walk(to, from->info.stride));
+}
+
+/* One evenly spaced run of equal words, which is what nearly every fill is. */
+static pith_status fill_words(pith_queue *queue, const pith_view *to, pith_walk walk, const void *value)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } word;
+    const pith_type type = word_type(to);
+    const pith_policy run = pith_range(0, walk.extent[0]);
+    memcpy(&word, value, (size_t)pith_type_size(type));
+    pith_view *words;
+    pith_status status = span_of_words(to, &words);
+    if (status)
+        return status;
+    status = type == PITH_U64   ? pith_fill_words_u64(queue, run, word.u64, walk.to[0], words)
+             : type == PITH_U32 ? pith_fill_words_u32(queue, run, word.u32, walk.to[0], words)
+             : type == PITH_U16 ? pith_fill_words_u16(queue, run, word.u16, walk.to[0], words)
+                                : pith_fill_words_u8(queue, run, word.u8, walk.to[0], words);
+    pith_view_release(words);
+    return status;
+}
+
+pith_status pith_fill_strided(pith_queue *queue, const pith_view *to, const void *value)
+{
+    const pith_index word = pith_type_size(word_type(to));
+    const pith_walk run = plan_walk(to, to->info.stride);
+    if (run.rank <= 1 && memcmp(value, (const char *)value + word, (size_t)(to->element_bytes - word)) == 0)
+        return fill_words(queue, to, run, value);
+
+    /* Otherwise copy one element to all. Releasing it waits for the queue, so `value` is not needed after this. */
+    static const pith_index standing_still[PITH_MAX_RANK];
+    const pith_memory host = {.bytes = to->element_bytes, .on_host = true, .base = (void *)value};
+    pith_view *one;
+    pith_status status = pith_view_create_with(queue->device, to->info.label, to->info.type, PITH_SHAPE(1),
+                                               &(pith_view_options){.uninitialized = true}, &one);
+    if (!status)
+        status = queue->device->backend->transfer(queue, one->address, (pith_address){&host, 0}, host.bytes);
+    if (!status)
+        status = copy_words(queue, to, one, plan_walk(to, standing_still));
+    pith_view_release(one);
+    return status;
+}

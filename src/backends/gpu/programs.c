@@ -1,0 +1,115 @@
+/* A device's compiled kernels: from memory, else from the cache on disk, else from the compiler. */
+#include "backends/gpu/driver.h"
+#include "core/machine.h"
+#include "core/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void pith_gpu_open(pith_device *device, pith_gpu *gpu)
+{
+    pthread_mutex_init(&gpu->lock, NULL);
+    device->state = gpu;
+    device->info.max_vector_length = gpu->has_warps ? 32 : 1;
+    device->automatic_team = device->info.is_gpu ? 128 : 8;
+}
+
+void pith_gpu_close(pith_gpu *gpu)
+{
+    for (int k = 0; k < PITH_PROGRAM_BUCKETS; ++k) {
+        for (pith_program *program = gpu->programs[k], *next; program; program = next) {
+            next = program->next;
+            gpu->driver->unload(gpu->context, program);
+            free(program);
+        }
+    }
+    pthread_mutex_destroy(&gpu->lock);
+}
+
+static pith_status load(const pith_gpu *gpu, const pith_kernel_ *kernel, pith_binary binary, pith_program *program)
+{
+    char main[512], helper[512];
+    snprintf(main, sizeof main, "%s_kernel_", kernel->name);
+    snprintf(helper, sizeof helper, "%s_helper_", kernel->name);
+    const char *const names[PITH_ENTRIES] = {main, kernel->value_size > 0 ? helper : NULL};
+    return gpu->driver->load(gpu->context, binary, names, program);
+}
+
+static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_program *program)
+{
+    const pith_gpu *gpu = device->state;
+    pith_source source = {kernel->name, NULL, kernel->contract};
+    pith_status status = pith_variant_text(&program->variant, gpu->prologue, gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
+    if (status)
+        return status;
+
+    const pith_cache_key key = pith_cache_key_of((const char *[]){PITH_VERSION, gpu->identity, source.text, NULL});
+    pith_binary cached = {0}, compiled = {0};
+    if (pith_cache_load(key, &cached) && !load(gpu, kernel, cached, program)) {
+        device->cache_loads += 1;
+    } else {
+        status = gpu->driver->compile(gpu->context, &source, &compiled);
+        if (!status)
+            status = load(gpu, kernel, compiled, program);
+        if (!status) {
+            device->compilations += 1;
+            pith_cache_store(key, compiled);
+        }
+    }
+    free(cached.bytes);
+    free(compiled.bytes);
+    free(source.text);
+    return status;
+}
+
+static const pith_program *search(const pith_program *list, uint64_t id, const pith_variant *variant)
+{
+    const size_t used = offsetof(pith_variant, fixed) + (size_t)variant->fixed_count * sizeof *variant->fixed;
+    while (list && !(list->id == id && memcmp(&list->variant, variant, used) == 0))
+        list = list->next;
+    return list;
+}
+
+static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, const pith_variant *variant,
+                               _Atomic(pith_program *) *bucket)
+{
+    pith_program *made = malloc(sizeof *made);
+    if (!made)
+        return pith_out_of_memory();
+    *made = (pith_program){.next = *bucket, .id = kernel->id, .assertions = kernel->assertions, .variant = *variant};
+    const int64_t start = pith_nanoseconds();
+    const pith_status status = build(device, kernel, made);
+    device->compile_nanoseconds += pith_nanoseconds() - start;
+    if (status)
+        free(made);
+    else
+        *bucket = made;
+    return status;
+}
+
+pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, const pith_variant *variant,
+                                  const pith_program **program)
+{
+    pith_gpu *gpu = device->state;
+    _Atomic(pith_program *) *bucket = &gpu->programs[kernel->id % PITH_PROGRAM_BUCKETS];
+    *program = search(*bucket, kernel->id, variant);
+    if (*program)
+        return PITH_OK;
+
+    pthread_mutex_lock(&gpu->lock);
+    const pith_status status = search(*bucket, kernel->id, variant) ? PITH_OK : add_program(device, kernel, variant, bucket);
+    pthread_mutex_unlock(&gpu->lock);
+    *program = search(*bucket, kernel->id, variant);
+    return status;
+}
+
+const char *pith_gpu_find_assertion(pith_gpu *gpu, uint32_t code)
+{
+    for (int k = 0; k < PITH_PROGRAM_BUCKETS; ++k)
+        for (const pith_program *program = gpu->programs[k]; program; program = program->next)
+            for (const pith_assertion_ *each = program->assertions; each->text; ++each)
+                if (each->code == code)
+                    return each->text;
+    return "a kernel wrote outside its views";
+}

@@ -1,0 +1,123 @@
+/* A GPU queue's work space, and reading results and failed assertions back from it. */
+#include "backends/gpu/driver.h"
+#include "core/integers.h"
+#include "core/status.h"
+#include "core/types.h"
+
+#include <pith/unit/grid.h>
+#include <stdlib.h>
+
+/* Enough for most reductions, so that it seldom grows. */
+enum { FIRST_PARTIAL_BYTES = 256 << 10 };
+
+static pith_status allocate_work(pith_queue *queue, pith_index partial_bytes, pith_memory *work)
+{
+    pith_status status = pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + partial_bytes, false, work);
+    if (status)
+        return status;
+    status = queue->device->backend->zero(queue, work);
+    if (status)
+        pith_memory_release(work);
+    return status;
+}
+
+pith_status pith_gpu_open_queue(pith_queue *queue)
+{
+    const pith_gpu *gpu = queue->device->state;
+    pith_gpu_queue *state = calloc(1, sizeof *state);
+    if (!state)
+        return pith_out_of_memory();
+    pthread_mutex_init(&state->lock, NULL);
+    queue->state = state;
+    pith_status status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, gpu->is_cuda, &state->result);
+    if (!status)
+        status = allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
+    if (status)
+        pith_gpu_close_queue(queue);
+    return status;
+}
+
+void pith_gpu_close_queue(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_memory_release(&state->work);
+    pith_memory_release(&state->result);
+    pthread_mutex_destroy(&state->lock);
+    free(state);
+}
+
+/* Copies between the start of `memory` and the host, and waits. */
+static pith_status exchange(pith_queue *queue, const pith_memory *memory, void *host, pith_index bytes, bool to_host)
+{
+    const pith_backend *backend = queue->device->backend;
+    const pith_memory local = {.bytes = bytes, .on_host = true, .base = host};
+    const pith_address there = {memory, 0}, here = {&local, 0};
+    const pith_status status = backend->transfer(queue, to_host ? here : there, to_host ? there : here, bytes);
+    return status ? status : backend->wait(queue);
+}
+
+/* Moves a failed assertion's code from the device into the queue's state. */
+static pith_status collect_fault(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    if (!state->may_have_failed)
+        return PITH_OK;
+    uint32_t code = 0;
+    const pith_status status = exchange(queue, &state->work, &code, sizeof code, true);
+    state->may_have_failed = false;
+    if (status || code == 0)
+        return status;
+    state->fault = state->fault ? state->fault : code;
+    return exchange(queue, &state->work, &(uint32_t){0}, sizeof code, false);
+}
+
+static pith_status report_fault(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    const pith_status status = collect_fault(queue);
+    const uint32_t code = state->fault;
+    if (status || code == 0)
+        return status;
+    state->fault = 0;
+    return pith_fail(PITH_ERROR_KERNEL, "%s", pith_gpu_find_assertion(queue->device->state, code));
+}
+
+pith_status pith_gpu_report(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    pthread_mutex_lock(&state->lock);
+    const pith_status status = report_fault(queue);
+    pthread_mutex_unlock(&state->lock);
+    return status;
+}
+
+pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
+{
+    pith_gpu_queue *state = queue->state;
+    if (PITH_PARTIALS_OFFSET_ + partial_bytes <= state->work.bytes)
+        return PITH_OK;
+    pith_memory larger;
+    pith_status status = queue->device->backend->wait(queue);
+    if (!status)
+        status = collect_fault(queue);
+    if (!status)
+        status = allocate_work(queue, pith_power_above(partial_bytes), &larger);
+    if (status)
+        return status;
+    pith_memory_release(&state->work);
+    state->work = larger;
+    return PITH_OK;
+}
+
+pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
+{
+    const pith_gpu_queue *state = queue->state;
+    _Alignas(PITH_ALIGNMENT) char copy[PITH_MAX_REDUCER_BYTES_];
+    pith_status status = state->result.on_host ? queue->device->backend->wait(queue)
+                                               : exchange(queue, &state->result, copy, launch->kernel->value_size, true);
+    if (!status)
+        status = report_fault(queue);
+    if (!status)
+        pith_deliver_results(launch, state->result.on_host ? state->result.base : copy);
+    return status;
+}

@@ -1,0 +1,187 @@
+#include "backends/host/run.h"
+
+#include "core/integers.h"
+#include "core/status.h"
+#include "core/types.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* ---- Failures inside a kernel ---- */
+
+static _Thread_local pith_run *running;
+
+void pith_run_fail(const char *format, ...)
+{
+    /* The host may call a kernel's helper by itself, and then there is no launch to fail. */
+    if (!running || atomic_exchange(&running->failed, true))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(running->failure, sizeof running->failure, format, arguments);
+    va_end(arguments);
+}
+
+void pith_assertion_failed_(const char *site)
+{
+    pith_run_fail("%s", site);
+}
+
+void pith_index_outside_(const char *site, int dimension, pith_index index, pith_index extent)
+{
+    pith_run_fail("%s: index %ld is outside dimension %d, of extent %ld", site, index, dimension, extent);
+}
+
+/* ---- Work space ----
+ * It belongs to the launching thread, so launches from several threads need no lock. */
+
+static pthread_key_t space_key;
+
+static void create_space_key(void)
+{
+    pthread_key_create(&space_key, free);
+}
+
+static char *work_space(pith_device *device, pith_index bytes)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_space_key);
+    pith_index *space = pthread_getspecific(space_key); /* it begins with its own size */
+    if (!space || *space < bytes) {
+        pith_index *larger = aligned_alloc(PITH_ALIGNMENT, (size_t)(PITH_ALIGNMENT + bytes));
+        if (!larger || pthread_setspecific(space_key, larger) != 0) {
+            free(larger);
+            return NULL;
+        }
+        free(space);
+        space = larger;
+        *space = bytes;
+        device->allocations += 1;
+    }
+    return (char *)space + PITH_ALIGNMENT;
+}
+
+pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
+{
+    const pith_index shared = pith_align(shared_values * run->value_bytes, PITH_ALIGNMENT);
+    run->personal_bytes = pith_align((PITH_CHUNK_LANES_ + PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
+                          pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT);
+    run->shared = work_space(run->device, shared + run->runner.threads * run->personal_bytes);
+    if (!run->shared)
+        return pith_out_of_memory();
+    run->personal = run->shared + shared;
+    return PITH_OK;
+}
+
+/* ---- Sharing pieces among threads ---- */
+
+static pith_work_ begin_work(pith_run *run, int thread)
+{
+    running = run;
+    char *own = run->personal + thread * run->personal_bytes;
+    return (pith_work_){.arguments = run->arguments,
+                        .end = {1, 1, 0},
+                        .lanes = own,
+                        .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
+                        .scratch = own + run->personal_bytes - pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
+                        .league_size = run->launch->domain.count};
+}
+
+pith_index pith_scrambling_step(pith_index count)
+{
+    /* Near the golden section, successive visits stay far apart. */
+    pith_index step = (pith_index)(0.618 * (double)count);
+    while (pith_common_divisor(step, count) != 1)
+        ++step;
+    return step;
+}
+
+static void run_alone(pith_run *run, pith_task *task, const void *plan, pith_index count)
+{
+    pith_work_ work = begin_work(run, 0);
+    if (!run->runner.supervise) {
+        task(run, plan, &work, 0, count);
+        return;
+    }
+    const pith_index step = pith_scrambling_step(count);
+    for (pith_index done = 0, piece = step % count; done < count; ++done, piece = (piece + step) % count)
+        task(run, plan, &work, piece, piece + 1);
+}
+
+void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index count, pith_index indices)
+{
+    if (count == 0)
+        return;
+    if (count == 1 || run->runner.threads == 1) {
+        run_alone(run, task, plan, count);
+        running = NULL;
+        return;
+    }
+    const pith_domain *domain = &run->launch->domain;
+    const bool dynamic = domain->dynamic;
+    const pith_index grain = domain->grain != PITH_AUTO ? pith_smaller(pith_pieces(domain->grain, indices), count)
+                             : dynamic                  ? pith_pieces(count, 64 * (pith_index)run->runner.threads)
+                                                        : 0;
+    _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = 0;
+
+    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give fewer,
+     * as it does inside the user's own parallel region. */
+#pragma omp parallel num_threads(run->runner.threads)
+    {
+        const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
+        pith_work_ work = begin_work(run, (int)thread);
+        if (dynamic) {
+            for (pith_index first; (first = atomic_fetch_add_explicit(&next, grain, memory_order_relaxed)) < count;)
+                task(run, plan, &work, first, pith_smaller(first + grain, count));
+        } else if (grain > 0) {
+            for (pith_index turn = thread; turn < pith_pieces(count, grain); turn += threads)
+                task(run, plan, &work, turn * grain, pith_smaller((turn + 1) * grain, count));
+        } else {
+            const pith_index share = count / threads, extra = count % threads;
+            const pith_index first = thread * share + pith_smaller(thread, extra);
+            task(run, plan, &work, first, first + share + (thread < extra));
+        }
+        running = NULL;
+    }
+}
+
+/* ---- A whole launch ---- */
+
+static pith_argument_ unpack(const pith_launch *launch, int k)
+{
+    const pith_view *view = pith_view_argument(launch, k);
+    if (view)
+        return (pith_argument_){.data = view->bytes > 0 ? pith_pointer(view->address) : view->address.memory->base, .axes = view->axes};
+    if (launch->kernel->parameters[k].role == PITH_ROLE_SCRATCH_)
+        return (pith_argument_){.offset = launch->scratch_offset[k]};
+    return (pith_argument_){.data = launch->arguments[k]};
+}
+
+pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    pith_run run;
+    run.launch = launch;
+    run.device = device;
+    run.runner = *runner;
+    run.loop = kernel->loops[runner->loop];
+    run.value_bytes = kernel->value_size;
+    atomic_init(&run.failed, false);
+    for (int k = 0; k < kernel->parameter_count; ++k)
+        run.arguments[k] = unpack(launch, k);
+
+    const pith_status status = kernel->value_size == 0                  ? pith_run_for(&run)
+                               : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(&run)
+                                                                       : pith_run_reduce(&run);
+    if (status)
+        return status;
+    if (run.failed)
+        return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run.failure);
+    if (kernel->value_size > 0) {
+        kernel->finish(run.shared);
+        pith_deliver_results(launch, run.shared);
+    }
+    return PITH_OK;
+}

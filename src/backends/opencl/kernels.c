@@ -1,0 +1,115 @@
+#include "backends/opencl/kernels.h"
+
+#include "core/types.h"
+
+#include <stdlib.h>
+
+#define PROLOGUE                                                     \
+    "#ifdef cl_khr_fp64\n"                                           \
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"                \
+    "#endif\n"                                                       \
+    "#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)\n" \
+    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"  \
+    "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n" \
+    "#endif\n"                                                       \
+    "#if !pith_k_contract_\n"                                        \
+    "#pragma OPENCL FP_CONTRACT OFF\n"                               \
+    "#endif\n"
+
+const char *pith_opencl_prologue(bool has_warps)
+{
+    return has_warps ? PROLOGUE "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n"
+                                "#define pith_k_ptx_(code) __asm__ volatile code\n"
+                     : PROLOGUE "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_ptx_(code)\n";
+}
+
+static cl_int build(const pith_opencl *cl, cl_program program)
+{
+    const char *options = cl->exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
+    return pith_cl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
+}
+
+static pith_status report_build(const pith_opencl *cl, cl_program program, const char *name, cl_int result)
+{
+    size_t size = 0;
+    pith_cl.clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log)
+        pith_cl.clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    pith_set_message("%s does not compile for OpenCL (error %d):\n%s", name, result, log ? log : "");
+    free(log);
+    return PITH_ERROR_COMPILE;
+}
+
+static pith_status take_binary(cl_program program, pith_binary *binary)
+{
+    cl_int result = pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof binary->size, &binary->size, NULL);
+    if (!result) {
+        binary->bytes = malloc(binary->size);
+        result = binary->bytes ? pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary->bytes, &binary->bytes, NULL)
+                               : CL_OUT_OF_HOST_MEMORY;
+    }
+    return pith_opencl_check(result, "to hand over a compiled kernel");
+}
+
+static pith_status compile(void *context, const pith_source *source, pith_binary *binary)
+{
+    const pith_opencl *cl = context;
+    const char *text = source->text;
+    cl_int result;
+    cl_program program = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
+    if (result)
+        return pith_opencl_check(result, "to take a kernel's text");
+    result = build(cl, program);
+    const pith_status status = result ? report_build(cl, program, source->name, result) : take_binary(program, binary);
+    pith_cl.clReleaseProgram(program);
+    return status;
+}
+
+static void unload(void *context, pith_program *program)
+{
+    (void)context;
+    for (int k = 0; k < PITH_ENTRIES; ++k) {
+        if (program->entries[k])
+            pith_cl.clReleaseKernel(program->entries[k]);
+        program->entries[k] = NULL;
+    }
+    if (program->module)
+        pith_cl.clReleaseProgram(program->module);
+}
+
+static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES], pith_program *program)
+{
+    const pith_opencl *cl = context;
+    const unsigned char *bytes = binary.bytes;
+    cl_int result;
+    program->module = pith_cl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &binary.size, &bytes, NULL, &result);
+    if (!result)
+        result = build(cl, program->module);
+    for (int k = 0; k < PITH_ENTRIES && names[k] && !result; ++k)
+        program->entries[k] = pith_cl.clCreateKernel(program->module, names[k], &result);
+    if (result)
+        unload(context, program);
+    return pith_opencl_check(result, "to load a kernel");
+}
+
+static pith_status run(pith_queue *queue, const pith_call *call)
+{
+    pith_opencl *cl = queue->device->state;
+    const size_t local[3] = {(size_t)call->threads, 1, 1};
+    const size_t global[3] = {(size_t)call->blocks[2] * local[0], (size_t)call->blocks[1], (size_t)call->blocks[0]};
+
+    pthread_mutex_lock(&cl->arguments);
+    cl_uint next = 0;
+    cl_int result = pith_cl.clSetKernelArg(call->entry, next++, call->packed_bytes, call->packed);
+    for (int k = 0; k < call->buffer_count && !result; ++k)
+        result = pith_cl.clSetKernelArg(call->entry, next++, sizeof(cl_mem), &call->buffers[k]);
+    if (!result && call->scratch_bytes >= 0) /* OpenCL refuses a size of zero */
+        result = pith_cl.clSetKernelArg(call->entry, next, call->scratch_bytes ? (size_t)call->scratch_bytes : PITH_ALIGNMENT, NULL);
+    if (!result)
+        result = pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL, NULL);
+    pthread_mutex_unlock(&cl->arguments);
+    return pith_opencl_check(result, "to launch a kernel");
+}
+
+const pith_gpu_driver pith_opencl_driver = {compile, load, unload, run};

@@ -1,0 +1,20 @@
+/* Setting the calling thread's failure message. */
+#ifndef PITH_CORE_STATUS_H
+#define PITH_CORE_STATUS_H
+
+#include <pith/status.h>
+
+/* A longer message, such as a compiler's log, is cut. */
+enum { PITH_MESSAGE_BYTES = 4096 };
+
+/* The arguments may include pith_error_message(), to add to it. */
+void pith_set_message(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+
+/* A macro, so that a static analyser sees which status comes back. */
+#define pith_fail(status, ...) (pith_set_message(__VA_ARGS__), (pith_status)(status))
+
+#define pith_refuse(...) pith_fail(PITH_ERROR_ARGUMENT, __VA_ARGS__)
+#define pith_refuse_null(what) pith_refuse("%s: %s is NULL", __func__, what)
+#define pith_out_of_memory() pith_fail(PITH_ERROR_MEMORY, "out of host memory")
+
+#endif

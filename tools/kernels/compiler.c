@@ -1,0 +1,175 @@
+#include "compiler.h"
+
+#include "support.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void add_word(words *to, const char *word)
+{
+    to->all = extend(to->all, to->count, sizeof *to->all);
+    to->all[to->count++] = word;
+}
+
+static void add_words(words *to, words more)
+{
+    for (size_t k = 0; k < more.count; ++k)
+        add_word(to, more.all[k]);
+}
+
+void add_split(words *to, const char *spaced)
+{
+    char *rest = formatted("%s", spaced);
+    for (const char *word; (word = strtok_r(rest, " ", &rest));)
+        add_word(to, word);
+}
+
+/* Runs the compiler on `source`, as C on standard input. Returns what it printed, or NULL if it failed. */
+static char *run(const compiler *cc, words flags, const char *source)
+{
+    words line = {0};
+    add_words(&line, cc->command);
+    add_words(&line, flags);
+    add_split(&line, "-x c -");
+    add_word(&line, NULL);
+
+    FILE *input = tmpfile(), *output = tmpfile();
+    if (!input || !output || fputs(source, input) < 0 || fseek(input, 0, SEEK_SET))
+        quit(EXIT_REJECTED, "cannot write a temporary file: %s", strerror(errno));
+    posix_spawn_file_actions_t redirections;
+    posix_spawn_file_actions_init(&redirections);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(input), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(output), STDOUT_FILENO);
+    pid_t child;
+    int status = posix_spawnp(&child, line.all[0], &redirections, NULL, (char *const *)line.all, environ);
+    posix_spawn_file_actions_destroy(&redirections);
+    if (status)
+        quit(EXIT_USAGE, "cannot run the compiler '%s': %s", line.all[0], strerror(status));
+    const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
+
+    fseek(output, 0, SEEK_END);
+    const size_t size = (size_t)ftell(output);
+    char *printed = allocate(size + 1, 1);
+    rewind(output);
+    const bool read = fread(printed, 1, size, output) == size;
+    fclose(input);
+    fclose(output);
+    return succeeded && read ? printed : NULL;
+}
+
+/* The flags that decide what a file means: macros and include paths, each as one word or as two. */
+static words meaning_flags(words flags)
+{
+    static const char *const options[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
+    words kept = {0};
+    for (size_t k = 0; k < flags.count; ++k) {
+        for (size_t n = 0; n < sizeof options / sizeof *options; ++n) {
+            if (strncmp(flags.all[k], options[n], strlen(options[n])) != 0)
+                continue;
+            add_word(&kept, flags.all[k]);
+            if (strcmp(flags.all[k], options[n]) == 0 && k + 1 < flags.count)
+                add_word(&kept, flags.all[++k]);
+            break;
+        }
+    }
+    return kept;
+}
+
+/* Among the user's include paths, or beside this program's own folder. */
+static const char *find_headers(words flags)
+{
+    words folders = meaning_flags(flags);
+    char *program = realpath("/proc/self/exe", NULL);
+    add_word(&folders, formatted("%s/../include", program ? dirname(program) : "."));
+    free(program);
+    for (size_t k = 0; k < folders.count; ++k) {
+        const char *folder = folders.all[k] + (strncmp(folders.all[k], "-I", 2) == 0 ? 2 : 0);
+        if (*folder && access(formatted("%s/pith/kernel.h", folder), R_OK) == 0)
+            return folder;
+    }
+    quit(EXIT_USAGE, "cannot find pith/kernel.h; give the folder that holds it with -I");
+}
+
+compiler find_compiler(words line)
+{
+    compiler cc = {0};
+    for (size_t k = 0; k < line.count; ++k)
+        add_word(cc.flags.count == 0 && line.all[k][0] != '-' ? &cc.command : &cc.flags, line.all[k]);
+    const char *preferred = getenv("CC");
+    if (cc.command.count == 0)
+        add_split(&cc.command, preferred && *preferred ? preferred : "cc");
+    cc.headers = find_headers(cc.flags);
+    add_word(&cc.flags, formatted("-I%s", cc.headers));
+
+    words flags = {0};
+    add_split(&flags, "-E -dM");
+    const char *macros = run(&cc, flags, "#include <limits.h>\n");
+    if (!macros || !strstr(macros, "#define __GNUC__ "))
+        quit(EXIT_USAGE, "'%s' is neither gcc nor clang", cc.command.all[0]);
+    cc.is_clang = strstr(macros, "#define __clang__ ") != NULL;
+    cc.has_libmvec = strstr(macros, "#define __x86_64__ ") && strstr(macros, "#define __GLIBC__ ");
+    return cc;
+}
+
+static words device_flags(const compiler *cc, const char *target)
+{
+    words flags = {0};
+    add_split(&flags, formatted("-std=gnu11 -nostdinc -DPITH_TARGET_%s_", target));
+    add_word(&flags, formatted("-I%s/pith/dialect/std", cc->headers));
+    add_words(&flags, meaning_flags(cc->flags));
+    return flags;
+}
+
+char *preprocess(const compiler *cc, const char *target, const char *source)
+{
+    words flags = device_flags(cc, target);
+    add_split(&flags, "-E -undef");
+    char *flat = run(cc, flags, source);
+    if (!flat)
+        quit(EXIT_REJECTED, "the kernel file could not be preprocessed for a device. Of the system's headers it may "
+                            "include float.h, limits.h, math.h, stdalign.h, stdbool.h, stddef.h, stdint.h and stdio.h");
+    return flat;
+}
+
+void lint(const compiler *cc, const char *source, words renamed)
+{
+    words flags = device_flags(cc, "LINT");
+    add_split(&flags, "-fsyntax-only -ffreestanding -Uunix -Ulinux -Werror=vla -Werror=implicit-function-declaration "
+                      "-Werror=implicit-int -Werror=int-conversion -Werror=incompatible-pointer-types "
+                      "-Werror=c++-compat");
+    add_split(&flags, cc->is_clang ? "-Wno-unused-value" : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
+    for (size_t k = 0; k < renamed.count; ++k)
+        add_word(&flags, formatted("-D%s=%s_", renamed.all[k], renamed.all[k]));
+    if (!run(cc, flags, source))
+        quit(EXIT_REJECTED, "the kernel file is not valid for every device. If the error speaks of address spaces, a "
+                            "pointer into a view lacks PITH_GLOBAL, or one into scratch PITH_SCRATCH");
+}
+
+words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
+{
+    /* No flag here changes a value: errno and exception flags are all that vectorising gives up. */
+    words flags = {0};
+    if (optimise)
+        add_word(&flags, "-O3");
+    add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char");
+    add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
+    if (cc->is_clang && cc->has_libmvec && file->calls_libmvec)
+        add_split(&flags, "-fveclib=libmvec -DPITH_CLANG_VECLIB_");
+    return flags;
+}
+
+void compile_unit(const compiler *cc, const char *source, words flags, const char *object)
+{
+    words line = {0};
+    add_words(&line, cc->flags);
+    add_words(&line, flags);
+    add_split(&line, "-c -o");
+    add_word(&line, object);
+    if (!run(cc, line, source))
+        quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
+}

@@ -1,0 +1,36 @@
+/* Runs the user's C compiler. If it fails, its messages are shown and this program exits. */
+#ifndef PITH_TOOLS_KERNELS_COMPILER_H
+#define PITH_TOOLS_KERNELS_COMPILER_H
+
+#include "signature.h"
+
+typedef struct {
+    const char **all;
+    size_t count;
+} words;
+
+void add_word(words *to, const char *word);
+void add_split(words *to, const char *spaced);
+
+typedef struct {
+    words command;       /* "gcc", or "ccache" "gcc" */
+    words flags;         /* all of the user's */
+    const char *headers; /* the folder that holds pith/kernel.h */
+    bool is_clang, has_libmvec;
+} compiler;
+
+/* `line` is a compiler's command line without inputs or outputs. If it names no compiler, that is $CC or cc. */
+compiler find_compiler(words line);
+
+/* Preprocesses `source` with Pith's stand-ins for the system's headers and PITH_TARGET_<target>_ defined. */
+char *preprocess(const compiler *cc, const char *target, const char *source);
+
+/* Compiles `source` for the errors alone; `renamed` are words that the device texts will not keep. */
+void lint(const compiler *cc, const char *source, words renamed);
+
+/* The flags that a generated unit needs, after the user's own. */
+words unit_flags(const compiler *cc, const kernel_file *file, bool optimise);
+
+void compile_unit(const compiler *cc, const char *source, words flags, const char *object);
+
+#endif

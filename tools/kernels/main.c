@@ -1,0 +1,138 @@
+/* pith-kernels: the build step that turns a kernel file into the unit that defines its launchers. */
+#include "device_text.h"
+#include "subset.h"
+#include "support.h"
+#include "units.h"
+#include "verify.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: pith-kernels [OPTION...] FILE [-- COMPILER FLAG...]\n"
+    "Checks a kernel file and builds its kernels for every device.\n"
+    "\n"
+    "  -o OUT.o          compile to an object file, with COMPILER and its FLAGs\n"
+    "  -o OUT.c          write C instead, and OUT.c.flags; compile it with @OUT.c.flags last\n"
+    "  -D, -U, -I        as for the compiler\n"
+    "  --depfile FILE    write the headers that OUT depends on, as a Makefile rule\n"
+    "  --debug           do not add -O3\n"
+    "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl or opencl:N now; needs no GPU\n"
+    "  --help, --version\n"
+    "\n"
+    "Exits with 1 if the file is rejected, 2 for bad usage, 3 if TARGET's compiler is absent.\n"
+    "\n"
+    "Example: pith-kernels kernels.h -o kernels.o -- gcc -g -DWIDTH=4\n";
+
+typedef struct {
+    const char *input, *output, *depfile;
+    words targets, compiler_line;
+    bool debug;
+} options;
+
+static bool ends_with(const char *word, const char *ending)
+{
+    return strlen(word) > strlen(ending) && strcmp(word + strlen(word) - strlen(ending), ending) == 0;
+}
+
+static options read_options(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"depfile", required_argument, NULL, 'd'}, {"debug", no_argument, NULL, 'g'},
+        {"verify", required_argument, NULL, 'v'},  {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},       {0}};
+    options read = {0};
+    words flags = {0};
+    for (int option; (option = getopt_long(argc, argv, "-o:D:U:I:h", known, NULL)) != -1;) {
+        if (option == 1 && read.input)
+            quit(EXIT_USAGE, "give one kernel file, not both %s and %s", read.input, optarg);
+        else if (option == 1)
+            read.input = optarg;
+        else if (option == 'o')
+            read.output = optarg;
+        else if (option == 'd')
+            read.depfile = optarg;
+        else if (option == 'g')
+            read.debug = true;
+        else if (option == 'v')
+            add_word(&read.targets, optarg);
+        else if (option == 'h' || option == 'V')
+            exit(fputs(option == 'h' ? usage : "pith-kernels " PITH_VERSION "\n", stdout) < 0);
+        else if (option == '?')
+            exit(EXIT_USAGE);
+        else
+            add_word(&flags, formatted("-%c%s", option, optarg));
+    }
+    for (int k = optind; k < argc; ++k)
+        add_word(&read.compiler_line, argv[k]);
+    for (size_t k = 0; k < flags.count; ++k)
+        add_word(&read.compiler_line, flags.all[k]);
+
+    if (!read.input)
+        quit(EXIT_USAGE, "no kernel file given; see --help");
+    if (read.output && !ends_with(read.output, ".c") && !ends_with(read.output, ".o"))
+        quit(EXIT_USAGE, "the output must end in .c or .o, and %s does not", read.output);
+    if (read.depfile && !read.output)
+        quit(EXIT_USAGE, "--depfile needs -o");
+    return read;
+}
+
+static const char *absolute_path(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    if (!resolved)
+        quit(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
+    const char *kept = formatted("%s", resolved);
+    free(resolved);
+    if (strpbrk(kept, "\"\\\n"))
+        quit(EXIT_USAGE, "C cannot include a path that has a quote, a backslash or a newline: %s", kept);
+    return kept;
+}
+
+static kernel_file translate(const compiler *cc, const char *path)
+{
+    const char *inclusion = formatted("#include \"%s\"\n", path);
+    kernel_file file = read_kernels(path, split_declarations(tokenize(preprocess(cc, "SURVEY", inclusion))));
+    check_subset(&file);
+    lint(cc, inclusion, reserved_words());
+
+    rename_user_names(&file);
+    const char *unit = gpu_unit(&file);
+    const declarations cuda = split_declarations(tokenize(preprocess(cc, "CUDA", unit)));
+    const declarations opencl = split_declarations(tokenize(preprocess(cc, "OPENCL", unit)));
+    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each) {
+        each->cuda = device_text(cuda, each);
+        each->opencl = device_text(opencl, each);
+    }
+    return file;
+}
+
+static void write_output(const options *given, const compiler *cc, const kernel_file *file)
+{
+    const words flags = unit_flags(cc, file, !given->debug);
+    if (ends_with(given->output, ".o")) {
+        compile_unit(cc, host_unit(file), flags, given->output);
+    } else {
+        const char *lines = "";
+        for (size_t k = 0; k < flags.count; ++k)
+            lines = formatted("%s%s\n", lines, flags.all[k]);
+        write_file(formatted("%s.flags", given->output), lines);
+        write_file(given->output, host_unit(file));
+    }
+    if (given->depfile)
+        write_file(given->depfile, dependency_rule(given->output));
+}
+
+int main(int argc, char **argv)
+{
+    const options given = read_options(argc, argv);
+    const compiler cc = find_compiler(given.compiler_line);
+    const kernel_file file = translate(&cc, absolute_path(given.input));
+    for (size_t k = 0; k < given.targets.count; ++k)
+        verify_kernels(&file, given.targets.all[k]);
+    if (given.output)
+        write_output(&given, &cc, &file);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,46 @@
+/* The kernels of a file, read from their PITH_FOR(...) lines and the like. */
+#ifndef PITH_TOOLS_KERNELS_SIGNATURE_H
+#define PITH_TOOLS_KERNELS_SIGNATURE_H
+
+#include "declarations.h"
+
+#include <pith/unit/abi.h>
+
+typedef struct {
+    const char *name, *mode, *type;
+    span type_tokens;
+    pith_role_ role;
+    int rank;
+    bool aliased;
+} parameter;
+
+typedef struct {
+    const char *name;
+    const declaration *source;
+    pith_pattern_ pattern;
+    int rank;
+    bool reduces;
+    parameter parameters[PITH_MAX_PARAMETERS_];
+    int parameter_count;
+
+    /* Filled in once the device texts exist. */
+    const char *cuda, *opencl;
+    pith_assertion_ *assertions;
+    size_t assertion_count;
+} kernel;
+
+typedef struct {
+    const char *path; /* absolute */
+    declarations survey;
+    kernel *kernels;
+    size_t kernel_count;
+    bool contract;
+    bool calls_libmvec; /* a function that a CPU has no inline version of */
+} kernel_file;
+
+/* `survey` is the file with the user's macros expanded and Pith's left alone. */
+kernel_file read_kernels(const char *path, declarations survey);
+
+bool is_view(const parameter *of);
+
+#endif

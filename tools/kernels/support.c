@@ -1,0 +1,89 @@
+#include "support.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define obstack_chunk_alloc allocate_chunk
+#define obstack_chunk_free free
+#include <obstack.h>
+
+void quit(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("pith-kernels: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(status);
+}
+
+static void *present(void *memory)
+{
+    if (!memory)
+        quit(EXIT_REJECTED, "out of memory");
+    return memory;
+}
+
+static void *allocate_chunk(long size)
+{
+    return present(malloc((size_t)size));
+}
+
+void *allocate(size_t count, size_t size)
+{
+    static struct obstack arena;
+    if (!arena.chunk)
+        obstack_init(&arena);
+    if (count * size > 1U << 30)
+        quit(EXIT_REJECTED, "the kernel file is too large: it needs more than 1 GiB at once");
+    return memset(obstack_alloc(&arena, (int)(count * size)), 0, count * size);
+}
+
+void *extend(void *array, size_t count, size_t size)
+{
+    if (count == 0)
+        return allocate(1, size);
+    const int full = (count & (count - 1)) == 0;
+    return full ? memcpy(allocate(2 * count, size), array, count * size) : array;
+}
+
+char *formatted(const char *format, ...)
+{
+    text collected;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(text_begin(&collected), format, arguments);
+    va_end(arguments);
+    return text_end(&collected);
+}
+
+FILE *text_begin(text *collected)
+{
+    collected->stream = present(open_memstream(&collected->bytes, &collected->size));
+    return collected->stream;
+}
+
+char *text_end(text *collected)
+{
+    if (fclose(collected->stream))
+        quit(EXIT_REJECTED, "out of memory");
+    char *kept = memcpy(allocate(collected->size + 1, 1), collected->bytes, collected->size);
+    free(collected->bytes);
+    return kept;
+}
+
+void write_file(const char *path, const char *contents)
+{
+    const char *partial = formatted("%s.%ld.tmp", path, (long)getpid());
+    FILE *file = fopen(partial, "w");
+    const int written = file && fputs(contents, file) >= 0;
+    if (!file || fclose(file) || !written || rename(partial, path)) {
+        const int cause = errno;
+        remove(partial);
+        quit(EXIT_REJECTED, "cannot write %s: %s", path, strerror(cause));
+    }
+}

@@ -1,0 +1,33 @@
+/* Memory and messages for a program that runs once: nothing is freed before it ends, and an error ends it. */
+#ifndef PITH_TOOLS_KERNELS_SUPPORT_H
+#define PITH_TOOLS_KERNELS_SUPPORT_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+enum { EXIT_REJECTED = 1, EXIT_USAGE = 2, EXIT_UNAVAILABLE = 3 };
+
+_Noreturn void quit(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Zeroed. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* An array that holds `count` elements, with room for one more. */
+void *extend(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* Text collected with stdio. */
+typedef struct {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+} text;
+
+FILE *text_begin(text *collected);
+char *text_end(text *collected);
+
+/* Replaces the file only once all of `contents` is written. */
+void write_file(const char *path, const char *contents);
+
+#endif
