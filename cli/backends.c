@@ -1,0 +1,119 @@
+#include "backends.h"
+
+#include "harness/report.h"
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 4096, MAX_BACKENDS = 16 };
+
+/* A device that is named twice is opened once. */
+static outcome add_device(device_set *set, const char *name, const pith_device_options *options)
+{
+    if (set->count == MAX_DEVICES)
+        return REFUSAL("at most %d devices can be used at once", MAX_DEVICES);
+    pith_device *device;
+    pith_status status = pith_device_open_with(name, options, &device);
+    if (status) {
+        set_cause("%s", pith_error_message());
+        return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_UNAVAILABLE ? REFUSED : FAILED;
+    }
+    for (int k = 0; k < set->count; k++) {
+        if (!strcmp(pith_device_describe(set->devices[k])->name, pith_device_describe(device)->name)) {
+            pith_device_close(device);
+            return DONE;
+        }
+    }
+    set->devices[set->count++] = device;
+    return DONE;
+}
+
+static outcome add_absent(device_set *set, const char *name, const char *reason)
+{
+    json_t *entry = json_pack("{ss so}", "backend", name, "reason", text_json(reason));
+    return json_array_append_new(set->absent, entry) ? FAILURE("out of memory") : DONE;
+}
+
+/* Up to `most` devices of each back end. */
+static outcome add_all(device_set *set, int most, const pith_device_options *options)
+{
+    outcome status = DONE;
+    for (int b = 0; !status && pith_backend_name(b); b++) {
+        const char *backend = pith_backend_name(b);
+        int count = 0;
+        if (pith_device_count(backend, &count))
+            status = add_absent(set, backend, pith_error_message());
+        for (int k = 0; !status && k < count && k < most; k++) {
+            phrase name = {0};
+            append(&name, k ? "%s:%d" : "%s", backend, k);
+            if (add_device(set, name.text, options))
+                status = add_absent(set, name.text, last_cause());
+        }
+    }
+    return status;
+}
+
+static outcome add_named(device_set *set, const char *name, const pith_device_options *options)
+{
+    if (!strcmp(name, "all"))
+        return add_all(set, 1, options);
+    const char *names[MAX_BACKENDS + 1];
+    int count = 0;
+    for (; count < MAX_BACKENDS && pith_backend_name(count); count++)
+        names[count] = pith_backend_name(count);
+    if (!strchr(name, ':'))
+        names[count++] = "all";
+    phrase backend = {0};
+    int index;
+    append(&backend, "%.*s", (int)strcspn(name, ":"), name);
+    return find_name("back end", backend.text, names, count, &index) ? REFUSED
+                                                                     : add_device(set, name, options);
+}
+
+outcome open_devices(const arguments *given, default_devices otherwise, device_set *set)
+{
+    *set = (device_set){.absent = json_array()};
+    pith_device_options options = {0};
+    if (count_value(given, &threads_option, MAX_THREADS, &options.threads))
+        return REFUSED;
+    const char *list = last_value(given, &backend_option);
+    if (!list)
+        return otherwise == EVERY_DEVICE ? add_all(set, MAX_DEVICES, &options)
+                                         : add_device(set, NULL, &options);
+
+    char *names = strdup(list);
+    outcome status = names ? DONE : FAILURE("out of memory");
+    for (char *rest = names; rest && !status;) {
+        const char *name = strsep(&rest, ",");
+        status = add_named(set, name + strspn(name, " "), &options);
+    }
+    free(names);
+    return status;
+}
+
+void close_devices(device_set *set)
+{
+    for (int k = 0; k < set->count; k++)
+        pith_device_close(set->devices[k]);
+    json_decref(set->absent);
+}
+
+void print_devices(const device_set *set, const char *absent_word)
+{
+    enum { NAME_WIDTH = 10 };
+    for (int k = 0; k < set->count; k++) {
+        const pith_device_info *d = pith_device_describe(set->devices[k]);
+        print_coloured(BOLD, NAME_WIDTH, d->name);
+        printf("%s (%s), %d %s%s, %s\n", d->model, d->target, d->compute_units,
+               d->host_memory ? "thread" : "compute unit", d->compute_units == 1 ? "" : "s",
+               bytes_phrase((double)d->memory_bytes).text);
+    }
+    size_t k;
+    json_t *entry;
+    json_array_foreach(set->absent, k, entry) {
+        print_coloured(BOLD, NAME_WIDTH, json_string_value(json_object_get(entry, "backend")));
+        print_coloured(YELLOW, 0, absent_word);
+        printf(": %s\n", json_string_value(json_object_get(entry, "reason")));
+    }
+}

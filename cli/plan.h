@@ -1,0 +1,24 @@
+/* The problems that a `pith run` command line asks for. */
+#ifndef CLI_PLAN_H
+#define CLI_PLAN_H
+
+#include "command.h"
+#include "harness/problem.h"
+
+extern const option size_option, set_option, all_variants_option, input_option, load_option;
+
+typedef struct plan {
+    problem *problems; /* with their parameters set, and no arrays yet */
+    int count;
+} plan;
+
+/* Refuses any bad name or value. Free `problems` whatever the outcome. */
+outcome make_plan(const arguments *given, plan *made);
+
+/* Whether inputs come from files, so that sizes are known only once those are read. */
+bool has_input_files(const arguments *given);
+
+/* Reads those files into one of the plan's problems, and settles it. */
+outcome load_and_settle(const arguments *given, problem *p);
+
+#endif

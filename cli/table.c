@@ -1,0 +1,79 @@
+#include "table.h"
+
+#include "harness/report.h"
+#include "terminal.h"
+
+#include <string.h>
+
+#define NAME_COLUMNS "%-12s %-8s %-9s "
+#define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  "
+enum { VERDICT_WIDTH = 9 };
+
+void print_table_heading(void)
+{
+    phrase heading = {0};
+    append(&heading, NAME_COLUMNS "%-*s" SPEED_COLUMNS "%s", "workload", "variant", "device", VERDICT_WIDTH,
+           "verdict", "median", "spread", "GB/s", "Gop/s", "compile", "transfer", "notes");
+    printf("\n");
+    print_coloured(BOLD, 0, heading.text);
+    printf("\n");
+}
+
+static const char *word(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "-";
+}
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static phrase time_cell(double seconds)
+{
+    return seconds > 0 ? seconds_phrase(seconds) : (phrase){"-"};
+}
+
+static phrase rate_cell(double amount, double seconds)
+{
+    if (amount <= 0 || seconds <= 0)
+        return (phrase){"-"};
+    double rate = amount / seconds * 1e-9;
+    phrase cell = {0};
+    append(&cell, "%.*f", (rate < 10) + (rate < 100), rate);
+    return cell;
+}
+
+static phrase notes_cell(json_t *entry, double median)
+{
+    phrase notes = members_phrase(json_object_get(entry, "outputs"), NULL);
+    if (number(entry, "launches") > 0)
+        append_item(&notes, "; ", "%s per launch", seconds_phrase(median / number(entry, "launches")).text);
+    if (json_is_true(json_object_get(entry, "fits_in_cache")))
+        append_item(&notes, "; ", "fits in cache");
+    return notes;
+}
+
+void print_table_row(json_t *entry)
+{
+    const char *grade = word(entry, "verdict");
+    const json_t *seconds = json_object_get(entry, "seconds");
+    printf(NAME_COLUMNS, word(entry, "workload"), word(json_object_get(entry, "params"), "variant"),
+           word(entry, "device_name"));
+    if (json_is_null(seconds)) {
+        print_coloured(RED, VERDICT_WIDTH, grade);
+        printf("%s\n", word(entry, "reason"));
+        return;
+    }
+    print_coloured(strcmp(grade, "PASS") ? YELLOW : GREEN, VERDICT_WIDTH, grade);
+
+    const json_t *setup = json_object_get(entry, "setup_seconds");
+    double median = number(seconds, "median");
+    phrase spread = {0};
+    append(&spread, "%.0f%%", median > 0 ? 100 * (1 - number(seconds, "min") / median) : 0);
+    printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text,
+           rate_cell(number(entry, "bytes"), median).text,
+           rate_cell(number(entry, "operations"), median).text, time_cell(number(setup, "compile")).text,
+           time_cell(number(setup, "transfer")).text, notes_cell(entry, median).text);
+}

@@ -1,0 +1,15 @@
+add_library(pith_harness STATIC
+    harness/archive.c harness/csv.c harness/inputs.c harness/memory.c harness/npy.c harness/outcome.c
+    harness/output_file.c harness/parameters.c harness/problem.c harness/report.c harness/text.c
+    harness/trial.c harness/verify.c)
+target_include_directories(pith_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(pith_harness PUBLIC Pith::pith PkgConfig::jansson OpenMP::OpenMP_C m)
+pith_strict(pith_harness)
+
+# Every folder of workloads/ is a workload: kernels.h, driver.c and reference.c.
+file(GLOB workload_kernels CONFIGURE_DEPENDS workloads/*/kernels.h)
+file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*/*.c)
+add_library(pith_workloads STATIC workloads/catalog.c ${workload_sources})
+target_link_libraries(pith_workloads PUBLIC pith_harness)
+pith_add_kernels(pith_workloads ${workload_kernels})
+pith_strict(pith_workloads)

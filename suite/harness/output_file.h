@@ -1,0 +1,36 @@
+/* A file that replaces its namesake only once it is complete. "-" is standard output; that, a pipe and a
+ * device are written in place. */
+#ifndef HARNESS_OUTPUT_FILE_H
+#define HARNESS_OUTPUT_FILE_H
+
+#include "harness/outcome.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct output_file {
+    FILE *stream;
+    char *target;    /* with links followed */
+    char *temporary; /* beside it; NULL when writing in place */
+} output_file;
+
+bool is_standard_output(const char *path);
+
+/* Refuses a path that cannot be written, and changes nothing: for asking before the work is done. */
+outcome output_probe(const char *path);
+
+/* On failure the file is left zeroed. */
+outcome output_open(output_file *file, const char *path);
+
+/* If `status` is DONE and every file was written in full, they all replace their targets; otherwise none
+ * does. Returns `status`, or the failure. Zeroed files are skipped. */
+outcome output_close(output_file *files, int count, outcome status);
+
+/* Writes an indented document and a newline, and releases the document. NULL stands for lack of memory. */
+outcome output_json(output_file *file, json_t *document);
+
+/* Fails if anything written to standard output so far was lost. */
+outcome flush_standard_output(void);
+
+#endif

@@ -1,0 +1,132 @@
+#include "harness/report.h"
+
+#include "harness/elements.h"
+#include "harness/memory.h"
+#include "harness/parameters.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+json_t *text_json(const char *text)
+{
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (ascii) {
+        for (char *c = ascii; *c; c++)
+            if ((unsigned char)*c > 127)
+                *c = '?';
+        string = json_string(ascii);
+    }
+    free(ascii);
+    return string;
+}
+
+json_t *machine_json(void)
+{
+    const pith_device_info *host = pith_device_describe(pith_host());
+    struct utsname names = {0};
+    phrase system = {0};
+    uname(&names);
+    append(&system, "%s %s %s", names.sysname, names.release, names.machine);
+
+    char date[32];
+    struct tm utc;
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+
+    return json_pack("{so si sI sI so so ss ss}", "cpu", text_json(host->model), "cores",
+                     (int)sysconf(_SC_NPROCESSORS_ONLN), "memory_bytes", (json_int_t)host->memory_bytes,
+                     "cache_bytes", (json_int_t)host->cache_bytes, "system", text_json(system.text),
+                     "compiler", text_json(COMPILER), "version", PITH_VERSION, "date", date);
+}
+
+/* JSON has no number for NaN or an infinity, so those are words. */
+static json_t *scalar_json(const array *a)
+{
+    if (!is_real_type(a->spec->type))
+        return json_integer(integer_at(a->spec->type, a->after.data, 0));
+    double value = number_at(a->spec->type, a->after.data, 0);
+    if (isfinite(value))
+        return json_real(value);
+    return json_string(isnan(value) ? "nan" : number_phrase(value).text);
+}
+
+static json_t *outputs_json(const problem *p, const result *r)
+{
+    json_t *object = json_object();
+    FOR_ARRAYS(k, p, OUTPUT) {
+        const array *a = &p->arrays[k];
+        if (r->has_outputs && array_count(a) == 1 &&
+            json_object_set_new(object, a->spec->name, scalar_json(a))) {
+            json_decref(object);
+            return NULL;
+        }
+    }
+    return object;
+}
+
+static json_t *seconds_json(const result *r)
+{
+    if (r->verdict == VERDICT_FAIL)
+        return json_null();
+    const timing *t = &r->seconds;
+    return json_pack("{sf sf sf}", "median", t->median, "min", t->min, "max", t->max);
+}
+
+static json_t *setup_json(const result *r)
+{
+    if (r->verdict == VERDICT_FAIL)
+        return json_null();
+    const timing *t = &r->seconds;
+    return json_pack("{sf sf sf}", "compile", t->compile, "transfer", t->transfer, "warm_up", t->warm_up);
+}
+
+json_t *result_json(const problem *p, const pith_device_info *device, const result *r)
+{
+    static const char *const verdicts[] = {"FAIL", "UNCHECKED", "PASS"};
+    cost work = p->workload->cost(p);
+    bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
+    /* clang-format off */
+    return json_pack("{ss ss so ss so si so ss so* so so si sI sI so* sb so}",
+        "workload", p->workload->name,
+        "backend", device->backend,
+        "device", text_json(device->model),
+        "device_name", device->name,
+        "target", text_json(device->target),
+        "compute_units", device->compute_units,
+        "params", parameters_json(p),
+        "verdict", verdicts[r->verdict],
+        "reason", r->verdict == VERDICT_FAIL ? text_json(r->reason.text) : NULL,
+        "seconds", seconds_json(r),
+        "setup_seconds", setup_json(r),
+        "repetitions", r->seconds.repetitions,
+        "bytes", (json_int_t)work.bytes,
+        "operations", (json_int_t)work.operations,
+        "launches", work.launches > 0 ? json_integer((json_int_t)work.launches) : NULL,
+        "fits_in_cache", fits_in_cache,
+        "outputs", outputs_json(p, r));
+    /* clang-format on */
+}
+
+phrase members_phrase(json_t *object, const char *except)
+{
+    phrase list = {0};
+    const char *name;
+    json_t *value;
+    json_object_foreach(object, name, value) {
+        phrase number = number_phrase(json_number_value(value));
+        if (!except || strcmp(name, except) != 0)
+            append_item(&list, " ", "%s=%s", name,
+                        json_is_string(value) ? json_string_value(value) : number.text);
+    }
+    return list;
+}

@@ -1,0 +1,190 @@
+#include "harness/trial.h"
+
+#include "harness/elements.h"
+#include "harness/verify.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Unless the user gives a count, repetitions go on until the budget is spent, within these bounds. */
+static const double budget_seconds = 0.3;
+enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 2000 };
+
+/* ---- What a driver sees ---- */
+
+pith_view *view_of(const trial *t, const char *name)
+{
+    return t->views[array_place(t->problem, name, EVERY_ARRAY)];
+}
+
+pith_view *packed_view_of(trial *t, const char *name, pith_type type)
+{
+    int k = array_place(t->problem, name, EVERY_ARRAY);
+    if (!t->packed[k] || pith_view_describe(t->packed[k])->type != type) {
+        pith_index count = (pith_index)array_bytes(&t->problem->arrays[k]) / pith_type_size(type);
+        pith_view_release(t->packed[k]);
+        if (pith_view_reinterpret(t->views[k], type, PITH_SHAPE(count), &t->packed[k]))
+            return NULL;
+    }
+    return t->packed[k];
+}
+
+void *host_output(const trial *t, const char *name)
+{
+    return output(t->problem, name)->after.data;
+}
+
+/* ---- Moving the arrays ---- */
+
+/* Where the device works on host memory, a mirror is the host's array itself. */
+static pith_status place_arrays(trial *t, pith_device *device)
+{
+    pith_status status = PITH_OK;
+    FOR_ARRAYS(k, t->problem, EVERY_ARRAY) {
+        const array *a = &t->problem->arrays[k];
+        pith_view *host = a->after.view ? a->after.view : a->before.view;
+        if (!host)
+            status = pith_view_create(device, a->spec->name, a->spec->type, a->shape, &t->views[k]);
+        else
+            status = pith_view_mirror(host, a->spec->on_host ? pith_host() : device, &t->views[k]);
+        if (status)
+            return status;
+    }
+    return pith_queue_fence(t->queue);
+}
+
+/* Copies the inputs in, or the outputs back, and adds the time to *seconds. */
+static pith_status transfer(const trial *t, direction way, double *seconds)
+{
+    pith_status status = PITH_OK;
+    double start = omp_get_wtime();
+    FOR_ARRAYS(k, t->problem, way) {
+        const array *a = &t->problem->arrays[k];
+        if (!status)
+            status = way == INPUT ? pith_deep_copy(t->views[k], a->before.view)
+                                  : pith_deep_copy(a->after.view, t->views[k]);
+    }
+    if (!t->device->host_memory)
+        *seconds += omp_get_wtime() - start;
+    return status;
+}
+
+/* A real becomes NaN, and an integer a value that is neither small nor -1. */
+static pith_status poison(const trial *t, int k)
+{
+    const array_spec *spec = t->problem->arrays[k].spec;
+    uint64_t pattern;
+    memset(&pattern, is_real_type(spec->type) ? 0xFF : 0xA5, sizeof pattern);
+    pith_queue *queue = spec->on_host ? pith_device_queue(pith_host()) : t->queue;
+    return pith_fill(queue, t->views[k], spec->type, &pattern);
+}
+
+/* Gives the in-out arrays their first values again, and poisons the other outputs if asked to. */
+static pith_status reset_outputs(const trial *t, bool with_poison)
+{
+    FOR_ARRAYS(k, t->problem, OUTPUT) {
+        pith_view *initial = t->problem->arrays[k].before.view;
+        pith_status status = PITH_OK;
+        if (initial)
+            status = pith_deep_copy(t->views[k], initial);
+        else if (with_poison)
+            status = poison(t, k);
+        if (status)
+            return status;
+    }
+    return pith_queue_fence(t->queue);
+}
+
+/* ---- Timing ---- */
+
+static pith_status time_repetition(trial *t, double *seconds)
+{
+    double start = omp_get_wtime();
+    pith_status status = t->problem->workload->run(t);
+    if (!status)
+        status = pith_queue_fence(t->queue);
+    *seconds = omp_get_wtime() - start;
+    return status;
+}
+
+static pith_status warm_up(trial *t, pith_device *device, timing *seconds)
+{
+    const workload *w = t->problem->workload;
+    pith_device_usage before = {0};
+    pith_device_usage after = {0};
+    pith_status status = pith_device_get_usage(device, &before);
+    if (!status && w->prepare)
+        status = w->prepare(t);
+    if (!status)
+        status = time_repetition(t, &seconds->warm_up);
+    if (!status)
+        status = pith_device_get_usage(device, &after);
+    seconds->compile = after.compile_seconds - before.compile_seconds;
+    return status;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The outputs are poisoned before the last repetition, so what is verified is the work of a timed one. */
+static outcome time_repetitions(trial *t, int wanted, timing *seconds)
+{
+    int most = wanted ? wanted : MOST_REPETITIONS;
+    double *samples = calloc((size_t)most, sizeof *samples);
+    if (!samples)
+        return FAILURE("out of memory");
+    pith_status status = PITH_OK;
+    int count = 0;
+    double deadline = omp_get_wtime() + budget_seconds;
+    for (bool last = false; !last && !status; count++) {
+        bool spent = !wanted && count + 1 >= FEWEST_REPETITIONS && omp_get_wtime() >= deadline;
+        last = spent || count + 1 == most;
+        status = reset_outputs(t, last);
+        if (!status)
+            status = time_repetition(t, &samples[count]);
+    }
+    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    seconds->repetitions = count;
+    seconds->min = samples[0];
+    seconds->median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+    seconds->max = samples[count - 1];
+    free(samples);
+    return outcome_of(status);
+}
+
+static outcome execute(const problem *p, pith_device *device, int repetitions, timing *seconds)
+{
+    trial t = {.problem = p, .queue = pith_device_queue(device), .device = pith_device_describe(device)};
+    outcome status = outcome_of(place_arrays(&t, device));
+    if (!status)
+        status = outcome_of(transfer(&t, INPUT, &seconds->transfer));
+    if (!status)
+        status = outcome_of(warm_up(&t, device, seconds));
+    if (!status)
+        status = time_repetitions(&t, repetitions, seconds);
+    if (!status)
+        status = outcome_of(transfer(&t, OUTPUT, &seconds->transfer));
+    for (int k = 0; k < MAX_ARRAYS; k++) {
+        pith_view_release(t.packed[k]);
+        pith_view_release(t.views[k]);
+    }
+    return status;
+}
+
+result run_trial(problem *p, pith_device *device, trial_options options)
+{
+    timing seconds = {0};
+    result r = {.verdict = VERDICT_FAIL, .has_outputs = !execute(p, device, options.repetitions, &seconds)};
+    if (!r.has_outputs || (!options.unchecked && verify(p))) {
+        append(&r.reason, "%s", last_cause());
+        return r;
+    }
+    r.verdict = options.unchecked ? VERDICT_UNCHECKED : VERDICT_PASS;
+    r.seconds = seconds;
+    return r;
+}

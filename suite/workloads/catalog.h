@@ -1,0 +1,26 @@
+/* Every workload. Folder NAME defines NAME_workload in driver.c and NAME_check in reference.c. */
+#ifndef WORKLOADS_CATALOG_H
+#define WORKLOADS_CATALOG_H
+
+#include "harness/workload.h"
+
+/* clang-format off */
+#define WORKLOADS(X)                                                                 \
+    X(stream) X(norm2) X(softmax) X(wordcount) X(stencil1d) X(michalewicz)           \
+    X(projectile) X(haversine) X(damage) X(complex) X(reverse) X(adam)
+/* clang-format on */
+
+#define DECLARE_WORKLOAD(name)             \
+    extern const workload name##_workload; \
+    checker name##_check;
+WORKLOADS(DECLARE_WORKLOAD)
+
+#define NUMBER_WORKLOAD(name) name##_place,
+enum { WORKLOADS(NUMBER_WORKLOAD) WORKLOAD_COUNT };
+
+extern const workload *const catalog[WORKLOAD_COUNT];
+
+/* Refuses an unknown name, offering the nearest. */
+outcome find_workload(const char *name, const workload **found);
+
+#endif

@@ -1,0 +1,67 @@
+/* The kernel for one complex type; kernels.h instantiates it. */
+
+/* Scaling both operands first keeps the divisor's square from overflowing or vanishing. */
+PITH_FUNCTION PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
+{
+    const PITH_T_REAL scale = 1 / (pith_abs(y.re) + pith_abs(y.im));
+    x = pith_scale(x, scale);
+    y = pith_scale(y, scale);
+    return pith_scale(pith_mul(x, pith_conj(y)), 1 / (y.re * y.re + y.im * y.im));
+}
+
+/* Returns how many of the identities hold, and sets *witness. */
+PITH_FUNCTION int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_REAL *witness)
+{
+    const PITH_T z_star = pith_conj(z);
+    const PITH_T w_star = pith_conj(w);
+    const PITH_T sum = pith_add(z, w);
+    const PITH_T difference = pith_sub(z, w);
+    const PITH_T_REAL abs_sum = pith_abs(sum);
+    const PITH_T_REAL abs_difference = pith_abs(difference);
+    const PITH_T_REAL sides[5][2] = {
+        {pith_abs(pith_mul(z, w)), pith_abs(z) * pith_abs(w)},
+        {abs_sum * abs_sum, pith_mul(sum, pith_add(z_star, w_star)).re},
+        {abs_difference * abs_difference, pith_mul(difference, pith_sub(z_star, w_star)).re},
+        {pith_add(pith_mul(z, w_star), pith_mul(w, z_star)).re, 2 * (z.re * w.re + z.im * w.im)},
+        {pith_abs(PITH_TYPED(quotient)(z_star, w)), pith_abs(PITH_TYPED(quotient)(z_star, w_star))},
+    };
+    int32_t count = 0;
+    *witness = 0;
+    PITH_UNROLL
+    for (int k = 0; k < 5; k++) {
+        const PITH_T_REAL left = sides[k][0];
+        count += pith_abs(left - sides[k][1]) < (PITH_T_REAL)1e-3 * pith_max((PITH_T_REAL)1, pith_abs(left));
+        *witness += (PITH_T_REAL)(k + 1) * left;
+    }
+    return count;
+}
+
+PITH_TEAM(PITH_TYPED(complex_identities), team, (FIXED, int, bits), (VALUE, pith_index, n),
+          (VALUE, uint64_t, seed), (OUT, uint8_t, passed), (OUT, PITH_T_REAL, witness))
+{
+    PITH_TEAM_FOR(team, strip, STRIPS) {
+        const pith_index first = strip_start(team, strip);
+        uint64_t state[STRIP];
+        jump_ahead(seed, first, bits, state);
+
+        PITH_T_REAL u[4][STRIP];
+        for (int k = 0; k < STRIP; k++) {
+            PITH_UNROLL
+            for (int part = 0; part < 4; part++)
+                u[part][k] = (PITH_T_REAL)next_uniform(&state[k]);
+        }
+        int32_t counts[STRIP];
+        PITH_T_REAL sums[STRIP];
+        for (int k = 0; k < STRIP; k++) {
+            const PITH_T z = {u[0][k], u[1][k]};
+            const PITH_T w = {u[2][k], u[3][k]};
+            counts[k] = PITH_TYPED(count_identities)(z, w, &sums[k]);
+        }
+        for (int k = 0; k < STRIP; k++) {
+            if (first + k < n) {
+                passed[first + k] = (uint8_t)counts[k];
+                witness[first + k] = sums[k];
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+#include "../tuning.h"
+
+PITH_ALLOW_CONTRACTION;
+
+enum { ANGLE, SPEED, RANGE, TIME, HEIGHT, COLUMNS };
+
+/* A team per tile of shots. Their records gather in `staged`, so that whole lines of `flight` are written. */
+PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch), (OUT, float, flight),
+          (SCRATCH, float, staged))
+{
+    const float per_g = 1 / 9.81F;
+    PITH_TEAM_FOR(team, strip, STRIPS) {
+        float shot[COLUMNS][STRIP];
+        for (int k = 0; k < STRIP; k++) {
+            const pith_index record = pith_min(strip_start(team, strip) + k, n - 1) * COLUMNS;
+            shot[ANGLE][k] = launch[record + ANGLE];
+            shot[SPEED][k] = launch[record + SPEED];
+        }
+        for (int k = 0; k < STRIP; k++) {
+            const float theta = shot[ANGLE][k] * (float)(PITH_PI / 180);
+            const float upward = shot[SPEED][k] * sinf(theta);
+            const float forward = shot[SPEED][k] * cosf(theta);
+            shot[TIME][k] = fabsf(upward) * (2 * per_g);
+            shot[RANGE][k] = fabsf(forward) * shot[TIME][k];
+            shot[HEIGHT][k] = upward * upward * (per_g / 2);
+        }
+        for (int k = 0; k < STRIP; k++) {
+            PITH_UNROLL
+            for (int column = 0; column < COLUMNS; column++)
+                staged[(strip * STRIP + k) * COLUMNS + column] = shot[column][k];
+        }
+    }
+    pith_team_barrier(team);
+
+    const pith_index first = strip_start(team, 0);
+    PITH_TEAM_FOR(team, j, pith_min(n - first, (pith_index)TILE) * COLUMNS)
+        flight[first * COLUMNS + j] = staged[j];
+}

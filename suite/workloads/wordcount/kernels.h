@@ -1,0 +1,59 @@
+#include "../tuning.h"
+
+/* Setting bit 5 makes a capital its small letter. */
+PITH_FUNCTION bool is_letter(uint8_t byte)
+{
+    return (uint8_t)((byte | 0x20) - 'a') < 26;
+}
+
+/* The words that start in [begin, end), which must be few enough for a byte to count: a CPU then keeps a
+ * counter in every byte of a vector. */
+PITH_FUNCTION uint8_t starts_between(PITH_GLOBAL const uint8_t *text, pith_index begin, pith_index end)
+{
+    uint8_t starts = 0;
+    for (pith_index i = begin; i < end; i++)
+        starts = (uint8_t)(starts + (is_letter(text[i]) & !is_letter(text[i - 1])));
+    return starts;
+}
+
+/* At most every second byte starts a word, so a span has at most 224. */
+enum { SPAN = 448 };
+
+/* For CPUs. Span k starts at byte 1 + k * SPAN, so that every byte has one before it. */
+PITH_REDUCE(wordcount_spans, k, (SUM, int64_t, count), (VALUE, pith_index, n), (IN, uint8_t, text))
+{
+    const pith_index begin = 1 + k * SPAN;
+    *count += begin + SPAN <= n ? starts_between(text, begin, begin + SPAN) : starts_between(text, begin, n);
+    *count += k == 0 && is_letter(text[0]);
+}
+
+/* Bit 7 of each byte says whether it is a letter. Seven bits plus a bias carry into the eighth, no further.
+ */
+PITH_FUNCTION uint32_t letter_flags(uint32_t bytes)
+{
+    const uint32_t each = 0x01010101U;
+    const uint32_t small = (bytes | 0x20 * each) & 0x7F * each;
+    return (small + (0x80 - 'a') * each) & ~(small + (0x7F - 'z') * each) & ~bytes & 0x80 * each;
+}
+
+/* For GPUs, which are little-endian: 16 bytes a load, classified four at a time. `quads` is `text` again. */
+PITH_REDUCE(wordcount_quads, k, (SUM, int32_t, count), (VALUE, pith_index, n), (IN, uint8_t, text),
+            (IN, quad_u32, quads))
+{
+    const pith_index begin = 16 * k;
+    const bool after_letter = k > 0 && is_letter(text[begin - 1]);
+    if (begin + 16 > n) {
+        *count += (is_letter(text[begin]) && !after_letter) + starts_between(text, begin + 1, n);
+        return;
+    }
+    const quad_u32 quad = quads[k];
+    uint32_t earlier = (uint32_t)after_letter << 31;
+    uint32_t starts = 0;
+    PITH_UNROLL
+    for (int part = 0; part < 4; part++) {
+        const uint32_t letters = letter_flags(quad.v[part]);
+        starts |= (letters & ~(letters << 8 | earlier >> 24)) >> part;
+        earlier = letters;
+    }
+    *count += pith_popcount32(starts);
+}
