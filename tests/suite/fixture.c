@@ -1,0 +1,99 @@
+#include "fixture.h"
+
+#include "harness/elements.h"
+#include "harness/inputs.h"
+#include "harness/parameters.h"
+#include "workloads/catalog.h"
+
+#include <string.h>
+
+void assert_contains(const char *text, const char *part)
+{
+    if (!text || !strstr(text, part))
+        fail_msg("expected \"%s\" in \"%s\"", part, text ? text : "(null)");
+}
+
+void assert_outcome(outcome actual, outcome expected, const char *cause)
+{
+    if (actual != expected)
+        fail_msg("outcome %d, expected %d \"%s\"; the last cause is \"%s\"", actual, expected, cause,
+                 last_cause());
+    assert_contains(last_cause(), cause);
+}
+
+problem small_problem(const char *name, const char *settings)
+{
+    const workload *w = catalog[0];
+    assert_done(find_workload(name, &w));
+    problem p = problem_of(w, SMALL);
+    phrase words = {0};
+    append(&words, "%s", settings);
+    for (char *rest = words.text; rest && *rest;) {
+        const char *key = strsep(&rest, "=");
+        assert_done(set_parameter(&p, key, strsep(&rest, " ")));
+    }
+    return p;
+}
+
+void give(problem *p, const char *name, pith_index columns, const double *values, pith_index count)
+{
+    array *a = &p->arrays[array_place(p, name, INPUT)];
+    pith_shape shape = columns ? PITH_SHAPE(count / columns, columns) : PITH_SHAPE(count);
+    pith_view *view = NULL;
+    assert_ok(pith_view_create(pith_host(), name, a->spec->type, shape, &view));
+    assert_done(problem_give(a, view, "given"));
+    for (pith_index i = 0; i < count; i++)
+        set_number_at(a->spec->type, a->before.data, i, values[i]);
+}
+
+outcome complete(problem *p)
+{
+    outcome status = problem_settle(p);
+    return status ? status : problem_fill(p);
+}
+
+result attempt(problem *p)
+{
+    assert_done(complete(p));
+    return run_trial(p, test_device, (trial_options){.repetitions = 1});
+}
+
+void solve(problem *p)
+{
+    result r = attempt(p);
+    if (r.verdict != VERDICT_PASS)
+        fail_msg("%s with %s: %s", p->workload->name, parameters_phrase(p).text, r.reason.text);
+}
+
+double output_at(const problem *p, const char *name, pith_index i)
+{
+    const array *a = output(p, name);
+    return number_at(a->spec->type, a->after.data, i);
+}
+
+void assert_output(const problem *p, const char *name, double relative, const double *expected,
+                   pith_index count)
+{
+    assert_int_equal(array_count(output(p, name)), count);
+    for (pith_index i = 0; i < count; i++) {
+        double actual = output_at(p, name, i);
+        if (!(fabs(actual - expected[i]) <= relative * fabs(expected[i])))
+            fail_msg("%s is %.17g, expected %.17g", element_phrase(output(p, name), i).text, actual,
+                     expected[i]);
+    }
+}
+
+void for_each_variant(void (*visit)(problem *p))
+{
+    for (int k = 0; k < WORKLOAD_COUNT; k++) {
+        int place = parameter_place(catalog[k], "variant");
+        int variants = place < 0 ? 1 : choice_count(&catalog[k]->parameters[place]);
+        for (int variant = 0; variant < variants; variant++) {
+            problem p = problem_of(catalog[k], SMALL);
+            if (place >= 0)
+                assert_done(set_parameter_number(&p, place, variant));
+            visit(&p);
+            problem_release(&p);
+        }
+    }
+}
