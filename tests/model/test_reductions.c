@@ -34,7 +34,7 @@ static void the_bits_are_pinned(void **state)
     double sum;
     assert_ok(dot(test_queue, pith_range(0, N), &sum, test_view(PITH_F64, PITH_SHAPE(N), test_random(N, 3)),
                   test_view(PITH_F64, PITH_SHAPE(N), test_random(N, 4))));
-    printf("PIN %a\n", sum);
+    assert_same(sum, 0x1.dbd27970a16cp+3);
 }
 
 static void threads_and_schedules_change_nothing(void **state)

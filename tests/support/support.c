@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,5 +93,13 @@ void test_expect(pith_status expected, pith_status status, const char *text, con
         return;
     print_error("expected status %d and \"%s\", got status %d: %s\n", expected, text, status,
                 status ? pith_error_message() : "success");
+    _fail(file, line);
+}
+
+void test_expect_same(double a, double b, const char *file, int line)
+{
+    if (a == b && signbit(a) == signbit(b))
+        return;
+    print_error("%a (%.17g) is not %a (%.17g)\n", a, a, b, b);
     _fail(file, line);
 }

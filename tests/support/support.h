@@ -36,11 +36,12 @@ void *test_zeros(pith_index count, size_t size);
 double *test_random(pith_index count, uint64_t seed);
 
 /* Equal bits, where cmocka's own would allow a tolerance. */
-#define assert_same(a, b) assert_memory_equal(&(double){a}, &(double){b}, sizeof(double))
+#define assert_same(a, b) test_expect_same(a, b, __FILE__, __LINE__)
 
 #define assert_ok(call) test_expect(PITH_OK, call, "", __FILE__, __LINE__)
 #define assert_fails(status, call, text) test_expect(status, call, text, __FILE__, __LINE__)
 
 void test_expect(pith_status expected, pith_status status, const char *text, const char *file, int line);
+void test_expect_same(double a, double b, const char *file, int line);
 
 #endif

@@ -95,6 +95,11 @@ bool is_called(const token *at)
     return at->kind == WORD && is(at + 1, "(") && !is_field(at);
 }
 
+bool opens_literal(const token *at)
+{
+    return is(at, "(") && at[1].kind == WORD && is(at->partner + 1, "{") && (at[-1].kind != WORD || is(at - 1, "return"));
+}
+
 static void mark_names(span tokens, unsigned search)
 {
     for (const token *at = tokens.first; at < tokens.end; ++at)

@@ -28,6 +28,9 @@ void mark_needed(declarations file, const span *roots, size_t root_count);
 /* Whether `at` is a function's name in a call or a declaration, rather than a field. */
 bool is_called(const token *at);
 
+/* Whether `at` is the parenthesis that opens a compound literal's type. */
+bool opens_literal(const token *at);
+
 /* The opening brace of the body of the struct, union or enum whose keyword is `at`, or NULL. */
 const token *type_body(const token *at);
 

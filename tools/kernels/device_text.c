@@ -153,6 +153,8 @@ static void put_declaration(writer *to, const declaration *written, symbols asse
             at = at[1].partner;
             continue;
         }
+        if (opens_literal(at))
+            fputs("pith_k_literal_ ", to->out);
         put_token(to, at);
         if (is_call_of(asserting, at)) {
             fputs(at == written->function ? "( pith_fault_pointer_ pith_fault_ " : "( pith_fault_ ", to->out);

@@ -14,13 +14,12 @@ static void check_word(const token *at)
         {"and and_eq bitand bitor compl not not_eq or or_eq xor xor_eq", "it is an operator in CUDA"},
         {"_Generic", "use <pith/generic.h>"},
         {"static extern _Thread_local __thread", "a table is PITH_CONSTANT at file scope; anything else is a parameter"},
-        {"asm __asm __asm__ __int128 _Float16 _Float128 __float128 __auto_type typeof ...", "devices differ on it"},
+        {"asm __asm __asm__ __int128 _Float16 _Float128 __float128 __auto_type typeof __typeof__ __extension__ ...", "devices differ on it"},
     };
     for (size_t k = 0; k < sizeof banned / sizeof *banned; ++k)
         if (is_one_of(at, banned[k].words))
             reject(at, "kernels cannot use '%s': %s", at->symbol->text, banned[k].advice);
-    if (strncmp(at->symbol->text, "__builtin_", 10) == 0 && strncmp(at->symbol->text, "__builtin_huge_val", 18) != 0 &&
-        !is(at, "__builtin_nanf"))
+    if (strncmp(at->symbol->text, "__builtin_", 10) == 0)
         reject(at, "kernels cannot use '%s': it belongs to one compiler", at->symbol->text);
 
     const token *next = at + 1;
@@ -74,6 +73,8 @@ static void check_designators(declarations survey, const token *brace)
     const token *previous = NULL;
     for (span list = inside(brace); list.first < list.end;) {
         const token *item = next_item(&list).first;
+        if (is(item, ".") != is(brace + 1, "."))
+            reject(item, "kernels name every field of an initialiser, or none");
         if (is(item, "[") || (is(item, ".") && !is(item + 2, "=")))
             reject(item, "kernels cannot use array or nested designators: list the values in order");
         if (!is(item, "."))
@@ -93,10 +94,14 @@ static void check_tokens(declarations survey, span tokens)
         check_function_pointer(at);
         if (at->kind == NUMBER)
             check_number(at);
+        if (opens_literal(at) && (is(at - 1, "&") || is(at->partner - 1, "]")))
+            reject(at, "kernels cannot use a compound literal's address, or one that is an array: declare a variable");
+        if (is(at, "{") && is(at - 1, "("))
+            reject(at, "kernels cannot use statement expressions: write a PITH_FUNCTION");
         if (is(at, "{"))
             check_designators(survey, at);
 
-        if (is_called(at) && is_one_of(at, "printf PITH_ASSERT _Static_assert __builtin_nanf") &&
+        if (is_called(at) && is_one_of(at, "printf PITH_ASSERT _Static_assert") &&
             at[1].partner > text_allowed_until)
             text_allowed_until = at[1].partner;
         if (at->kind == STRING && at > text_allowed_until)

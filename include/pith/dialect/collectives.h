@@ -3,11 +3,12 @@
 #ifndef PITH_DIALECT_COLLECTIVES_H
 #define PITH_DIALECT_COLLECTIVES_H
 
+/* clang-format off */
 /* ---- Exchanging values ---- */
 
 /* Replaces `s` with the `s` of rank `source`; see pith_fetch_. */
 #define PITH_GROUP_FETCH_(group, T, s, source, reach)                                       \
-    __extension__({                                                                         \
+    PITH_BEGIN_                                                                         \
         union {                                                                             \
             uint32_t words_[(sizeof(T) + 3) / 4];                                           \
             T value_;                                                                       \
@@ -15,8 +16,7 @@
         pith_parcel_.value_ = (s);                                                          \
         pith_fetch_(group, (int)(source), reach, pith_parcel_.words_, (sizeof(T) + 3) / 4); \
         (s) = pith_parcel_.value_;                                                          \
-        (void)0;                                                                            \
-    })
+    PITH_END_
 
 /* In a butterfly, each aligned run of `step` ranks holds one value, and trades it with the neighbouring run.
  * This is the first rank of that run, or the caller's own if the group ends before it. */
@@ -30,8 +30,8 @@ PITH_FUNCTION int pith_partner_(pith_group_ group, int step)
 /* Leaves the join of every rank's `total` in each of them, with the same bits, and joins those of the lower
  * ranks to `before`. */
 #define PITH_BUTTERFLY_(group, mode, T, total, before)                                 \
-    __extension__({                                                                    \
-        PITH_UNROLL                                                                    \
+    PITH_BEGIN_                                                                    \
+        PITH_UNROLL_STEPS_                                                                    \
         for (int pith_step_ = 1; pith_step_ < (group).size_; pith_step_ *= 2) {        \
             const int pith_from_ = pith_partner_(group, pith_step_);                   \
             T pith_other_ = (total);                                                   \
@@ -43,15 +43,14 @@ PITH_FUNCTION int pith_partner_(pith_group_ group, int step)
                 (total) = PITH_JOIN_(mode, T, total, pith_other_);                     \
             }                                                                          \
         }                                                                              \
-        (void)0;                                                                       \
-    })
+    PITH_END_
 
 #define PITH_GROUP_JOIN_(group, mode, T, s)               \
-    __extension__({                                       \
+    PITH_BEGIN_                                       \
         T pith_unused_ = PITH_START_(mode, T);            \
         PITH_BUTTERFLY_(group, mode, T, s, pith_unused_); \
         (void)pith_unused_;                               \
-    })
+    PITH_END_
 
 /* ---- Loops ---- */
 
@@ -82,11 +81,10 @@ PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
 
 #define PITH_CONCLUDE_(group, mode, T, s) (PITH_GROUP_JOIN_(group, mode, T, s), PITH_SETTLE_(mode, T, s))
 #define PITH_SETTLE_(mode, T, s)                          \
-    __extension__({                                       \
+    PITH_BEGIN_                                       \
         const T pith_result_ = PITH_FINISH_(mode, T, s); \
         (s) = pith_result_;                               \
-        (void)0;                                          \
-    })
+    PITH_END_
 
 #ifdef PITH_ON_GPU_
 #define PITH_ACCUMULATE_(group, loop, mode, T, s, j) PITH_SHARE_(group, loop, j)
@@ -106,7 +104,7 @@ PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
             for (pith_index j = pith_loop_##j.next_ + (group).rank_; j < pith_loop_##j.end_; j = pith_loop_##j.end_)
 
 #define PITH_SCAN_TURN_(group, mode, T, s, last, carry)            \
-    __extension__({                                                \
+    PITH_BEGIN_                                                \
         if ((group).size_ == 1) {                                  \
             (carry) = (s);                                         \
         } else if (!(last)) {                                      \
@@ -115,7 +113,7 @@ PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
             PITH_BUTTERFLY_(group, mode, T, pith_round_, s);       \
             (carry) = PITH_JOIN_(mode, T, carry, pith_round_);     \
         }                                                          \
-        (void)0;                                                   \
-    })
+    PITH_END_
+/* clang-format on */
 
 #endif

@@ -6,7 +6,14 @@
 #include <pith/unit/callbacks.h>
 
 #define PITH_UNROLL
+#define PITH_UNROLL_STEPS_
 #define PITH_UNUSED_ __attribute__((unused))
+
+/* clang-format off */
+/* Statements as one expression. */
+#define PITH_BEGIN_ __extension__({
+#define PITH_END_ (void)0; })
+/* clang-format on */
 
 /* ---- One name for several types. Each type has its own function, and _Generic picks. ---- */
 

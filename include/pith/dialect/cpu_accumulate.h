@@ -3,6 +3,7 @@
 #ifndef PITH_DIALECT_CPU_ACCUMULATE_H
 #define PITH_DIALECT_CPU_ACCUMULATE_H
 
+/* clang-format off */
 /* How many partial results. One serves integers, which the compiler reorders by itself, and large structs. */
 #define PITH_PARTS_(T) \
     (PITH_TYPE_OR_(T, PITH_F32) < PITH_F32 || sizeof(T) > 32 ? 1 : sizeof(T) <= 4 ? 64 : sizeof(T) <= 8 ? 32 : 16)
@@ -26,19 +27,18 @@ PITH_FUNCTION pith_index pith_pass_length_(pith_group_ group, pith_loop_ loop, i
 #define PITH_PART_(T, j) pith_parts_##j[PITH_PARTS_(T) == 1 ? 0 : pith_part_##j]
 
 #define PITH_START_PARTS_(T, s, parts)                           \
-    __extension__({                                              \
+    PITH_BEGIN_                                              \
         for (int pith_k_ = 0; pith_k_ < PITH_PARTS_(T); ++pith_k_) \
             (parts)[pith_k_] = (s);                              \
-        (void)0;                                                 \
-    })
+    PITH_END_
 
 #define PITH_FOLD_PARTS_(mode, T, s, parts)                                                                 \
-    __extension__({                                                                                         \
+    PITH_BEGIN_                                                                                         \
         _Pragma("GCC unroll 8") for (int pith_half_ = PITH_PARTS_(T) / 2; pith_half_ > 0; pith_half_ /= 2)  \
             for (int pith_k_ = 0; pith_k_ < pith_half_; ++pith_k_)                                          \
                 (parts)[pith_k_] = PITH_JOIN_(mode, T, (parts)[pith_k_], (parts)[pith_k_ + pith_half_]);    \
         (s) = (parts)[0];                                                                                   \
-        (void)0;                                                                                            \
-    })
+    PITH_END_
+/* clang-format on */
 
 #endif

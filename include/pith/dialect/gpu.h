@@ -84,7 +84,7 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
             words[k] = pith_shuffle_(group.mask_, words[k], from & 31);
         return;
     }
-    PITH_UNROLL
+    PITH_UNROLL_STEPS_
     for (int k = 0; k < count; k += 2) {
         group.slots_[thread] = words[k];
         if (k + 1 < count)

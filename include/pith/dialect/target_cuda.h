@@ -12,6 +12,14 @@
 #define restrict __restrict__
 #define _Static_assert static_assert
 
+/* clang-format off */
+/* Statements as one expression. */
+#define PITH_BEGIN_ [&]() {
+#define PITH_END_ }()
+/* clang-format on */
+
+#define PITH_UNROLL_STEPS_ PITH_UNROLL
+
 /* ---- Entry points ---- */
 
 #define PITH_ENTRY_(threads) extern "C" __global__ void __launch_bounds__(threads)

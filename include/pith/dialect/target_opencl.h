@@ -14,6 +14,16 @@
 #define restrict
 #define register
 
+/* clang-format off */
+/* Statements as one expression. */
+#define PITH_BEGIN_ __extension__({
+#define PITH_END_ (void)0; })
+/* clang-format on */
+
+/* For loops that exchange values. Without warps each step has barriers, and PoCL takes minutes over a kernel
+ * with hundreds of them. */
+#define PITH_UNROLL_STEPS_ _Pragma("unroll pith_k_unroll_")
+
 /* ---- Entry points ---- */
 
 #define PITH_ENTRY_(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void

@@ -7,7 +7,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_join_block_)(pith_group_ pith_block, PITH_GLO
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
     if (pith_block.rank_ < pith_count)
         pith_value = pith_first[pith_block.rank_];
-    PITH_UNROLL
+    PITH_UNROLL_STEPS_
     for (int pith_step = 1; pith_step < PITH_CHUNK_LANES_; pith_step *= 2) {
         PITH_VALUE_ pith_other = pith_value;
         PITH_GROUP_FETCH_(pith_block, PITH_VALUE_, pith_other, pith_block.rank_ ^ pith_step, 2 * pith_step);

@@ -39,7 +39,7 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
 #endif
 
     /* Each lane of the lower half joins its twin in the upper half; only thread 0's result is used. */
-    PITH_UNROLL
+    PITH_UNROLL_STEPS_
     for (int pith_half = PITH_CHUNK_LANES_ / 2; pith_half > 0; pith_half /= 2) {
         PITH_VALUE_ pith_other = pith_value;
         PITH_GROUP_FETCH_(pith_block, PITH_VALUE_, pith_other, pith_block.rank_ ^ pith_half, 2 * pith_half);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NEWEST_MAJOR = 14, OLDEST_MAJOR = 11, MAX_ARCHITECTURES = 256 };
+enum { NEWEST_MAJOR = 14, OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 256 };
 
 static struct {
     PITH_NVRTC_FUNCTIONS(PITH_FUNCTION_FIELD)
@@ -25,13 +25,13 @@ static pith_status load_any(int driver_version)
     for (int major = newest; major >= OLDEST_MAJOR; --major) {
         for (int in_toolkit = 0; in_toolkit < 2; ++in_toolkit) {
             char path[64];
-            snprintf(path, sizeof path, "%slibnvrtc.so.%d%s", in_toolkit ? "/usr/local/cuda/lib64/" : "", major, major == 11 ? ".2" : "");
+            snprintf(path, sizeof path, "%slibnvrtc.so.%d", in_toolkit ? "/usr/local/cuda/lib64/" : "", major);
             if (!pith_load_library(path, names, &api))
                 return PITH_OK;
         }
     }
     return pith_fail(PITH_ERROR_UNAVAILABLE,
-                     "NVRTC (libnvrtc.so, version 11.2 to %d) was not found. It comes with the CUDA toolkit, not "
+                     "NVRTC (libnvrtc.so, version 12 or later, and no later than the driver's %d) was not found. It comes with the CUDA toolkit, not "
                      "the driver; put it on the library path, or name its file in PITH_NVRTC", newest);
 }
 
@@ -91,7 +91,7 @@ pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d", nearest == architecture ? "sm" : "compute", nearest);
     /* The host's compiler has already given its warnings. Division and square root are exact by default. */
-    const char *const options[] = {target, "--std=c++17", "--disable-warnings", "--generate-line-info",
+    const char *const options[] = {target, "--std=c++20", "--disable-warnings", "--generate-line-info",
                                    source->contract ? "--fmad=true" : "--fmad=false"};
     nvrtcProgram program;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, source->name, 0, NULL, NULL);

@@ -12,15 +12,17 @@
     "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"  \
     "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n" \
     "#endif\n"                                                       \
+    "#define pith_k_literal_(T) (T)\n" \
     "#if !pith_k_contract_\n"                                        \
     "#pragma OPENCL FP_CONTRACT OFF\n"                               \
     "#endif\n"
 
 const char *pith_opencl_prologue(bool has_warps)
 {
-    return has_warps ? PROLOGUE "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n"
+    return has_warps ? PROLOGUE "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n#define pith_k_unroll_\n"
                                 "#define pith_k_ptx_(code) __asm__ volatile code\n"
-                     : PROLOGUE "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_ptx_(code)\n";
+                     : PROLOGUE "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_unroll_ 1\n"
+"#define pith_k_ptx_(code)\n";
 }
 
 static cl_int build(const pith_opencl *cl, cl_program program)

@@ -2,9 +2,9 @@
 #ifndef PITH_DIALECT_STD_MATH_H
 #define PITH_DIALECT_STD_MATH_H
 
-#define INFINITY __builtin_huge_valf()
+#define INFINITY (1.0F / 0.0F)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define HUGE_VAL ((double)INFINITY)
+#define NAN (0.0F / 0.0F)
 
 #endif
