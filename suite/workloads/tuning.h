@@ -1,4 +1,4 @@
-/* Two idioms that the kernels share. */
+/* Idioms that the kernels share. */
 #ifndef WORKLOADS_TUNING_H
 #define WORKLOADS_TUNING_H
 
@@ -13,6 +13,14 @@ PITH_FUNCTION pith_index strip_start(pith_team team, pith_index strip)
 {
     return pith_league_rank(team) * TILE + strip * STRIP;
 }
+
+/* PITH_TEAM_FOR over an n that a GPU knows when it compiles. Every member makes the same number of turns, so
+ * the loop unrolls completely and all its loads are in flight at once. */
+#define UNROLLED_TEAM_FOR(team, j, n)                                 \
+    PITH_UNROLL                                                       \
+    for (int j##_turn = 0, j = pith_team_rank(team); j##_turn < (n);  \
+         j##_turn += pith_team_size(team), j += pith_team_size(team)) \
+        if (j < (n))
 
 /* Quads, which a GPU loads in one access. */
 typedef struct quad_f32 {

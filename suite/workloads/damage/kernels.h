@@ -1,4 +1,4 @@
-#include <pith/kernel.h>
+#include "../tuning.h"
 
 enum { BROKEN = -1 };
 
@@ -11,21 +11,21 @@ PITH_FUNCTION void store_node(pith_team team, int32_t count, int32_t family, PIT
     }
 }
 
-/* A team per node. Only the last node can be short; for the others a GPU knows the loop's length, and has
- * all its loads in flight at once. */
+/* A team per node. Only the last node can be short. */
 PITH_TEAM(damage_reduce, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, int32_t, bonds),
           (IN, int32_t, family), (OUT, int32_t, intact), (OUT, double, damage))
 {
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
-    int32_t count;
+    int32_t count = 0;
     if (first + slots <= n) {
-        PITH_TEAM_SUM(team, int32_t, count, j, slots)
+        UNROLLED_TEAM_FOR(team, j, slots)
             count += bonds[first + j] != BROKEN;
     } else {
-        PITH_TEAM_SUM(team, int32_t, count, j, first, n)
+        PITH_TEAM_FOR(team, j, first, n)
             count += bonds[j] != BROKEN;
     }
+    PITH_TEAM_JOIN(team, SUM, int32_t, count);
     store_node(team, count, original, intact, damage);
 }
 
@@ -37,7 +37,7 @@ PITH_TEAM(damage_tree, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, i
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
     if (first + slots <= n) {
-        PITH_TEAM_FOR(team, j, slots)
+        UNROLLED_TEAM_FOR(team, j, slots)
             counts[j] = bonds[first + j] != BROKEN;
     } else {
         PITH_TEAM_FOR(team, j, slots)
@@ -46,7 +46,7 @@ PITH_TEAM(damage_tree, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, i
     pith_team_barrier(team);
     PITH_UNROLL
     for (int width = slots; width > 1; width = (width + 1) / 2) {
-        PITH_TEAM_FOR(team, j, width / 2)
+        UNROLLED_TEAM_FOR(team, j, width / 2)
             counts[j] += counts[j + (width + 1) / 2];
         pith_team_barrier(team);
     }

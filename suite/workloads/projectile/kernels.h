@@ -9,7 +9,7 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
           (SCRATCH, float, staged))
 {
     const float per_g = 1 / 9.81F;
-    PITH_TEAM_FOR(team, strip, STRIPS) {
+    UNROLLED_TEAM_FOR(team, strip, STRIPS) {
         float shot[COLUMNS][STRIP];
         for (int k = 0; k < STRIP; k++) {
             const pith_index record = pith_min(strip_start(team, strip) + k, n - 1) * COLUMNS;
@@ -33,6 +33,11 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
     pith_team_barrier(team);
 
     const pith_index first = strip_start(team, 0);
-    PITH_TEAM_FOR(team, j, pith_min(n - first, (pith_index)TILE) * COLUMNS)
-        flight[first * COLUMNS + j] = staged[j];
+    if (first + TILE <= n) {
+        UNROLLED_TEAM_FOR(team, j, TILE * COLUMNS)
+            flight[first * COLUMNS + j] = staged[j];
+    } else {
+        PITH_TEAM_FOR(team, j, (n - first) * COLUMNS)
+            flight[first * COLUMNS + j] = staged[j];
+    }
 }

@@ -1,4 +1,4 @@
-#include <pith/kernel.h>
+#include "../tuning.h"
 
 /* A member sums RUN neighbouring outputs at once. On a CPU they fill a few vectors. On a GPU they share
  * their loads, and an odd number keeps the members of a warp in different banks of scratch. */
@@ -12,9 +12,7 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
     const pith_index origin = first - radius;
     const bool whole = first + OUTPUTS <= n;
     if (whole && origin >= 0) {
-        PITH_TEAM_FOR(team, j, OUTPUTS)
-            window[j] = x[origin + j];
-        PITH_TEAM_FOR(team, j, OUTPUTS, OUTPUTS + 2 * radius)
+        UNROLLED_TEAM_FOR(team, j, OUTPUTS + 2 * radius)
             window[j] = x[origin + j];
     } else {
         PITH_TEAM_FOR(team, j, OUTPUTS + 2 * radius)
@@ -34,11 +32,20 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
                 sum[k] += window[run * RUN + offset + k];
         }
         PITH_UNROLL
-        for (int k = 0; k < RUN; k++)
-            sums[run * RUN + k] = sum[k];
+        for (int k = 0; k < RUN; k++) {
+            if (PITH_ON_CPU && whole)
+                y[first + run * RUN + k] = sum[k];
+            else
+                sums[run * RUN + k] = sum[k];
+        }
     }
+    if (PITH_ON_CPU && whole)
+        return;
     pith_team_barrier(team);
 
-    PITH_TEAM_FOR(team, j, whole ? OUTPUTS : n - first)
-        y[first + j] = sums[j];
+    /* Short runs reach y through scratch, so that neighbouring members write neighbouring elements. */
+    const int count = whole ? OUTPUTS : (int)(n - first);
+    UNROLLED_TEAM_FOR(team, j, OUTPUTS)
+        if (j < count)
+            y[first + j] = sums[j];
 }

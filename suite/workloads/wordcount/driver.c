@@ -25,17 +25,23 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = real(p, "n"), .operations = 2 * real(p, "n")};
 }
 
+/* A CPU takes all the text in spans. Elsewhere a span is only what the quads leave over. */
 static pith_status run(trial *t)
 {
     pith_index n = whole(t->problem, "n");
+    pith_index quads = t->device->host_memory ? 0 : n / 16;
+    pith_index rest = 16 * quads;
     pith_view *text = view_of(t, "text");
-    int64_t *count = host_output(t, "count");
-    if (t->device->host_memory)
-        return wordcount_spans(t->queue, pith_range(0, divide_up(n, SPAN)), count, n, text);
-    int32_t narrow_count = 0;
-    pith_status status = wordcount_quads(t->queue, pith_range(0, divide_up(n, 16)), &narrow_count, n, text,
-                                         packed_view_of(t, "text", PITH_TYPE(quad_u32)));
-    *count = narrow_count;
+    int32_t in_quads = 0;
+    int32_t in_spans = 0;
+    pith_status status = PITH_OK;
+    if (quads > 0)
+        status = wordcount_quads(t->queue, pith_range(0, quads), &in_quads, text,
+                                 packed_view_of(t, "text", PITH_TYPE(quad_u32)));
+    if (!status && rest < n)
+        status =
+            wordcount_spans(t->queue, pith_range(0, divide_up(n - rest, SPAN)), &in_spans, rest, n, text);
+    *(int64_t *)host_output(t, "count") = (int64_t)in_quads + in_spans;
     return status;
 }
 

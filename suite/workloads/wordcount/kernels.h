@@ -19,12 +19,15 @@ PITH_FUNCTION uint8_t starts_between(PITH_GLOBAL const uint8_t *text, pith_index
 /* At most every second byte starts a word, so a span has at most 224. */
 enum { SPAN = 448 };
 
-/* For CPUs. Span k starts at byte 1 + k * SPAN, so that every byte has one before it. */
-PITH_REDUCE(wordcount_spans, k, (SUM, int64_t, count), (VALUE, pith_index, n), (IN, uint8_t, text))
+/* The words that start at byte `from` or later. Spans begin one byte on, so that each has a byte before it.
+ */
+PITH_REDUCE(wordcount_spans, k, (SUM, int32_t, count), (VALUE, pith_index, from), (VALUE, pith_index, n),
+            (IN, uint8_t, text))
 {
-    const pith_index begin = 1 + k * SPAN;
+    const pith_index begin = from + 1 + k * SPAN;
     *count += begin + SPAN <= n ? starts_between(text, begin, begin + SPAN) : starts_between(text, begin, n);
-    *count += k == 0 && is_letter(text[0]);
+    if (k == 0)
+        *count += is_letter(text[from]) && !(from > 0 && is_letter(text[from - 1]));
 }
 
 /* Bit 7 of each byte says whether it is a letter. Seven bits plus a bias carry into the eighth, no further.
@@ -36,18 +39,13 @@ PITH_FUNCTION uint32_t letter_flags(uint32_t bytes)
     return (small + (0x80 - 'a') * each) & ~(small + (0x7F - 'z') * each) & ~bytes & 0x80 * each;
 }
 
-/* For GPUs, which are little-endian: 16 bytes a load, classified four at a time. `quads` is `text` again. */
-PITH_REDUCE(wordcount_quads, k, (SUM, int32_t, count), (VALUE, pith_index, n), (IN, uint8_t, text),
-            (IN, quad_u32, quads))
+/* For GPUs, which are little-endian: 16 bytes a load, classified four at a time. `quads` is `text` again. The
+ * body has no branch, so the loads of several indices overlap. */
+PITH_REDUCE(wordcount_quads, k, (SUM, int32_t, count), (IN, uint8_t, text), (IN, quad_u32, quads))
 {
-    const pith_index begin = 16 * k;
-    const bool after_letter = k > 0 && is_letter(text[begin - 1]);
-    if (begin + 16 > n) {
-        *count += (is_letter(text[begin]) && !after_letter) + starts_between(text, begin + 1, n);
-        return;
-    }
     const quad_u32 quad = quads[k];
-    uint32_t earlier = (uint32_t)after_letter << 31;
+    const uint32_t byte_before = text[16 * k - (k > 0)];
+    uint32_t earlier = k > 0 ? letter_flags(byte_before << 24) : 0;
     uint32_t starts = 0;
     PITH_UNROLL
     for (int part = 0; part < 4; part++) {
