@@ -2,11 +2,13 @@
 #ifndef PITH_PITH_H
 #define PITH_PITH_H
 
+#include <pith/algorithms.h>
 #include <pith/copy.h>
 #include <pith/device.h>
 #include <pith/policy.h>
 #include <pith/status.h>
 #include <pith/types.h>
+#include <pith/vector.h>
 #include <pith/view.h>
 
 #endif
