@@ -21,8 +21,10 @@ static pith_status check_pair(const pith_view *to, const pith_view *from)
     const pith_view_info *a = &from->info, *b = &to->info;
     char first[160], second[160];
     if (a->type != b->type)
-        return pith_refuse("cannot copy view '%s', of %s, to view '%s', of %s", a->label, pith_type_name(a->type), b->label, pith_type_name(b->type));
-    if (a->shape.rank != b->shape.rank || memcmp(a->shape.extent, b->shape.extent, sizeof a->shape.extent) != 0)
+        return pith_refuse("cannot copy view '%s', of %s, to view '%s', of %s", a->label,
+                           pith_type_name(a->type), b->label, pith_type_name(b->type));
+    if (a->shape.rank != b->shape.rank ||
+        memcmp(a->shape.extent, b->shape.extent, sizeof a->shape.extent) != 0)
         return pith_refuse("cannot copy view '%s', of shape (%s), to view '%s', of shape (%s)", a->label,
                            shape_text(a->shape, first), b->label, shape_text(b->shape, second));
     return PITH_OK;
@@ -35,7 +37,8 @@ static bool same_space(const pith_view *a, const pith_view *b)
 
 static bool same_elements(const pith_view *a, const pith_view *b)
 {
-    return same_space(a, b) && a->address.memory->base == b->address.memory->base && a->address.offset == b->address.offset &&
+    return same_space(a, b) && a->address.memory->base == b->address.memory->base &&
+           a->address.offset == b->address.offset &&
            memcmp(a->info.stride, b->info.stride, sizeof a->info.stride) == 0;
 }
 
@@ -52,7 +55,8 @@ static pith_status make_stage(pith_device *device, const pith_view *like, pith_v
 {
     pith_view_options options = pith_packed_like(like);
     options.uninitialized = true;
-    return pith_view_create_with(device, like->info.label, like->info.type, like->info.shape, &options, stage);
+    return pith_view_create_with(device, like->info.label, like->info.type, like->info.shape, &options,
+                                 stage);
 }
 
 /* A GPU's own views are its memory and its pinned memory. Any other, the caller may touch at once. */
@@ -67,9 +71,11 @@ static pith_status hop(pith_queue *queue, const pith_view *to, const pith_view *
     pith_queue *worker = queue_for(queue, to->info.host_memory ? from : to);
     pith_status status = worker == queue ? PITH_OK : pith_queue_fence(queue);
     if (!status)
-        status = pith_same_packing(to, from) ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
-                                             : pith_copy_strided(worker, to, from);
-    return status || (worker == queue && can_stay_queued(queue, to, from)) ? status : pith_queue_fence(worker);
+        status = pith_same_packing(to, from)
+                     ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
+                     : pith_copy_strided(worker, to, from);
+    return status || (worker == queue && can_stay_queued(queue, to, from)) ? status
+                                                                           : pith_queue_fence(worker);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each stage removes one of at most three obstacles */
@@ -104,13 +110,15 @@ pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from)
     if (status)
         return status;
     if (!pith_can_use(queue->device, to) && !pith_can_use(queue->device, from))
-        return pith_refuse("a queue of %s can use neither view '%s' nor view '%s'", queue->device->name, from->info.label, to->info.label);
+        return pith_refuse("a queue of %s can use neither view '%s' nor view '%s'", queue->device->name,
+                           from->info.label, to->info.label);
     if (to->info.count == 0 || same_elements(to, from))
         return PITH_OK;
 
     /* Another device's view may still be in use there, and no queue of this one would wait for that. */
     pith_device *other = to->info.device != queue->device ? to->info.device : from->info.device;
-    const pith_status fenced = other != queue->device && other->backend->wait ? pith_device_fence(other) : PITH_OK;
+    const pith_status fenced =
+        other != queue->device && other->backend->wait ? pith_device_fence(other) : PITH_OK;
     return fenced ? fenced : copy_on(queue, to, from);
 }
 
@@ -135,7 +143,8 @@ static pith_status check_values(const pith_view *view, pith_type type, pith_inde
     if (!view)
         return pith_refuse("the view is NULL");
     if (type != view->info.type)
-        return pith_refuse("view '%s' holds %s, not %s", view->info.label, pith_type_name(view->info.type), given ? given : "an unknown type");
+        return pith_refuse("view '%s' holds %s, not %s", view->info.label, pith_type_name(view->info.type),
+                           given ? given : "an unknown type");
     if (count != view->info.count)
         return pith_refuse("view '%s' has %ld elements, not %ld", view->info.label, view->info.count, count);
     if (!values && count > 0)
@@ -152,7 +161,8 @@ pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type type, const 
     if (status)
         return status;
     if (!pith_can_use(queue->device, view))
-        return pith_refuse("view '%s' is %s, so a queue of %s cannot fill it", view->info.label, pith_view_whereabouts(view, place), queue->device->name);
+        return pith_refuse("view '%s' is %s, so a queue of %s cannot fill it", view->info.label,
+                           pith_view_whereabouts(view, place), queue->device->name);
     return view->info.count == 0 ? PITH_OK : pith_fill_strided(queue, view, value);
 }
 

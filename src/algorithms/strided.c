@@ -33,7 +33,8 @@ static void add_dimension(pith_walk *walk, pith_index extent, pith_index to, pit
     const pith_index last = walk->rank - 1;
     if (extent == 1)
         return;
-    if (last >= 0 && to == walk->to[last] * walk->extent[last] && from == walk->from[last] * walk->extent[last]) {
+    if (last >= 0 && to == walk->to[last] * walk->extent[last] &&
+        from == walk->from[last] * walk->extent[last]) {
         walk->extent[last] *= extent;
         return;
     }
@@ -51,14 +52,18 @@ static pith_walk plan_walk(const pith_view *to, const pith_index *from_stride)
     pith_walk walk = {.extent = {1}};
     add_dimension(&walk, words, 1, 1);
     for (int k = 0; k < to->info.shape.rank; ++k)
-        add_dimension(&walk, to->axes[order[k]].extent_, words * to->axes[order[k]].stride_, words * from_stride[order[k]]);
+        add_dimension(&walk, to->axes[order[k]].extent_, words * to->axes[order[k]].stride_,
+                      words * from_stride[order[k]]);
     return walk;
 }
 
 static pith_status copy_words(pith_queue *queue, const pith_view *to, const pith_view *from, pith_walk walk)
 {
-    static pith_status (*const kernels[])(pith_queue *, pith_policy, pith_walk, pith_view *, pith_view *) = {
-        [PITH_U8] = pith_copy_words_u8, [PITH_U16] = pith_copy_words_u16, [PITH_U32] = pith_copy_words_u32, [PITH_U64] = pith_copy_words_u64};
+    static pith_status (*const kernels[])(pith_queue *, pith_policy, pith_walk, pith_view *,
+                                          pith_view *) = {[PITH_U8] = pith_copy_words_u8,
+                                                          [PITH_U16] = pith_copy_words_u16,
+                                                          [PITH_U32] = pith_copy_words_u32,
+                                                          [PITH_U64] = pith_copy_words_u64};
     pith_index rows = 1;
     for (int d = 1; d < walk.rank; ++d)
         rows *= walk.extent[d];
@@ -67,7 +72,8 @@ static pith_status copy_words(pith_queue *queue, const pith_view *to, const pith
     if (!status)
         status = span_of_words(from, &from_words);
     if (!status)
-        status = kernels[word_type(to)](queue, pith_range_2d(0, rows, 0, walk.extent[0]), walk, to_words, from_words);
+        status = kernels[word_type(to)](queue, pith_range_2d(0, rows, 0, walk.extent[0]), walk, to_words,
+                                        from_words);
     pith_view_release(to_words);
     pith_view_release(from_words);
     return status;
@@ -109,7 +115,8 @@ pith_status pith_fill_strided(pith_queue *queue, const pith_view *to, const void
     if (run.rank <= 1 && memcmp(value, (const char *)value + word, (size_t)(to->element_bytes - word)) == 0)
         return fill_words(queue, to, run, value);
 
-    /* Otherwise copy one element to all. Releasing it waits for the queue, so `value` is not needed after this. */
+    /* Otherwise copy one element to all. Releasing it waits for the queue, so `value` is not needed after
+     * this. */
     static const pith_index standing_still[PITH_MAX_RANK];
     const pith_memory host = {.bytes = to->element_bytes, .on_host = true, .base = (void *)value};
     pith_view *one;

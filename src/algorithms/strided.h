@@ -1,10 +1,12 @@
-/* Copies and fills within one memory space, for any layout. Arguments have been checked, and are not empty. */
+/* Copies and fills within one memory space, for any layout. Arguments have been checked, and are not empty.
+ */
 #ifndef PITH_ALGORITHMS_STRIDED_H
 #define PITH_ALGORITHMS_STRIDED_H
 
 #include "core/view.h"
 
-/* Whether each element has the same offset in both, with no gaps, so that one transfer of bytes copies them. */
+/* Whether each element has the same offset in both, with no gaps, so that one transfer of bytes copies them.
+ */
 bool pith_same_packing(const pith_view *a, const pith_view *b);
 
 /* The views share no element. */

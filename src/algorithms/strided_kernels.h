@@ -7,8 +7,8 @@
 /* A view's dimensions, and one more for the words of an element. */
 #define PITH_WALK_RANK 7
 
-/* Dimensions from the innermost out, with strides in words. A kernel's column is the first of them, and its row
- * counts through all the others. */
+/* Dimensions from the innermost out, with strides in words. A kernel's column is the first of them, and its
+ * row counts through all the others. */
 typedef struct pith_walk {
     pith_index rank, extent[PITH_WALK_RANK], to[PITH_WALK_RANK], from[PITH_WALK_RANK];
 } pith_walk;

@@ -31,11 +31,13 @@ pith_cache_key pith_cache_key_of(const char *const *texts)
 
 static bool entry_path(pith_cache_key key, const char *suffix, char path[PATH_MAX])
 {
-    static const char *const places[][2] = {{"PITH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pith"}, {"HOME", "/.cache/pith"}};
+    static const char *const places[][2] = {
+        {"PITH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pith"}, {"HOME", "/.cache/pith"}};
     for (size_t k = 0; k < sizeof places / sizeof *places; ++k) {
         const char *root = secure_getenv(places[k][0]);
         if (root && *root)
-            return snprintf(path, PATH_MAX, "%s%s/%016lx%016lx%s", root, places[k][1], key.high, key.low, suffix) < PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%016lx%016lx%s", root, places[k][1], key.high, key.low,
+                            suffix) < PATH_MAX;
     }
     return false;
 }
@@ -50,7 +52,8 @@ bool pith_cache_load(pith_cache_key key, pith_binary *binary)
     struct stat facts;
     pith_binary read = {0};
     if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_uid == geteuid() &&
-        !(facts.st_mode & (S_IWGRP | S_IWOTH)) && facts.st_size > (off_t)sizeof sum && facts.st_size < MAX_ENTRY_BYTES) {
+        !(facts.st_mode & (S_IWGRP | S_IWOTH)) && facts.st_size > (off_t)sizeof sum &&
+        facts.st_size < MAX_ENTRY_BYTES) {
         read.size = (size_t)facts.st_size - sizeof sum;
         read.bytes = malloc(read.size);
     }

@@ -1,5 +1,6 @@
-/* The kernel cache: compiled kernels on disk, one file each. It is only ever a short cut, so nothing here fails:
- * an entry that is missing, damaged or another user's is a miss, and a folder that cannot be written stays empty. */
+/* The kernel cache: compiled kernels on disk, one file each. It is only ever a short cut, so nothing here
+ * fails: an entry that is missing, damaged or another user's is a miss, and a folder that cannot be written
+ * stays empty. */
 #ifndef PITH_CORE_CACHE_H
 #define PITH_CORE_CACHE_H
 

@@ -53,7 +53,8 @@ static pith_status start_device(pith_device *device, const pith_backend *backend
     device->backend = backend;
     device->references = 1;
     device->queue.device = device;
-    device->info = (pith_device_info){.backend = backend->name, .name = device->name, .model = device->model, .target = device->target};
+    device->info = (pith_device_info){
+        .backend = backend->name, .name = device->name, .model = device->model, .target = device->target};
     snprintf(device->name, sizeof device->name, backend->open_queue ? "%s:%d" : "%s", backend->name, index);
 
     pith_status status = backend->open(device, index, options);
@@ -86,7 +87,8 @@ static pith_status open_named(const char *name, const pith_device_options *optio
     if (status)
         return pith_fail(status, "%s is absent: %s", backend->name, pith_error_message());
     if (index >= count)
-        return pith_fail(PITH_ERROR_UNAVAILABLE, "there is no %s: the last is %s:%d", name, backend->name, count - 1);
+        return pith_fail(PITH_ERROR_UNAVAILABLE, "there is no %s: the last is %s:%d", name, backend->name,
+                         count - 1);
 
     pith_device *made = calloc(1, sizeof *made);
     status = made ? start_device(made, backend, (int)index, options) : pith_out_of_memory();

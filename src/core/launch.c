@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-static pith_status check_view(const pith_device *device, const pith_parameter_ *parameter, const pith_view *view)
+static pith_status check_view(const pith_device *device, const pith_parameter_ *parameter,
+                              const pith_view *view)
 {
     const char *name = parameter->name;
     if (!view)
@@ -15,25 +16,32 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
     const pith_view_info *info = &view->info;
     char place[32];
     if (!pith_can_use(device, view))
-        return pith_refuse("'%s' is the view '%s' %s, which %s %s cannot use; copy it to a mirror", name, info->label,
-                           pith_view_whereabouts(view, place),
-                           strcmp(info->device->name, device->name) == 0 && !info->host_memory ? "another handle of" : "a kernel on", device->name);
+        return pith_refuse("'%s' is the view '%s' %s, which %s %s cannot use; copy it to a mirror", name,
+                           info->label, pith_view_whereabouts(view, place),
+                           strcmp(info->device->name, device->name) == 0 && !info->host_memory
+                               ? "another handle of"
+                               : "a kernel on",
+                           device->name);
     if (parameter->scalar ? info->type != parameter->scalar
                           : !pith_type_is_struct(info->type, parameter->type_name, parameter->size))
-        return pith_refuse("'%s' takes elements of type %s (%d bytes), but the view '%s' holds %s (%ld bytes)", name,
-                           parameter->scalar ? pith_type_name(parameter->scalar) : parameter->type_name, parameter->size,
-                           info->label, pith_type_name(info->type), view->element_bytes);
+        return pith_refuse(
+            "'%s' takes elements of type %s (%d bytes), but the view '%s' holds %s (%ld bytes)", name,
+            parameter->scalar ? pith_type_name(parameter->scalar) : parameter->type_name, parameter->size,
+            info->label, pith_type_name(info->type), view->element_bytes);
     if (!parameter->scalar && pith_type_alignment(info->type) < parameter->alignment)
-        return pith_refuse("'%s' takes elements aligned to %d bytes, but those of the view '%s' are aligned to %ld",
-                           name, parameter->alignment, info->label, pith_type_alignment(info->type));
+        return pith_refuse(
+            "'%s' takes elements aligned to %d bytes, but those of the view '%s' are aligned to %ld", name,
+            parameter->alignment, info->label, pith_type_alignment(info->type));
     if (parameter->role == PITH_ROLE_REDUCER_ && info->count != 1)
-        return pith_refuse("the result '%s' needs a view of one element, but '%s' has %ld", name, info->label, info->count);
+        return pith_refuse("the result '%s' needs a view of one element, but '%s' has %ld", name, info->label,
+                           info->count);
     if (parameter->rank && parameter->rank != info->shape.rank)
-        return pith_refuse("'%s' takes a view of rank %d, but '%s' has rank %d", name, parameter->rank, info->label,
-                           info->shape.rank);
+        return pith_refuse("'%s' takes a view of rank %d, but '%s' has rank %d", name, parameter->rank,
+                           info->label, info->shape.rank);
     if (!parameter->rank && !info->contiguous)
-        return pith_refuse("'%s' is a plain pointer, but the view '%s' is not contiguous; declare it with RANK(%d)",
-                           name, info->label, info->shape.rank);
+        return pith_refuse(
+            "'%s' is a plain pointer, but the view '%s' is not contiguous; declare it with RANK(%d)", name,
+            info->label, info->shape.rank);
     return PITH_OK;
 }
 
@@ -69,9 +77,11 @@ static pith_status place_scratch(const pith_device *device, pith_launch *launch)
         if (count < 0)
             return pith_refuse("the scratch '%s' has a negative size, %ld", piece->name, count);
         if (piece->alignment > PITH_ALIGNMENT)
-            return pith_refuse("the scratch '%s' asks for an alignment above %d", piece->name, PITH_ALIGNMENT);
+            return pith_refuse("the scratch '%s' asks for an alignment above %d", piece->name,
+                               PITH_ALIGNMENT);
         if (count > (limit - offset) / piece->size)
-            return pith_fail(PITH_ERROR_MEMORY, "the scratch '%s', %ld elements of %d bytes after %ld bytes of other "
+            return pith_fail(PITH_ERROR_MEMORY,
+                             "the scratch '%s', %ld elements of %d bytes after %ld bytes of other "
                              "scratch, passes the %ld bytes that a team has on %s",
                              piece->name, count, piece->size, offset, limit, device->name);
         launch->scratch_offset[k] = offset;
@@ -122,7 +132,8 @@ void pith_deliver_results(const pith_launch *launch, const void *value)
         const pith_parameter_ *result = &launch->kernel->parameters[k];
         if (result->role != PITH_ROLE_REDUCER_ || !launch->arguments[k])
             continue;
-        void *to = launch->into ? pith_pointer(pith_view_argument(launch, k)->address) : (void *)launch->arguments[k];
+        void *to = launch->into ? pith_pointer(pith_view_argument(launch, k)->address)
+                                : (void *)launch->arguments[k];
         memcpy(to, (const char *)value + result->offset, (size_t)result->size);
     }
 }

@@ -52,8 +52,10 @@ static pith_status measure(const char *label, const pith_geometry *geometry, pit
         const pith_index extent = geometry->shape.extent[order[k]], stride = geometry->stride[order[k]];
         empty |= extent == 0;
         if (stride < 0 || (extent > 1 && stride < elements))
-            return pith_refuse("view '%s': the stride %ld of dimension %d must be at least %ld, or indices would "
-                               "share an element", label, stride, order[k], extent > 1 ? elements : 0);
+            return pith_refuse(
+                "view '%s': the stride %ld of dimension %d must be at least %ld, or indices would "
+                "share an element",
+                label, stride, order[k], extent > 1 ? elements : 0);
         if (extent > 1 && (__builtin_mul_overflow(extent - 1, stride, &reach) ||
                            __builtin_add_overflow(elements, reach, &elements)))
             return too_large(label);
@@ -64,13 +66,14 @@ static pith_status measure(const char *label, const pith_geometry *geometry, pit
     return PITH_OK;
 }
 
-pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape, const pith_view_options *options,
-                         pith_geometry *geometry, pith_index *bytes)
+pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape,
+                         const pith_view_options *options, pith_geometry *geometry, pith_index *bytes)
 {
     if (pith_type_size(type) == 0)
         return pith_refuse("view '%s': %d is not an element type", label, type);
     if (shape.rank < 1 || shape.rank > PITH_MAX_RANK)
-        return pith_refuse("view '%s': the rank must be from 1 to %d, not %d", label, PITH_MAX_RANK, shape.rank);
+        return pith_refuse("view '%s': the rank must be from 1 to %d, not %d", label, PITH_MAX_RANK,
+                           shape.rank);
     if ((unsigned)options->layout > PITH_STRIDED)
         return pith_refuse("view '%s': %d is not a layout", label, (int)options->layout);
     if (!pith_all_zero(options->reserved, sizeof options->reserved))
@@ -80,7 +83,8 @@ pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape, co
     int order[PITH_MAX_RANK];
     for (int d = 0; d < shape.rank; ++d) {
         if (shape.extent[d] < 0)
-            return pith_refuse("view '%s': the extent %ld of dimension %d is negative", label, shape.extent[d], d);
+            return pith_refuse("view '%s': the extent %ld of dimension %d is negative", label,
+                               shape.extent[d], d);
         geometry->shape.extent[d] = shape.extent[d];
         geometry->stride[d] = options->stride[d];
         order[d] = options->layout == PITH_COLUMN_MAJOR ? d : shape.rank - 1 - d;

@@ -11,7 +11,8 @@
 #define PITH_FUNCTION_FIELD(result, name, parameters) result(*name) parameters;
 #define PITH_FUNCTION_NAME(result, name, parameters) #name,
 
-/* Fills `table`, a struct of function pointers, from `names`, which end with NULL. The library stays loaded. */
+/* Fills `table`, a struct of function pointers, from `names`, which end with NULL. The library stays loaded.
+ */
 pith_status pith_load_library(const char *path, const char *const *names, void *table);
 
 /* How a start-up that runs once went, kept to tell every later caller. */

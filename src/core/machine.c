@@ -43,7 +43,8 @@ pith_index pith_host_memory_bytes(void)
 
 pith_index pith_host_available_bytes(void)
 {
-    const pith_index in_container = pith_host_memory_bytes() - read_number("/sys/fs/cgroup/memory.stat", "anon ");
+    const pith_index in_container =
+        pith_host_memory_bytes() - read_number("/sys/fs/cgroup/memory.stat", "anon ");
     const pith_index in_machine = 1024 * read_number("/proc/meminfo", "MemAvailable");
     return pith_larger(0, in_machine > 0 ? pith_smaller(in_machine, in_container) : in_container);
 }

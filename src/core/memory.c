@@ -9,12 +9,14 @@ enum { SMALL_BYTES = 16 << 20 };
 pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pinned, pith_memory *memory)
 {
     if (bytes > SMALL_BYTES) {
-        const pith_index available = pinned ? pith_host_available_bytes() : device->backend->available_bytes(device);
+        const pith_index available =
+            pinned ? pith_host_available_bytes() : device->backend->available_bytes(device);
         if (bytes > available)
             return pith_fail(PITH_ERROR_MEMORY, "%ld bytes do not fit in the %ld that are free %s %s", bytes,
                              available, pinned ? "on the host of" : "on", device->name);
     }
-    pith_memory made = {.device = device, .bytes = bytes > 0 ? bytes : 1, .on_host = pinned || device->info.host_memory};
+    pith_memory made = {
+        .device = device, .bytes = bytes > 0 ? bytes : 1, .on_host = pinned || device->info.host_memory};
     const pith_status status = device->backend->allocate(&made);
     if (status)
         return status;

@@ -70,13 +70,15 @@ bool pith_views_overlap(const pith_view *a, const pith_view *b)
 {
     /* Different storage is the same memory only if the user wrapped it. */
     const bool related = a->storage == b->storage || a->storage->borrowed || b->storage->borrowed;
-    const bool same_space = a->info.host_memory ? b->info.host_memory
-                                                : !b->info.host_memory && a->info.device->backend == b->info.device->backend;
+    const bool same_space = a->info.host_memory
+                                ? b->info.host_memory
+                                : !b->info.host_memory && a->info.device->backend == b->info.device->backend;
     if (!related || !same_space || a->bytes == 0 || b->bytes == 0)
         return false;
 
-    const pith_index apart = (pith_index)((uintptr_t)b->address.memory->base - (uintptr_t)a->address.memory->base) +
-                             b->address.offset - a->address.offset;
+    const pith_index apart =
+        (pith_index)((uintptr_t)b->address.memory->base - (uintptr_t)a->address.memory->base) +
+        b->address.offset - a->address.offset;
     if (apart >= a->bytes || -apart >= b->bytes)
         return false;
     equation both = {.slack = a->element_bytes + b->element_bytes - 2};

@@ -29,7 +29,8 @@ pith_policy pith_range(pith_index begin, pith_index end)
 
 pith_policy pith_league(pith_index teams, int team_size)
 {
-    return (pith_policy){.kind_ = LEAGUE, .team_size_ = team_size, .vector_length_ = 1, .end_ = {1, 1, teams}};
+    return (pith_policy){
+        .kind_ = LEAGUE, .team_size_ = team_size, .vector_length_ = 1, .end_ = {1, 1, teams}};
 }
 
 pith_policy pith_vectorized(pith_policy league, int length)
@@ -73,7 +74,8 @@ pith_policy pith_dynamic(pith_policy policy, pith_index grain)
 
 static pith_status check_kind(int given, int wanted)
 {
-    static const char *const makers[] = {"nothing", "pith_range", "pith_range_2d", "pith_range_3d", "pith_league"};
+    static const char *const makers[] = {"nothing", "pith_range", "pith_range_2d", "pith_range_3d",
+                                         "pith_league"};
     if (given == wanted)
         return PITH_OK;
     if (given == BAD_TILES)
@@ -84,7 +86,8 @@ static pith_status check_kind(int given, int wanted)
                        makers[given > 0 && given <= LEAGUE ? given : 0]);
 }
 
-pith_status pith_league_shape(const pith_device *device, pith_policy league, int *team_size, int *vector_length)
+pith_status pith_league_shape(const pith_device *device, pith_policy league, int *team_size,
+                              int *vector_length)
 {
     if (!device)
         return pith_refuse_null("the device");
@@ -99,7 +102,8 @@ pith_status pith_league_shape(const pith_device *device, pith_policy league, int
     const int wished_lanes = league.vector_length_ == PITH_AUTO ? INT_MAX : league.vector_length_;
     const pith_index lanes = pith_power_below(pith_smaller(wished_lanes, device->info.max_vector_length));
     /* A GPU's automatic team is a number of threads, and the check device's a number of members. */
-    const pith_index automatic = device->info.is_gpu ? pith_pieces(device->automatic_team, lanes) : device->automatic_team;
+    const pith_index automatic =
+        device->info.is_gpu ? pith_pieces(device->automatic_team, lanes) : device->automatic_team;
     const pith_index members = league.team_size_ == PITH_AUTO ? automatic : league.team_size_;
     if (team_size)
         *team_size = (int)pith_smaller(members, device->info.max_team_size / lanes);
@@ -115,9 +119,10 @@ static pith_status read_extents(const pith_policy *policy, int rank, pith_domain
     for (int d = 0; d < 3; ++d) {
         const pith_index begin = policy->begin_[d], end = policy->end_[d];
         if (end < begin)
-            return policy->kind_ == LEAGUE ? pith_refuse("the number of teams, %ld, is negative", end)
-                                           : pith_refuse("dimension %d of the range ends at %ld, before it begins at %ld",
-                                                         d + rank - 3, end, begin);
+            return policy->kind_ == LEAGUE
+                       ? pith_refuse("the number of teams, %ld, is negative", end)
+                       : pith_refuse("dimension %d of the range ends at %ld, before it begins at %ld",
+                                     d + rank - 3, end, begin);
         if (policy->tile_[d] < 0)
             return pith_refuse("the tile's extent %ld is negative", policy->tile_[d]);
         domain->begin[d] = begin;
@@ -138,9 +143,10 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
                              pith_domain *domain)
 {
     *domain = (pith_domain){.dynamic = policy->dynamic_, .grain = policy->grain_};
-    const pith_status status = kernel->pattern == PITH_PATTERN_TEAM_
-                                   ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
-                                   : check_kind(policy->kind_, kernel->rank);
+    const pith_status status =
+        kernel->pattern == PITH_PATTERN_TEAM_
+            ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
+            : check_kind(policy->kind_, kernel->rank);
     if (status)
         return status;
     if (policy->grain_ < 0)

@@ -28,12 +28,14 @@ static pith_status check_slice(const pith_view_info *of, int d, pith_slice slice
 {
     const pith_index extent = of->shape.extent[d];
     if (slice.kind == PITH_SLICE_AT_ && (slice.begin < 0 || slice.begin >= extent))
-        return pith_refuse("view '%s': index %ld is outside dimension %d, of extent %ld", of->label, slice.begin, d, extent);
+        return pith_refuse("view '%s': index %ld is outside dimension %d, of extent %ld", of->label,
+                           slice.begin, d, extent);
     if (slice.begin < 0 || slice.end < slice.begin || slice.end > extent)
         return pith_refuse("view '%s': [%ld, %ld) is not a part of dimension %d, of extent %ld", of->label,
                            slice.begin, slice.end, d, extent);
     if (slice.step < 1)
-        return pith_refuse("view '%s': the step in dimension %d must be at least 1, not %ld", of->label, d, slice.step);
+        return pith_refuse("view '%s': the step in dimension %d must be at least 1, not %ld", of->label, d,
+                           slice.step);
     return PITH_OK;
 }
 
@@ -52,11 +54,13 @@ pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_view **sub
     pith_index offset = 0;
     bool empty = false;
     for (int d = 0; d < slices.count; ++d) {
-        const pith_slice slice = slices.slice[d].kind == PITH_SLICE_ALL_ ? pith_span(0, whole->shape.extent[d]) : slices.slice[d];
+        const pith_slice slice =
+            slices.slice[d].kind == PITH_SLICE_ALL_ ? pith_span(0, whole->shape.extent[d]) : slices.slice[d];
         const pith_status status = check_slice(whole, d, slice);
         if (status)
             return status;
-        const pith_index extent = slice.kind == PITH_SLICE_AT_ ? 1 : pith_pieces(slice.end - slice.begin, slice.step);
+        const pith_index extent =
+            slice.kind == PITH_SLICE_AT_ ? 1 : pith_pieces(slice.end - slice.begin, slice.step);
         empty |= extent == 0;
         offset += extent == 0 ? 0 : slice.begin * whole->stride[d];
         if (slice.kind != PITH_SLICE_AT_) {

@@ -20,7 +20,8 @@ static void release_storage(pith_storage *storage)
     pith_device_release(device);
 }
 
-static pith_status make_view(pith_storage *storage, const pith_geometry *geometry, pith_index offset, pith_view **view)
+static pith_status make_view(pith_storage *storage, const pith_geometry *geometry, pith_index offset,
+                             pith_view **view)
 {
     pith_view *made = calloc(1, sizeof *made);
     if (!made)
@@ -78,7 +79,8 @@ static pith_status adopt(pith_memory memory, bool borrowed, const char *label, c
 /* Finishes before it returns, so that any queue may use the memory next. */
 static pith_status zero(const pith_memory *memory)
 {
-    pith_queue *queue = &(memory->on_host && !memory->device->info.host_memory ? pith_host() : memory->device)->queue;
+    pith_queue *queue =
+        &(memory->on_host && !memory->device->info.host_memory ? pith_host() : memory->device)->queue;
     const pith_backend *backend = queue->device->backend;
     const pith_status status = backend->zero(queue, memory);
     return status || !backend->wait ? status : backend->wait(queue);
@@ -92,7 +94,9 @@ pith_status pith_view_create_with(pith_device *device, const char *label, pith_t
     if (view)
         *view = NULL;
     if (!device || !label || !view)
-        return pith_refuse("creating a view: %s is NULL", !device ? "the device" : !label ? "the label" : "the place for it");
+        return pith_refuse("creating a view: %s is NULL", !device  ? "the device"
+                                                          : !label ? "the label"
+                                                                   : "the place for it");
     options = options ? options : &default_options;
     pith_geometry geometry;
     pith_index bytes;
@@ -125,17 +129,18 @@ pith_status pith_view_wrap(pith_device *device, const char *label, pith_type typ
         return pith_refuse_null(!device ? "the device" : !label ? "the label" : "the place for the view");
     pith_geometry geometry;
     pith_memory memory = {.device = device, .on_host = device->info.host_memory, .base = data};
-    pith_status status = pith_lay_out(label, type, shape, options ? options : &default_options, &geometry, &memory.bytes);
+    pith_status status =
+        pith_lay_out(label, type, shape, options ? options : &default_options, &geometry, &memory.bytes);
     if (status)
         return status;
     if (!memory.on_host && !device->backend->accept)
-        return pith_refuse("view '%s': %s cannot use the caller's memory; wrap it on pith_host() and copy", label,
-                           device->name);
+        return pith_refuse("view '%s': %s cannot use the caller's memory; wrap it on pith_host() and copy",
+                           label, device->name);
     if (!data && memory.bytes > 0)
         return pith_refuse("view '%s': the memory to wrap is NULL", label);
     if ((uintptr_t)data % (uintptr_t)pith_type_alignment(type) != 0)
-        return pith_refuse("view '%s': %s needs an address that is a multiple of %ld", label, pith_type_name(type),
-                           pith_type_alignment(type));
+        return pith_refuse("view '%s': %s needs an address that is a multiple of %ld", label,
+                           pith_type_name(type), pith_type_alignment(type));
     status = memory.on_host || memory.bytes == 0 ? PITH_OK : device->backend->accept(&memory);
     if (status)
         return pith_fail(status, "view '%s': %s", label, pith_error_message());
@@ -153,7 +158,8 @@ pith_status pith_view_mirror(pith_view *view, pith_device *device, pith_view **m
         return PITH_OK;
     }
     const pith_view_options packed = pith_packed_like(view);
-    return pith_view_create_with(device, view->info.label, view->info.type, view->info.shape, &packed, mirror);
+    return pith_view_create_with(device, view->info.label, view->info.type, view->info.shape, &packed,
+                                 mirror);
 }
 
 pith_view *pith_view_retain(pith_view *view)
@@ -187,8 +193,9 @@ pith_status pith_view_host_pointer(const pith_view *view, void **data)
     if (!view || !data)
         return pith_refuse_null(view ? "the place for the pointer" : "the view");
     if (!view->info.host_memory)
-        return pith_refuse("view '%s' is on %s, where the host cannot reach it; copy it to a mirror on pith_host()",
-                           view->info.label, view->info.device->name);
+        return pith_refuse(
+            "view '%s' is on %s, where the host cannot reach it; copy it to a mirror on pith_host()",
+            view->info.label, view->info.device->name);
     *data = pith_pointer(view->address);
     return PITH_OK;
 }
@@ -199,7 +206,8 @@ pith_status pith_view_cuda_pointer(const pith_view *view, void **data)
     if (!view || !data)
         return pith_refuse_null(view ? "the place for the pointer" : "the view");
     if (view->info.host_memory || view->info.device->backend != &pith_cuda_backend)
-        return pith_refuse("view '%s' is %s, not on a CUDA device", view->info.label, pith_view_whereabouts(view, place));
+        return pith_refuse("view '%s' is %s, not on a CUDA device", view->info.label,
+                           pith_view_whereabouts(view, place));
     *data = pith_pointer(view->address);
     return PITH_OK;
 }

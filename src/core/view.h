@@ -19,9 +19,9 @@ struct pith_view {
     pith_view_info info;
     atomic_long references;
     pith_storage *storage;
-    pith_address address;             /* of the first element */
-    pith_index element_bytes, bytes;  /* `bytes` reaches from the first element to the end of the last */
-    pith_axis_ axes[PITH_MAX_RANK];   /* the shape and strides again, as kernels read them */
+    pith_address address;            /* of the first element */
+    pith_index element_bytes, bytes; /* `bytes` reaches from the first element to the end of the last */
+    pith_axis_ axes[PITH_MAX_RANK];  /* the shape and strides again, as kernels read them */
 };
 
 /* Elements in memory, without the memory. */
@@ -32,8 +32,8 @@ typedef struct pith_geometry {
 } pith_geometry;
 
 /* Checks a type, shape and layout, and finds the strides and the bytes that they span. */
-pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape, const pith_view_options *options,
-                         pith_geometry *geometry, pith_index *bytes);
+pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape,
+                         const pith_view_options *options, pith_geometry *geometry, pith_index *bytes);
 
 /* Another view of the same storage, from `offset` bytes after the first element of `view`. */
 pith_status pith_view_derive(const pith_view *view, const pith_geometry *geometry, pith_index offset,

@@ -15,7 +15,8 @@ static double join_neighbours(const double *values, pith_index count, bool singl
     pith_index left = 1;
     while (2 * left < count)
         left *= 2;
-    return add(join_neighbours(values, left, single), join_neighbours(values + left, count - left, single), single);
+    return add(join_neighbours(values, left, single), join_neighbours(values + left, count - left, single),
+               single);
 }
 
 double tree_sum(const double *values, pith_index count)
@@ -25,7 +26,10 @@ double tree_sum(const double *values, pith_index count)
 
 double ordered_sum(const double *terms, pith_index count, bool single)
 {
-    const pith_index chunk = count <= 1 << 20 ? 1024 : count <= 1 << 21 ? 2048 : count <= 1 << 22 ? 4096 : 8192;
+    const pith_index chunk = count <= 1 << 20   ? 1024
+                             : count <= 1 << 21 ? 2048
+                             : count <= 1 << 22 ? 4096
+                                                : 8192;
     const pith_index chunks = (count + chunk - 1) / chunk;
     double *totals = test_zeros(chunks, sizeof *totals);
     for (pith_index c = 0; c < chunks; ++c) {
@@ -40,7 +44,8 @@ double ordered_sum(const double *terms, pith_index count, bool single)
     return join_neighbours(totals, chunks, single);
 }
 
-double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3], pith_index *count)
+double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3],
+                      pith_index *count)
 {
     pith_index tiles[3];
     for (int d = 0; d < 3; ++d)

@@ -12,6 +12,7 @@ double tree_sum(const double *values, pith_index count);
 double ordered_sum(const double *terms, pith_index count, bool single);
 
 /* Lists a row-major array tile by tile, with zeros where a tile passes the edge; sets the new length. */
-double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3], pith_index *count);
+double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3],
+                      pith_index *count);
 
 #endif

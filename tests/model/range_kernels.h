@@ -5,7 +5,8 @@ PITH_FOR(visit, i, (VALUE, pith_index, begin), (INOUT, int32_t, visits))
     visits[i - begin] += 1;
 }
 
-PITH_FOR_2D(visit_2d, i, j, (VALUE, pith_index, i0), (VALUE, pith_index, j0), (INOUT, int32_t, visits, RANK(2)))
+PITH_FOR_2D(visit_2d, i, j, (VALUE, pith_index, i0), (VALUE, pith_index, j0),
+            (INOUT, int32_t, visits, RANK(2)))
 {
     PITH_AT(visits, i - i0, j - j0) += 1;
 }

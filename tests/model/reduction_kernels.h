@@ -34,8 +34,8 @@ PITH_REDUCE(count_indices, i, (SUM, int64_t, count))
     *count += 1;
 }
 
-PITH_REDUCE(extremes, i, (VALUE, pith_index, begin), (IN, double, x), (MIN, double, least), (MAX, float, most),
-            (MINLOC, pith_loc_f64, lowest), (MAXLOC, pith_loc_f32, highest))
+PITH_REDUCE(extremes, i, (VALUE, pith_index, begin), (IN, double, x), (MIN, double, least),
+            (MAX, float, most), (MINLOC, pith_loc_f64, lowest), (MAXLOC, pith_loc_f32, highest))
 {
     *least = pith_min(*least, x[i - begin]);
     *most = pith_max(*most, (float)x[i - begin]);
@@ -43,9 +43,9 @@ PITH_REDUCE(extremes, i, (VALUE, pith_index, begin), (IN, double, x), (MIN, doub
     *highest = pith_maxloc(*highest, (float)x[i - begin], i);
 }
 
-PITH_REDUCE(integers, i, (IN, int32_t, x), (ALL, bool, all_odd), (ANY, int, any_negative), (BIT_AND, uint8_t, common),
-            (BIT_OR, int64_t, some), (MIN, int16_t, least), (MAX, uint32_t, most), (PRODUCT, uint64_t, product),
-            (MAXLOC, pith_loc_i32, highest))
+PITH_REDUCE(integers, i, (IN, int32_t, x), (ALL, bool, all_odd), (ANY, int, any_negative),
+            (BIT_AND, uint8_t, common), (BIT_OR, int64_t, some), (MIN, int16_t, least), (MAX, uint32_t, most),
+            (PRODUCT, uint64_t, product), (MAXLOC, pith_loc_i32, highest))
 {
     *all_odd = *all_odd && x[i] % 2 != 0;
     *any_negative = *any_negative || x[i] < 0;

@@ -1,7 +1,7 @@
 #include <pith/kernel.h>
 
-PITH_SCAN(offsets, i, last, (VALUE, pith_index, begin), (SUM, int64_t, total), (MAX, int32_t, highest), (IN, int32_t, x),
-          (OUT, int64_t, before), (OUT, int32_t, highest_so_far))
+PITH_SCAN(offsets, i, last, (VALUE, pith_index, begin), (SUM, int64_t, total), (MAX, int32_t, highest),
+          (IN, int32_t, x), (OUT, int64_t, before), (OUT, int32_t, highest_so_far))
 {
     if (last)
         before[i - begin] = *total;

@@ -10,13 +10,25 @@ typedef struct {
 
 PITH_FUNCTION pith_index thread_of(pith_team team)
 {
-    return (pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team)) * pith_vector_length(team) + pith_vector_rank(team);
+    return (pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team)) * pith_vector_length(team) +
+           pith_vector_rank(team);
 }
 
 /* Every collective among members, over [3, end). */
-PITH_TEAM(among_members, team, (VALUE, pith_index, end), (OUT, witness, seen), (OUT, int64_t, prefixes), (INOUT, int32_t, singles))
+PITH_TEAM(among_members, team, (VALUE, pith_index, end), (OUT, witness, seen), (OUT, int64_t, prefixes),
+          (INOUT, int32_t, singles))
 {
-    witness mine = {pith_league_rank(team), pith_league_size(team), pith_team_size(team), pith_vector_length(team), 0, 0, 0, 0, 0, {0, 0}, 0};
+    witness mine = {pith_league_rank(team),
+                    pith_league_size(team),
+                    pith_team_size(team),
+                    pith_vector_length(team),
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    {0, 0},
+                    0};
     int64_t sum, scanned, joined = pith_team_rank(team) + 1, told = 100 + pith_team_rank(team);
     double real_sum;
     pith_loc_f32 highest;
@@ -50,8 +62,10 @@ PITH_TEAM(among_members, team, (VALUE, pith_index, end), (OUT, witness, seen), (
     seen[thread_of(team)] = mine;
 }
 
-/* Members share out the rows of a triangle, and lanes each row: members make different numbers of vector calls. */
-PITH_TEAM(among_lanes, team, (FIXED, int, rows), (OUT, int64_t, prefixes), (INOUT, int64_t, totals), (SCRATCH, int32_t, mirrored))
+/* Members share out the rows of a triangle, and lanes each row: members make different numbers of vector
+ * calls. */
+PITH_TEAM(among_lanes, team, (FIXED, int, rows), (OUT, int64_t, prefixes), (INOUT, int64_t, totals),
+          (SCRATCH, int32_t, mirrored))
 {
     const pith_index first = pith_league_rank(team) * rows;
     PITH_SCRATCH int32_t *own = mirrored + (pith_index)pith_team_rank(team) * rows;
@@ -79,7 +93,8 @@ PITH_TEAM(among_lanes, team, (FIXED, int, rows), (OUT, int64_t, prefixes), (INOU
     PITH_ASSERT(all == (int64_t)rows * (rows - 1) * (rows - 2) / 6);
 }
 
-PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char, tags), (SCRATCH, double, staged), (INOUT, double, x))
+PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char, tags),
+          (SCRATCH, double, staged), (INOUT, double, x))
 {
     PITH_GLOBAL double *row = x + pith_league_rank(team) * n;
     PITH_ASSERT((uint64_t)staged % 8 == 0);

@@ -31,8 +31,9 @@ static void any_schedule(void **state)
 {
     (void)state;
     const pith_policy range = pith_range(-3, 50000);
-    const pith_policy schedules[] = {pith_static(range, 1), pith_static(range, 1000), pith_static(range, INT64_MAX),
-                                     pith_dynamic(range, PITH_AUTO), pith_dynamic(range, 7), pith_dynamic(range, INT64_MAX)};
+    const pith_policy schedules[] = {pith_static(range, 1),         pith_static(range, 1000),
+                                     pith_static(range, INT64_MAX), pith_dynamic(range, PITH_AUTO),
+                                     pith_dynamic(range, 7),        pith_dynamic(range, INT64_MAX)};
     for (size_t k = 0; k < COUNT(schedules); ++k) {
         pith_view *visits = test_view(PITH_I32, PITH_SHAPE(50003), NULL);
         assert_ok(visit(test_queue, schedules[k], -3, visits));
@@ -44,12 +45,14 @@ static void two_dimensions(void **state)
 {
     (void)state;
     /* The last has more rows of tiles than a CUDA grid may. */
-    const pith_index cases[][4] = {{1, 1, 0, 0}, {37, 211, 0, 0}, {3001, 3, 0, 0}, {520, 8200, 0, 0},
-                                   {37, 211, 5, 24}, {37, 211, PITH_AUTO, 1000}, {70001, 2, 1, 2}};
+    const pith_index cases[][4] = {{1, 1, 0, 0},      {37, 211, 0, 0},  {3001, 3, 0, 0},
+                                   {520, 8200, 0, 0}, {37, 211, 5, 24}, {37, 211, PITH_AUTO, 1000},
+                                   {70001, 2, 1, 2}};
     for (size_t k = 0; k < COUNT(cases); ++k) {
         const pith_index *c = cases[k];
         pith_view *visits = test_view(PITH_I32, PITH_SHAPE(c[0], c[1]), NULL);
-        assert_ok(visit_2d(test_queue, pith_tiled_2d(pith_range_2d(-5, c[0] - 5, 9, c[1] + 9), c[2], c[3]), -5, 9, visits));
+        assert_ok(visit_2d(test_queue, pith_tiled_2d(pith_range_2d(-5, c[0] - 5, 9, c[1] + 9), c[2], c[3]),
+                           -5, 9, visits));
         assert_visited_once(visits);
     }
 }
@@ -57,12 +60,14 @@ static void two_dimensions(void **state)
 static void three_dimensions(void **state)
 {
     (void)state;
-    const pith_index cases[][6] = {{7, 13, 29, 0, 0, 0}, {300, 2, 3, 0, 0, 0}, {19, 23, 41, 4, 7, 20}, {66000, 1, 2, 1, 1, 1}};
+    const pith_index cases[][6] = {
+        {7, 13, 29, 0, 0, 0}, {300, 2, 3, 0, 0, 0}, {19, 23, 41, 4, 7, 20}, {66000, 1, 2, 1, 1, 1}};
     for (size_t k = 0; k < COUNT(cases); ++k) {
         const pith_index *c = cases[k];
         pith_view *visits = test_view(PITH_I32, PITH_SHAPE(c[0], c[1], c[2]), NULL);
         const pith_policy range = pith_range_3d(-2, c[0] - 2, -2, c[1] - 2, -2, c[2] - 2);
-        assert_ok(visit_3d(test_queue, pith_dynamic(pith_tiled_3d(range, c[3], c[4], c[5]), 100), -2, visits));
+        assert_ok(
+            visit_3d(test_queue, pith_dynamic(pith_tiled_3d(range, c[3], c[4], c[5]), 100), -2, visits));
         assert_visited_once(visits);
     }
 }
@@ -93,17 +98,21 @@ static void bad_policies_are_refused(void **state)
     const pith_policy line = pith_range(0, 1), plane = pith_range_2d(0, 1, 0, 1);
     pith_view *visits = test_view(PITH_I32, PITH_SHAPE(1, 1), NULL);
     assert_ok(nothing(test_queue, line));
-    assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_range(3, 2)), "nothing: dimension 0 of the range ends at 2");
-    assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_range_2d(0, 0, 1, 0), 0, 0, visits), "dimension 1");
+    assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_range(3, 2)),
+                 "nothing: dimension 0 of the range ends at 2");
+    assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_range_2d(0, 0, 1, 0), 0, 0, visits),
+                 "dimension 1");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_range(INT64_MIN, INT64_MAX)), "2^59");
-    assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_range_2d(0, 1L << 32, 0, 1L << 32), 0, 0, visits), "2^59");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 visit_2d(test_queue, pith_range_2d(0, 1L << 32, 0, 1L << 32), 0, 0, visits), "2^59");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, plane), "from pith_range, not from pith_range_2d");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_league(1, 1)), "not from pith_league");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, (pith_policy){0}), "not from nothing");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_tiled_2d(line, 1, 1)), "their own rank");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_vectorized(line, 1)), "only to a league");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_dynamic(line, -1)), "grain -1");
-    assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_tiled_2d(plane, -4, 1), 0, 0, visits), "extent -4");
+    assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_tiled_2d(plane, -4, 1), 0, 0, visits),
+                 "extent -4");
 }
 
 /* The device under test, then on a CPU each instruction set that this one has; NULL for one that it lacks. */
@@ -112,7 +121,8 @@ static pith_device *open_variant(size_t k, int threads)
     static const char *const sets[] = {NULL, "baseline", "avx2", "avx512"};
     pith_device *device = NULL;
     if (k == 0 || pith_device_describe(test_device)->host_memory) {
-        const pith_status status = pith_device_open_with(NULL, &(pith_device_options){.threads = threads, .isa = sets[k]}, &device);
+        const pith_status status =
+            pith_device_open_with(NULL, &(pith_device_options){.threads = threads, .isa = sets[k]}, &device);
         assert_true(status == PITH_OK || (k > 1 && status == PITH_ERROR_UNAVAILABLE));
     }
     return device;
@@ -139,7 +149,8 @@ static void private_arrays_on_every_instruction_set(void **state)
         if (!device)
             continue;
         pith_view *y = upload(device, PITH_F32, N, NULL);
-        assert_ok(private_array(pith_device_queue(device), pith_range(0, N), upload(device, PITH_I32, N, slots), y));
+        assert_ok(private_array(pith_device_queue(device), pith_range(0, N),
+                                upload(device, PITH_I32, N, slots), y));
         const float *got = test_read(y);
         for (int i = 0; i < N; ++i)
             assert_same(got[i], 49 + (i - slots[i] - 1) * (1 << slots[i]));

@@ -14,10 +14,12 @@ static double *products(const double *x, const double *y, pith_index count)
 static void a_dot_product_follows_the_fixed_order(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {1, 255, 1024, 1025, 100003, 262145, 1 << 20, (1 << 20) + 1, (1 << 21) + 7, (1 << 22) + 9001};
+    const pith_index lengths[] = {1,      255,     1024,          1025,          100003,
+                                  262145, 1 << 20, (1 << 20) + 1, (1 << 21) + 7, (1 << 22) + 9001};
     const pith_index longest = lengths[COUNT(lengths) - 1];
     const double *x = test_random(longest, 1), *y = test_random(longest, 2), *terms = products(x, y, longest);
-    pith_view *xs = test_view(PITH_F64, PITH_SHAPE(longest), x), *ys = test_view(PITH_F64, PITH_SHAPE(longest), y);
+    pith_view *xs = test_view(PITH_F64, PITH_SHAPE(longest), x),
+              *ys = test_view(PITH_F64, PITH_SHAPE(longest), y);
     for (size_t k = 0; k < COUNT(lengths); ++k) {
         const pith_index begin = lengths[k] == longest ? 0 : 3;
         double sum = NAN;
@@ -52,9 +54,11 @@ static void threads_and_schedules_change_nothing(void **state)
         assert_ok(pith_device_open_with("openmp", &options, &device));
         pith_policy (*const schedule)(pith_policy, pith_index) = threads % 2 ? pith_dynamic : pith_static;
         double sum;
-        assert_ok(dot(pith_device_queue(device), schedule(pith_range(0, N), threads % 3 * 5000L), &sum, xs, xs));
+        assert_ok(
+            dot(pith_device_queue(device), schedule(pith_range(0, N), threads % 3 * 5000L), &sum, xs, xs));
         assert_same(sum, expected);
-        assert_ok(sum_teams(pith_device_queue(device), schedule(pith_league(N, 1), threads % 3), &sum, NULL, xs));
+        assert_ok(
+            sum_teams(pith_device_queue(device), schedule(pith_league(N, 1), threads % 3), &sum, NULL, xs));
         assert_same(sum, by_teams);
         pith_device_close(device);
     }
@@ -76,9 +80,9 @@ static void single_precision_is_strict(void **state)
 static void planes_and_volumes_follow_their_tiles(void **state)
 {
     (void)state;
-    const pith_index cases[][6] = {{1, 301, 77, 0, 0, 0}, {1, 5000, 3, 0, 0, 0}, {1, 2, 5000, 0, 0, 0}, {1, 301, 77, 0, 16, 10},
-                                   {1, 3, 2, 0, 2, 0}, {31, 17, 45, 0, 0, 0}, {400, 3, 2, 0, 0, 0}, {31, 17, 45, 4, 5, 32},
-                                   {9, 300, 50, 2, 0, 700}};
+    const pith_index cases[][6] = {{1, 301, 77, 0, 0, 0},   {1, 5000, 3, 0, 0, 0},  {1, 2, 5000, 0, 0, 0},
+                                   {1, 301, 77, 0, 16, 10}, {1, 3, 2, 0, 2, 0},     {31, 17, 45, 0, 0, 0},
+                                   {400, 3, 2, 0, 0, 0},    {31, 17, 45, 4, 5, 32}, {9, 300, 50, 2, 0, 700}};
     for (size_t k = 0; k < COUNT(cases); ++k) {
         const pith_index *extent = cases[k], *wish = cases[k] + 3;
         pith_index tile[3], count;
@@ -87,10 +91,14 @@ static void planes_and_volumes_follow_their_tiles(void **state)
         const double *x = test_random(extent[0] * extent[1] * extent[2], k);
         double sum = NAN;
         if (extent[0] == 1)
-            assert_ok(sum_2d(test_queue, pith_tiled_2d(pith_range_2d(-3, extent[1] - 3, 4, extent[2] + 4), wish[1], wish[2]), &sum,
-                             test_view(PITH_F64, PITH_SHAPE(extent[1], extent[2]), x)));
+            assert_ok(
+                sum_2d(test_queue,
+                       pith_tiled_2d(pith_range_2d(-3, extent[1] - 3, 4, extent[2] + 4), wish[1], wish[2]),
+                       &sum, test_view(PITH_F64, PITH_SHAPE(extent[1], extent[2]), x)));
         else
-            assert_ok(sum_3d(test_queue, pith_tiled_3d(pith_range_3d(0, extent[0], 0, extent[1], 0, extent[2]), wish[0], wish[1], wish[2]),
+            assert_ok(sum_3d(test_queue,
+                             pith_tiled_3d(pith_range_3d(0, extent[0], 0, extent[1], 0, extent[2]), wish[0],
+                                           wish[1], wish[2]),
                              &sum, test_view(PITH_F64, PITH_SHAPE(extent[0], extent[1], extent[2]), x)));
         const double *terms = list_by_tiles(x, extent, tile, &count);
         assert_same(sum, ordered_sum(terms, count, false));
@@ -138,8 +146,9 @@ typedef struct {
 static found extremes_of(pith_index begin, pith_index count, const double *x)
 {
     found all = {7, 7, {7, 7}, {7, 7}};
-    assert_ok(extremes(test_queue, pith_range(begin, begin + count), begin, test_view(PITH_F64, PITH_SHAPE(count), x),
-                       &all.least, &all.most, &all.lowest, &all.highest));
+    assert_ok(extremes(test_queue, pith_range(begin, begin + count), begin,
+                       test_view(PITH_F64, PITH_SHAPE(count), x), &all.least, &all.most, &all.lowest,
+                       &all.highest));
     assert_same(all.lowest.value, all.least);
     assert_same(all.highest.value, all.most);
     return all;
@@ -160,7 +169,8 @@ static void extremes_skip_nan_and_prefer_the_lowest_index(void **state)
     assert_found(extremes_of(10, 5, (double[]){NAN, 4, NAN, 1, NAN}), 1, 13, 4, 11);
     assert_found(extremes_of(0, 2, (double[]){NAN, NAN}), INFINITY, -1, -INFINITY, -1);
     assert_found(extremes_of(-1, 3, (double[]){INFINITY, INFINITY, INFINITY}), INFINITY, -1, INFINITY, -1);
-    assert_found(extremes_of(-5, 3, (double[]){-INFINITY, -INFINITY, -INFINITY}), -INFINITY, -5, -INFINITY, -5);
+    assert_found(extremes_of(-5, 3, (double[]){-INFINITY, -INFINITY, -INFINITY}), -INFINITY, -5, -INFINITY,
+                 -5);
 
     enum { N = 50000 };
     double *x = test_random(N, 8);
@@ -199,8 +209,9 @@ static void assert_integers(const int32_t *x, pith_index count)
         want.product *= (uint64_t)x[i];
         want.highest = x[i] > want.highest.value ? (pith_loc_i32){x[i], i} : want.highest;
     }
-    assert_ok(integers(test_queue, pith_range(0, count), test_view(PITH_I32, PITH_SHAPE(count), x), &got.all_odd, &got.any_negative,
-                       &got.common, &got.some, &got.least, &got.most, &got.product, &got.highest));
+    assert_ok(integers(test_queue, pith_range(0, count), test_view(PITH_I32, PITH_SHAPE(count), x),
+                       &got.all_odd, &got.any_negative, &got.common, &got.some, &got.least, &got.most,
+                       &got.product, &got.highest));
     assert_true(got.all_odd == want.all_odd && got.any_negative == want.any_negative);
     assert_true(got.common == want.common && got.some == want.some && got.product == want.product);
     assert_true(got.least == want.least && got.most == want.most);
@@ -245,7 +256,8 @@ static void nothing_to_reduce_gives_the_identity(void **state)
     assert_ok(dot(test_queue, pith_range(0, 0), &sum, none, none));
     assert_same(sum, 0);
     sum = 5;
-    assert_ok(sum_2d(test_queue, pith_range_2d(0, 5, 2, 2), &sum, test_view(PITH_F64, PITH_SHAPE(5, 0), NULL)));
+    assert_ok(
+        sum_2d(test_queue, pith_range_2d(0, 5, 2, 2), &sum, test_view(PITH_F64, PITH_SHAPE(5, 0), NULL)));
     assert_same(sum, 0);
     sum = 5;
     assert_ok(sum_teams(test_queue, pith_vectorized(pith_league(0, 4), 2), &sum, &members, none));
@@ -258,10 +270,12 @@ static void results_can_stay_on_the_device(void **state)
     (void)state;
     enum { N = 5000 };
     const double *x = test_random(N, 9);
-    pith_view *xs = test_view(PITH_F64, PITH_SHAPE(N), x), *sums = test_view(PITH_F64, PITH_SHAPE(3), (double[]){7, 7, 7});
+    pith_view *xs = test_view(PITH_F64, PITH_SHAPE(N), x),
+              *sums = test_view(PITH_F64, PITH_SHAPE(3), (double[]){7, 7, 7});
     assert_ok(dot_into(test_queue, pith_range(0, N), test_slice(sums, PITH_SLICES(pith_at(2))), xs, xs));
     assert_ok(dot_into(test_queue, pith_range(0, 0), test_slice(sums, PITH_SLICES(pith_at(0))), xs, xs));
-    assert_memory_equal(test_read(sums), ((double[]){0, 7, ordered_sum(products(x, x, N), N, false)}), 3 * sizeof(double));
+    assert_memory_equal(test_read(sums), ((double[]){0, 7, ordered_sum(products(x, x, N), N, false)}),
+                        3 * sizeof(double));
 
     pith_view *counts = test_view(PITH_TYPE(histogram), PITH_SHAPE(1), NULL);
     assert_ok(tally_into(test_queue, pith_range(0, 3 * (pith_index)BINS), counts));
@@ -270,7 +284,8 @@ static void results_can_stay_on_the_device(void **state)
     const pith_policy range = pith_range(0, N);
     assert_fails(PITH_ERROR_ARGUMENT, dot_into(test_queue, range, sums, xs, xs), "one element");
     assert_fails(PITH_ERROR_ARGUMENT, dot_into(test_queue, range, counts, xs, xs), "holds histogram");
-    assert_fails(PITH_ERROR_ARGUMENT, dot_into(test_queue, range, test_slice(xs, PITH_SLICES(pith_at(9))), xs, xs), "overlap");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 dot_into(test_queue, range, test_slice(xs, PITH_SLICES(pith_at(9))), xs, xs), "overlap");
 }
 
 int main(void)

@@ -12,9 +12,11 @@ static void exclusive_and_inclusive_in_one_pass(void **state)
         int32_t *x = test_zeros(n, sizeof *x), highest = 7, want_highest = INT32_MIN;
         for (pith_index i = 0; i < n; ++i)
             x[i] = (int32_t)(noise[i] * 1e6 + (double)i);
-        pith_view *before = test_view(PITH_I64, PITH_SHAPE(n), NULL), *so_far = test_view(PITH_I32, PITH_SHAPE(n), NULL);
+        pith_view *before = test_view(PITH_I64, PITH_SHAPE(n), NULL),
+                  *so_far = test_view(PITH_I32, PITH_SHAPE(n), NULL);
         int64_t total = 7, want_total = 0;
-        assert_ok(offsets(test_queue, pith_range(-9, n - 9), -9, &total, &highest, test_view(PITH_I32, PITH_SHAPE(n), x), before, so_far));
+        assert_ok(offsets(test_queue, pith_range(-9, n - 9), -9, &total, &highest,
+                          test_view(PITH_I32, PITH_SHAPE(n), x), before, so_far));
 
         const int64_t *sums = test_read(before);
         const int32_t *maxima = test_read(so_far);

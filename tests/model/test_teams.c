@@ -5,7 +5,8 @@
 enum { TEAMS = 5 };
 
 /* Members and lanes: within a warp and beyond, powers of two and not, and more than any device has. */
-static const int shapes[][2] = {{1, 1}, {2, 1}, {3, 4}, {7, 1}, {32, 1}, {45, 2}, {PITH_AUTO, PITH_AUTO}, {PITH_AUTO, 1}, {100000, 1}};
+static const int shapes[][2] = {
+    {1, 1}, {2, 1}, {3, 4}, {7, 1}, {32, 1}, {45, 2}, {PITH_AUTO, PITH_AUTO}, {PITH_AUTO, 1}, {100000, 1}};
 
 static pith_policy league_of(size_t k, int *members, int *lanes)
 {
@@ -19,7 +20,8 @@ static void assert_members_agree(pith_policy league, int members, int lanes, pit
     const pith_index threads = (pith_index)members * lanes;
     pith_view *seen = test_view(PITH_TYPE(witness), PITH_SHAPE(TEAMS * threads), NULL);
     pith_view *prefixes = test_view(PITH_I64, PITH_SHAPE(TEAMS, end), NULL);
-    assert_ok(among_members(test_queue, league, end, seen, prefixes, test_view(PITH_I32, PITH_SHAPE(TEAMS), NULL)));
+    assert_ok(
+        among_members(test_queue, league, end, seen, prefixes, test_view(PITH_I32, PITH_SHAPE(TEAMS), NULL)));
 
     const int64_t *before = test_read(prefixes);
     int64_t sum = 0;
@@ -99,9 +101,12 @@ static void all_of_the_scratch_and_no_more(void **state)
     const pith_policy league = pith_league(TEAMS, PITH_AUTO);
     assert_reverses(league, most);
     pith_view *x = test_view(PITH_F64, PITH_SHAPE(TEAMS), NULL);
-    assert_fails(PITH_ERROR_MEMORY, reverse_through_scratch(test_queue, league, 1, 3, most + 1, x), "the scratch 'staged'");
-    assert_fails(PITH_ERROR_MEMORY, reverse_through_scratch(test_queue, league, 1, 3, INT64_MAX, x), "the scratch 'staged'");
-    assert_fails(PITH_ERROR_ARGUMENT, reverse_through_scratch(test_queue, league, 1, -1, 1, x), "negative size");
+    assert_fails(PITH_ERROR_MEMORY, reverse_through_scratch(test_queue, league, 1, 3, most + 1, x),
+                 "the scratch 'staged'");
+    assert_fails(PITH_ERROR_MEMORY, reverse_through_scratch(test_queue, league, 1, 3, INT64_MAX, x),
+                 "the scratch 'staged'");
+    assert_fails(PITH_ERROR_ARGUMENT, reverse_through_scratch(test_queue, league, 1, -1, 1, x),
+                 "negative size");
 }
 
 static void a_size_is_a_wish(void **state)
@@ -111,12 +116,14 @@ static void a_size_is_a_wish(void **state)
     int members, lanes;
     assert_ok(pith_league_shape(test_device, pith_league(1, 7), &members, &lanes));
     assert_true(members == (info->host_memory ? 1 : 7) && lanes == 1);
-    assert_ok(pith_league_shape(test_device, pith_vectorized(pith_league(1, INT32_MAX), 3), &members, &lanes));
+    assert_ok(
+        pith_league_shape(test_device, pith_vectorized(pith_league(1, INT32_MAX), 3), &members, &lanes));
     assert_true(lanes == (info->max_vector_length > 1 ? 2 : 1) && members * lanes == info->max_team_size);
 
     pith_view *sums = test_view(PITH_I64, PITH_SHAPE(64), NULL);
     assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_league(1, -1), sums), "team size -1");
-    assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_vectorized(pith_league(1, 1), -2), sums), "vector length -2");
+    assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_vectorized(pith_league(1, 1), -2), sums),
+                 "vector length -2");
     assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_league(-1, 1), sums), "number of teams");
     assert_ok(count_teams(test_queue, pith_league(0, 1), sums));
     assert_memory_equal(test_read(sums), (int64_t[64]){0}, 64 * sizeof(int64_t));

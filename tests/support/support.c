@@ -25,7 +25,8 @@ int test_run_on_device(const struct CMUnitTest *tests, size_t count)
     }
     test_queue = pith_device_queue(test_device);
     cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
-    const int failures = _cmocka_run_group_tests(pith_device_describe(test_device)->name, tests, count, NULL, NULL);
+    const int failures =
+        _cmocka_run_group_tests(pith_device_describe(test_device)->name, tests, count, NULL, NULL);
     while (kept_count-- > 0) {
         pith_view_release(kept[kept_count].view);
         free(kept[kept_count].memory);

@@ -131,23 +131,27 @@ char *preprocess(const compiler *cc, const char *target, const char *source)
     add_split(&flags, "-E -undef");
     char *flat = run(cc, flags, source);
     if (!flat)
-        quit(EXIT_REJECTED, "the kernel file could not be preprocessed for a device. Of the system's headers it may "
-                            "include float.h, limits.h, math.h, stdalign.h, stdbool.h, stddef.h, stdint.h and stdio.h");
+        quit(EXIT_REJECTED,
+             "the kernel file could not be preprocessed for a device. Of the system's headers it may "
+             "include float.h, limits.h, math.h, stdalign.h, stdbool.h, stddef.h, stdint.h and stdio.h");
     return flat;
 }
 
 void lint(const compiler *cc, const char *source, words renamed)
 {
     words flags = device_flags(cc, "LINT");
-    add_split(&flags, "-fsyntax-only -ffreestanding -Uunix -Ulinux -Werror=vla -Werror=implicit-function-declaration "
-                      "-Werror=implicit-int -Werror=int-conversion -Werror=incompatible-pointer-types "
-                      "-Werror=c++-compat");
-    add_split(&flags, cc->is_clang ? "-Wno-unused-value" : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
+    add_split(&flags,
+              "-fsyntax-only -ffreestanding -Uunix -Ulinux -Werror=vla -Werror=implicit-function-declaration "
+              "-Werror=implicit-int -Werror=int-conversion -Werror=incompatible-pointer-types "
+              "-Werror=c++-compat");
+    add_split(&flags,
+              cc->is_clang ? "-Wno-unused-value" : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
     for (size_t k = 0; k < renamed.count; ++k)
         add_word(&flags, formatted("-D%s=%s_", renamed.all[k], renamed.all[k]));
     if (!run(cc, flags, source))
-        quit(EXIT_REJECTED, "the kernel file is not valid for every device. If the error speaks of address spaces, a "
-                            "pointer into a view lacks PITH_GLOBAL, or one into scratch PITH_SCRATCH");
+        quit(EXIT_REJECTED,
+             "the kernel file is not valid for every device. If the error speaks of address spaces, a "
+             "pointer into a view lacks PITH_GLOBAL, or one into scratch PITH_SCRATCH");
 }
 
 words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)

@@ -19,7 +19,8 @@ typedef struct {
     bool is_clang, has_libmvec;
 } compiler;
 
-/* `line` is a compiler's command line without inputs or outputs. If it names no compiler, that is $CC or cc. */
+/* `line` is a compiler's command line without inputs or outputs. If it names no compiler, that is $CC or cc.
+ */
 compiler find_compiler(words line);
 
 /* Preprocesses `source` with Pith's stand-ins for the system's headers and PITH_TARGET_<target>_ defined. */

@@ -4,9 +4,10 @@
 
 static bool can_be_declared(const token *at)
 {
-    return at->kind == WORD && !is_one_of(at, "__attribute__ __align__ _Alignas alignas _Static_assert static_assert "
-                                              "struct union enum void char short int long float double signed "
-                                              "unsigned const volatile");
+    return at->kind == WORD &&
+           !is_one_of(at, "__attribute__ __align__ _Alignas alignas _Static_assert static_assert "
+                          "struct union enum void char short int long float double signed "
+                          "unsigned const volatile");
 }
 
 static void add_name(declaration *to, const token *name)
@@ -97,7 +98,8 @@ bool is_called(const token *at)
 
 bool opens_literal(const token *at)
 {
-    return is(at, "(") && at[1].kind == WORD && is(at->partner + 1, "{") && (at[-1].kind != WORD || is(at - 1, "return"));
+    return is(at, "(") && at[1].kind == WORD && is(at->partner + 1, "{") &&
+           (at[-1].kind != WORD || is(at - 1, "return"));
 }
 
 static void mark_names(span tokens, unsigned search)

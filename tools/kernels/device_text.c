@@ -9,13 +9,14 @@
 words reserved_words(void)
 {
     words reserved = {0};
-    add_split(&reserved,
-              "catch char8_t char16_t char32_t class concept const_cast consteval "
-              "constexpr constinit decltype delete dynamic_cast explicit export friend mutable namespace new "
-              "noexcept nullptr operator private protected public reinterpret_cast requires "
-              "static_cast template this thread_local throw try typeid typename using virtual wchar_t "
-              "constant generic global half kernel local pipe read_only read_write write_only uchar uint ulong "
-              "ushort vec_step image1d_t image2d_t image3d_t M_PI M_E MAXFLOAT");
+    add_split(
+        &reserved,
+        "catch char8_t char16_t char32_t class concept const_cast consteval "
+        "constexpr constinit decltype delete dynamic_cast explicit export friend mutable namespace new "
+        "noexcept nullptr operator private protected public reinterpret_cast requires "
+        "static_cast template this thread_local throw try typeid typename using virtual wchar_t "
+        "constant generic global half kernel local pipe read_only read_write write_only uchar uint ulong "
+        "ushort vec_step image1d_t image2d_t image3d_t M_PI M_E MAXFLOAT");
     return reserved;
 }
 

@@ -60,8 +60,8 @@ static void read_options(parameter *read, span options)
         const span option = next_item(&options);
         if (is_word(option) && is(option.first, "ALIASED"))
             read->aliased = true;
-        else if (is(option.first, "RANK") && option.end == option.first + 4 && !read->aliased && !read->rank &&
-                 is_one_of(option.first + 2, "1 2 3 4 5 6"))
+        else if (is(option.first, "RANK") && option.end == option.first + 4 && !read->aliased &&
+                 !read->rank && is_one_of(option.first + 2, "1 2 3 4 5 6"))
             read->rank = option.first[2].symbol->text[0] - '0';
         else
             reject(option.first, "a view's options are RANK(1) to RANK(6), then ALIASED; '%s' has '%s'",
@@ -82,10 +82,11 @@ static parameter read_parameter(span item)
     read.role = read_role(mode);
     for (const token *at = type.first; at < type.end; ++at)
         if (at->kind != WORD || is_one_of(at, "const volatile void"))
-            reject(at, "the type of '%s' is the element's alone, without '%s'; its mode says the rest", read.name,
-                   at->symbol->text);
+            reject(at, "the type of '%s' is the element's alone, without '%s'; its mode says the rest",
+                   read.name, at->symbol->text);
     if (is(mode.first, "CUSTOM") && !is_word(type))
-        reject(type.first, "the type of the custom reducer '%s' needs a one-word name; use a typedef", read.name);
+        reject(type.first, "the type of the custom reducer '%s' needs a one-word name; use a typedef",
+               read.name);
     read_options(&read, fields);
     return read;
 }
@@ -118,7 +119,8 @@ static kernel read_kernel(const declaration *source, const pattern_form *form)
         reject(source->function, "the kernel '%s' has no body", read.name);
     while (list.first < list.end) {
         if (read.parameter_count == PITH_MAX_PARAMETERS_)
-            reject(list.first, "a kernel has at most %d parameters; put values in a struct", PITH_MAX_PARAMETERS_);
+            reject(list.first, "a kernel has at most %d parameters; put values in a struct",
+                   PITH_MAX_PARAMETERS_);
         read.parameters[read.parameter_count++] = read_parameter(next_item(&list));
     }
     check_roles(&read, form);
@@ -135,7 +137,8 @@ kernel_file read_kernels(const char *path, declarations survey)
         for (size_t k = 0; k < sizeof patterns / sizeof *patterns; ++k) {
             if (each->function && is(each->function, patterns[k].macro)) {
                 if (each->function != each->tokens.first)
-                    reject(each->tokens.first, "nothing may stand before %s; is a ';' missing?", patterns[k].macro);
+                    reject(each->tokens.first, "nothing may stand before %s; is a ';' missing?",
+                           patterns[k].macro);
                 file.kernels = extend(file.kernels, file.kernel_count, sizeof *file.kernels);
                 file.kernels[file.kernel_count++] = read_kernel(each, &patterns[k]);
             }

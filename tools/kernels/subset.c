@@ -13,8 +13,11 @@ static void check_word(const token *at)
         {"_Atomic", "use pith_atomic_add and its kin"},
         {"and and_eq bitand bitor compl not not_eq or or_eq xor xor_eq", "it is an operator in CUDA"},
         {"_Generic", "use <pith/generic.h>"},
-        {"static extern _Thread_local __thread", "a table is PITH_CONSTANT at file scope; anything else is a parameter"},
-        {"asm __asm __asm__ __int128 _Float16 _Float128 __float128 __auto_type typeof __typeof__ __extension__ ...", "devices differ on it"},
+        {"static extern _Thread_local __thread",
+         "a table is PITH_CONSTANT at file scope; anything else is a parameter"},
+        {"asm __asm __asm__ __int128 _Float16 _Float128 __float128 __auto_type typeof __typeof__ "
+         "__extension__ ...",
+         "devices differ on it"},
     };
     for (size_t k = 0; k < sizeof banned / sizeof *banned; ++k)
         if (is_one_of(at, banned[k].words))
@@ -43,7 +46,8 @@ static void check_number(const token *at)
 
 static void check_function_pointer(const token *at)
 {
-    if (is(at, "(") && is(at + 1, "*") && is(at->partner + 1, "(") && !is_one_of(at - 1, "if while switch for"))
+    if (is(at, "(") && is(at + 1, "*") && is(at->partner + 1, "(") &&
+        !is_one_of(at - 1, "if while switch for"))
         reject(at, "kernels cannot use function pointers");
 }
 
@@ -95,7 +99,8 @@ static void check_tokens(declarations survey, span tokens)
         if (at->kind == NUMBER)
             check_number(at);
         if (opens_literal(at) && (is(at - 1, "&") || is(at->partner - 1, "]")))
-            reject(at, "kernels cannot use a compound literal's address, or one that is an array: declare a variable");
+            reject(at, "kernels cannot use a compound literal's address, or one that is an array: declare a "
+                       "variable");
         if (is(at, "{") && is(at - 1, "("))
             reject(at, "kernels cannot use statement expressions: write a PITH_FUNCTION");
         if (is(at, "{"))
@@ -127,13 +132,14 @@ static bool has_word(span tokens, const char *words)
 static void check_file_scope(const declaration *used)
 {
     const token *name = used->names[used->name_count - 1];
-    const bool is_type = has_word(used->tokens, "typedef") || (is_one_of(used->tokens.first, "struct union enum") &&
-                                                               (is(used->tokens.end - 2, "}") ||
-                                                                used->tokens.end == used->tokens.first + 3));
+    const bool is_type = has_word(used->tokens, "typedef") ||
+                         (is_one_of(used->tokens.first, "struct union enum") &&
+                          (is(used->tokens.end - 2, "}") || used->tokens.end == used->tokens.first + 3));
     if (used->function && !has_word(used->tokens, "PITH_FUNCTION"))
         reject(name, "a kernel calls '%s', so it must be declared PITH_FUNCTION", name->symbol->text);
     if (!used->function && !is_type && !has_word(used->tokens, "PITH_CONSTANT"))
-        reject(name, "a kernel uses '%s', so it must be PITH_CONSTANT, or else a parameter", name->symbol->text);
+        reject(name, "a kernel uses '%s', so it must be PITH_CONSTANT, or else a parameter",
+               name->symbol->text);
 }
 
 enum { UNVISITED, ON_PATH, CLEARED };
@@ -156,13 +162,15 @@ static void check_calls(declarations survey, size_t caller, char *states)
     states[caller] = CLEARED;
 }
 
-/* A parameter's bytes are copied between machines, where a pointer means nothing and a bool has no set size. */
+/* A parameter's bytes are copied between machines, where a pointer means nothing and a bool has no set size.
+ */
 static void check_parameter_type(declarations survey, const parameter *checked)
 {
     mark_needed(survey, &checked->type_tokens, 1);
     for (const declaration *each = survey.all; each < survey.all + survey.count; ++each) {
         const bool is_type = each->needed && !each->function && !has_word(each->tokens, "PITH_CONSTANT");
-        for (const token *at = each->tokens.first; is_type && at < each->tokens.end; at = is_one_of(at, "[ (") ? skip(at) : at + 1) {
+        for (const token *at = each->tokens.first; is_type && at < each->tokens.end;
+             at = is_one_of(at, "[ (") ? skip(at) : at + 1) {
             if (is(at, "*") && !has_word((span){each->tokens.first, at}, "enum"))
                 reject(at, "the type of the parameter '%s' holds a pointer; pass a view", checked->name);
             if (is(at, "bool"))
@@ -183,7 +191,8 @@ static void mark_used(const kernel_file *file)
     for (const token *at = file->survey.all[0].tokens.first; at->kind != BOUNDARY; ++at) {
         if (is(at, "CUSTOM") && is(at + 1, ",")) {
             roots = extend(roots, count, sizeof *roots);
-            roots[count++] = tokenize(formatted("%s_identity %s_join", at[2].symbol->text, at[2].symbol->text));
+            roots[count++] =
+                tokenize(formatted("%s_identity %s_join", at[2].symbol->text, at[2].symbol->text));
         }
     }
     mark_needed(file->survey, roots, count);

@@ -34,7 +34,8 @@ static fragments host_fragments(const parameter *of, int k)
     if (of->rank) {
         made.declared = formatted("%s, const pith_axis_ *restrict pith_axes%d", made.declared, k);
         made.unpacked = formatted("%s, pith_work->arguments[%d].axes", made.unpacked, k);
-        made.passed = formatted("%s, pith_layout_of_rank%d(pith_axes%d, PITH_CHECKED_)", made.passed, of->rank, k);
+        made.passed =
+            formatted("%s, pith_layout_of_rank%d(pith_axes%d, PITH_CHECKED_)", made.passed, of->rank, k);
     }
     return made;
 }
@@ -62,13 +63,16 @@ static fragments gpu_fragments(const parameter *of, int k)
         made.declared = formatted(", PITH_GLOBAL char *pith_p%d", k);
         made.passed = formatted(", pith_address(pith_p%d)", k);
     } else {
-        const char *promise = of->aliased ? "" : of->role == PITH_ROLE_IN_ ? "PITH_RESTRICT_ " : "PITH_UNSHARED_ ";
+        const char *promise = of->aliased                 ? ""
+                              : of->role == PITH_ROLE_IN_ ? "PITH_RESTRICT_ "
+                                                          : "PITH_UNSHARED_ ";
         made.declared = formatted(", PITH_GLOBAL %schar *%spith_p%d", constness(of), promise, k);
         made.passed = formatted(", PITH_BUFFER_(%s%s, pith_p%d)", constness(of), of->type, k);
     }
     if (of->rank) {
         made.packed = formatted("%s pith_axis_ pith_axes%d[%d];", made.packed, k, of->rank);
-        made.passed = formatted("%s, pith_layout_of_rank%d(pith_packed.pith_axes%d, false)", made.passed, of->rank, k);
+        made.passed =
+            formatted("%s, pith_layout_of_rank%d(pith_packed.pith_axes%d, false)", made.passed, of->rank, k);
     }
     return made;
 }
@@ -139,8 +143,8 @@ static void put_parameters(FILE *out, const kernel *of)
     for (int k = 0; k < of->parameter_count; ++k) {
         const parameter *each = &of->parameters[k];
         const bool reduces = each->role == PITH_ROLE_REDUCER_;
-        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %s),\n", each->name, reduces ? "REDUCER" : each->mode,
-                each->type, each->rank, each->aliased,
+        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %s),\n", each->name,
+                reduces ? "REDUCER" : each->mode, each->type, each->rank, each->aliased,
                 reduces ? formatted("offsetof(%s_value_, pith_p%d)", of->name, k) : "0");
         if (each->role == PITH_ROLE_VALUE_)
             value_bytes = formatted("%s + sizeof(%s)", value_bytes, each->type);
@@ -150,7 +154,8 @@ static void put_parameters(FILE *out, const kernel *of)
             value_bytes, of->name);
     for (const parameter *each = of->parameters; each < of->parameters + of->parameter_count; ++each)
         if (each->role == PITH_ROLE_FIXED_)
-            fprintf(out, "_Static_assert(PITH_IS_INTEGER_(%s), \"the FIXED parameter %s of %s is no integer\");\n",
+            fprintf(out,
+                    "_Static_assert(PITH_IS_INTEGER_(%s), \"the FIXED parameter %s of %s is no integer\");\n",
                     each->type, each->name, of->name);
 }
 
@@ -166,9 +171,11 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
     fputs("    {0}};\n", out);
 
     const char *identity = formatted("%d %s %s", contract, of->cuda, of->opencl);
-    fprintf(out, "static const pith_kernel_ %s_kernel_ = {\n    .abi = PITH_ABI_,\n    .name = \"%s\",\n", name, name);
+    fprintf(out, "static const pith_kernel_ %s_kernel_ = {\n    .abi = PITH_ABI_,\n    .name = \"%s\",\n",
+            name, name);
     fprintf(out, "    .pattern = (pith_pattern_)%d,\n    .rank = %d,\n", (int)of->pattern, of->rank);
-    fprintf(out, "    .parameter_count = %d,\n    .parameters = %s_parameters_,\n", of->parameter_count, name);
+    fprintf(out, "    .parameter_count = %d,\n    .parameters = %s_parameters_,\n", of->parameter_count,
+            name);
     if (of->reduces)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s),\n    .assertions = %s_assertions_,\n", name, name);
@@ -183,23 +190,27 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
 static void put_launcher(FILE *out, const kernel *of, bool into)
 {
     const char *arguments = "";
-    fprintf(out, "pith_status %s%s(pith_queue *pith_on, pith_policy pith_over", of->name, into ? "_into" : "");
+    fprintf(out, "pith_status %s%s(pith_queue *pith_on, pith_policy pith_over", of->name,
+            into ? "_into" : "");
     for (int k = 0; k < of->parameter_count; ++k) {
         const parameter *each = &of->parameters[k];
         const bool reduces = each->role == PITH_ROLE_REDUCER_, by_pointer = reduces || is_view(each);
         const char *type = each->role == PITH_ROLE_SCRATCH_ ? "pith_index" : each->type;
-        fprintf(out, ", %s %spith_p%d", is_view(each) || (reduces && into) ? "pith_view" : type, by_pointer ? "*" : "", k);
+        fprintf(out, ", %s %spith_p%d", is_view(each) || (reduces && into) ? "pith_view" : type,
+                by_pointer ? "*" : "", k);
         arguments = formatted("%s%spith_p%d, ", arguments, by_pointer ? "" : "&", k);
     }
     fprintf(out, ")\n{\n    const void *const pith_arguments[] = {%sNULL};\n", arguments);
-    fprintf(out, "    return pith_launch_(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);\n}\n", of->name, into);
+    fprintf(out, "    return pith_launch_(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);\n}\n",
+            of->name, into);
 }
 
 char *host_unit(const kernel_file *file)
 {
     text unit;
     FILE *out = text_begin(&unit);
-    fprintf(out, "/* Written by pith-kernels; edit the file that it includes. */\n#include <pith/unit/host.h>\n");
+    fprintf(out,
+            "/* Written by pith-kernels; edit the file that it includes. */\n#include <pith/unit/host.h>\n");
     fprintf(out, "#include \"%s\"\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n", file->path);
     for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
         describe(out, each, host_fragments);

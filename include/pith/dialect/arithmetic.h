@@ -11,8 +11,7 @@
 #define pith_abs(a) PITH_SELECT_(pith_abs, PITH_FIELDS_, a)(a)
 #define pith_real(a) PITH_SELECT_(pith_real, PITH_FIELDS_, a)(a)
 #define pith_imag(a) PITH_SELECT_(pith_imag, PITH_FIELDS_, a)(a)
-#define pith_scale(a, real) \
-    PITH_SELECT_(pith_scale, PITH_FIELDS_, a)(a, (__typeof__(pith_real(a)))(real))
+#define pith_scale(a, real) PITH_SELECT_(pith_scale, PITH_FIELDS_, a)(a, (__typeof__(pith_real(a)))(real))
 
 /* The operands are converted as for a + b. A NaN is skipped; of equal values the first is kept. */
 #define pith_min(a, b) PITH_CONVERTED_(pith_min, a, b)
@@ -23,7 +22,7 @@
 #define pith_maxloc(best, candidate, at) PITH_SELECT_(pith_maxloc, PITH_LOCATEDS_, best)(best, candidate, at)
 
 /* Mixed operands would pick one function on a CPU and be ambiguous on a GPU, so the build refuses them. */
-#define PITH_BINARY_(name, types, a, b)                                                          \
+#define PITH_BINARY_(name, types, a, b)                                                     \
     ((void)sizeof(char[sizeof(a) == sizeof(b) ? 1 : -1 /* operands must have one type */]), \
      PITH_SELECT_(name, types, a)(a, (b)))
 #define PITH_CONVERTED_(name, a, b) \

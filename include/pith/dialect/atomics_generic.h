@@ -51,7 +51,8 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_retry)(PITH_SPACE_ PITH_T *at
 #if PITH_T_IS(PITH_WITH_REALS) || !defined(PITH_ON_GPU_)
 #define PITH_EXTREME_(name, Name, sense) PITH_OVERLOAD_(pith_atomic_retry)(at, value, sense)
 #elif PITH_T_IS(PITH_WITH_I32 | PITH_WITH_I64)
-#define PITH_EXTREME_(name, Name, sense) PITH_ATOMIC_(name, Name, (PITH_SPACE_ PITH_INT_ *)at, (PITH_INT_)value)
+#define PITH_EXTREME_(name, Name, sense) \
+    PITH_ATOMIC_(name, Name, (PITH_SPACE_ PITH_INT_ *)at, (PITH_INT_)value)
 #else
 #define PITH_EXTREME_(name, Name, sense) PITH_ATOMIC_(name, Name, PITH_WORD_AT_, PITH_TO_WORD_(value))
 #endif

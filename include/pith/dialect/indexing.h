@@ -5,8 +5,9 @@
 
 #include <pith/unit/axis.h>
 
-#define PITH_AT(view, ...) \
-    (view)[PITH_PASTE_(pith_offset_rank, PITH_COUNT_(__VA_ARGS__))(view##_layout_, PITH_SITE_(#view), __VA_ARGS__)]
+#define PITH_AT(view, ...)                                                                            \
+    (view)[PITH_PASTE_(pith_offset_rank, PITH_COUNT_(__VA_ARGS__))(view##_layout_, PITH_SITE_(#view), \
+                                                                   __VA_ARGS__)]
 #define PITH_EXTENT(view, dimension) (view##_layout_.axis_[dimension].extent_)
 
 #define PITH_VIEW_PARAMETER(type, view, rank) \

@@ -21,7 +21,7 @@
 /* The build step looks for this; the compiler only needs a declaration. */
 #define PITH_ALLOW_CONTRACTION typedef int pith_contraction_allowed_
 
-#define PITH_KERNEL_(name, leading, ...)                                                  \
+#define PITH_KERNEL_(name, leading, ...)                                                   \
     PITH_LAUNCHER_(name, (pith_queue *, pith_policy PITH_EACH_(PITH_TAKES_, __VA_ARGS__))) \
     PITH_FUNCTION void name##_body_(PITH_OPEN_ leading PITH_EACH_(PITH_SEES_, __VA_ARGS__))
 #define PITH_INTO_(name, ...) \
@@ -31,7 +31,8 @@
 #define PITH_INDEX_(...) PITH_LEADING_(pith_index, __VA_ARGS__, ~)
 #define PITH_LEADING_(type, name, ...) PITH_UNUSED_ const type name
 
-/* A parameter's mode says what the launcher takes, what the launcher `_into` takes, and what the body sees. */
+/* A parameter's mode says what the launcher takes, what the launcher `_into` takes, and what the body sees.
+ */
 #define PITH_TAKES_(mode, type, ...) , PITH_MODE_##mode##_(PITH_FIRST_OF_, type, __VA_ARGS__, NONE, ~)
 #define PITH_TAKES_INTO_(mode, type, ...) , PITH_MODE_##mode##_(PITH_SECOND_OF_, type, __VA_ARGS__, NONE, ~)
 #define PITH_SEES_(mode, type, ...) , PITH_MODE_##mode##_(PITH_REST_OF_, type, __VA_ARGS__, NONE, ~)

@@ -53,20 +53,24 @@ PITH_FUNCTION void pith_vector_barrier(pith_team team)
 /* The variable arguments of a loop are `n`, or `begin, end`. */
 #define PITH_TEAM_FOR(team, j, ...) PITH_GROUP_FOR_((team).members_, j, __VA_ARGS__)
 #define PITH_TEAM_SUM(team, T, s, j, ...) PITH_TEAM_REDUCE(team, SUM, T, s, j, __VA_ARGS__)
-#define PITH_TEAM_REDUCE(team, mode, T, s, j, ...) PITH_GROUP_REDUCE_((team).members_, mode, T, s, j, __VA_ARGS__)
+#define PITH_TEAM_REDUCE(team, mode, T, s, j, ...) \
+    PITH_GROUP_REDUCE_((team).members_, mode, T, s, j, __VA_ARGS__)
 #define PITH_TEAM_SCAN(team, mode, T, s, last, j, ...) \
     PITH_GROUP_SCAN_((team).members_, mode, T, s, last, j, __VA_ARGS__)
 #define PITH_TEAM_JOIN(team, mode, T, s) PITH_GROUP_JOIN_((team).members_, mode, T, s)
-#define PITH_TEAM_BROADCAST(team, T, s, rank) PITH_GROUP_FETCH_((team).members_, T, s, rank, (team).members_.size_)
+#define PITH_TEAM_BROADCAST(team, T, s, rank) \
+    PITH_GROUP_FETCH_((team).members_, T, s, rank, (team).members_.size_)
 #define PITH_TEAM_SINGLE(team) PITH_ONLY_IF_((team).members_.rank_ == 0 && (team).lanes_.rank_ == 0)
 
 #define PITH_VECTOR_FOR(team, j, ...) PITH_GROUP_FOR_((team).lanes_, j, __VA_ARGS__)
 #define PITH_VECTOR_SUM(team, T, s, j, ...) PITH_VECTOR_REDUCE(team, SUM, T, s, j, __VA_ARGS__)
-#define PITH_VECTOR_REDUCE(team, mode, T, s, j, ...) PITH_GROUP_REDUCE_((team).lanes_, mode, T, s, j, __VA_ARGS__)
+#define PITH_VECTOR_REDUCE(team, mode, T, s, j, ...) \
+    PITH_GROUP_REDUCE_((team).lanes_, mode, T, s, j, __VA_ARGS__)
 #define PITH_VECTOR_SCAN(team, mode, T, s, last, j, ...) \
     PITH_GROUP_SCAN_((team).lanes_, mode, T, s, last, j, __VA_ARGS__)
 #define PITH_VECTOR_JOIN(team, mode, T, s) PITH_GROUP_JOIN_((team).lanes_, mode, T, s)
-#define PITH_VECTOR_BROADCAST(team, T, s, rank) PITH_GROUP_FETCH_((team).lanes_, T, s, rank, (team).lanes_.size_)
+#define PITH_VECTOR_BROADCAST(team, T, s, rank) \
+    PITH_GROUP_FETCH_((team).lanes_, T, s, rank, (team).lanes_.size_)
 #define PITH_VECTOR_SINGLE(team) PITH_ONLY_IF_((team).lanes_.rank_ == 0)
 
 /* A loop rather than an `if`, so that a following `else` cannot attach to it. */

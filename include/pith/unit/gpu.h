@@ -12,7 +12,8 @@
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 
-#define PITH_SIGNATURE_ const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
+#define PITH_SIGNATURE_ \
+    const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
 #define PITH_PARTIALS_ ((PITH_GLOBAL PITH_VALUE_ *)(pith_fault_ + PITH_PARTIALS_OFFSET_ / 4))
 
 #define PITH_STORE_FIELD_(mode, T, field) *PITH_BUFFER_(T, field) = PITH_FINISH_(mode, T, pith_value.field);

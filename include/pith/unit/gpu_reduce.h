@@ -32,8 +32,9 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         const pith_index pith_k = pith_coordinate_(pith_place, pith_digits, 2);
         if (!pith_k_tiled_ ||
             (pith_i < pith_box.extent_[0] && pith_j < pith_box.extent_[1] && pith_k < pith_box.extent_[2]))
-            PITH_K_(_body_)(PITH_K_INDICES_(pith_box.begin_[0] + pith_i, pith_box.begin_[1] + pith_j,
-                                            pith_box.begin_[2] + pith_k) PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_K_(_body_)
+            (PITH_K_INDICES_(pith_box.begin_[0] + pith_i, pith_box.begin_[1] + pith_j,
+                             pith_box.begin_[2] + pith_k) PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         pith_place = pith_next_place_(pith_place, pith_digits, PITH_K_RANK_);
     }
 #endif
@@ -54,12 +55,14 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         PITH_GLOBAL uint32_t *pith_tickets = pith_fault_ + PITH_TICKETS_OFFSET_ / 4;
         for (pith_index pith_units = pith_tree.units_; pith_units > 1;) {
             const pith_index pith_parent = pith_unit / PITH_CHUNK_LANES_;
-            const pith_index pith_count = pith_min(pith_units - pith_parent * PITH_CHUNK_LANES_, PITH_CHUNK_LANES_);
+            const pith_index pith_count =
+                pith_min(pith_units - pith_parent * PITH_CHUNK_LANES_, PITH_CHUNK_LANES_);
             if (pith_block.rank_ == 0)
                 pith_level[pith_unit] = pith_value;
             if (!pith_arrives_last_(pith_block, pith_tickets + pith_parent, (uint32_t)pith_count))
                 return;
-            pith_value = PITH_K_(_join_block_)(pith_block, pith_level + pith_parent * PITH_CHUNK_LANES_, pith_count);
+            pith_value =
+                PITH_K_(_join_block_)(pith_block, pith_level + pith_parent * PITH_CHUNK_LANES_, pith_count);
             pith_level += pith_units;
             pith_units = (pith_units + PITH_CHUNK_LANES_ - 1) / PITH_CHUNK_LANES_;
             pith_tickets += pith_units;

@@ -11,7 +11,8 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
     for (pith_index pith_done = 0; pith_done < pith_span; pith_done += PITH_SCAN_RUN_ * PITH_CHUNK_LANES_) {
         PITH_UNROLL
         for (int pith_u = 0; pith_u < PITH_SCAN_RUN_; ++pith_u)
-            PITH_K_(_body_)(pith_first + pith_done + pith_u * PITH_CHUNK_LANES_, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_K_(_body_)
+            (pith_first + pith_done + pith_u * PITH_CHUNK_LANES_, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     }
     PITH_GROUP_JOIN_(pith_block, CUSTOM, PITH_VALUE_, pith_value);
     if (pith_block.rank_ == 0)
@@ -24,10 +25,12 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
     const pith_group_ pith_block = pith_group_of_(PITH_CHUNK_LANES_, 1, pith_slots);
     const pith_tree_ pith_tree = pith_packed.tree_;
     const pith_index pith_first = pith_packed.box_.begin_[2] + pith_block_(0) * pith_tree.chunk_;
-    const pith_index pith_terms = pith_min(pith_tree.chunk_, pith_tree.terms_ - pith_block_(0) * pith_tree.chunk_);
+    const pith_index pith_terms =
+        pith_min(pith_tree.chunk_, pith_tree.terms_ - pith_block_(0) * pith_tree.chunk_);
 
     PITH_VALUE_ pith_carry = PITH_IDENTITY_;
-    for (pith_index pith_earlier = pith_block.rank_; pith_earlier < pith_block_(0); pith_earlier += PITH_CHUNK_LANES_)
+    for (pith_index pith_earlier = pith_block.rank_; pith_earlier < pith_block_(0);
+         pith_earlier += PITH_CHUNK_LANES_)
         pith_carry = PITH_JOINED_(pith_carry, PITH_PARTIALS_[pith_earlier]);
     PITH_GROUP_JOIN_(pith_block, CUSTOM, PITH_VALUE_, pith_carry);
 

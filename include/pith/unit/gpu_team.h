@@ -5,8 +5,10 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
     PITH_SLOTS_(pith_slots, pith_k_threads_);
     const pith_league_ pith_league = pith_packed.league_;
     const uint32_t pith_teams = pith_k_threads_ / (pith_k_members_ * pith_k_lanes_);
-    const uint32_t pith_seat = pith_teams > 1 ? (uint32_t)pith_thread_() / (pith_k_members_ * pith_k_lanes_) : 0;
-    PITH_SCRATCH char *const pith_scratch = PITH_SCRATCH_MEMORY_ + pith_seat * (uint32_t)pith_league.scratch_bytes_;
+    const uint32_t pith_seat =
+        pith_teams > 1 ? (uint32_t)pith_thread_() / (pith_k_members_ * pith_k_lanes_) : 0;
+    PITH_SCRATCH char *const pith_scratch =
+        PITH_SCRATCH_MEMORY_ + pith_seat * (uint32_t)pith_league.scratch_bytes_;
 
     pith_team pith_team_;
     pith_team_.league_rank_ = pith_league.first_ + pith_block_(0) * pith_teams + pith_seat;

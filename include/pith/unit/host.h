@@ -21,13 +21,14 @@
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
 
-#define PITH_PARAMETER_(name, role, T, rank, aliased, offset)                                             \
-    {                                                                                                     \
+#define PITH_PARAMETER_(name, role, T, rank, aliased, offset)                                            \
+    {                                                                                                    \
         name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, offset \
     }
 
-#define PITH_REDUCER_TABLE_(name) \
-    .value_size = sizeof(name##_value_), .start = name##_start_, .join = name##_join_, .finish = name##_finish_
+#define PITH_REDUCER_TABLE_(name)                                                      \
+    .value_size = sizeof(name##_value_), .start = name##_start_, .join = name##_join_, \
+    .finish = name##_finish_
 #define PITH_IS_INTEGER_(T) (PITH_TYPE_OR_(T, PITH_F32) < PITH_F32)
 
 /* With -fveclib, clang calls libmvec's AVX2 routines even from code for older processors, and passes their
@@ -41,9 +42,15 @@
 #if defined(__x86_64__)
 #define PITH_AVX2_FEATURES_ "avx2,fma,bmi,bmi2,lzcnt,popcnt"
 #define PITH_AVX512_FEATURES_ PITH_AVX2_FEATURES_ ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl"
-#define PITH_LOOP_TABLE_(name) {name##_checked_, name##_baseline_, name##_avx2_, name##_avx512_}
+#define PITH_LOOP_TABLE_(name)                                          \
+    {                                                                   \
+        name##_checked_, name##_baseline_, name##_avx2_, name##_avx512_ \
+    }
 #else
-#define PITH_LOOP_TABLE_(name) {name##_checked_, name##_baseline_, name##_baseline_, name##_baseline_}
+#define PITH_LOOP_TABLE_(name)                                                \
+    {                                                                         \
+        name##_checked_, name##_baseline_, name##_baseline_, name##_baseline_ \
+    }
 #endif
 
 #endif

@@ -13,7 +13,8 @@
 #endif
 
 __attribute__((noinline, PITH_ISA_TARGET_)) static void
-PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
+PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
+                PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
 {
     const pith_index pith_begin = pith_work->begin[2], pith_end = pith_work->end[2];
 
@@ -23,7 +24,8 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TY
         pith_team_.members_ = (pith_group_){pith_work->team_rank, pith_work->team_size, PITH_MEMBERS_};
         pith_team_.lanes_ = (pith_group_){pith_work->vector_rank, pith_work->vector_length, PITH_LANES_};
     }
-    for (pith_team_.league_rank_ = pith_begin; pith_team_.league_rank_ < pith_end; ++pith_team_.league_rank_) {
+    for (pith_team_.league_rank_ = pith_begin; pith_team_.league_rank_ < pith_end;
+         ++pith_team_.league_rank_) {
 #ifdef PITH_K_REDUCERS_
         PITH_VALUE_ pith_value = PITH_IDENTITY_;
         PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
@@ -56,7 +58,8 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TY
             PITH_UNUSED_ const pith_index pith_j = pith_work->begin[1] + pith_row;
 #ifdef PITH_K_REDUCERS_
             pith_index pith_lane = (pith_work->lane + pith_plane * pith_work->lane_step[0] +
-                                    pith_row * pith_work->lane_step[1]) & (PITH_CHUNK_LANES_ - 1);
+                                    pith_row * pith_work->lane_step[1]) &
+                                   (PITH_CHUNK_LANES_ - 1);
             for (pith_index pith_k = pith_begin; pith_k < pith_end; pith_lane = 0) {
                 const pith_index pith_terms = pith_min(pith_end - pith_k, PITH_CHUNK_LANES_ - pith_lane);
                 for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
@@ -64,7 +67,8 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TY
 #define PITH_STORE_LANE_(mode, T, field) pith_lanes->field[pith_lane + pith_t] = field;
 #define PITH_IN_LANE_(field) &field
                     PITH_K_REDUCERS_(PITH_LOAD_LANE_)
-                    PITH_K_(_body_)(PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t) PITH_K_ARGUMENTS_(PITH_IN_LANE_));
+                    PITH_K_(_body_)
+                    (PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t) PITH_K_ARGUMENTS_(PITH_IN_LANE_));
                     PITH_K_REDUCERS_(PITH_STORE_LANE_)
                 }
                 pith_k += pith_terms;

@@ -21,7 +21,8 @@ enum {
 };
 
 typedef struct {
-    pthread_mutex_t lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
+    pthread_mutex_t
+        lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
     pith_crew *crew;
 } checker;
 
@@ -168,7 +169,8 @@ static void supervise_team(pith_run *run, pith_work_ *work)
         const char *piece = work->scratch + launch->scratch_offset[k];
         if (!pith_is_poisoned(piece - PITH_GUARD_BYTES, PITH_GUARD_BYTES) ||
             !pith_is_poisoned(piece + piece_bytes(launch, k), PITH_GUARD_BYTES))
-            pith_run_fail("team %ld wrote outside the scratch '%s'", work->begin[2], launch->kernel->parameters[k].name);
+            pith_run_fail("team %ld wrote outside the scratch '%s'", work->begin[2],
+                          launch->kernel->parameters[k].name);
     }
 }
 
@@ -176,7 +178,8 @@ static pith_status launch_checked(pith_queue *queue, const pith_launch *launch)
 {
     checker *state = queue->device->state;
     const bool league = launch->kernel->pattern == PITH_PATTERN_TEAM_;
-    const pith_runner runner = {1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range, state->crew};
+    const pith_runner runner = {1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range,
+                                state->crew};
     pith_launch guarded = *launch;
     guard_scratch(&guarded);
 

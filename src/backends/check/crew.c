@@ -94,7 +94,8 @@ static bool release(hand *hands, int threads, int stride, int level)
         if (source < 0 || source >= threads / stride)
             pith_run_fail("a broadcast names rank %d, in a group of %d", source, threads / stride);
         else if (hands->count > 0)
-            memcpy(hands[k].received, hands[source * stride + k % stride].offered, (size_t)hands->count * sizeof(uint32_t));
+            memcpy(hands[k].received, hands[source * stride + k % stride].offered,
+                   (size_t)hands->count * sizeof(uint32_t));
         hands[k].state = READY;
     }
     return true;

@@ -39,7 +39,8 @@ static uint64_t hash_beside(const pith_launch *launch, const pith_view *view, in
         if (side > 0 ? end > edge : begin < edge)
             length = pith_smaller(length, pith_larger(side > 0 ? begin - edge : edge - end, 0));
     }
-    return XXH3_64bits((const char *)view->address.memory->base + edge - (side > 0 ? 0 : length), (size_t)length);
+    return XXH3_64bits((const char *)view->address.memory->base + edge - (side > 0 ? 0 : length),
+                       (size_t)length);
 }
 
 void pith_watch_begin(const pith_launch *launch, pith_watch *watch)

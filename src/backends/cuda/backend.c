@@ -1,4 +1,5 @@
-/* The cuda back end, on the driver API and each device's primary context, which the user's own CUDA code shares. */
+/* The cuda back end, on the driver API and each device's primary context, which the user's own CUDA code
+ * shares. */
 #include "backends/cuda/api.h"
 #include "backends/cuda/nvrtc.h"
 #include "backends/gpu/driver.h"
@@ -36,8 +37,8 @@ static pith_status check(CUresult result, const char *doing)
                      "CUDA failed %s: %s (error %u)", doing, cause ? cause : "unknown cause", result);
 }
 
-/* Makes the device's context current, and returns the caller's if that must be put back. A thread that had none
- * keeps this one, as it would after any call of CUDA's runtime. */
+/* Makes the device's context current, and returns the caller's if that must be put back. A thread that had
+ * none keeps this one, as it would after any call of CUDA's runtime. */
 static CUcontext enter(const cuda_device *cuda)
 {
     CUcontext current = NULL;
@@ -62,7 +63,8 @@ static pith_status compile(void *context, const pith_source *source, pith_binary
     return pith_nvrtc_compile(source, ((const cuda_device *)context)->architecture, binary);
 }
 
-static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES], pith_program *program)
+static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES],
+                        pith_program *program)
 {
     const cuda_device *cuda = context;
     CUcontext previous = enter(cuda);
@@ -74,7 +76,8 @@ static pith_status load(void *context, pith_binary binary, const char *const nam
         program->entries[k] = function;
     }
     if (!result && program->variant.members > 0)
-        result = cu.cuFuncSetAttribute(program->entries[PITH_MAIN_ENTRY], CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, cuda->scratch_bytes);
+        result = cu.cuFuncSetAttribute(program->entries[PITH_MAIN_ENTRY],
+                                       CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, cuda->scratch_bytes);
     if (result && module)
         cu.cuModuleUnload(module);
     program->module = module;
@@ -95,8 +98,9 @@ static pith_status run(pith_queue *queue, const pith_call *call)
         arguments[1 + k] = (void *)&call->buffers[k];
     CUcontext previous = enter(queue->device->state);
     const CUresult result = cu.cuLaunchKernel(
-        call->entry, (unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0], (unsigned)call->threads, 1, 1,
-        call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0, queue->stream, arguments, NULL);
+        call->entry, (unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0],
+        (unsigned)call->threads, 1, 1, call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0,
+        queue->stream, arguments, NULL);
     return leave(previous, result, "to launch a kernel");
 }
 
@@ -110,7 +114,8 @@ static pith_status start_platform(void)
     int version = 0;
     if (pith_load_library("libcuda.so.1", names, &cu))
         return pith_fail(PITH_ERROR_UNAVAILABLE, "no NVIDIA driver (%s)", pith_error_message());
-    if (check(cu.cuInit(0), "to start") || check(cu.cuDeviceGetCount(&platform.devices), "to count devices") ||
+    if (check(cu.cuInit(0), "to start") ||
+        check(cu.cuDeviceGetCount(&platform.devices), "to count devices") ||
         check(cu.cuDriverGetVersion(&version), "to give its version"))
         return PITH_ERROR_UNAVAILABLE;
     if (platform.devices == 0)
@@ -149,7 +154,8 @@ static void describe(pith_device *device, cuda_device *cuda)
                          attribute(cuda, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     cuda->scratch_bytes = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - SLOT_BYTES;
     snprintf(device->target, sizeof device->target, "sm_%d", cuda->architecture);
-    snprintf(cuda->gpu.identity, sizeof cuda->gpu.identity, "cuda, %s, %s, NVRTC %d", device->model, device->target, platform.nvrtc_version);
+    snprintf(cuda->gpu.identity, sizeof cuda->gpu.identity, "cuda, %s, %s, NVRTC %d", device->model,
+             device->target, platform.nvrtc_version);
     device->info.is_gpu = true;
     device->info.compute_units = attribute(cuda, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     device->info.max_team_size = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
@@ -164,7 +170,8 @@ static pith_status open_device(pith_device *device, int index, const pith_device
     cuda_device *cuda = malloc(sizeof *cuda);
     if (!cuda)
         return pith_out_of_memory();
-    *cuda = (cuda_device){.gpu = {&driver, cuda, PITH_NVRTC_PROLOGUE, .is_cuda = true, .has_warps = true}, .ordinal = index};
+    *cuda = (cuda_device){.gpu = {&driver, cuda, PITH_NVRTC_PROLOGUE, .is_cuda = true, .has_warps = true},
+                          .ordinal = index};
     CUresult result = cu.cuDeviceGet(&cuda->device, index);
     if (!result)
         result = cu.cuDevicePrimaryCtxRetain(&cuda->context, cuda->device);
@@ -204,8 +211,10 @@ static pith_status allocate(pith_memory *memory)
 {
     CUdeviceptr address = 0;
     CUcontext previous = enter(memory->device->state);
-    const CUresult result = memory->on_host ? cu.cuMemHostAlloc(&memory->base, (size_t)memory->bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP)
-                                            : cu.cuMemAlloc_v2(&address, (size_t)memory->bytes);
+    const CUresult result = memory->on_host
+                                ? cu.cuMemHostAlloc(&memory->base, (size_t)memory->bytes,
+                                                    CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP)
+                                : cu.cuMemAlloc_v2(&address, (size_t)memory->bytes);
     if (!memory->on_host)
         memory->base = (void *)(uintptr_t)address;
     return leave(previous, result, "to allocate");
@@ -214,7 +223,9 @@ static pith_status allocate(pith_memory *memory)
 static void release(pith_memory *memory)
 {
     CUcontext previous = enter(memory->device->state);
-    leave(previous, memory->on_host ? cu.cuMemFreeHost(memory->base) : cu.cuMemFree_v2((uintptr_t)memory->base), "to free memory");
+    leave(previous,
+          memory->on_host ? cu.cuMemFreeHost(memory->base) : cu.cuMemFree_v2((uintptr_t)memory->base),
+          "to free memory");
 }
 
 static pith_status accept(const pith_memory *memory)
@@ -231,19 +242,25 @@ static pith_status accept(const pith_memory *memory)
         on_device &= kind == CU_MEMORYTYPE_DEVICE && ordinal == cuda->ordinal;
     }
     leave(previous, CUDA_SUCCESS, NULL);
-    return on_device ? PITH_OK : pith_refuse("the %ld bytes at %p are not memory of %s", memory->bytes, memory->base, memory->device->name);
+    return on_device ? PITH_OK
+                     : pith_refuse("the %ld bytes at %p are not memory of %s", memory->bytes, memory->base,
+                                   memory->device->name);
 }
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
     CUcontext previous = enter(queue->device->state);
-    return leave(previous, cu.cuMemsetD8Async((uintptr_t)memory->base, 0, (size_t)memory->bytes, queue->stream), "to zero memory");
+    return leave(previous,
+                 cu.cuMemsetD8Async((uintptr_t)memory->base, 0, (size_t)memory->bytes, queue->stream),
+                 "to zero memory");
 }
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
     CUcontext previous = enter(queue->device->state);
-    return leave(previous, cu.cuMemcpyAsync(device_pointer(to), device_pointer(from), (size_t)bytes, queue->stream), "to copy");
+    return leave(previous,
+                 cu.cuMemcpyAsync(device_pointer(to), device_pointer(from), (size_t)bytes, queue->stream),
+                 "to copy");
 }
 
 /* ---- Queues ---- */
@@ -251,7 +268,8 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
 static void close_stream(pith_queue *queue)
 {
     CUcontext previous = enter(queue->device->state);
-    leave(previous, queue->borrowed ? CUDA_SUCCESS : cu.cuStreamDestroy_v2(queue->stream), "to close a stream");
+    leave(previous, queue->borrowed ? CUDA_SUCCESS : cu.cuStreamDestroy_v2(queue->stream),
+          "to close a stream");
 }
 
 static pith_status open_queue(pith_queue *queue)
@@ -259,7 +277,10 @@ static pith_status open_queue(pith_queue *queue)
     const cuda_device *cuda = queue->device->state;
     CUcontext previous = enter(cuda), owner = cuda->context;
     CUstream stream = queue->stream;
-    pith_status status = leave(previous, queue->borrowed ? cu.cuStreamGetCtx(stream, &owner) : cu.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "to open a stream");
+    pith_status status = leave(previous,
+                               queue->borrowed ? cu.cuStreamGetCtx(stream, &owner)
+                                               : cu.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING),
+                               "to open a stream");
     if (status)
         return status;
     if (owner != cuda->context)

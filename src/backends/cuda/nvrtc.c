@@ -25,14 +25,17 @@ static pith_status load_any(int driver_version)
     for (int major = newest; major >= OLDEST_MAJOR; --major) {
         for (int in_toolkit = 0; in_toolkit < 2; ++in_toolkit) {
             char path[64];
-            snprintf(path, sizeof path, "%slibnvrtc.so.%d", in_toolkit ? "/usr/local/cuda/lib64/" : "", major);
+            snprintf(path, sizeof path, "%slibnvrtc.so.%d", in_toolkit ? "/usr/local/cuda/lib64/" : "",
+                     major);
             if (!pith_load_library(path, names, &api))
                 return PITH_OK;
         }
     }
     return pith_fail(PITH_ERROR_UNAVAILABLE,
-                     "NVRTC (libnvrtc.so, version 12 or later, and no later than the driver's %d) was not found. It comes with the CUDA toolkit, not "
-                     "the driver; put it on the library path, or name its file in PITH_NVRTC", newest);
+                     "NVRTC (libnvrtc.so, version 12 or later, and no later than the driver's %d) was not "
+                     "found. It comes with the CUDA toolkit, not "
+                     "the driver; put it on the library path, or name its file in PITH_NVRTC",
+                     newest);
 }
 
 pith_status pith_nvrtc_start(int driver_version, int *version)
@@ -57,7 +60,8 @@ pith_status pith_nvrtc_start(int driver_version, int *version)
 static int nearest_architecture(int wanted)
 {
     int count = 0, known[MAX_ARCHITECTURES], nearest = 0;
-    if (api.nvrtcGetNumSupportedArchs(&count) || count > MAX_ARCHITECTURES || api.nvrtcGetSupportedArchs(known))
+    if (api.nvrtcGetNumSupportedArchs(&count) || count > MAX_ARCHITECTURES ||
+        api.nvrtcGetSupportedArchs(known))
         return 0;
     for (int k = 0; k < count; ++k)
         if (known[k] <= wanted && known[k] > nearest)
@@ -68,7 +72,8 @@ static int nearest_architecture(int wanted)
 typedef nvrtcResult size_getter(nvrtcProgram, size_t *);
 typedef nvrtcResult bytes_getter(nvrtcProgram, char *);
 
-static pith_status take(nvrtcProgram program, size_getter *get_size, bytes_getter *get_bytes, pith_binary *taken)
+static pith_status take(nvrtcProgram program, size_getter *get_size, bytes_getter *get_bytes,
+                        pith_binary *taken)
 {
     taken->bytes = get_size(program, &taken->size) == NVRTC_SUCCESS ? malloc(taken->size) : NULL;
     if (taken->bytes && get_bytes(program, taken->bytes) == NVRTC_SUCCESS)
@@ -86,10 +91,12 @@ pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith
         return status;
     const int nearest = nearest_architecture(architecture);
     if (nearest == 0)
-        return pith_fail(PITH_ERROR_UNAVAILABLE, "NVRTC %d.%d cannot compile for sm_%d", version / 1000, version % 1000 / 10, architecture);
+        return pith_fail(PITH_ERROR_UNAVAILABLE, "NVRTC %d.%d cannot compile for sm_%d", version / 1000,
+                         version % 1000 / 10, architecture);
 
     char target[48];
-    snprintf(target, sizeof target, "--gpu-architecture=%s_%d", nearest == architecture ? "sm" : "compute", nearest);
+    snprintf(target, sizeof target, "--gpu-architecture=%s_%d", nearest == architecture ? "sm" : "compute",
+             nearest);
     /* The host's compiler has already given its warnings. Division and square root are exact by default. */
     const char *const options[] = {target, "--std=c++20", "--disable-warnings", "--generate-line-info",
                                    source->contract ? "--fmad=true" : "--fmad=false"};

@@ -6,13 +6,13 @@
 #include "core/cache.h"
 
 /* Its last lines are C++'s spelling of typeof and of a compound literal's type. */
-#define PITH_NVRTC_PROLOGUE \
+#define PITH_NVRTC_PROLOGUE                               \
     "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n" \
-    "#define __typeof__ decltype\n" \
+    "#define __typeof__ decltype\n"                       \
     "template <class T> using pith_named_ = T;\n#define pith_k_literal_(T) pith_named_<T>\n"
 
-/* Loads it, the first time, and gives its version as major * 1000 + minor * 10. A driver cannot run what a later
- * major version compiles, so none above `driver_version`, in the same form, is tried. */
+/* Loads it, the first time, and gives its version as major * 1000 + minor * 10. A driver cannot run what a
+ * later major version compiles, so none above `driver_version`, in the same form, is tried. */
 pith_status pith_nvrtc_start(int driver_version, int *version);
 
 /* `architecture` is 90 for sm_90. The result is machine code, or PTX if this NVRTC is older than the GPU. */

@@ -33,7 +33,8 @@ typedef struct pith_call {
 typedef struct pith_gpu_driver {
     pith_status (*compile)(void *context, const pith_source *source, pith_binary *binary);
     /* Sets the module and, for each name that is not NULL, the entry. */
-    pith_status (*load)(void *context, pith_binary binary, const char *const names[PITH_ENTRIES], pith_program *program);
+    pith_status (*load)(void *context, pith_binary binary, const char *const names[PITH_ENTRIES],
+                        pith_program *program);
     void (*unload)(void *context, pith_program *program);
     pith_status (*run)(pith_queue *queue, const pith_call *call);
 } pith_gpu_driver;
@@ -49,7 +50,7 @@ typedef struct pith_gpu {
     bool is_cuda;         /* it takes CUDA text, and its kernels can write pinned memory */
     bool has_warps;       /* pith_k_nvidia_ */
 
-    pthread_mutex_t lock;                                     /* held while a program is added */
+    pthread_mutex_t lock;                                   /* held while a program is added */
     _Atomic(pith_program *) programs[PITH_PROGRAM_BUCKETS]; /* read without it */
 } pith_gpu;
 
@@ -75,8 +76,8 @@ pith_status pith_gpu_report(pith_queue *queue);
 
 /* ---- Within this folder. The queue's lock is held for the last two. ---- */
 
-pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, const pith_variant *variant,
-                                  const pith_program **program);
+pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel,
+                                  const pith_variant *variant, const pith_program **program);
 const char *pith_gpu_find_assertion(pith_gpu *gpu, uint32_t code);
 
 pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes);

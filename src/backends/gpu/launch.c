@@ -76,7 +76,8 @@ static void shape_block(const pith_domain *domain, int rank, pith_variant *varia
         room /= variant->block[d];
     }
     variant->threads = BLOCK / room;
-    if (domain->tile[2] == PITH_AUTO && domain->count >= PLENTY && domain->extent[2] >= 32 * variant->block[2])
+    if (domain->tile[2] == PITH_AUTO && domain->count >= PLENTY &&
+        domain->extent[2] >= 32 * variant->block[2])
         variant->tile[2] *= 4;
 }
 
@@ -106,7 +107,8 @@ static pith_status launch_for(job *work)
     return status;
 }
 
-/* ---- Reductions: the partial results of one call's units come first in the work space, then each level of the tree ---- */
+/* ---- Reductions: the partial results of one call's units come first in the work space, then each level of
+ * the tree ---- */
 
 static pith_index partials_for(pith_index units)
 {
@@ -114,7 +116,8 @@ static pith_index partials_for(pith_index units)
 }
 
 /* Joins `count` partial results at `from` into one for each 256 at `to`, or into the result if `finishes`. */
-static pith_status join(job *work, pith_tree_ *tree, pith_index from, pith_index count, pith_index to, bool finishes)
+static pith_status join(job *work, pith_tree_ *tree, pith_index from, pith_index count, pith_index to,
+                        bool finishes)
 {
     tree->from_ = from;
     tree->units_ = count;
@@ -139,7 +142,8 @@ static pith_status reduce_by_levels(job *work, pith_tree_ *tree, pith_index unit
         first += count;
     } while (!status && first < units);
 
-    for (pith_index count = pith_pieces(units, BLOCK); !status && count > 1; count = pith_pieces(count, BLOCK)) {
+    for (pith_index count = pith_pieces(units, BLOCK); !status && count > 1;
+         count = pith_pieces(count, BLOCK)) {
         status = join(work, tree, level, count, level + count, count <= BLOCK);
         level += count;
     }
@@ -202,7 +206,8 @@ static pith_status run_teams(job *work, pith_index first, pith_index count)
     const pith_launch *launch = work->launch;
     const pith_variant *variant = &work->program->variant;
     const pith_index per_block = variant->threads / (variant->members * variant->lanes);
-    work->packed.teams.league = (pith_league_){first, first + count, launch->domain.count, launch->scratch_bytes};
+    work->packed.teams.league =
+        (pith_league_){first, first + count, launch->domain.count, launch->scratch_bytes};
     work->call.scratch_bytes = per_block * launch->scratch_bytes;
     return call(work, PITH_MAIN_ENTRY, pith_pieces(count, per_block));
 }
@@ -216,7 +221,8 @@ static pith_status launch_league(job *work)
     const pith_index threads = variant.members * variant.lanes;
 
     /* A multiprocessor holds only so many blocks, so teams that fit a warp share one. */
-    const bool packs = threads == 1 || (gpu->has_warps && threads <= WARP && threads == pith_power_below(threads));
+    const bool packs =
+        threads == 1 || (gpu->has_warps && threads <= WARP && threads == pith_power_below(threads));
     variant.threads = packs ? PACKED_THREADS : threads;
     while (variant.threads > threads && variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH)
         variant.threads /= 2;

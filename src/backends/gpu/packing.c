@@ -27,7 +27,8 @@ static pith_index header_bytes(const pith_kernel_ *kernel)
     return (pith_index)(first + tree + (tree && kernel->rank > 1 ? sizeof(pith_digits_) : 0));
 }
 
-pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed, pith_call *call)
+pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed,
+                                pith_call *call)
 {
     const pith_index word = sizeof(pith_index);
     packer into = {packed->bytes, header_bytes(launch->kernel), word};
@@ -37,7 +38,8 @@ pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *
         const pith_parameter_ *parameter = &launch->kernel->parameters[k];
         const pith_view *view = pith_view_argument(launch, k);
         if (view || parameter->role == PITH_ROLE_REDUCER_) {
-            const pith_address address = view ? view->address : (pith_address){&state->result, parameter->offset};
+            const pith_address address =
+                view ? view->address : (pith_address){&state->result, parameter->offset};
             call->buffers[call->buffer_count++] = address.memory->base;
             put(&into, &address.offset, word, word);
             if (view && parameter->rank)

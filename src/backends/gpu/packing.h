@@ -25,7 +25,8 @@ typedef union pith_packed {
 } pith_packed;
 
 /* Fills in what follows those fields, and the call's buffers. */
-pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed, pith_call *call);
+pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed,
+                                pith_call *call);
 
 /* Appends the values of the FIXED arguments. */
 void pith_fix_arguments(const pith_launch *launch, pith_variant *variant);

@@ -27,7 +27,8 @@ void pith_gpu_close(pith_gpu *gpu)
     pthread_mutex_destroy(&gpu->lock);
 }
 
-static pith_status load(const pith_gpu *gpu, const pith_kernel_ *kernel, pith_binary binary, pith_program *program)
+static pith_status load(const pith_gpu *gpu, const pith_kernel_ *kernel, pith_binary binary,
+                        pith_program *program)
 {
     char main[512], helper[512];
     snprintf(main, sizeof main, "%s_kernel_", kernel->name);
@@ -40,11 +41,13 @@ static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_p
 {
     const pith_gpu *gpu = device->state;
     pith_source source = {kernel->name, NULL, kernel->contract};
-    pith_status status = pith_variant_text(&program->variant, gpu->prologue, gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
+    pith_status status = pith_variant_text(&program->variant, gpu->prologue,
+                                           gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
     if (status)
         return status;
 
-    const pith_cache_key key = pith_cache_key_of((const char *[]){PITH_VERSION, gpu->identity, source.text, NULL});
+    const pith_cache_key key =
+        pith_cache_key_of((const char *[]){PITH_VERSION, gpu->identity, source.text, NULL});
     pith_binary cached = {0}, compiled = {0};
     if (pith_cache_load(key, &cached) && !load(gpu, kernel, cached, program)) {
         device->cache_loads += 1;
@@ -77,7 +80,8 @@ static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, 
     pith_program *made = malloc(sizeof *made);
     if (!made)
         return pith_out_of_memory();
-    *made = (pith_program){.next = *bucket, .id = kernel->id, .assertions = kernel->assertions, .variant = *variant};
+    *made = (pith_program){
+        .next = *bucket, .id = kernel->id, .assertions = kernel->assertions, .variant = *variant};
     const int64_t start = pith_nanoseconds();
     const pith_status status = build(device, kernel, made);
     device->compile_nanoseconds += pith_nanoseconds() - start;
@@ -88,8 +92,8 @@ static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, 
     return status;
 }
 
-pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, const pith_variant *variant,
-                                  const pith_program **program)
+pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel,
+                                  const pith_variant *variant, const pith_program **program)
 {
     pith_gpu *gpu = device->state;
     _Atomic(pith_program *) *bucket = &gpu->programs[kernel->id % PITH_PROGRAM_BUCKETS];
@@ -98,7 +102,8 @@ pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kerne
         return PITH_OK;
 
     pthread_mutex_lock(&gpu->lock);
-    const pith_status status = search(*bucket, kernel->id, variant) ? PITH_OK : add_program(device, kernel, variant, bucket);
+    const pith_status status =
+        search(*bucket, kernel->id, variant) ? PITH_OK : add_program(device, kernel, variant, bucket);
     pthread_mutex_unlock(&gpu->lock);
     *program = search(*bucket, kernel->id, variant);
     return status;

@@ -12,7 +12,8 @@ enum { FIRST_PARTIAL_BYTES = 256 << 10 };
 
 static pith_status allocate_work(pith_queue *queue, pith_index partial_bytes, pith_memory *work)
 {
-    pith_status status = pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + partial_bytes, false, work);
+    pith_status status =
+        pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + partial_bytes, false, work);
     if (status)
         return status;
     status = queue->device->backend->zero(queue, work);
@@ -29,7 +30,8 @@ pith_status pith_gpu_open_queue(pith_queue *queue)
         return pith_out_of_memory();
     pthread_mutex_init(&state->lock, NULL);
     queue->state = state;
-    pith_status status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, gpu->is_cuda, &state->result);
+    pith_status status =
+        pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, gpu->is_cuda, &state->result);
     if (!status)
         status = allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
     if (status)
@@ -47,12 +49,14 @@ void pith_gpu_close_queue(pith_queue *queue)
 }
 
 /* Copies between the start of `memory` and the host, and waits. */
-static pith_status exchange(pith_queue *queue, const pith_memory *memory, void *host, pith_index bytes, bool to_host)
+static pith_status exchange(pith_queue *queue, const pith_memory *memory, void *host, pith_index bytes,
+                            bool to_host)
 {
     const pith_backend *backend = queue->device->backend;
     const pith_memory local = {.bytes = bytes, .on_host = true, .base = host};
     const pith_address there = {memory, 0}, here = {&local, 0};
-    const pith_status status = backend->transfer(queue, to_host ? here : there, to_host ? there : here, bytes);
+    const pith_status status =
+        backend->transfer(queue, to_host ? here : there, to_host ? there : here, bytes);
     return status ? status : backend->wait(queue);
 }
 
@@ -113,8 +117,9 @@ pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
 {
     const pith_gpu_queue *state = queue->state;
     _Alignas(PITH_ALIGNMENT) char copy[PITH_MAX_REDUCER_BYTES_];
-    pith_status status = state->result.on_host ? queue->device->backend->wait(queue)
-                                               : exchange(queue, &state->result, copy, launch->kernel->value_size, true);
+    pith_status status = state->result.on_host
+                             ? queue->device->backend->wait(queue)
+                             : exchange(queue, &state->result, copy, launch->kernel->value_size, true);
     if (!status)
         status = report_fault(queue);
     if (!status)

@@ -13,11 +13,13 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
     if (!out)
         return pith_out_of_memory();
     fprintf(out, "#define pith_k_contract_ %d\n%s", source->contract, prologue);
-    fprintf(out, "#define pith_k_threads_ %ld\n#define pith_k_tiled_ %ld\n", variant->threads, variant->tiled);
-    fprintf(out, "#define pith_k_members_ %ld\n#define pith_k_lanes_ %ld\n", variant->members, variant->lanes);
+    fprintf(out, "#define pith_k_threads_ %ld\n#define pith_k_tiled_ %ld\n", variant->threads,
+            variant->tiled);
+    fprintf(out, "#define pith_k_members_ %ld\n#define pith_k_lanes_ %ld\n", variant->members,
+            variant->lanes);
     for (int d = 0; d < 3; ++d) {
-        fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant->block[d]);
-        fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant->tile[d]);
+        fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant -> block[d]);
+        fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant -> tile[d]);
     }
     for (int k = 0; k < variant->fixed_count; ++k)
         fprintf(out, "#define pith_k_fixed%d_ %luUL\n", k, (uint64_t)variant->fixed[k]);

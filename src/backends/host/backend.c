@@ -102,8 +102,8 @@ static void release(pith_memory *memory)
     free(memory->base);
 }
 
-/* Copies, or zeroes if `from` is NULL. Each thread takes the share that a kernel over the same array gives it,
- * so a page is first touched where it will be used. */
+/* Copies, or zeroes if `from` is NULL. Each thread takes the share that a kernel over the same array gives
+ * it, so a page is first touched where it will be used. */
 static void write_shares(const pith_device *device, char *to, const char *from, pith_index bytes)
 {
     const int team = bytes < PARALLEL_BYTES ? 1 : device->info.compute_units;
@@ -142,11 +142,11 @@ static pith_status launch_on_host(pith_queue *queue, const pith_launch *launch)
     return pith_run_launch(device, &runner, launch);
 }
 
-#define HOST_BACKEND(backend_name)                                                                    \
-    {                                                                                                 \
-        .name = (backend_name), .count = pith_host_count, .open = open_host, .close = close_host,     \
+#define HOST_BACKEND(backend_name)                                                                      \
+    {                                                                                                   \
+        .name = (backend_name), .count = pith_host_count, .open = open_host, .close = close_host,       \
         .available_bytes = pith_host_available, .allocate = allocate, .release = release, .zero = zero, \
-        .transfer = transfer, .launch = launch_on_host                                                \
+        .transfer = transfer, .launch = launch_on_host                                                  \
     }
 
 const pith_backend pith_serial_backend = HOST_BACKEND("serial");

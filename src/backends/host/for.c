@@ -21,7 +21,8 @@ static tiling tile_range(const pith_domain *domain)
     const bool many_rows = domain->extent[0] * domain->extent[1] >= 1024;
     for (int d = 2; d >= 0; --d) {
         const pith_index automatic = d == 2 && many_rows ? domain->extent[d] : pith_larger(room, 1);
-        tiles.extent[d] = pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
+        tiles.extent[d] =
+            pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
         tiles.count[d] = pith_pieces(domain->extent[d], tiles.extent[d]);
         room /= tiles.extent[d];
     }

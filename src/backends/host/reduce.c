@@ -1,5 +1,5 @@
-/* Reductions on a CPU, in the fixed order. The leaves of its tree are a range's chunks or a league's teams, and
- * any aligned run of them can be reduced alone. */
+/* Reductions on a CPU, in the fixed order. The leaves of its tree are a range's chunks or a league's teams,
+ * and any aligned run of them can be reduced alone. */
 #include "backends/host/run.h"
 #include "core/integers.h"
 #include "core/order.h"
@@ -13,8 +13,8 @@ typedef struct {
 
 /* Sets `work` to the largest box of consecutive terms that starts at `term` and has at most `most` of them.
  * Returns their number, counting those that a tile at the range's edge lacks. */
-static pith_index next_box(const pith_domain *domain, const pith_order *order, pith_index term, pith_index most,
-                           pith_work_ *work)
+static pith_index next_box(const pith_domain *domain, const pith_order *order, pith_index term,
+                           pith_index most, pith_work_ *work)
 {
     pith_index digit[6], terms = 1;
     pith_split_term(order, term, digit);
@@ -60,19 +60,22 @@ static void reduce_leaf(pith_run *run, const pith_order *order, pith_work_ *work
     }
 }
 
-/* Joins neighbours as soon as both are there, so one value is pending for each set bit of the count so far. */
+/* Joins neighbours as soon as both are there, so one value is pending for each set bit of the count so far.
+ */
 static void reduce_runs(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
 {
     const forest *trees = plan;
     const pith_index size = run->value_bytes;
     char *const pending = work->value;
     for (pith_index tree = first; tree < end; ++tree) {
-        const pith_index start = tree * trees->run_length, leaves = pith_smaller(trees->run_length, trees->leaves - start);
+        const pith_index start = tree * trees->run_length,
+                         leaves = pith_smaller(trees->run_length, trees->leaves - start);
         char *top = pending;
         for (pith_index done = 1; done <= leaves; ++done, top += size) {
             work->value = top;
             reduce_leaf(run, &trees->order, work, start + done - 1);
-            for (pith_index pairs = done; top > pending && (pairs % 2 == 0 || done == leaves); pairs /= 2, top -= size)
+            for (pith_index pairs = done; top > pending && (pairs % 2 == 0 || done == leaves);
+                 pairs /= 2, top -= size)
                 run->launch->kernel->join(top - size, top);
         }
         memcpy(run->shared + tree * size, pending, (size_t)size);
@@ -89,7 +92,9 @@ pith_status pith_run_reduce(pith_run *run)
     trees.leaves = league || domain->count == 0 ? domain->count : trees.order.chunks;
 
     /* Enough runs that equal shares of them are nearly equal shares of the work. */
-    const pith_index wanted = run->runner.supervise ? 64 : run->runner.threads == 1 ? 1 : 64 * run->runner.threads;
+    const pith_index wanted = run->runner.supervise      ? 64
+                              : run->runner.threads == 1 ? 1
+                                                         : 64 * run->runner.threads;
     trees.run_length = pith_power_above(pith_pieces(trees.leaves, wanted));
     const pith_index count = pith_pieces(trees.leaves, trees.run_length);
     const pith_status status = pith_run_reserve(run, pith_larger(count, 1));
@@ -100,6 +105,7 @@ pith_status pith_run_reduce(pith_run *run)
     pith_run_share(run, reduce_runs, &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
     for (pith_index apart = 1; apart < count; apart *= 2)
         for (pith_index left = 0; left + apart < count; left += 2 * apart)
-            kernel->join(run->shared + left * run->value_bytes, run->shared + (left + apart) * run->value_bytes);
+            kernel->join(run->shared + left * run->value_bytes,
+                         run->shared + (left + apart) * run->value_bytes);
     return PITH_OK;
 }

@@ -66,8 +66,9 @@ static char *work_space(pith_device *device, pith_index bytes)
 pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
 {
     const pith_index shared = pith_align(shared_values * run->value_bytes, PITH_ALIGNMENT);
-    run->personal_bytes = pith_align((PITH_CHUNK_LANES_ + PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
-                          pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT);
+    run->personal_bytes =
+        pith_align((PITH_CHUNK_LANES_ + PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
+        pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT);
     run->shared = work_space(run->device, shared + run->runner.threads * run->personal_bytes);
     if (!run->shared)
         return pith_out_of_memory();
@@ -85,7 +86,8 @@ static pith_work_ begin_work(pith_run *run, int thread)
                         .end = {1, 1, 0},
                         .lanes = own,
                         .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
-                        .scratch = own + run->personal_bytes - pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
+                        .scratch = own + run->personal_bytes -
+                                   pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
                         .league_size = run->launch->domain.count};
 }
 
@@ -121,19 +123,21 @@ void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index
     }
     const pith_domain *domain = &run->launch->domain;
     const bool dynamic = domain->dynamic;
-    const pith_index grain = domain->grain != PITH_AUTO ? pith_smaller(pith_pieces(domain->grain, indices), count)
-                             : dynamic                  ? pith_pieces(count, 64 * (pith_index)run->runner.threads)
-                                                        : 0;
+    const pith_index grain = domain->grain != PITH_AUTO
+                                 ? pith_smaller(pith_pieces(domain->grain, indices), count)
+                             : dynamic ? pith_pieces(count, 64 * (pith_index)run->runner.threads)
+                                       : 0;
     _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = 0;
 
-    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give fewer,
-     * as it does inside the user's own parallel region. */
+    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give
+     * fewer, as it does inside the user's own parallel region. */
 #pragma omp parallel num_threads(run->runner.threads)
     {
         const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
         pith_work_ work = begin_work(run, (int)thread);
         if (dynamic) {
-            for (pith_index first; (first = atomic_fetch_add_explicit(&next, grain, memory_order_relaxed)) < count;)
+            for (pith_index first;
+                 (first = atomic_fetch_add_explicit(&next, grain, memory_order_relaxed)) < count;)
                 task(run, plan, &work, first, pith_smaller(first + grain, count));
         } else if (grain > 0) {
             for (pith_index turn = thread; turn < pith_pieces(count, grain); turn += threads)
@@ -153,7 +157,9 @@ static pith_argument_ unpack(const pith_launch *launch, int k)
 {
     const pith_view *view = pith_view_argument(launch, k);
     if (view)
-        return (pith_argument_){.data = view->bytes > 0 ? pith_pointer(view->address) : view->address.memory->base, .axes = view->axes};
+        return (pith_argument_){.data = view->bytes > 0 ? pith_pointer(view->address)
+                                                        : view->address.memory->base,
+                                .axes = view->axes};
     if (launch->kernel->parameters[k].role == PITH_ROLE_SCRATCH_)
         return (pith_argument_){.offset = launch->scratch_offset[k]};
     return (pith_argument_){.data = launch->arguments[k]};
@@ -172,7 +178,7 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     for (int k = 0; k < kernel->parameter_count; ++k)
         run.arguments[k] = unpack(launch, k);
 
-    const pith_status status = kernel->value_size == 0                  ? pith_run_for(&run)
+    const pith_status status = kernel->value_size == 0                 ? pith_run_for(&run)
                                : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(&run)
                                                                        : pith_run_reduce(&run);
     if (status)

@@ -1,5 +1,5 @@
-/* Scans on a CPU. Each block's total is reduced first; the block is then scanned in order, from the join of the
- * totals before it. The blocks go in rounds, so that the second pass finds them in the cache. */
+/* Scans on a CPU. Each block's total is reduced first; the block is then scanned in order, from the join of
+ * the totals before it. The blocks go in rounds, so that the second pass finds them in the cache. */
 #include "backends/host/run.h"
 #include "core/integers.h"
 

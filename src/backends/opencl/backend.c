@@ -32,17 +32,22 @@ static void describe(pith_device *device, pith_opencl *cl)
     pith_cl.clGetDeviceInfo(cl->device, CL_DEVICE_NAME, sizeof device->model, device->model, NULL);
     pith_cl.clGetDeviceInfo(cl->device, CL_DRIVER_VERSION, sizeof driver, driver, NULL);
     pith_cl.clGetDeviceInfo(cl->device, CL_DEVICE_VERSION, sizeof version, version, NULL);
-    snprintf(cl->gpu.identity, sizeof cl->gpu.identity, "opencl, %s, %s, %s, %s", device->target, device->model, driver, version);
+    snprintf(cl->gpu.identity, sizeof cl->gpu.identity, "opencl, %s, %s, %s, %s", device->target,
+             device->model, driver, version);
 
     device->info.is_gpu = (number(cl->device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     device->info.compute_units = (int)number(cl->device, CL_DEVICE_MAX_COMPUTE_UNITS);
     device->info.max_team_size = PITH_CHUNK_LANES_;
-    device->info.scratch_bytes = (number(cl->device, CL_DEVICE_LOCAL_MEM_SIZE) - SLOT_BYTES - PITH_ALIGNMENT) / PITH_ALIGNMENT * PITH_ALIGNMENT;
+    device->info.scratch_bytes =
+        (number(cl->device, CL_DEVICE_LOCAL_MEM_SIZE) - SLOT_BYTES - PITH_ALIGNMENT) / PITH_ALIGNMENT *
+        PITH_ALIGNMENT;
     device->info.memory_bytes = number(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE);
     device->info.cache_bytes = number(cl->device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
     cl->largest_buffer = number(cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    cl->exact_division = (number(cl->device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    cl->gpu.has_warps = strcmp(device->target, "NVIDIA CUDA") == 0 && number(cl->device, NVIDIA_COMPUTE_CAPABILITY_MAJOR) >= 7;
+    cl->exact_division =
+        (number(cl->device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    cl->gpu.has_warps = strcmp(device->target, "NVIDIA CUDA") == 0 &&
+                        number(cl->device, NVIDIA_COMPUTE_CAPABILITY_MAJOR) >= 7;
     cl->gpu.prologue = pith_opencl_prologue(cl->gpu.has_warps);
 }
 
@@ -50,9 +55,10 @@ static pith_status open_device(pith_device *device, int index, const pith_device
 {
     (void)options;
     cl_device_id id = pith_opencl_device(index);
-    if (number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < PITH_CHUNK_LANES_ || !number(id, CL_DEVICE_COMPILER_AVAILABLE) ||
-        !number(id, CL_DEVICE_ENDIAN_LITTLE))
-        return pith_fail(PITH_ERROR_UNAVAILABLE, "%s is not a little-endian device with a compiler and work-groups of %d",
+    if (number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < PITH_CHUNK_LANES_ ||
+        !number(id, CL_DEVICE_COMPILER_AVAILABLE) || !number(id, CL_DEVICE_ENDIAN_LITTLE))
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "%s is not a little-endian device with a compiler and work-groups of %d",
                          device->name, PITH_CHUNK_LANES_);
     pith_opencl *cl = malloc(sizeof *cl);
     if (!cl)
@@ -93,22 +99,25 @@ static pith_index available_bytes(pith_device *device)
     return device->info.is_gpu ? unused : pith_smaller(unused, pith_host_available_bytes());
 }
 
-/* Pinned memory is a buffer that stays mapped. Any other is moved to the device at once, or a driver would only
- * find out at the first launch that it does not fit. */
+/* Pinned memory is a buffer that stays mapped. Any other is moved to the device at once, or a driver would
+ * only find out at the first launch that it does not fit. */
 static pith_status allocate(pith_memory *memory)
 {
     const pith_opencl *cl = memory->device->state;
     if (memory->bytes > cl->largest_buffer)
-        return pith_fail(PITH_ERROR_MEMORY, "%ld bytes pass the %ld that %s allows in one buffer", memory->bytes,
-                         cl->largest_buffer, memory->device->name);
+        return pith_fail(PITH_ERROR_MEMORY, "%ld bytes pass the %ld that %s allows in one buffer",
+                         memory->bytes, cl->largest_buffer, memory->device->name);
     const size_t bytes = (size_t)memory->bytes;
     cl_int result;
-    cl_mem buffer = pith_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | (memory->on_host ? CL_MEM_ALLOC_HOST_PTR : 0), bytes, NULL, &result);
+    cl_mem buffer = pith_cl.clCreateBuffer(
+        cl->context, CL_MEM_READ_WRITE | (memory->on_host ? CL_MEM_ALLOC_HOST_PTR : 0), bytes, NULL, &result);
     memory->base = memory->handle = buffer;
     if (!result && memory->on_host)
-        memory->base = pith_cl.clEnqueueMapBuffer(cl->housekeeping, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
+        memory->base = pith_cl.clEnqueueMapBuffer(
+            cl->housekeeping, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
     else if (!result)
-        result = pith_cl.clEnqueueMigrateMemObjects(cl->housekeeping, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+        result = pith_cl.clEnqueueMigrateMemObjects(cl->housekeeping, 1, &buffer,
+                                                    CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
     if (!result)
         result = pith_cl.clFinish(cl->housekeeping);
     if (result && buffer)
@@ -130,12 +139,15 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
     /* A wide pattern is faster; pieces of 1 GiB keep every count within 32 bits. */
     static const char zeros[16];
-    const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros, most = (size_t)1 << 30;
+    const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros,
+                 most = (size_t)1 << 30;
     cl_int result = CL_SUCCESS;
     for (size_t done = 0; done < bulk && !result; done += most)
-        result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, sizeof zeros, done, bulk - done < most ? bulk - done : most, 0, NULL, NULL);
+        result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, sizeof zeros, done,
+                                             bulk - done < most ? bulk - done : most, 0, NULL, NULL);
     if (!result && bulk < bytes)
-        result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, 1, bulk, bytes - bulk, 0, NULL, NULL);
+        result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, 1, bulk, bytes - bulk, 0,
+                                             NULL, NULL);
     return pith_opencl_check(result, "to zero memory");
 }
 
@@ -144,11 +156,14 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
     const size_t size = (size_t)bytes, to_offset = (size_t)to.offset, from_offset = (size_t)from.offset;
     cl_int result;
     if (to.memory->on_host)
-        result = pith_cl.clEnqueueReadBuffer(queue->stream, from.memory->base, CL_FALSE, from_offset, size, pith_pointer(to), 0, NULL, NULL);
+        result = pith_cl.clEnqueueReadBuffer(queue->stream, from.memory->base, CL_FALSE, from_offset, size,
+                                             pith_pointer(to), 0, NULL, NULL);
     else if (from.memory->on_host)
-        result = pith_cl.clEnqueueWriteBuffer(queue->stream, to.memory->base, CL_FALSE, to_offset, size, pith_pointer(from), 0, NULL, NULL);
+        result = pith_cl.clEnqueueWriteBuffer(queue->stream, to.memory->base, CL_FALSE, to_offset, size,
+                                              pith_pointer(from), 0, NULL, NULL);
     else
-        result = pith_cl.clEnqueueCopyBuffer(queue->stream, from.memory->base, to.memory->base, from_offset, to_offset, size, 0, NULL, NULL);
+        result = pith_cl.clEnqueueCopyBuffer(queue->stream, from.memory->base, to.memory->base, from_offset,
+                                             to_offset, size, 0, NULL, NULL);
     return pith_opencl_check(result, "to copy");
 }
 

@@ -4,17 +4,17 @@
 
 #include <stdlib.h>
 
-#define PROLOGUE                                                     \
-    "#ifdef cl_khr_fp64\n"                                           \
-    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"                \
-    "#endif\n"                                                       \
+#define PROLOGUE                                                                         \
+    "#ifdef cl_khr_fp64\n"                                                               \
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"                                    \
+    "#endif\n"                                                                           \
     "#if defined(cl_khr_int64_base_atomics) && defined(cl_khr_int64_extended_atomics)\n" \
-    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"  \
-    "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n" \
-    "#endif\n"                                                       \
-    "#define pith_k_literal_(T) (T)\n" \
-    "#if !pith_k_contract_\n"                                        \
-    "#pragma OPENCL FP_CONTRACT OFF\n"                               \
+    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"                      \
+    "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n"                  \
+    "#endif\n"                                                                           \
+    "#define pith_k_literal_(T) (T)\n"                                                   \
+    "#if !pith_k_contract_\n"                                                            \
+    "#pragma OPENCL FP_CONTRACT OFF\n"                                                   \
     "#endif\n"
 
 const char *pith_opencl_prologue(bool has_warps)
@@ -22,12 +22,13 @@ const char *pith_opencl_prologue(bool has_warps)
     return has_warps ? PROLOGUE "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n#define pith_k_unroll_\n"
                                 "#define pith_k_ptx_(code) __asm__ volatile code\n"
                      : PROLOGUE "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_unroll_ 1\n"
-"#define pith_k_ptx_(code)\n";
+                                "#define pith_k_ptx_(code)\n";
 }
 
 static cl_int build(const pith_opencl *cl, cl_program program)
 {
-    const char *options = cl->exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
+    const char *options =
+        cl->exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
     return pith_cl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
 }
 
@@ -45,10 +46,12 @@ static pith_status report_build(const pith_opencl *cl, cl_program program, const
 
 static pith_status take_binary(cl_program program, pith_binary *binary)
 {
-    cl_int result = pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof binary->size, &binary->size, NULL);
+    cl_int result =
+        pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof binary->size, &binary->size, NULL);
     if (!result) {
         binary->bytes = malloc(binary->size);
-        result = binary->bytes ? pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary->bytes, &binary->bytes, NULL)
+        result = binary->bytes ? pith_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary->bytes,
+                                                          &binary->bytes, NULL)
                                : CL_OUT_OF_HOST_MEMORY;
     }
     return pith_opencl_check(result, "to hand over a compiled kernel");
@@ -63,7 +66,8 @@ static pith_status compile(void *context, const pith_source *source, pith_binary
     if (result)
         return pith_opencl_check(result, "to take a kernel's text");
     result = build(cl, program);
-    const pith_status status = result ? report_build(cl, program, source->name, result) : take_binary(program, binary);
+    const pith_status status =
+        result ? report_build(cl, program, source->name, result) : take_binary(program, binary);
     pith_cl.clReleaseProgram(program);
     return status;
 }
@@ -80,12 +84,14 @@ static void unload(void *context, pith_program *program)
         pith_cl.clReleaseProgram(program->module);
 }
 
-static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES], pith_program *program)
+static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES],
+                        pith_program *program)
 {
     const pith_opencl *cl = context;
     const unsigned char *bytes = binary.bytes;
     cl_int result;
-    program->module = pith_cl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &binary.size, &bytes, NULL, &result);
+    program->module =
+        pith_cl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &binary.size, &bytes, NULL, &result);
     if (!result)
         result = build(cl, program->module);
     for (int k = 0; k < PITH_ENTRIES && names[k] && !result; ++k)
@@ -99,7 +105,8 @@ static pith_status run(pith_queue *queue, const pith_call *call)
 {
     pith_opencl *cl = queue->device->state;
     const size_t local[3] = {(size_t)call->threads, 1, 1};
-    const size_t global[3] = {(size_t)call->blocks[2] * local[0], (size_t)call->blocks[1], (size_t)call->blocks[0]};
+    const size_t global[3] = {(size_t)call->blocks[2] * local[0], (size_t)call->blocks[1],
+                              (size_t)call->blocks[0]};
 
     pthread_mutex_lock(&cl->arguments);
     cl_uint next = 0;
@@ -107,9 +114,11 @@ static pith_status run(pith_queue *queue, const pith_call *call)
     for (int k = 0; k < call->buffer_count && !result; ++k)
         result = pith_cl.clSetKernelArg(call->entry, next++, sizeof(cl_mem), &call->buffers[k]);
     if (!result && call->scratch_bytes >= 0) /* OpenCL refuses a size of zero */
-        result = pith_cl.clSetKernelArg(call->entry, next, call->scratch_bytes ? (size_t)call->scratch_bytes : PITH_ALIGNMENT, NULL);
+        result = pith_cl.clSetKernelArg(
+            call->entry, next, call->scratch_bytes ? (size_t)call->scratch_bytes : PITH_ALIGNMENT, NULL);
     if (!result)
-        result = pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL, NULL);
+        result =
+            pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL, NULL);
     pthread_mutex_unlock(&cl->arguments);
     return pith_opencl_check(result, "to launch a kernel");
 }

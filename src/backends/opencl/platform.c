@@ -46,7 +46,8 @@ static pith_status find_devices(void)
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     if (pith_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS || count == 0)
-        return pith_fail(PITH_ERROR_UNAVAILABLE, "no OpenCL driver is registered in /etc/OpenCL/vendors or OCL_ICD_VENDORS");
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "no OpenCL driver is registered in /etc/OpenCL/vendors or OCL_ICD_VENDORS");
     for (int gpus = 1; gpus >= 0; --gpus)
         for (cl_uint k = 0; k < count && k < MAX_PLATFORMS; ++k)
             add_devices(platforms[k], gpus);

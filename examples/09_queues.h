@@ -1,0 +1,6 @@
+#include <pith/kernel.h>
+
+PITH_FOR(square, i, (INOUT, float, x))
+{
+    x[i] *= x[i];
+}
