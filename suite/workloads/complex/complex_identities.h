@@ -16,13 +16,15 @@ PITH_FUNCTION int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_RE
     const PITH_T w_star = pith_conj(w);
     const PITH_T sum = pith_add(z, w);
     const PITH_T difference = pith_sub(z, w);
+    const PITH_T sum_star = pith_add(z_star, w_star);
+    const PITH_T difference_star = pith_sub(z_star, w_star);
     const PITH_T_REAL abs_sum = pith_abs(sum);
     const PITH_T_REAL abs_difference = pith_abs(difference);
     const PITH_T_REAL sides[5][2] = {
         {pith_abs(pith_mul(z, w)), pith_abs(z) * pith_abs(w)},
-        {abs_sum * abs_sum, pith_mul(sum, pith_add(z_star, w_star)).re},
-        {abs_difference * abs_difference, pith_mul(difference, pith_sub(z_star, w_star)).re},
-        {pith_add(pith_mul(z, w_star), pith_mul(w, z_star)).re, 2 * (z.re * w.re + z.im * w.im)},
+        {abs_sum * abs_sum, pith_mul(sum, sum_star).re},
+        {abs_difference * abs_difference, pith_mul(difference, difference_star).re},
+        {pith_mul(z, w_star).re + pith_mul(w, z_star).re, 2 * (z.re * w.re + z.im * w.im)},
         {pith_abs(PITH_TYPED(quotient)(z_star, w)), pith_abs(PITH_TYPED(quotient)(z_star, w_star))},
     };
     int32_t count = 0;

@@ -6,21 +6,24 @@ static void check_dot(const problem *p, findings *found)
     const double *b = input(p, "b");
     const double *c = input(p, "c");
     long double total = 0;
-    long double magnitude = 0;
-#pragma omp parallel reduction(+ : total, magnitude)
+    double tolerance = 0;
+#pragma omp parallel reduction(+ : tolerance)
     {
+        long double sum = 0;
         long double lost = 0; /* Kahan's compensation */
 #pragma omp for
         for (pith_index i = 0; i < n; i++) {
             long double product = (long double)b[i] * c[i];
             long double term = product - lost;
-            long double next = total + term;
-            lost = (next - total) - term;
-            total = next;
-            magnitude += fabsl(product);
+            long double next = sum + term;
+            lost = (next - sum) - term;
+            sum = next;
+            tolerance += (double)(1e-14L * fabsl(product));
         }
+#pragma omp critical
+        total += sum;
     }
-    expect_near(found, output(p, "sum"), 0, (double)total, (double)(1e-14L * magnitude));
+    expect_near(found, output(p, "sum"), 0, (double)total, tolerance);
 }
 
 void stream_check(const problem *p, findings *found)

@@ -12,7 +12,7 @@ PITH_FUNCTION uint8_t starts_between(PITH_GLOBAL const uint8_t *text, pith_index
 {
     uint8_t starts = 0;
     for (pith_index i = begin; i < end; i++)
-        starts = (uint8_t)(starts + (is_letter(text[i]) & !is_letter(text[i - 1])));
+        starts = (uint8_t)(starts + (is_letter(text[i]) > is_letter(text[i - 1])));
     return starts;
 }
 
