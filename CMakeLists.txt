@@ -32,6 +32,7 @@ add_subdirectory(tools/kernels)
 
 if(PITH_BUILD_COMMAND)
     pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+    pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
     add_subdirectory(suite)
     add_subdirectory(cli)
 endif()

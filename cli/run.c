@@ -5,6 +5,7 @@
 #include "harness/inputs.h"
 #include "harness/memory.h"
 #include "harness/parameters.h"
+#include "harness/picture.h"
 #include "harness/report.h"
 #include "plan.h"
 #include "table.h"
@@ -21,10 +22,12 @@ static const option csv_option = {"csv", "FILE",
                                   .help = "write CSV; - is standard output, in place of the table"};
 static const option save_option = {"save", "DIR",
                                    .help = "write the parameters, inputs and outputs of one workload"};
+static const option png_option = {"png", "FILE",
+                                  .help = "draw the result of aobench, depixel, distort, ising or resize"};
 
 typedef struct run_state {
     const arguments *given;
-    const char *json_path, *csv_path, *save_folder;
+    const char *json_path, *csv_path, *png_path, *save_folder;
     bool table;
     trial_options options;
     plan plan;
@@ -36,21 +39,33 @@ typedef struct run_state {
 
 /* ---- Everything that can be refused is refused before the first kernel runs ---- */
 
+static bool collide(const char *path, const char *other)
+{
+    return path && other && (!strcmp(path, other) || (replaces_table(path) && replaces_table(other)));
+}
+
 static outcome check_destinations(const run_state *s)
 {
-    if (s->save_folder && (s->plan.count > 1 || s->set.count > 1))
-        return REFUSAL("--save needs one workload, one variant and one back end");
-    if (s->json_path && s->csv_path &&
-        (!strcmp(s->json_path, s->csv_path) || (replaces_table(s->json_path) && replaces_table(s->csv_path))))
-        return REFUSAL("--json and --csv cannot both write to '%s'", s->json_path);
-    if ((s->json_path && output_probe(s->json_path)) || (s->csv_path && output_probe(s->csv_path)))
-        return REFUSED;
+    if ((s->save_folder || s->png_path) && (s->plan.count > 1 || s->set.count > 1))
+        return REFUSAL("--%s needs one workload, one variant and one back end", s->png_path ? "png" : "save");
+    const char *const options[] = {json_option.name, csv_option.name, png_option.name};
+    const char *const paths[] = {s->json_path, s->csv_path, s->png_path};
+    for (int k = 0; k < 3; k++) {
+        for (int later = k + 1; later < 3; later++)
+            if (collide(paths[k], paths[later]))
+                return REFUSAL("--%s and --%s cannot both write to '%s'", options[k], options[later],
+                               paths[k]);
+        if (paths[k] && output_probe(paths[k]))
+            return REFUSED;
+    }
     return DONE;
 }
 
 static outcome settle_on_devices(const run_state *s, problem *p)
 {
     outcome status = load_and_settle(s->given, p);
+    if (!status && s->png_path)
+        status = require_picture(p);
     for (int k = 0; !status && k < s->set.count; k++)
         status = require_room(p, s->set.devices[k]);
     return status;
@@ -88,7 +103,15 @@ static outcome print_result(const run_state *s, json_t *entry)
     print_table_row(entry);
     /* If the table is lost, go on only for the sake of files; the command fails in the end either way. */
     outcome status = flush_standard_output();
-    return s->json_path || s->csv_path || s->save_folder ? DONE : status;
+    return s->json_path || s->csv_path || s->png_path || s->save_folder ? DONE : status;
+}
+
+static outcome save_outputs(const run_state *s, const problem *p)
+{
+    if (s->save_folder || s->png_path)
+        show_stage(s, p, "saving", "outputs");
+    outcome status = s->save_folder ? save_problem(p, s->save_folder) : DONE;
+    return status || !s->png_path ? status : save_picture(p, s->png_path);
 }
 
 static outcome run_on_device(run_state *s, problem *p, pith_device *device)
@@ -103,10 +126,7 @@ static outcome run_on_device(run_state *s, problem *p, pith_device *device)
     if (json_array_append_new(s->results, entry))
         return FAILURE("out of memory");
     outcome status = s->table ? print_result(s, entry) : DONE;
-    if (status || !s->save_folder || !r.has_outputs)
-        return status;
-    show_stage(s, p, "saving", "arrays");
-    return save_problem(p, s->save_folder);
+    return status || !r.has_outputs ? status : save_outputs(s, p);
 }
 
 static outcome run_problem(run_state *s, problem *p)
@@ -164,11 +184,12 @@ static outcome run(const arguments *given)
         .given = given,
         .json_path = last_value(given, &json_option),
         .csv_path = last_value(given, &csv_option),
+        .png_path = last_value(given, &png_option),
         .save_folder = last_value(given, &save_option),
         .options.unchecked = last_value(given, &no_verify_option),
         .results = json_array(),
     };
-    s.table = !replaces_table(s.json_path) && !replaces_table(s.csv_path);
+    s.table = !replaces_table(s.json_path) && !replaces_table(s.csv_path) && !replaces_table(s.png_path);
     outcome status = set_up(&s);
     for (int k = 0; !status && k < s.plan.count; k++)
         status = run_problem(&s, &s.plan.problems[k]);
@@ -187,9 +208,10 @@ const command run_command = {
     .max_operands = INT_MAX,
     .options = {&size_option, &set_option, &all_variants_option, &backend_option, &threads_option,
                 &repeat_option, &no_verify_option, &json_option, &csv_option, &input_option, &load_option,
-                &save_option},
+                &save_option, &png_option},
     .examples = "  pith run --size small --all-variants --backend all\n"
                 "  pith run stream --set variant=dot --set n=1e6 --backend serial,openmp --json dot.json\n"
+                "  pith run aobench --png spheres.png\n"
                 "  pith run wordcount --input text=book.txt\n",
     .run = run,
 };

@@ -1,9 +1,9 @@
 add_library(pith_harness STATIC
     harness/archive.c harness/csv.c harness/inputs.c harness/memory.c harness/npy.c harness/outcome.c
-    harness/output_file.c harness/parameters.c harness/problem.c harness/report.c harness/text.c
-    harness/trial.c harness/verify.c)
+    harness/output_file.c harness/parameters.c harness/picture.c harness/problem.c harness/report.c
+    harness/text.c harness/trial.c harness/verify.c)
 target_include_directories(pith_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pith_harness PUBLIC Pith::pith PkgConfig::jansson OpenMP::OpenMP_C m)
+target_link_libraries(pith_harness PUBLIC Pith::pith PkgConfig::jansson PkgConfig::png OpenMP::OpenMP_C m)
 pith_strict(pith_harness)
 
 # Every folder of workloads/ is a workload: kernels.h, driver.c and reference.c.

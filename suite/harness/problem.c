@@ -91,6 +91,11 @@ const array *output(const problem *p, const char *name)
     return &p->arrays[array_place(p, name, OUTPUT)];
 }
 
+const void *output_elements(const problem *p, const char *name)
+{
+    return output(p, name)->after.data;
+}
+
 outcome problem_give(array *a, pith_view *view, const char *origin)
 {
     array_release(a);

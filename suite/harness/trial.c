@@ -81,7 +81,7 @@ static pith_status poison(const trial *t, int k)
 }
 
 /* Gives the in-out arrays their first values again, and poisons the other outputs if asked to. */
-static pith_status reset_outputs(const trial *t, bool with_poison)
+static pith_status reset_outputs(trial *t, bool with_poison)
 {
     FOR_ARRAYS(k, t->problem, OUTPUT) {
         pith_view *initial = t->problem->arrays[k].before.view;
@@ -93,7 +93,9 @@ static pith_status reset_outputs(const trial *t, bool with_poison)
         if (status)
             return status;
     }
-    return pith_queue_fence(t->queue);
+    const workload *w = t->problem->workload;
+    pith_status status = with_poison && w->clear ? w->clear(t) : PITH_OK;
+    return status ? status : pith_queue_fence(t->queue);
 }
 
 /* ---- Timing ---- */

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* Only the first wrong element is kept, so the message is the same for every thread count. */
 struct findings {
@@ -47,6 +48,19 @@ void expect_equal(findings *found, const array *a, pith_index i, int64_t expecte
     phrase difference = {0};
     append(&difference, "%" PRId64 ", not %" PRId64, actual, expected);
     record(found, a, i, &difference);
+}
+
+void *reference_memory(findings *found, pith_index count, size_t size)
+{
+    void *memory = calloc((size_t)count, size);
+    if (memory)
+        return memory;
+#pragma omp critical(findings)
+    {
+        found->first = -1;
+        found->description = (phrase){"the reference ran out of memory"};
+    }
+    return NULL;
 }
 
 outcome verify(const problem *p)

@@ -74,6 +74,17 @@ typedef struct cost {
     double bytes, operations, launches;
 } cost;
 
+typedef struct rgb {
+    uint8_t red, green, blue;
+} rgb;
+
+/* How to draw the outputs. */
+typedef struct picture {
+    const char *width, *height; /* parameters, which `scale` turns into pixels */
+    int scale;
+    void (*paint)(const problem *p, pith_index row, rgb *pixels); /* one row, which starts out black */
+} picture;
+
 /* Compares every output with the reference. */
 typedef void checker(const problem *p, findings *found);
 
@@ -93,6 +104,8 @@ typedef struct workload {
     bool (*within_limit)(const problem *p);
     outcome (*validate)(const problem *p); /* what `valid` cannot say about given inputs */
     pith_status (*prepare)(trial *t);      /* once per device, outside the timing */
+    pith_status (*clear)(trial *t);        /* sets the elements of outputs that `run` leaves alone; untimed */
+    picture picture;
 } workload;
 
 /* ---- Reading a problem ---- */
@@ -135,6 +148,13 @@ void *host_output(const trial *t, const char *name);
 /* ---- Checking it, from any number of threads ---- */
 
 const array *output(const problem *p, const char *name);
+
+/* Its elements, for a check that depends on them. */
+const void *output_elements(const problem *p, const char *name);
+
+/* Zeroed memory for a reference to work in, which it frees. NULL if there is none; the check has then failed.
+ */
+void *reference_memory(findings *found, pith_index count, size_t size);
 
 /* Element i, counted in row-major order, must be finite and within `tolerance` of `expected`. */
 void expect_near(findings *found, const array *a, pith_index i, double expected, double tolerance);
