@@ -5,7 +5,9 @@
 #include <pith/algorithms.h>
 #include <pith/copy.h>
 #include <pith/device.h>
+#include <pith/graph.h>
 #include <pith/policy.h>
+#include <pith/sparse.h>
 #include <pith/status.h>
 #include <pith/types.h>
 #include <pith/vector.h>
