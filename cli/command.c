@@ -8,7 +8,7 @@
 #include <string.h>
 
 const option backend_option = {"backend", "NAME",
-                               .help = "serial, openmp, cuda, opencl or check; NAME:N is its N-th device"};
+                               .help = "serial, openmp, cuda[:N], opencl[:N] or check; a list a,b; or all"};
 const option threads_option = {"threads", "N", .help = "threads for openmp"};
 const option json_option = {"json", "FILE",
                             .help = "write JSON; - is standard output, in place of the table"};
