@@ -1,11 +1,14 @@
+add_library(pith_suite_fixtures STATIC fixture.c shell.c)
+target_link_libraries(pith_suite_fixtures PUBLIC pith_test_support pith_workloads)
+pith_strict(pith_suite_fixtures)
+
 foreach(name known_answers workloads trial)
-    pith_add_test(test_${name} SOURCES test_${name}.c fixture.c LIBRARIES pith_workloads
+    pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures
         DEVICES serial openmp check opencl cuda)
 endforeach()
 
-pith_add_test(test_inputs SOURCES test_inputs.c fixture.c LIBRARIES pith_workloads)
-
-foreach(name command command_files)
-    pith_add_test(test_${name} SOURCES test_${name}.c fixture.c shell.c LIBRARIES pith_workloads)
-    add_dependencies(test_${name} pith_command)
+foreach(name inputs command command_files)
+    pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures)
 endforeach()
+add_dependencies(test_command pith_command)
+add_dependencies(test_command_files pith_command)
