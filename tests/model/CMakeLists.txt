@@ -1,9 +1,32 @@
 set(everywhere DEVICES serial openmp check opencl cuda)
 
+pith_add_test(test_atomics SOURCES test_atomics.c KERNELS atomic_kernels.h ${everywhere})
+pith_add_test(test_copies SOURCES test_copies.c ${everywhere})
+pith_add_test(test_devices SOURCES test_devices.c ${everywhere})
+pith_add_test(test_language SOURCES test_language.c KERNELS language_kernels.h contracted_kernels.h ${everywhere})
+pith_add_test(test_launches SOURCES test_launches.c KERNELS launch_kernels.h LIBRARIES OpenMP::OpenMP_C ${everywhere})
 pith_add_test(test_ranges SOURCES test_ranges.c KERNELS range_kernels.h ${everywhere})
 pith_add_test(test_reductions SOURCES test_reductions.c fixed_order.c KERNELS reduction_kernels.h ${everywhere})
 pith_add_test(test_scans SOURCES test_scans.c KERNELS scan_kernels.h ${everywhere})
 pith_add_test(test_teams SOURCES test_teams.c KERNELS team_kernels.h ${everywhere})
+pith_add_test(test_views SOURCES test_views.c ${everywhere})
 
-# The references in these tests must round as the kernels do.
+# Its references must round as the kernels do.
 target_compile_options(test_reductions PRIVATE -ffp-contract=off)
+
+pith_add_test(test_check_device SOURCES test_check_device.c KERNELS mistaken_kernels.h DEVICES check)
+
+pith_add_test(test_cuda SOURCES test_cuda.c KERNELS cuda_kernels.h LIBRARIES ${CMAKE_DL_LIBS} DEVICES cuda)
+target_include_directories(test_cuda PRIVATE "${PROJECT_SOURCE_DIR}/src")
+
+find_path(PITH_CUDA_HEADERS nvrtc.h PATHS /usr/local/cuda ENV CUDA_HOME PATH_SUFFIXES include)
+if(PITH_CUDA_HEADERS)
+    pith_add_test(test_cuda_declarations SOURCES test_cuda_declarations.c)
+    target_include_directories(test_cuda_declarations PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_include_directories(test_cuda_declarations SYSTEM PRIVATE "${PITH_CUDA_HEADERS}")
+else()
+    pith_register_test(test_cuda_declarations COMMAND sh -c "exit ${PITH_SKIPPED}")
+endif()
+
+pith_add_test(test_host_math SOURCES test_host_math.c)
+target_compile_options(test_host_math PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
