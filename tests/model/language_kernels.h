@@ -32,7 +32,7 @@ PITH_FOR(awkward_names, i, (VALUE, bool, b), (VALUE, float3, uint), (FIXED, int8
     out[2] = (double)(table[i].half[1] + (float)(step + table[i].small));
     out[3] = make(-4).small + make(0).global + make(1).half[2];
     out[4] = kernel + z.im;
-    out[5] = (double)(wide >> 60) + (double)(1ULL << 40) + (double)sizeof(1LL) + (char)200;
+    out[5] = (double)(wide >> 60) + (double)(1ULL << 40) + (double)(-1ULL >> 60) + (char)200;
     out[6] = isinf(table[1].global) + 2 * !!isnan(NAN) + 4 * !!signbit(-0.0F) + 8 * !!isfinite(FLT_MAX);
     out[7] = sqrt(2.0F); /* NOLINT: as in C, the argument becomes a double */
 }
@@ -60,8 +60,8 @@ PITH_FOR(all_math, i, (VALUE, double, x), (VALUE, double, y), (OUT, double, doub
 
 PITH_FOR(bits, i, (VALUE, uint64_t, x), (OUT, uint64_t, out))
 {
-    out[0] = (uint64_t)(pith_popcount32((uint32_t)x) + 100 * pith_popcount64(x));
-    out[1] = (uint64_t)(pith_clz32((uint32_t)x) + 100 * pith_clz64(x));
+    out[0] = (uint64_t)(pith_popcount32((uint32_t)x) + 100L * pith_popcount64(x));
+    out[1] = (uint64_t)(pith_clz32((uint32_t)x) + 100L * pith_clz64(x));
     out[2] = pith_mulhi32((uint32_t)x, 0xFFFFFFFFU);
     out[3] = pith_mulhi64(x, UINT64_MAX);
     out[4] = pith_f32_bits(-pith_f32_from_bits((uint32_t)x));

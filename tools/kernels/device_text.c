@@ -154,6 +154,10 @@ static void put_declaration(writer *to, const declaration *written, symbols asse
             at = at[1].partner;
             continue;
         }
+        if (is(at, "pith_k_special_") && !written->function) {
+            fputs("pith_k_special_in_table_ ", to->out);
+            continue;
+        }
         if (opens_literal(at))
             fputs("pith_k_literal_ ", to->out);
         put_token(to, at);

@@ -22,9 +22,12 @@
 #define pith_maxloc(best, candidate, at) PITH_SELECT_(pith_maxloc, PITH_LOCATEDS_, best)(best, candidate, at)
 
 /* Mixed operands would pick one function on a CPU and be ambiguous on a GPU, so the build refuses them. */
-#define PITH_BINARY_(name, types, a, b)                                                     \
-    ((void)sizeof(char[sizeof(a) == sizeof(b) ? 1 : -1 /* operands must have one type */]), \
-     PITH_SELECT_(name, types, a)(a, (b)))
+#ifdef PITH_TARGET_LINT_
+#define PITH_BINARY_(name, types, a, b) \
+    _Generic((b), __typeof__((void)0, (a)) : PITH_SELECT_(name, types, a))(a, b)
+#else
+#define PITH_BINARY_(name, types, a, b) PITH_SELECT_(name, types, a)(a, b)
+#endif
 #define PITH_CONVERTED_(name, a, b) \
     PITH_SELECT_(name, PITH_ORDEREDS_, (a) + (b))((__typeof__((a) + (b)))(a), (__typeof__((a) + (b)))(b))
 

@@ -1,4 +1,5 @@
 /* The atomic functions of one type in one address space, over the target's operations on unsigned words. */
+/* NOLINTBEGIN(readability-non-const-parameter): it does not see that the built-ins write */
 
 #if PITH_T_IS(PITH_WITH_I32 | PITH_WITH_U32 | PITH_WITH_F32)
 #define PITH_INT_ int
@@ -114,3 +115,4 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_xor)(PITH_SPACE_ PITH_T *at, 
 #undef PITH_TO_WORD_
 #undef PITH_FROM_WORD_
 #undef PITH_EXTREME_
+/* NOLINTEND(readability-non-const-parameter) */

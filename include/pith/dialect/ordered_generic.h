@@ -37,12 +37,12 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_mul)(PITH_T a, PITH_T b)
 
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_min)(PITH_T a, PITH_T b)
 {
-    return ((b < a) | PITH_IS_NAN_(a)) ? b : a;
+    return (PITH_T)(((b < a) | PITH_IS_NAN_(a)) ? b : a);
 }
 
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_max)(PITH_T a, PITH_T b)
 {
-    return ((b > a) | PITH_IS_NAN_(a)) ? b : a;
+    return (PITH_T)(((b > a) | PITH_IS_NAN_(a)) ? b : a);
 }
 
 #if !PITH_T_IS(PITH_WITH_I8 | PITH_WITH_U8 | PITH_WITH_I16 | PITH_WITH_U16)

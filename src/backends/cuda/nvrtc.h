@@ -5,11 +5,16 @@
 #include "backends/gpu/variant.h"
 #include "core/cache.h"
 
-/* Its last lines are C++'s spelling of typeof and of a compound literal's type. */
-#define PITH_NVRTC_PROLOGUE                               \
-    "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n" \
-    "#define __typeof__ decltype\n"                       \
-    "template <class T> using pith_named_ = T;\n#define pith_k_literal_(T) pith_named_<T>\n"
+/* After the device's constants: C++'s spelling of typeof, of a compound literal's type, and of INFINITY and
+ * NAN. */
+#define PITH_NVRTC_PROLOGUE                                          \
+    "#define pith_k_warp_ 32\n"                                      \
+    "#define pith_k_nvidia_ 1\n"                                     \
+    "#define __typeof__ decltype\n"                                  \
+    "template <class T> using pith_named_ = T;\n"                    \
+    "#define pith_k_literal_(T) pith_named_<T>\n"                    \
+    "#define pith_k_special_(quotient, bits) __int_as_float(bits)\n" \
+    "#define pith_k_special_in_table_(quotient, bits) (quotient)\n"
 
 /* Loads it, the first time, and gives its version as major * 1000 + minor * 10. A driver cannot run what a
  * later major version compiles, so none above `driver_version`, in the same form, is tried. */

@@ -58,10 +58,17 @@ typedef struct pith_gpu {
 typedef struct pith_gpu_queue {
     pthread_mutex_t lock; /* held through a launch, which may be several calls that share `work` */
     pith_memory work;     /* laid out in unit/grid.h */
-    pith_memory result;   /* where a kernel leaves what the host asked for */
+    pith_memory landing;  /* pinned, for what the host reads back */
+    pith_memory result;   /* on the device, if kernels cannot write to the landing themselves */
     bool may_have_failed; /* a kernel with assertions has run since the last report */
     uint32_t fault;       /* read from `work`, and not yet reported */
 } pith_gpu_queue;
+
+/* Where a kernel leaves the results that the host asked for. */
+static inline const pith_memory *pith_gpu_result(const pith_gpu_queue *state)
+{
+    return state->result.device ? &state->result : &state->landing;
+}
 
 void pith_gpu_open(pith_device *device, pith_gpu *gpu);
 void pith_gpu_close(pith_gpu *gpu);

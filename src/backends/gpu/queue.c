@@ -2,10 +2,10 @@
 #include "backends/gpu/driver.h"
 #include "core/integers.h"
 #include "core/status.h"
-#include "core/types.h"
 
 #include <pith/unit/grid.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Enough for most reductions, so that it seldom grows. */
 enum { FIRST_PARTIAL_BYTES = 256 << 10 };
@@ -30,8 +30,9 @@ pith_status pith_gpu_open_queue(pith_queue *queue)
         return pith_out_of_memory();
     pthread_mutex_init(&state->lock, NULL);
     queue->state = state;
-    pith_status status =
-        pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, gpu->is_cuda, &state->result);
+    pith_status status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, true, &state->landing);
+    if (!status && !gpu->is_cuda)
+        status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, false, &state->result);
     if (!status)
         status = allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
     if (status)
@@ -44,19 +45,19 @@ void pith_gpu_close_queue(pith_queue *queue)
     pith_gpu_queue *state = queue->state;
     pith_memory_release(&state->work);
     pith_memory_release(&state->result);
+    pith_memory_release(&state->landing);
     pthread_mutex_destroy(&state->lock);
     free(state);
 }
 
-/* Copies between the start of `memory` and the host, and waits. */
-static pith_status exchange(pith_queue *queue, const pith_memory *memory, void *host, pith_index bytes,
-                            bool to_host)
+/* Copies the start of `memory` to the landing, and waits. */
+static pith_status land(pith_queue *queue, const pith_memory *memory, pith_index bytes)
 {
     const pith_backend *backend = queue->device->backend;
-    const pith_memory local = {.bytes = bytes, .on_host = true, .base = host};
-    const pith_address there = {memory, 0}, here = {&local, 0};
-    const pith_status status =
-        backend->transfer(queue, to_host ? here : there, to_host ? there : here, bytes);
+    const pith_memory *landing = &((const pith_gpu_queue *)queue->state)->landing;
+    const pith_status status = memory == landing ? PITH_OK
+                                                 : backend->transfer(queue, (pith_address){landing, 0},
+                                                                     (pith_address){memory, 0}, bytes);
     return status ? status : backend->wait(queue);
 }
 
@@ -66,13 +67,13 @@ static pith_status collect_fault(pith_queue *queue)
     pith_gpu_queue *state = queue->state;
     if (!state->may_have_failed)
         return PITH_OK;
-    uint32_t code = 0;
-    const pith_status status = exchange(queue, &state->work, &code, sizeof code, true);
+    const pith_status status = land(queue, &state->work, sizeof state->fault);
+    const uint32_t code = *(const uint32_t *)state->landing.base;
     state->may_have_failed = false;
     if (status || code == 0)
         return status;
     state->fault = state->fault ? state->fault : code;
-    return exchange(queue, &state->work, &(uint32_t){0}, sizeof code, false);
+    return queue->device->backend->zero(queue, &state->work);
 }
 
 static pith_status report_fault(pith_queue *queue)
@@ -116,13 +117,12 @@ pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
 pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
 {
     const pith_gpu_queue *state = queue->state;
-    _Alignas(PITH_ALIGNMENT) char copy[PITH_MAX_REDUCER_BYTES_];
-    pith_status status = state->result.on_host
-                             ? queue->device->backend->wait(queue)
-                             : exchange(queue, &state->result, copy, launch->kernel->value_size, true);
+    char value[PITH_MAX_REDUCER_BYTES_];
+    pith_status status = land(queue, pith_gpu_result(state), launch->kernel->value_size);
+    memcpy(value, state->landing.base, (size_t)launch->kernel->value_size);
     if (!status)
         status = report_fault(queue);
     if (!status)
-        pith_deliver_results(launch, state->result.on_host ? state->result.base : copy);
+        pith_deliver_results(launch, value);
     return status;
 }
