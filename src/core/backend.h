@@ -63,6 +63,7 @@ struct pith_queue {
     bool borrowed; /* the user owns the stream */
     void *state;
     pith_queue *next;
+    _Atomic(struct pith_storage *) spare; /* memory kept for the next loan; see loan.h */
 };
 
 struct pith_device {

@@ -1,5 +1,6 @@
 /* Finding, opening and closing devices. */
 #include "core/backend.h"
+#include "core/loan.h"
 #include "core/status.h"
 
 #include <ctype.h>
@@ -170,6 +171,7 @@ void pith_device_release(pith_device *device)
     if (--device->references > 0 || device == &host)
         return;
     pith_device_wait(device);
+    pith_queue_drop_spare(&device->queue);
     if (device->backend->close_queue)
         device->backend->close_queue(&device->queue);
     device->backend->close(device);

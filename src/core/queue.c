@@ -1,5 +1,6 @@
 /* Queues and fences. */
 #include "core/backend.h"
+#include "core/loan.h"
 #include "core/status.h"
 
 #include <stdlib.h>
@@ -80,6 +81,7 @@ void pith_queue_destroy(pith_queue *queue)
     before->next = queue->next;
     pthread_mutex_unlock(&device->queues_lock);
 
+    pith_queue_drop_spare(queue);
     if (device->backend->close_queue)
         device->backend->close_queue(queue);
     free(queue);
