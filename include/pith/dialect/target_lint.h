@@ -9,8 +9,9 @@
 #define PITH_GLOBAL __attribute__((address_space(1)))
 #define PITH_SCRATCH __attribute__((address_space(2)))
 #elif defined(__SEG_GS)
-#define PITH_GLOBAL __seg_gs
-#define PITH_SCRATCH __seg_fs
+/* The empty attribute is for gcc, which does not recognise an address space as the next word after an `if`. */
+#define PITH_GLOBAL __attribute__(()) __seg_gs
+#define PITH_SCRATCH __attribute__(()) __seg_fs
 #else
 #define PITH_GLOBAL
 #define PITH_SCRATCH
