@@ -25,3 +25,6 @@ pith_library_settings(pith_library)
 pith_add_kernels(pith_library algorithms/strided_kernels.h)
 set_target_properties(pith_library PROPERTIES OUTPUT_NAME pith
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+target_sources(pith_library PRIVATE algorithms/operands.c algorithms/prefix_sum.c algorithms/sort.c)
+pith_add_kernels(pith_library algorithms/prefix_sum_kernels.h algorithms/sort_kernels.h)

@@ -40,7 +40,8 @@ static pith_status take_storage(pith_queue *queue, pith_index bytes, pith_storag
         if (!storage)
             return pith_out_of_memory();
         memcpy(storage->label, label, sizeof label);
-        const pith_status status = pith_memory_allocate(queue->device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
+        const pith_status status =
+            pith_memory_allocate(queue->device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
         if (status) {
             free(storage);
             return pith_fail(status, "%s: %s", label, pith_error_message());
@@ -54,13 +55,16 @@ pith_status pith_loan_begin(pith_queue *queue, const pith_need needs[PITH_LOAN_V
 {
     pith_index offset[PITH_LOAN_VIEWS + 1] = {0};
     for (int k = 0; k < PITH_LOAN_VIEWS; ++k)
-        offset[k + 1] = offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
+        offset[k + 1] =
+            offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
     loan->queue = queue;
     loan->storage = NULL;
     const pith_status status = take_storage(queue, offset[PITH_LOAN_VIEWS], &loan->storage);
     if (status)
         return status;
-    const pith_view bytes = {.info = {.label = loan->storage->label, .device = queue->device, .host_memory = loan->storage->memory.on_host},
+    const pith_view bytes = {.info = {.label = loan->storage->label,
+                                      .device = queue->device,
+                                      .host_memory = loan->storage->memory.on_host},
                              .storage = loan->storage,
                              .address = {&loan->storage->memory, 0},
                              .element_bytes = 1};
@@ -96,7 +100,8 @@ pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type ty
                                 .contiguous = true,
                                 .host_memory = view->info.host_memory},
                        .storage = view->storage,
-                       .address = {view->address.memory, view->address.offset + (count > 0 ? begin * view->element_bytes : 0)},
+                       .address = {view->address.memory,
+                                   view->address.offset + (count > 0 ? begin * view->element_bytes : 0)},
                        .element_bytes = size,
                        .bytes = count * size,
                        .axes = {{count, 1}}};

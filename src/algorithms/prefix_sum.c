@@ -1,0 +1,77 @@
+#include "algorithms/operands.h"
+#include "algorithms/prefix_sum_kernels.h"
+#include "core/status.h"
+
+static pith_type unsigned_form(pith_type type)
+{
+    return type == PITH_I32 ? PITH_U32 : type == PITH_I64 ? PITH_U64 : type;
+}
+
+static pith_status check_sums(const char *call, const pith_queue *queue, const pith_view *sums,
+                              const pith_view *terms, bool inclusive)
+{
+    pith_status status = pith_check_array(call, queue, "terms", terms, PITH_WORD_TYPES | PITH_REAL_TYPES);
+    if (status)
+        return status;
+    const pith_type type = terms->info.type, wider = type == PITH_I32   ? PITH_I64
+                                                     : type == PITH_U32 ? PITH_U64
+                                                                        : type;
+    status = pith_check_array(call, queue, "sums", sums, 1 << type | 1 << wider);
+    if (status || (!inclusive && sums->info.count == terms->info.count + 1))
+        return status;
+    return pith_check_lengths(call, sums, terms);
+}
+
+/* `terms` does not overlap `sums`, unless `in_place`. */
+static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *sums, const pith_view *terms,
+                        bool inclusive, bool in_place)
+{
+    const pith_index count = terms->info.count;
+    const pith_policy all = pith_range(0, count);
+    const pith_type type = total->info.type;
+    pith_view to = pith_view_window(sums, 0, type, count);
+    pith_view from = pith_view_window(terms, 0, unsigned_form(terms->info.type), in_place ? 0 : count);
+    if (from.info.type != type)
+        return pith_prefix_sum_widening_into(queue, all, total, inclusive,
+                                             terms->info.type == PITH_I32 ? 1U << 31 : 0, &to, &from);
+    return (type == PITH_U32   ? pith_prefix_sum_u32_into
+            : type == PITH_U64 ? pith_prefix_sum_u64_into
+                               : PITH_FOR_REAL(type, pith_prefix_sum, _into))(queue, all, total, inclusive,
+                                                                              in_place, &to, &from);
+}
+
+static pith_status prefix_sum(const char *call, pith_queue *queue, pith_view *sums, pith_view *terms,
+                              bool inclusive)
+{
+    pith_status status = check_sums(call, queue, sums, terms, inclusive);
+    if (status)
+        return status;
+    const pith_index count = terms->info.count;
+    const pith_type type = unsigned_form(sums->info.type);
+    const bool in_place = sums->info.type == terms->info.type && pith_same_start(sums, terms);
+    const bool copies = !in_place && pith_views_overlap(sums, terms), has_total = sums->info.count > count;
+
+    /* The kernel must leave its total somewhere. The sort, which holds the queue's loan, brings a place. */
+    pith_loan loan = {0};
+    if (copies || !has_total)
+        status = pith_loan_begin(queue, PITH_NEEDS({type, 1}, {terms->info.type, copies ? count : 0}), &loan);
+    if (!status && copies)
+        status = pith_copy(queue, &loan.view[1], terms);
+    if (!status) {
+        pith_view last = pith_view_window(sums, count, type, has_total);
+        status = scan(queue, has_total ? &last : &loan.view[0], sums, copies ? &loan.view[1] : terms,
+                      inclusive, in_place);
+    }
+    pith_loan_end(&loan);
+    return status;
+}
+
+pith_status pith_prefix_sum_inclusive(pith_queue *queue, pith_view *sums, pith_view *terms)
+{
+    return prefix_sum(__func__, queue, sums, terms, true);
+}
+
+pith_status pith_prefix_sum_exclusive(pith_queue *queue, pith_view *sums, pith_view *terms)
+{
+    return prefix_sum(__func__, queue, sums, terms, false);
+}
