@@ -1,0 +1,35 @@
+# A thin front for CMake. `demo` and `test` also install any Debian or Ubuntu package that they lack.
+BUILD ?= build
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+JOBS ?= $(shell nproc)
+
+configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+.PHONY: all demo test lint clean
+
+all:
+	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command
+
+demo:
+	@scripts/need-packages build
+	@$(MAKE) --no-print-directory all
+	$(BUILD)/pith run
+
+test:
+	@scripts/need-packages build test
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
+
+# clang-tidy takes one file at a time, because version 14 carries false findings from one into the next.
+lint:
+	@scripts/need-packages build test lint
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
+	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
+		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,151 @@
+/* What pith-kernels accepts and rejects. */
+#include "workshop.h"
+
+#include <stdio.h>
+
+/* The declarations stand on line 2 and the body on line 4. */
+static void write_kernel(const char *declarations, const char *signature, const char *body)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "#include <pith/kernel.h>\n%s\n%s\n{ %s }\n", declarations,
+             signature ? signature : "PITH_FOR(k, i, (INOUT, float, x))", body);
+    write_text("kernels.h", text);
+}
+
+static void assert_rejected(int line, const char *cause)
+{
+    char place[32];
+    snprintf(place, sizeof place, "kernels.h:%d:", line);
+    shell(1, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
+    assert_contains(shell_err, place);
+    assert_contains(shell_err, cause);
+    shell(1, "test -e kernels.o");
+}
+
+static void c_outside_the_subset(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *declarations, *body;
+        int line;
+        const char *cause;
+    } cases[] = {
+        {"", "long unsigned long n = 1;", 4, "long long"},
+        {"", "x[i] = 1.5L;", 4, "long double"},
+        {"", "float _Complex z;", 4, "pith_cf32"},
+        {"", "x[i] = _Generic(i, default: 1);", 4, "_Generic"},
+        {"", "static int calls;", 4, "static"},
+        {"", "float t[i + 1]; t[0] = 1;", 4, "variable length"},
+        {"", "float *row = x + i; *row = 1;", 4, "PITH_GLOBAL"},
+        {"", "x[i] = rand();", 4, "rand"},
+        {"", "x[i] = ({ 1; });", 4, "statement expressions"},
+        {"", "const char *s = \"text\";", 4, "strings"},
+        {"", "int t[3] = {[1] = 2};", 4, "designators"},
+        {"", "x[i] = pith_add(x[i], 1.0);", 4, "eneric"},
+        {"", "x[i] = PITH_AT(x, i);", 4, "x_layout_"},
+        {"#include <string.h>", "", 2, "string.h"},
+        {"#include <assert.h>", "assert(i);", 4, "PITH_ASSERT"},
+        {"float scale = 2;", "x[i] *= scale;", 2, "PITH_CONSTANT"},
+        {"static const float table[1] = {1};", "x[i] = table[0];", 2, "PITH_CONSTANT"},
+        {"static float twice(float a) { return 2 * a; }", "x[i] = twice(1);", 2, "PITH_FUNCTION"},
+        {"PITH_FUNCTION int f(int n) { return n ? f(n - 1) : 0; }", "x[i] = f(3);", 2, "recursion"},
+        {"PITH_FUNCTION float f(float (*g)(float)) { return g(1); }", "x[i] = f(sqrtf);", 2,
+         "function pointers"},
+        {"typedef struct { int a : 3; } s;", "s v; v.a = 1;", 2, "bit-fields"},
+        {"typedef struct { int a, b; } s;", "s v = {.b = 1, .a = 2};", 4, "'.a' must come before '.b'"},
+    };
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        write_kernel(cases[k].declarations, NULL, cases[k].body);
+        assert_rejected(cases[k].line, cases[k].cause);
+    }
+}
+
+static void bad_signatures(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"PITH_FOR(k, i, (INPUT, float, x))", "'INPUT' is not a mode"},
+        {"PITH_FOR(k, i, (IN, float *, x))", "without '*'"},
+        {"PITH_FOR(k, i, (IN, float))", "(MODE, type, name)"},
+        {"PITH_FOR(k, (IN, float, x))", "PITH_FOR(name, i, parameters...)"},
+        {"PITH_FOR(k, i, (IN, float, x, RANK(7)))", "RANK(1) to RANK(6)"},
+        {"PITH_FOR(k, i, (VALUE, float, x, ALIASED))", "takes no options"},
+        {"PITH_FOR(k, i, (SUM, float, x))", "PITH_REDUCE"},
+        {"PITH_REDUCE(k, i, (IN, float, x))", "needs a reducer"},
+        {"PITH_FOR(k, i, (SCRATCH, float, x))", "only a team kernel"},
+    };
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        write_kernel("", cases[k][0], "");
+        assert_rejected(3, cases[k][1]);
+    }
+    write_kernel("typedef struct { PITH_GLOBAL float *data; } span;", "PITH_FOR(k, i, (VALUE, span, s))", "");
+    assert_rejected(2, "holds a pointer");
+    write_kernel("", "PITH_FOR(k, i, (IN, float, x))", "x[i] = 1;");
+    assert_rejected(4, "read-only");
+    write_kernel("", "PITH_FOR(k, i, (FIXED, float, x))", "");
+    shell(1, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
+    assert_contains(shell_err, "the FIXED parameter x of k is no integer");
+}
+
+static void wrong_arguments_do_not_compile(void **state)
+{
+    (void)state;
+    write_kernel("", "PITH_REDUCE(k, i, (SUM, double, sum), (IN, float, x))", "");
+    const char *const calls[] = {"&d, v", "&d", "&d, v, v", "&f, v", "&d, &f"};
+    for (size_t k = 0; k < COUNT(calls); ++k)
+        shell(k > 0,
+              "echo 'int f(pith_queue *q, pith_view *v, double d, float f) { return k(q, pith_range(0, 1), "
+              "%s); }' | "
+              "$COMPILE -include kernels.h -fsyntax-only -Werror=incompatible-pointer-types -x c -",
+              calls[k]);
+}
+
+static void files_as_people_save_them(void **state)
+{
+    (void)state;
+    shell(0, "mkdir 'my h\xC3\xA9"
+             "aders'");
+    write_text(
+        "my h\xC3\xA9"
+        "aders/shared.h",
+        "extern int only_for_the_host;\r\nint also_for_the_host(long long);\r\nenum { OFFSET = 100 };");
+    write_text("kernels.h",
+               "\xEF\xBB\xBF#pragma once\r\n#include <pith/kernel.h>\r\n#include \"shared.h\"\r\n"
+               "// caf\xC3\xA9\r\nPITH_REDUCE(answer,\ti,\r\n  (SUM, int64_t, sum))\r\n{ *sum += OFFSET + "
+               "\\\r\n FACTOR * i; }");
+    build_program("-I my*ders -DFACTOR=2");
+    shell(0, "./program && pith-kernels kernels.h -I my*ders -DFACTOR=2 -o unit.c --depfile unit.d -- "
+             "$COMPILE && cat unit.d");
+    assert_contains(shell_out, "1090 compiled 0 loaded 0\n");
+    assert_contains(shell_out, "my\\ h\xC3\xA9"
+                               "aders/shared.h");
+}
+
+static void bad_usage(void **state)
+{
+    (void)state;
+    write_text("empty.h", "#include <pith/kernel.h>\n");
+    assert_refused("pith-kernels", "no kernel file");
+    assert_refused("pith-kernels missing.h -- $COMPILE", "cannot read missing.h");
+    assert_refused("pith-kernels empty.h -o empty.txt", ".c or .o");
+    shell(1, "pith-kernels empty.h -- $COMPILE");
+    assert_contains(shell_err, "holds no kernel");
+
+    write_kernel("", NULL, "");
+    assert_refused("pith-kernels kernels.h --verify metal -- $COMPILE", "'metal'");
+    shell(1, "pith-kernels kernels.h -o nowhere/unit.c -- $COMPILE");
+    assert_contains(shell_err, "cannot write nowhere/unit.c");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        shell_test(c_outside_the_subset),
+        shell_test(bad_signatures),
+        shell_test(wrong_arguments_do_not_compile),
+        shell_test(files_as_people_save_them),
+        shell_test(bad_usage),
+    };
+    open_workshop();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,17 @@
+/* Builds small programs against Pith in an empty folder, as a user's Makefile would. The tests start in the
+ * repository's root; PITH_TEST_CC is the compiler with whatever flags the library was built to need. */
+#ifndef PITH_TESTS_WORKSHOP_H
+#define PITH_TESTS_WORKSHOP_H
+
+#include "suite/shell.h"
+
+/* Before any test leaves the root. The shell then has the compiler and its flags in $COMPILE. */
+void open_workshop(void);
+
+void write_text(const char *path, const char *text);
+
+/* Builds ./program from kernels.h, which holds `answer`, a reduction with one int64_t result. The program
+ * prints that result over ten indices, and how many kernels it compiled and loaded from the cache. */
+void build_program(const char *flags);
+
+#endif

@@ -1,0 +1,45 @@
+# What can be learnt about GPU code on a machine that has no GPU. Included once every kernel file is known.
+
+# NVRTC compiles each kernel file to machine code.
+get_property(kernel_files GLOBAL PROPERTY PITH_KERNEL_FILES)
+foreach(entry IN LISTS kernel_files)
+    string(REPLACE "|" ";" entry "${entry}")
+    list(GET entry 0 target)
+    list(GET entry 1 source)
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
+    if(NOT TEST nvrtc.${name})
+        add_test(NAME nvrtc.${name} COMMAND_EXPAND_LISTS
+            COMMAND Pith::kernels "${source}" --verify cuda -- "${CMAKE_C_COMPILER}"
+                    "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>")
+        set_tests_properties(nvrtc.${name} PROPERTIES SKIP_RETURN_CODE 3 LABELS nvrtc
+            ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
+    endif()
+endforeach()
+
+# Oclgrind simulates an OpenCL device, and reports data races, divergent barriers and bad accesses.
+find_library(PITH_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+file(WRITE "${PROJECT_BINARY_DIR}/oclgrind/oclgrind.icd" "${PITH_OCLGRIND}\n")
+set(findings "data race|divergence detected|Invalid (read|write|memory)|OCLGRIND FATAL")
+
+function(pith_simulate name filter)
+    if(PITH_OCLGRIND)
+        pith_register_test(oclgrind.${name} DEVICE opencl COMMAND ${ARGN} ENVIRONMENT "PITH_TEST_FILTER=${filter}"
+            "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/oclgrind" OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=5)
+    else()
+        pith_register_test(oclgrind.${name} COMMAND sh -c "exit ${PITH_SKIPPED}")
+    endif()
+    set_tests_properties(oclgrind.${name} PROPERTIES LABELS oclgrind FAIL_REGULAR_EXPRESSION "${findings}| 0 test\\(s\\) run")
+endfunction()
+
+pith_simulate(members collectives_among_members test_teams)
+pith_simulate(lanes collectives_among_lanes test_teams)
+pith_simulate(scratch scratch_* test_teams)
+pith_simulate(reductions results_can_stay_* test_reductions)
+pith_simulate(example "" 05_teams)
+if(PITH_BUILD_COMMAND)
+    pith_simulate(known_answers * test_known_answers)
+endif()
+
+# And it does report a race: this program leaves a barrier out.
+pith_simulate(finds_a_race a_missing_barrier test_check_device)
+set_tests_properties(oclgrind.finds_a_race PROPERTIES FAIL_REGULAR_EXPRESSION "" PASS_REGULAR_EXPRESSION "data race")
