@@ -1,0 +1,222 @@
+/* Reductions of vectors, each with a result for the host and one that stays on the device. */
+#include "core/integers.h"
+#include "vector/reduction_kernels.h"
+#include "vector/vectors.h"
+
+static pith_status check_for_host(const char *call, const pith_queue *queue, const void *result,
+                                  const pith_view *x)
+{
+    return result ? pith_check_array(call, queue, "x", x, PITH_SCALAR_TYPES)
+                  : pith_refuse("%s: the place for the result is NULL", call);
+}
+
+/* `x` has been checked, and `y` may be `x`. */
+static pith_status check_result(const char *call, const pith_queue *queue, const pith_view *result,
+                                pith_type type, const pith_view *x, const pith_view *y)
+{
+    if (pith_check_array(call, queue, "result", result, PITH_ANY_TYPE))
+        return PITH_ERROR_ARGUMENT;
+    const pith_view_info *info = &result->info;
+    if (info->type != type || info->count != 1)
+        return pith_refuse("%s: result must be one %s, but view '%s' holds %ld of %s", call,
+                           pith_type_name(type), info->label, info->count, pith_type_name(info->type));
+    if (pith_views_overlap(result, x) || pith_views_overlap(result, y))
+        return pith_refuse("%s: the result, in view '%s', lies within an input", call, info->label);
+    return PITH_OK;
+}
+
+static pith_status check_for_real(const char *call, const pith_queue *queue, const pith_view *result,
+                                  const pith_view *x)
+{
+    const pith_status status = pith_check_array(call, queue, "x", x, PITH_SCALAR_TYPES);
+    return status ? status : check_result(call, queue, result, pith_real_type(x->info.type), x, x);
+}
+
+/* Where a launcher of any type leaves its result. */
+typedef union {
+    float f32;
+    double f64;
+    pith_cf32 cf32;
+    pith_cf64 cf64;
+} any_scalar;
+
+#define REDUCE_TO_HOST(kernel, queue, sum, x, ...)                                                   \
+    ((x)->info.type == PITH_F32    ? kernel##_f32(queue, pith_each_of(x), &(sum).f32, __VA_ARGS__)   \
+     : (x)->info.type == PITH_F64  ? kernel##_f64(queue, pith_each_of(x), &(sum).f64, __VA_ARGS__)   \
+     : (x)->info.type == PITH_CF32 ? kernel##_cf32(queue, pith_each_of(x), &(sum).cf32, __VA_ARGS__) \
+                                   : kernel##_cf64(queue, pith_each_of(x), &(sum).cf64, __VA_ARGS__))
+
+static pith_scalar widened(const any_scalar *sum, pith_type type)
+{
+    return type == PITH_F32    ? PITH_REAL(sum->f32)
+           : type == PITH_F64  ? PITH_REAL(sum->f64)
+           : type == PITH_CF32 ? PITH_COMPLEX(sum->cf32.re, sum->cf32.im)
+                               : sum->cf64;
+}
+
+/* ---- Dot products ---- */
+
+static pith_status dot(const char *call, pith_queue *queue, pith_scalar *result, float sign, pith_view *x,
+                       pith_view *y)
+{
+    if (check_for_host(call, queue, result, x) || pith_check_alike(call, queue, x, "y", y))
+        return PITH_ERROR_ARGUMENT;
+    any_scalar sum;
+    const pith_status status = REDUCE_TO_HOST(pith_sum_products, queue, sum, x, sign, x, y);
+    if (!status)
+        *result = widened(&sum, x->info.type);
+    return status;
+}
+
+static pith_status dot_into(const char *call, pith_queue *queue, pith_view *result, float sign, pith_view *x,
+                            pith_view *y)
+{
+    if (pith_check_vectors(call, queue, "x", x, "y", y) ||
+        check_result(call, queue, result, x->info.type, x, y))
+        return PITH_ERROR_ARGUMENT;
+    return PITH_FOR_SCALAR(x->info.type, pith_sum_products, _into)(queue, pith_each_of(x), result, sign, x,
+                                                                   y);
+}
+
+pith_status pith_vector_dot(pith_queue *queue, pith_scalar *result, pith_view *x, pith_view *y)
+{
+    return dot(__func__, queue, result, -1, x, y);
+}
+
+pith_status pith_vector_dot_into(pith_queue *queue, pith_view *result, pith_view *x, pith_view *y)
+{
+    return dot_into(__func__, queue, result, -1, x, y);
+}
+
+pith_status pith_vector_dotu(pith_queue *queue, pith_scalar *result, pith_view *x, pith_view *y)
+{
+    return dot(__func__, queue, result, 1, x, y);
+}
+
+pith_status pith_vector_dotu_into(pith_queue *queue, pith_view *result, pith_view *x, pith_view *y)
+{
+    return dot_into(__func__, queue, result, 1, x, y);
+}
+
+/* ---- Sums ---- */
+
+pith_status pith_vector_sum(pith_queue *queue, pith_scalar *result, pith_view *x)
+{
+    if (check_for_host(__func__, queue, result, x))
+        return PITH_ERROR_ARGUMENT;
+    any_scalar sum;
+    const pith_status status = REDUCE_TO_HOST(pith_sum_elements, queue, sum, x, x);
+    if (!status)
+        *result = widened(&sum, x->info.type);
+    return status;
+}
+
+pith_status pith_vector_sum_into(pith_queue *queue, pith_view *result, pith_view *x)
+{
+    if (pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES) ||
+        check_result(__func__, queue, result, x->info.type, x, x))
+        return PITH_ERROR_ARGUMENT;
+    return PITH_FOR_SCALAR(x->info.type, pith_sum_elements, _into)(queue, pith_each_of(x), result, x);
+}
+
+pith_status pith_vector_abs_sum(pith_queue *queue, double *result, pith_view *x)
+{
+    if (check_for_host(__func__, queue, result, x))
+        return PITH_ERROR_ARGUMENT;
+    pith_view parts = pith_as_reals(x);
+    if (parts.info.type == PITH_F64)
+        return pith_sum_magnitudes_f64(queue, pith_each_of(&parts), result, &parts);
+    float sum;
+    const pith_status status = pith_sum_magnitudes_f32(queue, pith_each_of(&parts), &sum, &parts);
+    if (!status)
+        *result = sum;
+    return status;
+}
+
+pith_status pith_vector_abs_sum_into(pith_queue *queue, pith_view *result, pith_view *x)
+{
+    if (check_for_real(__func__, queue, result, x))
+        return PITH_ERROR_ARGUMENT;
+    pith_view parts = pith_as_reals(x);
+    return PITH_FOR_REAL(parts.info.type, pith_sum_magnitudes, _into)(queue, pith_each_of(&parts), result,
+                                                                      &parts);
+}
+
+/* ---- The 2-norm ---- */
+
+pith_status pith_vector_norm(pith_queue *queue, double *result, pith_view *x)
+{
+    if (check_for_host(__func__, queue, result, x))
+        return PITH_ERROR_ARGUMENT;
+    pith_view parts = pith_as_reals(x);
+    const bool single = parts.info.type == PITH_F32;
+    double small, middle, large;
+    const pith_status status =
+        single ? pith_sum_squares_f32(queue, pith_each_of(&parts), &middle, &parts)
+               : pith_sum_squares_f64(queue, pith_each_of(&parts), &small, &middle, &large, &parts);
+    if (!status)
+        *result = single ? (float)sqrt(middle) : pith_norm_of_sums(small, middle, large);
+    return status;
+}
+
+/* `sums` are three views of one double. */
+static pith_status queue_norm(pith_queue *queue, pith_view *result, pith_view *parts, pith_view *sums)
+{
+    const pith_policy all = pith_each_of(parts), once = pith_range(0, 1);
+    if (parts->info.type == PITH_F32) {
+        const pith_status status = pith_sum_squares_f32_into(queue, all, sums, parts);
+        return status ? status : pith_finish_norm_f32(queue, once, result, sums);
+    }
+    const pith_status status = pith_sum_squares_f64_into(queue, all, &sums[0], &sums[1], &sums[2], parts);
+    return status ? status : pith_finish_norm_f64(queue, once, result, &sums[0], &sums[1], &sums[2]);
+}
+
+pith_status pith_vector_norm_into(pith_queue *queue, pith_view *result, pith_view *x)
+{
+    if (check_for_real(__func__, queue, result, x))
+        return PITH_ERROR_ARGUMENT;
+    pith_view parts = pith_as_reals(x);
+    pith_loan loan;
+    pith_status status =
+        pith_loan_begin(queue, PITH_NEEDS({PITH_F64, 1}, {PITH_F64, 1}, {PITH_F64, 1}), &loan);
+    if (!status)
+        status = queue_norm(queue, result, &parts, loan.view);
+    pith_loan_end(&loan);
+    return status;
+}
+
+/* ---- The largest magnitude ---- */
+
+/* The result goes to whichever of `found` and `result` is not NULL. */
+static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *result, pith_view *x)
+{
+    const pith_index count = x->info.count;
+    const pith_type type = x->info.type;
+    const pith_policy blocks = pith_league(pith_pieces(count, PITH_SEARCH_BLOCK), PITH_AUTO);
+    const pith_policy offsets = pith_range(0, pith_smaller(count, PITH_SEARCH_BLOCK));
+    pith_loan loan;
+    pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_TYPE(pith_loc_f64), 1}), &loan);
+    if (!status)
+        status = PITH_FOR_SCALAR(type, pith_find_largest_block, _into)(queue, blocks, loan.view, count, x);
+    if (!status)
+        status = found
+                     ? PITH_FOR_SCALAR(type, pith_search_block, )(queue, offsets, found, loan.view, count, x)
+                     : PITH_FOR_SCALAR(type, pith_search_block, _into)(queue, offsets, result, loan.view,
+                                                                       count, x);
+    pith_loan_end(&loan);
+    return status;
+}
+
+pith_status pith_vector_abs_max(pith_queue *queue, pith_loc_f64 *result, pith_view *x)
+{
+    const pith_status status = check_for_host(__func__, queue, result, x);
+    return status ? status : abs_max(queue, result, NULL, x);
+}
+
+pith_status pith_vector_abs_max_into(pith_queue *queue, pith_view *result, pith_view *x)
+{
+    if (pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES) ||
+        check_result(__func__, queue, result, PITH_TYPE(pith_loc_f64), x, x))
+        return PITH_ERROR_ARGUMENT;
+    return abs_max(queue, NULL, result, x);
+}
