@@ -29,6 +29,12 @@ PITH_FOR(wave, i, (IN, double, x), (OUT, double, y), (OUT, float, z))
     z[i] = cosf((float)x[i]) * (float)sin((float)x[i]);
 }
 
+PITH_FOR(reciprocal_roots, i, (IN, double, x), (OUT, double, y), (OUT, float, z))
+{
+    y[i] = pith_rsqrt(x[i]);
+    z[i] = pith_rsqrtf((float)x[i]);
+}
+
 /* gcc miscompiles this when it is told that the loop may be vectorised. */
 PITH_FOR(private_array, i, (IN, int32_t, slot), (OUT, float, y))
 {

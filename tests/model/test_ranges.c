@@ -186,6 +186,28 @@ static void math_is_right_and_the_same_for_any_threads(void **state)
     }
 }
 
+static void reciprocal_roots_are_within_two_ulp(void **state)
+{
+    (void)state;
+    enum { SPECIAL = 3, N = 1000 };
+    double x[N] = {0, INFINITY, -1};
+    for (int i = SPECIAL; i < N; ++i)
+        x[i] = ldexpf(1 + (float)i / N, i % 240 - 120);
+    pith_view *doubles = test_view(PITH_F64, PITH_SHAPE(N), NULL);
+    pith_view *floats = test_view(PITH_F32, PITH_SHAPE(N), NULL);
+    assert_ok(reciprocal_roots(test_queue, pith_range(0, N), test_view(PITH_F64, PITH_SHAPE(N), x), doubles,
+                               floats));
+    const double *y = test_read(doubles);
+    const float *z = test_read(floats);
+    assert_true(y[0] == INFINITY && y[1] == 0 && isnan(y[2]));
+    assert_true(z[0] == INFINITY && z[1] == 0 && isnan(z[2]));
+    for (int i = SPECIAL; i < N; ++i) {
+        const long double exact = 1 / sqrtl(x[i]);
+        assert_true(fabsl(y[i] - exact) <= ldexpl(2, ilogbl(exact) - 52));
+        assert_true(fabsl(z[i] - exact) <= ldexpl(2, ilogbl(exact) - 23));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +220,7 @@ int main(void)
         cmocka_unit_test(bad_policies_are_refused),
         cmocka_unit_test(private_arrays_on_every_instruction_set),
         cmocka_unit_test(math_is_right_and_the_same_for_any_threads),
+        cmocka_unit_test(reciprocal_roots_are_within_two_ulp),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

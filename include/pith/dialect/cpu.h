@@ -69,6 +69,18 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
         pith_crew_fetch_(group.level_, source, words, count);
 }
 
+/* ---- Reciprocal square roots ---- */
+
+PITH_FUNCTION double pith_rsqrt(double x)
+{
+    return 1 / __builtin_sqrt(x);
+}
+
+PITH_FUNCTION float pith_rsqrtf(float x)
+{
+    return 1 / __builtin_sqrtf(x);
+}
+
 /* ---- Bits ---- */
 
 PITH_FUNCTION int pith_popcount32(uint32_t x)

@@ -97,6 +97,18 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
     }
 }
 
+/* ---- Reciprocal square roots ---- */
+
+PITH_FUNCTION double pith_rsqrt(double x)
+{
+    return rsqrt(x);
+}
+
+PITH_FUNCTION float pith_rsqrtf(float x)
+{
+    return PITH_FLOAT_MATH_(rsqrt)(x);
+}
+
 /* ---- Bits ---- */
 
 PITH_FUNCTION int pith_popcount32(uint32_t x)
