@@ -63,6 +63,16 @@ void *reference_memory(findings *found, pith_index count, size_t size)
     return NULL;
 }
 
+bool expect_that(findings *found, const array *a, pith_index i, bool holds, const char *rule)
+{
+    if (holds || position(found, a, i) >= found->first)
+        return holds;
+    phrase difference = {0};
+    append(&difference, "%.9g, but %s", number_at(a->spec->type, a->after.data, i), rule);
+    record(found, a, i, &difference);
+    return false;
+}
+
 outcome verify(const problem *p)
 {
     findings found = {.problem = p, .first = INT64_MAX};

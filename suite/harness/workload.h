@@ -162,4 +162,7 @@ void expect_near(findings *found, const array *a, pith_index i, double expected,
 /* Element i of an integer array must equal `expected`. */
 void expect_equal(findings *found, const array *a, pith_index i, int64_t expected);
 
+/* Element i is wrong unless `holds`, which is returned. `rule` completes "a[i] is 3, but ...". */
+bool expect_that(findings *found, const array *a, pith_index i, bool holds, const char *rule);
+
 #endif
