@@ -39,6 +39,7 @@ static pith_status take_storage(pith_queue *queue, pith_index bytes, pith_storag
         storage = calloc(1, sizeof *storage + sizeof label);
         if (!storage)
             return pith_out_of_memory();
+        storage->references = 1; /* the queue's, so that subviews may come and go */
         memcpy(storage->label, label, sizeof label);
         const pith_status status =
             pith_memory_allocate(queue->device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
