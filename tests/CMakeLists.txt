@@ -5,6 +5,7 @@ target_link_libraries(pith_test_support PUBLIC Pith::pith PkgConfig::cmocka)
 
 add_subdirectory(model)
 add_subdirectory(algorithms)
+add_subdirectory(vector)
 if(PITH_BUILD_COMMAND)
     add_subdirectory(suite)
     add_subdirectory(build_step)
