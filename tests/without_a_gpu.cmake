@@ -24,7 +24,8 @@ set(findings "data race|divergence detected|Invalid (read|write|memory)|OCLGRIND
 function(pith_simulate name filter)
     if(PITH_OCLGRIND)
         pith_register_test(oclgrind.${name} DEVICE opencl COMMAND ${ARGN} ENVIRONMENT "PITH_TEST_FILTER=${filter}"
-            "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/oclgrind" OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=5)
+            "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/oclgrind" OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=5
+            OCLGRIND_BUILD_OPTIONS=-cl-opt-disable)
     else()
         pith_register_test(oclgrind.${name} COMMAND sh -c "exit ${PITH_SKIPPED}")
     endif()
@@ -36,8 +37,18 @@ pith_simulate(lanes collectives_among_lanes test_teams)
 pith_simulate(scratch scratch_* test_teams)
 pith_simulate(reductions results_can_stay_* test_reductions)
 pith_simulate(example "" 05_teams)
+
+# The workloads whose teams share memory.
 if(PITH_BUILD_COMMAND)
-    pith_simulate(known_answers * test_known_answers)
+    file(GLOB workloads "${PROJECT_SOURCE_DIR}/suite/workloads/*/kernels.h")
+    foreach(kernels IN LISTS workloads)
+        file(STRINGS "${kernels}" waits REGEX "pith_(team|vector)_barrier")
+        if(waits)
+            string(REGEX REPLACE ".*/([^/]+)/kernels.h" "\\1" workload "${kernels}")
+            string(REPLACE "page_rank" "page-rank" workload "${workload}")
+            pith_simulate(${workload} "" pith_command run ${workload} --size small --all-variants --repeat 1)
+        endif()
+    endforeach()
 endif()
 
 # And it does report a race: this program leaves a barrier out.

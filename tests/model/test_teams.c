@@ -2,6 +2,8 @@
 #include "support.h"
 #include "team_kernels.h"
 
+#include <string.h>
+
 enum { TEAMS = 5 };
 
 /* Members and lanes: within a warp and beyond, powers of two and not, and more than any device has. */
@@ -50,6 +52,8 @@ static void collectives_among_members(void **state)
     for (size_t k = 0; k < COUNT(shapes); ++k) {
         int members, lanes;
         const pith_policy league = league_of(k, &members, &lanes);
+        if (members > 8 && strcmp(pith_device_describe(test_device)->target, "Oclgrind") == 0)
+            continue; /* it would take a minute */
         assert_members_agree(league, members, lanes, 3);
         assert_members_agree(league, members, lanes, 5);
         assert_members_agree(league, members, lanes, 311);

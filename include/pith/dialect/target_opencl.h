@@ -4,14 +4,12 @@
 #ifndef PITH_DIALECT_TARGET_OPENCL_H
 #define PITH_DIALECT_TARGET_OPENCL_H
 
-#define PITH_FUNCTION static inline __attribute__((always_inline))
+#define PITH_FUNCTION static pith_k_inline_
 #define PITH_OVERLOADED_ PITH_FUNCTION __attribute__((overloadable))
 #define PITH_CONSTANT __constant
 #define PITH_GLOBAL __global
 #define PITH_SCRATCH __local
 
-/* Oclgrind cannot run a function with restrict parameters once it is inlined. */
-#define restrict
 #define register
 
 /* clang-format off */

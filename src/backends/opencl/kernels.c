@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+/* Without optimisation nothing is inlined, because Oclgrind cannot run what inlining leaves behind. */
 #define PROLOGUE                                                                         \
     "#ifdef cl_khr_fp64\n"                                                               \
     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"                                    \
@@ -13,6 +14,11 @@
     "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n"                  \
     "#endif\n"                                                                           \
     "#define pith_k_literal_(T) (T)\n"                                                   \
+    "#ifdef __OPTIMIZE__\n"                                                              \
+    "#define pith_k_inline_ inline __attribute__((always_inline))\n"                     \
+    "#else\n"                                                                            \
+    "#define pith_k_inline_\n"                                                           \
+    "#endif\n"                                                                           \
     "#if !pith_k_contract_\n"                                                            \
     "#pragma OPENCL FP_CONTRACT OFF\n"                                                   \
     "#endif\n"
