@@ -14,6 +14,12 @@ PITH_FUNCTION pith_index strip_start(pith_team team, pith_index strip)
     return pith_league_rank(team) * TILE + strip * STRIP;
 }
 
+/* The items of the strip that begins at `first`, which is before `end`. A GPU knows it when it compiles. */
+PITH_FUNCTION int strip_length(pith_index first, pith_index end)
+{
+    return STRIP == 1 ? 1 : (int)pith_min(end - first, STRIP);
+}
+
 /* PITH_TEAM_FOR over an n that a GPU knows when it compiles. Every member makes the same number of turns, so
  * the loop unrolls completely and all its loads are in flight at once. */
 #define UNROLLED_TEAM_FOR(team, j, n)                                 \

@@ -37,8 +37,12 @@ problem small_problem(const char *name, const char *settings)
 
 void give(problem *p, const char *name, pith_index columns, const double *values, pith_index count)
 {
+    give_shaped(p, name, columns ? PITH_SHAPE(count / columns, columns) : PITH_SHAPE(count), values, count);
+}
+
+void give_shaped(problem *p, const char *name, pith_shape shape, const double *values, pith_index count)
+{
     array *a = &p->arrays[array_place(p, name, INPUT)];
-    pith_shape shape = columns ? PITH_SHAPE(count / columns, columns) : PITH_SHAPE(count);
     pith_view *view = NULL;
     assert_ok(pith_view_create(pith_host(), name, a->spec->type, shape, &view));
     assert_done(problem_give(a, view, "given"));

@@ -21,6 +21,9 @@ problem small_problem(const char *name, const char *settings);
 /* Gives an input in row-major order. With `columns` 0 it has one axis, otherwise two. */
 void give(problem *p, const char *name, pith_index columns, const double *values, pith_index count);
 
+/* The same for any shape. */
+void give_shaped(problem *p, const char *name, pith_shape shape, const double *values, pith_index count);
+
 /* Settles the problem and generates the inputs that were not given. */
 outcome complete(problem *p);
 

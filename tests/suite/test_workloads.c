@@ -4,6 +4,8 @@
 #include "harness/parameters.h"
 #include "harness/verify.h"
 
+#include <string.h>
+
 static void test_every_variant_passes(void **state)
 {
     (void)state;
@@ -68,6 +70,29 @@ static void assert_caught(const problem *p, const array *a, pith_index i, double
     set_number_at(a->spec->type, a->after.data, i, right);
 }
 
+/* A small relative error, or 1 in an integer; more for an output whose tolerance does not shrink with its
+ * value. */
+static double error_to_catch(const problem *p, const array *a, double right)
+{
+    static const struct {
+        const char *workload, *output; /* NULL for every output */
+        double error;
+    } coarse[] = {
+        {"geodesic", NULL, 100},     {"degrid", NULL, 5e-3},
+        {"haccmk", NULL, 2e-3},      {"cobahh", "v", 2e-6},
+        {"cobahh", "m", 2e-5},       {"cobahh", "h", 2e-5},
+        {"cobahh", "n", 2e-5},       {"pso", "position", 0.5},
+        {"pso", "velocity", 0.5},    {"pso", "personal_best", 0.5},
+        {"pso", "global_best", 0.5}, {"pso", "trace", 4}, /* a tie may be decided either way */
+        {"aop", "beta", 1e-4},       {"aop", "cashflow", 1e-9},
+    };
+    for (size_t k = 0; k < COUNT(coarse); k++)
+        if (!strcmp(coarse[k].workload, p->workload->name) &&
+            (!coarse[k].output || !strcmp(coarse[k].output, a->spec->name)))
+            return coarse[k].error;
+    return is_real_type(a->spec->type) ? right * (a->spec->type == PITH_F32 ? 1e-3 : 1e-8) : 1;
+}
+
 static void tamper_with_outputs(problem *p)
 {
     solve(p);
@@ -78,12 +103,10 @@ static void tamper_with_outputs(problem *p)
         for (int place = 0; place < 3; place++) {
             pith_index i = places[place];
             double right = number_at(a->spec->type, a->after.data, i);
+            assert_caught(p, a, i, right + error_to_catch(p, a, right));
             if (is_real_type(a->spec->type)) {
-                assert_caught(p, a, i, right * (a->spec->type == PITH_F32 ? 1.001 : 1 + 1e-8));
                 assert_caught(p, a, i, NAN);
                 assert_caught(p, a, i, INFINITY);
-            } else {
-                assert_caught(p, a, i, right + 1);
             }
         }
     }
