@@ -1,0 +1,40 @@
+/* What products learn about a matrix's structure, and keep for the next one. None of it depends on the
+ * values, which the user may change. */
+#ifndef PITH_SPARSE_ANALYSIS_H
+#define PITH_SPARSE_ANALYSIS_H
+
+#include <pith/sparse.h>
+#include <pthread.h>
+
+enum { PITH_WORKSPACE_QUEUES = 16 };
+
+/* A temporary array for each of the latest queues, because work on different queues may overlap. */
+typedef struct pith_workspace {
+    const pith_queue *queue[PITH_WORKSPACE_QUEUES];
+    pith_view *array[PITH_WORKSPACE_QUEUES];
+    int oldest;
+} pith_workspace;
+
+typedef struct pith_analysis {
+    pthread_mutex_t
+        lock;          /* held to fill in the rest, and until all the work that uses a workspace is queued */
+    pith_view *tasks;  /* of pith_row_task; NULL before the first product */
+    pith_view *splits; /* the first task of each row that has several */
+    pith_workspace sums;    /* an element for each task, if there are such rows */
+    pith_matrix *transpose; /* its values are the positions of this matrix's; NULL until it is needed */
+    pith_workspace transposed_values;
+} pith_analysis;
+
+/* NULL if there is no memory. */
+pith_analysis *pith_analysis_create(void);
+void pith_analysis_destroy(pith_analysis *analysis);
+
+/* For when the structure changes. */
+void pith_analysis_forget(pith_analysis *analysis);
+
+/* The caller of these holds the lock, and does not own what they give. */
+pith_status pith_analysis_find_tasks(pith_queue *queue, const pith_matrix *matrix);
+pith_status pith_workspace_get(pith_workspace *workspace, pith_queue *queue, pith_type type, pith_index count,
+                               pith_view **array);
+
+#endif

@@ -1,0 +1,257 @@
+/* Products with vectors: their values, and the order of their sums. */
+#include "matrices.h"
+
+#include <math.h>
+#include <pthread.h>
+
+/* On both sides of each length at which the method changes. */
+static const int lengths[] = {0, 1, 7, 64, 64, 64, 64, 64, 65, 3, 0, 0, 255, 257, 1024, 2, 1025, 5000, 33};
+
+static pith_cf64 times(pith_cf64 a, pith_cf64 b)
+{
+    return PITH_COMPLEX(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+static pith_cf64 plus(pith_cf64 a, pith_cf64 b)
+{
+    return PITH_COMPLEX(a.re + b.re, a.im + b.im);
+}
+
+static pith_view *small_integers(pith_type type, pith_index count, uint64_t seed)
+{
+    pith_cf64 *values = test_zeros(count, sizeof *values);
+    for (pith_index k = 0; k < count; ++k) {
+        values[k].re = test_draw(&seed, 7) - 3;
+        values[k].im = test_draw(&seed, 7) - 3;
+    }
+    return test_vector(type, count, values);
+}
+
+/* Everything is a small integer, so any order of summing gives the exact result. */
+static void assert_product(const pith_matrix *matrix, bool transposed, pith_scalar alpha, pith_scalar beta)
+{
+    const pith_type type = pith_matrix_describe(matrix)->type;
+    const test_matrix a = transposed ? test_flipped(test_download(matrix)) : test_download(matrix);
+    pith_view *x = small_integers(type, a.cols, 1), *y = small_integers(type, a.rows, 2);
+    const pith_cf64 *given = test_vector_values(x);
+    pith_cf64 *expected = test_vector_values(y);
+    for (pith_index i = 0; i < a.rows; ++i)
+        expected[i] = times(beta, expected[i]);
+    for (const test_entry *entry = a.entry; entry < a.entry + a.count; ++entry)
+        expected[entry->row] =
+            plus(expected[entry->row], times(alpha, times(entry->value, given[entry->column])));
+
+    if (beta.re == 0 && beta.im == 0)
+        assert_ok(pith_vector_fill(test_queue, y, PITH_REAL(transposed ? INFINITY : NAN)));
+    assert_ok((transposed ? pith_matrix_multiply_transposed : pith_matrix_multiply)(test_queue, alpha, matrix,
+                                                                                    x, beta, y));
+    const pith_cf64 *found = test_vector_values(y);
+    for (pith_index i = 0; i < a.rows; ++i)
+        assert_true(found[i].re == expected[i].re && found[i].im == expected[i].im);
+}
+
+static void assert_all_products(const pith_matrix *matrix)
+{
+    const pith_type type = pith_matrix_describe(matrix)->type;
+    const double im = type == PITH_CF32 || type == PITH_CF64;
+    for (int transposed = 0; transposed < 2; ++transposed) {
+        assert_product(matrix, transposed, PITH_COMPLEX(2, im), PITH_COMPLEX(3 * im - 3, 2 * im));
+        assert_product(matrix, transposed, PITH_REAL(-1), PITH_REAL(0));
+    }
+}
+
+static void every_type_and_row_length(void **state)
+{
+    (void)state;
+    for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
+        assert_all_products(test_upload(test_sample(45, 300, lengths, COUNT(lengths), 7), type));
+        assert_all_products(test_generate(PITH_POISSON_2D, 11, (pith_generator_options){.type = type}));
+    }
+}
+
+static void empty_shapes(void **state)
+{
+    (void)state;
+    const test_matrix shapes[] = {{0, 0, 0, NULL}, {0, 5, 0, NULL}, {5, 0, 0, NULL}, {300, 4, 0, NULL}};
+    for (size_t k = 0; k < COUNT(shapes); ++k)
+        assert_all_products(test_upload(shapes[k], PITH_F64));
+}
+
+/* ---- The order, as the manual gives it ---- */
+
+static double sum_in_lanes(const double *terms, pith_index count)
+{
+    double lanes[32] = {0};
+    for (pith_index k = 0; k < count; ++k)
+        lanes[k % 32] += terms[k];
+    for (int step = 1; step < 32; step *= 2)
+        for (int l = 0; l < 32; l += 2 * step)
+            lanes[l] += lanes[l + step];
+    return lanes[0];
+}
+
+static double sum_row(double *terms, pith_index count)
+{
+    double sum = 0;
+    for (pith_index k = 0; k < count; ++k)
+        sum += terms[k];
+    if (count <= 64)
+        return sum;
+    pith_index pieces = 0;
+    for (pith_index k = 0; k < count; k += 1024)
+        terms[pieces++] = sum_in_lanes(terms + k, count - k < 1024 ? count - k : 1024);
+    return pieces == 1 ? terms[0] : sum_in_lanes(terms, pieces);
+}
+
+static void assert_order(test_matrix a)
+{
+    const double *x = test_random(a.cols, 3);
+    double *terms = test_random(a.count, 4);
+    for (pith_index k = 0; k < a.count; ++k) {
+        a.entry[k].value.re = terms[k];
+        terms[k] *= x[a.entry[k].column];
+    }
+    pith_view *y = test_view(PITH_F64, PITH_SHAPE(a.rows), NULL);
+    assert_ok(pith_matrix_multiply(test_queue, PITH_REAL(1), test_upload(a, PITH_F64),
+                                   test_view(PITH_F64, PITH_SHAPE(a.cols), x), PITH_REAL(0), y));
+    const double *found = test_read(y);
+    for (pith_index row = 0, begin = 0, end = 0; row < a.rows; ++row, begin = end) {
+        while (end < a.count && a.entry[end].row == row)
+            ++end;
+        assert_same(found[row], sum_row(terms + begin, end - begin));
+    }
+}
+
+/* Each row is the one above, moved right by one, except that one entry of row 70 is out of line. */
+static test_matrix band(int length)
+{
+    const test_matrix a = test_sample(203, 1000, &length, 1, 5);
+    for (pith_index k = 0; k < a.count; ++k)
+        a.entry[k].column = k < length ? a.entry[k].column % 700 : a.entry[k - length].column + 1;
+    a.entry[71L * length - 1].column = 0;
+    return a;
+}
+
+static void a_row_is_summed_in_the_documented_order(void **state)
+{
+    (void)state;
+    assert_order(test_sample(test_is_quick() ? 500 : 60, 4000, lengths, COUNT(lengths), 1));
+    assert_order(test_sample(2, 4000, (int[]){70001, 2048}, 2, 2));
+    for (int length = 1; length <= 65; length += length < 9 || length > 62 ? 1 : 9)
+        assert_order(band(length));
+    assert_order(
+        test_download(test_generate(PITH_POISSON_3D, test_is_quick() ? 41 : 9, (pith_generator_options){0})));
+    for (uint64_t seed = 0; seed < 10; ++seed)
+        assert_order(test_any_sample(seed, false));
+}
+
+/* ---- What is kept between products ---- */
+
+static void changes_to_the_matrix_are_seen(void **state)
+{
+    (void)state;
+    pith_matrix *matrix = test_upload(band(5), PITH_F64);
+    assert_all_products(matrix);
+    assert_ok(pith_vector_scale(test_queue, pith_matrix_describe(matrix)->values, PITH_REAL(3)));
+    assert_all_products(matrix);
+    assert_ok(pith_matrix_sort_rows(test_queue, matrix));
+    assert_all_products(matrix);
+}
+
+static void a_repeated_product_allocates_nothing(void **state)
+{
+    (void)state;
+    const pith_matrix *matrix = test_upload(test_sample(40, 40, lengths, COUNT(lengths), 1), PITH_F64);
+    pith_view *x = small_integers(PITH_F64, 40, 1), *y = small_integers(PITH_F64, 40, 2);
+    pith_device_usage usage[2];
+    for (int k = 0; k < 2; ++k) {
+        assert_ok(pith_matrix_multiply(test_queue, PITH_REAL(1), matrix, x, PITH_REAL(k), y));
+        assert_ok(pith_matrix_multiply_transposed(test_queue, PITH_REAL(1), matrix, x, PITH_REAL(k), y));
+        assert_ok(pith_device_get_usage(test_device, &usage[k]));
+    }
+    assert_int_equal(usage[1].allocations, usage[0].allocations);
+}
+
+typedef struct {
+    pith_queue *queue;
+    const pith_matrix *matrix;
+    pith_view *x, *y;
+    pith_status status;
+} worker;
+
+static void *accumulate(void *argument)
+{
+    worker *self = argument;
+    for (int k = 0; k < 6 && !self->status; ++k)
+        self->status = (k % 2 ? pith_matrix_multiply_transposed : pith_matrix_multiply)(
+            self->queue, PITH_REAL(1), self->matrix, self->x, PITH_REAL(1), self->y);
+    if (!self->status)
+        self->status = pith_queue_fence(self->queue);
+    return NULL;
+}
+
+static void threads_and_queues_share_a_matrix(void **state)
+{
+    (void)state;
+    const test_matrix a = test_sample(40, 40, lengths, COUNT(lengths), 1);
+    const pith_matrix *shared = test_upload(a, PITH_F64), *alone = test_upload(a, PITH_F64);
+    worker workers[4];
+    pthread_t threads[COUNT(workers)];
+    for (size_t k = 0; k < COUNT(workers); ++k) {
+        workers[k] = (worker){test_queue, shared, small_integers(PITH_F64, 40, k),
+                              small_integers(PITH_F64, 40, 9), PITH_OK};
+        if (k >= 2)
+            assert_ok(pith_queue_create(test_device, &workers[k].queue));
+    }
+    for (size_t k = 0; k < COUNT(workers); ++k)
+        assert_int_equal(pthread_create(&threads[k], NULL, accumulate, &workers[k]), 0);
+    for (size_t k = 0; k < COUNT(workers); ++k)
+        pthread_join(threads[k], NULL);
+    for (size_t k = 0; k < COUNT(workers); ++k) {
+        worker expected = {test_queue, alone, workers[k].x, small_integers(PITH_F64, 40, 9), PITH_OK};
+        accumulate(&expected);
+        assert_ok(workers[k].status);
+        assert_memory_equal(test_read(workers[k].y), test_read(expected.y), 40 * sizeof(double));
+        pith_queue_destroy(workers[k].queue);
+    }
+}
+
+static void mismatched_operands_are_refused(void **state)
+{
+    (void)state;
+    const test_matrix a = test_sample(2, 3, (int[]){2}, 1, 1);
+    const pith_matrix *matrix = test_upload(a, PITH_F64);
+    const pith_scalar one = PITH_REAL(1);
+    pith_view *two = small_integers(PITH_F64, 2, 1), *three = small_integers(PITH_F64, 3, 1);
+    assert_fails(PITH_ERROR_ARGUMENT, pith_matrix_multiply(test_queue, one, matrix, two, one, three),
+                 "x must have 3 elements");
+    assert_fails(PITH_ERROR_ARGUMENT, pith_matrix_multiply_transposed(test_queue, one, matrix, two, one, two),
+                 "y must have 3 elements");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 pith_matrix_multiply(test_queue, one, matrix, small_integers(PITH_F32, 3, 1), one, two),
+                 "x must hold f64");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 pith_matrix_multiply(test_queue, one, matrix, three, one,
+                                      test_slice(three, PITH_SLICES(pith_span(1, 3)))),
+                 "overlaps");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 pith_matrix_multiply(test_queue, PITH_COMPLEX(0, 1), matrix, three, one, two), "imaginary");
+    assert_fails(PITH_ERROR_ARGUMENT,
+                 pith_matrix_multiply(test_queue, one, test_upload(a, 0), three, one, two), "no values");
+    assert_fails(PITH_ERROR_ARGUMENT, pith_matrix_multiply(test_queue, one, matrix, NULL, one, two),
+                 "x is NULL");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_type_and_row_length),
+        cmocka_unit_test(empty_shapes),
+        cmocka_unit_test(a_row_is_summed_in_the_documented_order),
+        cmocka_unit_test(changes_to_the_matrix_are_seen),
+        cmocka_unit_test(a_repeated_product_allocates_nothing),
+        cmocka_unit_test(threads_and_queues_share_a_matrix),
+        cmocka_unit_test(mismatched_operands_are_refused),
+    };
+    return test_run_with_matrices(tests, COUNT(tests));
+}
