@@ -81,6 +81,16 @@ PITH_FUNCTION float pith_rsqrtf(float x)
     return 1 / __builtin_sqrtf(x);
 }
 
+/* ---- Hints ---- */
+
+#define pith_prefetch(first, count) pith_prefetch_((uint64_t)(first), (count) * (pith_index)sizeof *(first))
+
+PITH_FUNCTION void pith_prefetch_(uint64_t address, pith_index bytes)
+{
+    for (pith_index done = 0; done < bytes; done += 64) /* a line at a time, into the second level */
+        __builtin_prefetch((const char *)(address + (uint64_t)done), 0, 2);
+}
+
 /* ---- Bits ---- */
 
 PITH_FUNCTION int pith_popcount32(uint32_t x)

@@ -7,6 +7,7 @@
 #define PITH_ON_GPU_
 #define PITH_ON_CPU 0
 #define PITH_UNROLL _Pragma("unroll")
+#define pith_prefetch(first, count) ((void)0)
 #define PITH_UNUSED_
 #define PITH_PLAIN_(pointer) (pointer)
 

@@ -9,7 +9,8 @@
 #define PITH_GLOBAL __attribute__((address_space(1)))
 #define PITH_SCRATCH __attribute__((address_space(2)))
 #elif defined(__SEG_GS)
-/* The empty attribute is for gcc, which does not recognise an address space as the next word after an `if`. */
+/* The empty attribute is for gcc, which does not recognise an address space as the next word after an `if`.
+ */
 #define PITH_GLOBAL __attribute__(()) __seg_gs
 #define PITH_SCRATCH __attribute__(()) __seg_fs
 #else

@@ -2,7 +2,9 @@
 
 #include "core/types.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Without optimisation nothing is inlined, because Oclgrind cannot run what inlining leaves behind. */
 #define PROLOGUE                                                                         \
@@ -38,16 +40,50 @@ static cl_int build(const pith_opencl *cl, cl_program program)
     return pith_cl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
 }
 
-static pith_status report_build(const pith_opencl *cl, cl_program program, const char *name, cl_int result)
+/* Writes where line `wanted` of a kernel's text came from, by the #line directives before it. */
+static void put_origin(FILE *out, const char *text, long wanted)
+{
+    const char *file = "\"<kernel>\"";
+    long line = 1;
+    for (const char *end; wanted > 1 && (end = strchr(text, '\n')); text = end + 1, --wanted) {
+        char *rest;
+        line += 1;
+        if (strncmp(text, "#line ", 6) == 0) {
+            line = strtol(text + 6, &rest, 10);
+            file = rest + 1;
+        }
+    }
+    fprintf(out, "%.*s:%ld", (int)strcspn(file + 1, "\""), file + 1, line);
+}
+
+/* NVIDIA's compiler ignores #line, and calls every place <kernel>:N. */
+static void put_log(FILE *out, const char *log, const char *text)
+{
+    static const char unnamed[] = "<kernel>:";
+    for (const char *place; (place = strstr(log, unnamed));) {
+        char *rest;
+        fprintf(out, "%.*s", (int)(place - log), log);
+        put_origin(out, text, strtol(place + strlen(unnamed), &rest, 10));
+        log = rest;
+    }
+    fputs(log, out);
+}
+
+static pith_status report_build(const pith_opencl *cl, cl_program program, const pith_source *source,
+                                cl_int result)
 {
     size_t size = 0;
     pith_cl.clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log)
+    char *log = calloc(size + 1, 1), told[PITH_MESSAGE_BYTES] = "";
+    FILE *out = log ? fmemopen(told, sizeof told - 1, "w") : NULL;
+    if (out) {
         pith_cl.clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    pith_set_message("%s does not compile for OpenCL (error %d):\n%s", name, result, log ? log : "");
+        put_log(out, log, source->text);
+        fclose(out);
+    }
     free(log);
-    return PITH_ERROR_COMPILE;
+    return pith_fail(PITH_ERROR_COMPILE, "%s does not compile for OpenCL (error %d):\n%s", source->name,
+                     result, told);
 }
 
 static pith_status take_binary(cl_program program, pith_binary *binary)
@@ -73,7 +109,7 @@ static pith_status compile(void *context, const pith_source *source, pith_binary
         return pith_opencl_check(result, "to take a kernel's text");
     result = build(cl, program);
     const pith_status status =
-        result ? report_build(cl, program, source->name, result) : take_binary(program, binary);
+        result ? report_build(cl, program, source, result) : take_binary(program, binary);
     pith_cl.clReleaseProgram(program);
     return status;
 }

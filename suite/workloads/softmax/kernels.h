@@ -36,7 +36,11 @@ PITH_TEAM(softmax_in_registers, team, (FIXED, int, share), (VALUE, int, cols), (
             y[row + rank + (pith_index)k * size] = held[k] * scale;
 }
 
-/* A team per row of any length. The exponentials wait in y, which is to say in the cache. */
+/* Scores to prefetch. A longer row is a stream that the processor finds by itself. */
+enum { AHEAD = 2048 };
+
+/* A team per row of any length. The exponentials wait in y, which is to say in the cache, and the next row
+ * arrives while they are computed. */
 PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, float, y))
 {
     const pith_index row = pith_league_rank(team) * cols;
@@ -44,6 +48,8 @@ PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, floa
     float sum;
     PITH_TEAM_REDUCE(team, MAX, float, highest, j, cols)
         highest = x[row + j] > highest ? x[row + j] : highest;
+    pith_prefetch(y + row, pith_min(cols, AHEAD));
+    pith_prefetch(x + row + cols, pith_min(cols, AHEAD));
     PITH_TEAM_FOR(team, j, cols)
         y[row + j] = expf(x[row + j] - highest);
     PITH_TEAM_SUM(team, float, sum, j, cols)
