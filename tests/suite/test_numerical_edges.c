@@ -81,6 +81,18 @@ static void test_cobahh_at_awkward_potentials(void **state)
     expect_pass(&p);
 }
 
+static void test_pso_far_from_the_minimum(void **state)
+{
+    (void)state;
+    enum { PARTICLES = 40, DIMS = 30, COORDINATES = PARTICLES * DIMS };
+    double *position = test_random(COORDINATES, 1);
+    for (int i = 0; i < COORDINATES; i++)
+        position[i] *= 1000;
+    problem p = small_problem("pso", "");
+    give(&p, "position", DIMS, position, COORDINATES);
+    expect_pass(&p);
+}
+
 /* Every path is the same, so the regression is singular. */
 static void test_aop_without_a_unique_fit(void **state)
 {
@@ -169,6 +181,7 @@ static void test_bad_contents_are_refused(void **state)
         {"expdist", "variant=f64", "scale_b", 0, {1, 1, -2, 1}, "scale_b[2] is -2"},
         {"pso", "", "r_global", 0, {0, 2, 0, 0}, "r_global[1] is 2"},
         {"pso", "", "velocity", 2, {0, 0, 0x1p40, 0}, "velocity[1, 0] is"},
+        {"pso", "", "position", 2, {0, 1001, 0, 0}, "personal_best[0, 1] is 1001"},
         {"aop", "", "normals", 2, {0, 0, 0, 1e4}, "normals[1, 1] takes its path"},
         {"aop", "", "normals", 2, {0, NAN, 0, 0}, "normals[0, 1] is nan"},
     };
@@ -187,6 +200,7 @@ int main(void)
         cmocka_unit_test(test_aop_at_length),
         cmocka_unit_test(test_geodesic_at_awkward_places),
         cmocka_unit_test(test_cobahh_at_awkward_potentials),
+        cmocka_unit_test(test_pso_far_from_the_minimum),
         cmocka_unit_test(test_aop_without_a_unique_fit),
         cmocka_unit_test(test_generated_points_are_sorted_by_sub_cell),
         cmocka_unit_test(test_pso_with_a_wrong_decision_fails),

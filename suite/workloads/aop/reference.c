@@ -115,7 +115,7 @@ static bool exercise(const market *m, const double beta[3], const fit *own)
         const double q = parabola(beta, m->price[i]);
         strays +=
             (h > 0) & !(fabs(q - parabola(own->coefficient, m->price[i] - own->mean)) <= own->tolerance);
-        m->cash[i] = (h > 1e-8) & (h > m->discount * q) ? h : m->discount * m->cash[i];
+        m->cash[i] = h > 1e-8 && h > m->discount * q ? h : m->discount * m->cash[i];
     }
     return strays == 0;
 }

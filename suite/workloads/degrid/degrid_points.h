@@ -1,27 +1,29 @@
-/* Adds the terms of one row that fall to this lane to its partial sums. A row is summed apart first, so that
- * rounding grows with the window's side and not with its area. */
-PITH_FUNCTION void PITH_TYPED(convolve_row)(pith_team team, PITH_GLOBAL const PITH_T *cells,
-                                            PITH_GLOBAL const PITH_T *weights, int width,
-                                            PITH_T_REAL re[STRIP], PITH_T_REAL im[STRIP])
+/* The four real products of complex ones, kept apart until the end. Laid out so, a CPU forms them from
+ * vectors of interleaved parts with a single shuffle. */
+typedef struct PITH_TYPED(products) {
+    PITH_T straight[STRIP]; /* re re, im im */
+    PITH_T crossed[STRIP];  /* re im, im re */
+} PITH_TYPED(products);
+
+PITH_FUNCTION void PITH_TYPED(add_row)(pith_team team, PITH_GLOBAL const PITH_T *cells,
+                                       PITH_GLOBAL const PITH_T *weights, int width,
+                                       PITH_TYPED(products) * sums)
 {
-    PITH_T_REAL row_re[STRIP] = {0};
-    PITH_T_REAL row_im[STRIP] = {0};
     PITH_VECTOR_FOR(team, strip, (width + STRIP - 1) / STRIP) {
         const pith_index first = strip * STRIP;
         const int length = strip_length(first, width);
         for (int k = 0; k < length; k++) {
-            const PITH_T term = pith_mul(cells[first + k], weights[first + k]);
-            row_re[k] += term.re;
-            row_im[k] += term.im;
+            const PITH_T cell = cells[first + k];
+            const PITH_T weight = weights[first + k];
+            sums->straight[k].re += cell.re * weight.re;
+            sums->straight[k].im += cell.im * weight.im;
+            sums->crossed[k].re += cell.re * weight.im;
+            sums->crossed[k].im += cell.im * weight.re;
         }
-    }
-    for (int k = 0; k < STRIP; k++) {
-        re[k] += row_re[k];
-        im[k] += row_im[k];
     }
 }
 
-/* A team per point. Its members share the window's rows, and their lanes the columns. */
+/* A team per point. Its members share the window's bands of rows, and their lanes the columns. */
 PITH_TEAM(PITH_TYPED(degrid_points), team, (VALUE, degrid_sides, sides), (IN, PITH_T_REAL, points),
           (IN, PITH_T, img), (IN, PITH_T, gcf), (OUT, PITH_T, vis))
 {
@@ -30,17 +32,18 @@ PITH_TEAM(PITH_TYPED(degrid_points), team, (VALUE, degrid_sides, sides), (IN, PI
     const window_axis y = clip_window((int)(points[2 * point + 1] * (PITH_T_REAL)sides.sub_cells), sides);
     const pith_index table = (pith_index)(y.sub_cell * sides.sub_cells + x.sub_cell) * sides.window;
 
-    PITH_T_REAL re[STRIP] = {0};
-    PITH_T_REAL im[STRIP] = {0};
-    PITH_TEAM_FOR(team, v, y.begin, y.end)
-        PITH_TYPED(convolve_row)
-        (team, &img[(y.origin + v) * sides.grid + x.origin + x.begin],
-         &gcf[(table + v) * sides.window + x.begin], x.end - x.begin, re, im);
-
     PITH_T sum = {0, 0};
-    for (int k = 0; k < STRIP; k++) {
-        sum.re += re[k];
-        sum.im += im[k];
+    PITH_TEAM_FOR(team, band, (y.end - y.begin + BAND - 1) / BAND) {
+        const pith_index top = y.begin + band * BAND;
+        PITH_TYPED(products) sums = {{{0, 0}}, {{0, 0}}};
+        for (pith_index v = top; v < top + BAND && v < y.end; v++)
+            PITH_TYPED(add_row)
+            (team, &img[(y.origin + v) * sides.grid + x.origin + x.begin],
+             &gcf[(table + v) * sides.window + x.begin], x.end - x.begin, &sums);
+        for (int k = 0; k < STRIP; k++) {
+            sum.re += sums.straight[k].re - sums.straight[k].im;
+            sum.im += sums.crossed[k].re + sums.crossed[k].im;
+        }
     }
     PITH_VECTOR_JOIN(team, SUM, PITH_T, sum);
     PITH_TEAM_JOIN(team, SUM, PITH_T, sum);

@@ -1,6 +1,7 @@
 #include "kernels.h"
 #include "workloads/catalog.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const parameter parameters[] = {
@@ -39,8 +40,7 @@ static const array_spec arrays[] = {
      .valid = {REAL, -1e9, 1e9}},
     {"velocity", IN_OUT, PITH_F32, .shape = {"n_particles", "dims"}, .uniform = {WHOLE, 0, 0},
      .valid = {REAL, -1e9, 1e9}},
-    {"personal_best", IN_OUT, PITH_F32, .shape = {"n_particles", "dims"}, .generate = generate_personal_best,
-     .valid = {REAL, -1e9, 1e9}},
+    {"personal_best", IN_OUT, PITH_F32, .shape = {"n_particles", "dims"}, .generate = generate_personal_best},
     {"global_best", IN_OUT, PITH_F32, .shape = {"dims"}, .generate = generate_global_best,
      .valid = {REAL, -1e9, 1e9}},
     {"r_personal", INPUT, PITH_F32, .shape = {"iterations"}, .uniform = {REAL, 0, 1}, .valid = {REAL, 0, 1}},
@@ -52,6 +52,21 @@ static const array_spec arrays[] = {
     {"leader", WORK, PITH_U64, .shape = {"1"}},
     {0},
 };
+
+/* Further out, the rounding of a coordinate changes the fitness by more than the check allows. This also
+ * covers personal bests that were copied from given positions. */
+static outcome validate(const problem *p)
+{
+    const pith_index dims = whole(p, "dims");
+    const pith_index count = whole(p, "n_particles") * dims;
+    const float *best = input(p, "personal_best");
+    for (pith_index i = 0; i < count; i++)
+        if (fabsf(best[i]) > 1000)
+            return REFUSAL("personal_best[%" PRId64 ", %" PRId64
+                           "] is %.9g, but must be a number from -1000 to 1000",
+                           i / dims, i % dims, best[i]);
+    return DONE;
+}
 
 static cost cost_of(const problem *p)
 {
@@ -100,6 +115,7 @@ const workload pso_workload = {
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
+    .validate = validate,
     .cost = cost_of,
     .run = run,
     .check = pso_check,

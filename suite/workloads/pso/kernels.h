@@ -36,14 +36,23 @@ PITH_FUNCTION float deviation(float x)
     return (x - 1) * 0.25F;
 }
 
+/* sin(3.1415 y)^2. Whole periods are taken out of y exactly, and 3.1415's small shortfall from pi is put in
+ * afterwards. That keeps the digits of a distant particle, and keeps sinf off its slow path. */
+PITH_FUNCTION float squared_sine(float x)
+{
+    const float shortfall = (float)(1 - 3.1415 / PITH_PI);
+    const float quarter = 0.25F * x;
+    const float periods = (quarter - rintf(quarter)) - 0.25F - shortfall * (quarter + 0.75F);
+    const float sine = sinf((float)PITH_PI * (periods - rintf(periods)));
+    return sine * sine;
+}
+
 /* Each member must have written the `x` of its own turns. Ends with a barrier. */
 PITH_FUNCTION void square_sines(pith_team team, PITH_SCRATCH const float *x, PITH_SCRATCH float *sines,
                                 int count)
 {
-    PITH_TEAM_FOR(team, e, count) {
-        const float sine = sinf(3.1415F * (1 + deviation(x[e])));
-        sines[e] = sine * sine;
-    }
+    PITH_TEAM_FOR(team, e, count)
+        sines[e] = squared_sine(x[e]);
     pith_team_barrier(team);
 }
 
