@@ -26,13 +26,11 @@ PITH_FUNCTION pith_random_block pith_philox(uint64_t seed, uint64_t stream, uint
              d = (uint32_t)(stream >> 32);
     PITH_UNROLL
     for (uint32_t turn = 0; turn < 10; ++turn) {
-        const uint32_t next_a = pith_mulhi32(c, 0xCD9E8D57U) ^ b ^ ((uint32_t)seed + turn * 0x9E3779B9U);
-        const uint32_t next_c =
-            pith_mulhi32(a, 0xD2511F53U) ^ d ^ ((uint32_t)(seed >> 32) + turn * 0xBB67AE85U);
-        b = c * 0xCD9E8D57U;
-        d = a * 0xD2511F53U;
-        a = next_a;
-        c = next_c;
+        const uint64_t first = (uint64_t)a * 0xD2511F53U, second = (uint64_t)c * 0xCD9E8D57U;
+        a = (uint32_t)(second >> 32) ^ b ^ ((uint32_t)seed + turn * 0x9E3779B9U);
+        c = (uint32_t)(first >> 32) ^ d ^ ((uint32_t)(seed >> 32) + turn * 0xBB67AE85U);
+        b = (uint32_t)second;
+        d = (uint32_t)first;
     }
     const pith_random_block bits = {{a, b, c, d}};
     return bits;

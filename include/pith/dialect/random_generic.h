@@ -6,7 +6,6 @@
 
 #if PITH_T_IS(PITH_WITH_F32)
 #define PITH_DRAWS_ 4
-#define PITH_TERMS_ 5
 #define PITH_FMA_ fmaf
 #define PITH_SQRT_ sqrtf
 
@@ -31,7 +30,6 @@ PITH_FUNCTION float pith_split_f32_(float x, int32_t *exponent)
 }
 #else
 #define PITH_DRAWS_ 2
-#define PITH_TERMS_ 10
 #define PITH_FMA_ fma
 #define PITH_SQRT_ sqrt
 
@@ -55,13 +53,20 @@ PITH_FUNCTION double pith_split_f64_(double x, int32_t *exponent)
 }
 #endif
 
+/* Five terms of a series, and `rest` for those after them. A loop here would keep gcc from vectorising. */
+PITH_FUNCTION PITH_T PITH_PRIVATE_(pith_terms)(int row, int first, PITH_T square, PITH_T rest)
+{
+    rest = PITH_FMA_(rest, square, (PITH_T)pith_random_series_[row][first + 4]);
+    rest = PITH_FMA_(rest, square, (PITH_T)pith_random_series_[row][first + 3]);
+    rest = PITH_FMA_(rest, square, (PITH_T)pith_random_series_[row][first + 2]);
+    rest = PITH_FMA_(rest, square, (PITH_T)pith_random_series_[row][first + 1]);
+    return PITH_FMA_(rest, square, (PITH_T)pith_random_series_[row][first]);
+}
+
 PITH_FUNCTION PITH_T PITH_PRIVATE_(pith_series)(int row, PITH_T x)
 {
-    PITH_T sum = (PITH_T)pith_random_series_[row][PITH_TERMS_ - 1];
-    PITH_UNROLL
-    for (int k = PITH_TERMS_ - 2; k >= 0; --k)
-        sum = PITH_FMA_(sum, x * x, (PITH_T)pith_random_series_[row][k]);
-    return sum;
+    const PITH_T rest = PITH_T_IS(PITH_WITH_F64) ? PITH_PRIVATE_(pith_terms)(row, 5, x * x, 0) : 0;
+    return PITH_PRIVATE_(pith_terms)(row, 0, x * x, rest);
 }
 
 /* Box and Muller's method: two neighbouring draws are the cosine and the sine part of one radius and angle.
@@ -98,6 +103,5 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_random_normal)(uint64_t seed, uint64_t stre
 
 #undef PITH_PRIVATE_
 #undef PITH_DRAWS_
-#undef PITH_TERMS_
 #undef PITH_FMA_
 #undef PITH_SQRT_
