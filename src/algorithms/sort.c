@@ -6,10 +6,12 @@
 
 enum {
     TILE_MEMBERS = 8,
-    TILE_SCRATCH = 45 << 10, /* five such teams share an NVIDIA multiprocessor */
-    TEAMS_PER_UNIT = 20,     /* so that they run in several whole waves */
-    SHORTEST_SPAN = 8192,    /* for a team of one, which pays for a table of counts */
-    LONGEST_SPAN = 1 << 30,  /* a team counts in 32 bits */
+    TILE_SCRATCH = 45 << 10,   /* three to five such teams share an NVIDIA multiprocessor */
+    TEAMS_PER_UNIT = 12,       /* so that they run in several whole waves */
+    SHORTEST_SPAN = 8192,      /* for a team of one, which pays for a table of counts */
+    LONGEST_SPAN = 1 << 30,    /* a team counts in 32 bits */
+    SHORTEST_BUCKET = 1 << 15, /* splitting fewer keys costs more in tables than it gains */
+    LONGEST_BUCKET = 1 << 17,
 };
 
 typedef struct {
@@ -91,23 +93,93 @@ static pith_status move_keys(const sorting *job)
         job->tile * job->words, rows, job->members, rows);
 }
 
-static pith_status run_passes(sorting *job)
+static pith_status run_pass(const sorting *job)
+{
+    pith_status status = count_digits(job);
+    if (!status)
+        status = place_digits(job);
+    return status ? status : move_keys(job);
+}
+
+static pith_status sort_from_lowest_digit(sorting *job)
 {
     pith_status status = FOR_KEYS(job, pith_sort_survey, _into)(job->queue, pith_range(0, job->pass.count),
                                                                 job->varying, job->pass.order, job->keys);
-    for (; !status && job->pass.shift < 8 * job->keys->element_bytes; job->pass.shift += PITH_DIGIT_BITS) {
-        status = count_digits(job);
-        if (!status)
-            status = place_digits(job);
-        if (!status)
-            status = move_keys(job);
-    }
+    for (; !status && job->pass.shift < 8 * job->keys->element_bytes; job->pass.shift += PITH_DIGIT_BITS)
+        status = run_pass(job);
     if (status)
         return status;
     return FOR_KEYS(job, pith_sort_return, )(job->queue, pith_league(job->teams, PITH_AUTO), job->pass,
                                              job->varying, job->words, job->keys, job->spare_keys,
                                              job->values, job->spare_values);
 }
+
+/* ---- On the host's memory ---- */
+
+/* Moves keys [begin, end) to the other array, in the order of their highest digit that varies, and lists the
+ * buckets. If all are equal, they move to the caller's array, and the buckets stay empty. */
+static pith_status split(const sorting *whole, pith_index begin, pith_index end, bool away,
+                         pith_buckets *buckets)
+{
+    const pith_index count = end - begin, words = whole->words;
+    const pith_type word = whole->keys->info.type;
+    pith_view keys[] = {pith_view_window(whole->keys, begin, word, count),
+                        pith_view_window(whole->spare_keys, begin, word, count)};
+    pith_view values[] = {pith_view_window(whole->values, begin * words, PITH_U32, count * words),
+                          pith_view_window(whole->spare_values, begin * words, PITH_U32, count * words)};
+    sorting job = *whole;
+    job.pass.count = count;
+    job.keys = &keys[away], job.spare_keys = &keys[!away];
+    job.values = &values[away], job.spare_values = &values[!away];
+
+    uint64_t *varying = (uint64_t *)pith_pointer(job.varying->address);
+    pith_status status = FOR_KEYS(&job, pith_sort_survey, )(job.queue, pith_range(0, count), varying,
+                                                            job.pass.order, job.keys);
+    if (!status && *varying == 0) {
+        status = pith_copy(job.queue, &keys[0], job.keys);
+        return status ? status : pith_copy(job.queue, &values[0], job.values);
+    }
+    if (!status)
+        status = plan(&job);
+    if (status)
+        return status;
+    pith_view counts = pith_view_window(whole->counts, 0, PITH_I64, job.teams * PITH_DIGITS);
+    job.counts = &counts;
+    job.pass.shift = (int)pith_larger(64 - pith_clz64(*varying) - PITH_DIGIT_BITS, 0);
+    *varying &= UINT64_MAX << job.pass.shift; /* no lower digit has had a pass */
+    status = run_pass(&job);
+    const int64_t *places = (const int64_t *)pith_pointer(counts.address);
+    for (pith_index digit = 0; digit <= PITH_DIGITS && !status; ++digit)
+        buckets->begin[digit] = begin + places[digit * job.teams];
+    return status;
+}
+
+/* Each thread should get several buckets, so that they can even out their work. */
+static pith_index longest_bucket(const sorting *job)
+{
+    const pith_index share = job->pass.count / (4 * (pith_index)job->queue->device->info.compute_units);
+    return pith_smaller(pith_larger(share, SHORTEST_BUCKET), LONGEST_BUCKET);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): one level per digit */
+static pith_status sort_buckets(const sorting *job, const pith_buckets *buckets, int count, bool away)
+{
+    const pith_sort_pass limits = {.span = longest_bucket(job), .order = job->pass.order};
+    pith_status status = FOR_KEYS(job, pith_sort_buckets, )(
+        job->queue, pith_dynamic(pith_league(count, 1), 1), limits, *buckets, away, job->words, job->keys,
+        job->spare_keys, job->values, job->spare_values);
+    for (int k = 0; k < count && !status; ++k) {
+        if (buckets->begin[k + 1] - buckets->begin[k] <= limits.span)
+            continue;
+        pith_buckets smaller = {{0}};
+        status = split(job, buckets->begin[k], buckets->begin[k + 1], away, &smaller);
+        if (!status)
+            status = sort_buckets(job, &smaller, PITH_DIGITS, !away);
+    }
+    return status;
+}
+
+/* ---- The whole sort ---- */
 
 /* `values` may be NULL. */
 static pith_status sort(pith_queue *queue, const pith_view *keys, const pith_view *values)
@@ -133,8 +205,10 @@ static pith_status sort(pith_queue *queue, const pith_view *keys, const pith_vie
 
     pith_loan loan;
     const pith_index slots = job.teams * PITH_DIGITS;
+    const pith_index most_slots =
+        slots + queue->device->info.compute_units * (pith_index)PITH_DIGITS; /* a part may get more teams */
     status = pith_loan_begin(
-        queue, PITH_NEEDS({word, count}, {PITH_U32, count * words}, {PITH_U64, 1}, {PITH_I64, slots + 1}),
+        queue, PITH_NEEDS({word, count}, {PITH_U32, count * words}, {PITH_U64, 1}, {PITH_I64, most_slots}),
         &loan);
     if (!status) {
         pith_view counts = pith_view_window(&loan.view[3], 0, PITH_I64, slots);
@@ -142,7 +216,8 @@ static pith_status sort(pith_queue *queue, const pith_view *keys, const pith_vie
         job.spare_values = &loan.view[1];
         job.varying = &loan.view[2];
         job.counts = &counts;
-        status = run_passes(&job);
+        status = queue->device->info.host_memory ? sort_buckets(&job, &(pith_buckets){{0, count}}, 1, false)
+                                                 : sort_from_lowest_digit(&job);
     }
     pith_loan_end(&loan);
     return status;

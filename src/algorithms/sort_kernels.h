@@ -2,7 +2,10 @@
  * prefix sum turns the counts into places, and the team moves its keys there in order.
  *
  * A digit that all keys share is skipped. The host never learns which those are, since it would have to wait,
- * so each kernel works out whether the keys are now in the caller's array or in the spare one. */
+ * so each kernel works out whether the keys are now in the caller's array or in the spare one.
+ *
+ * On the host's own memory, where a launch has finished when it returns, the same pass instead splits the
+ * keys by their highest digit, until each bucket fits a core's cache and can be sorted there. */
 #ifndef PITH_ALGORITHMS_SORT_KERNELS_H
 #define PITH_ALGORITHMS_SORT_KERNELS_H
 
@@ -24,6 +27,11 @@ typedef struct pith_sort_pass {
     int32_t order, shift;
 } pith_sort_pass;
 
+/* Runs of keys that share their highest digits; each ends where the next begins. */
+typedef struct pith_buckets {
+    pith_index begin[PITH_DIGITS + 1];
+} pith_buckets;
+
 /* `varying` has the bits in which some keys differ. */
 PITH_FUNCTION bool pith_digit_varies(uint64_t varying, int shift)
 {
@@ -34,7 +42,7 @@ PITH_FUNCTION bool pith_digit_varies(uint64_t varying, int shift)
 PITH_FUNCTION bool pith_keys_are_away(uint64_t varying, int shift)
 {
     bool away = false;
-    for (int earlier = 0; earlier < shift; earlier += PITH_DIGIT_BITS)
+    for (int earlier = 0; earlier + PITH_DIGIT_BITS <= shift; earlier += PITH_DIGIT_BITS)
         away = away != pith_digit_varies(varying, earlier);
     return away;
 }

@@ -117,6 +117,16 @@ static void a_long_array(void **state)
     expect_sorted(PITH_I64, n / 2, masked_keys(PITH_I64, n / 2, 0x8001ff0000ff00ff), PITH_F64);
 }
 
+/* A CPU splits long buckets again: here down to equal keys, after an odd and an even number of splits. */
+static void long_runs_of_few_keys(void **state)
+{
+    (void)state;
+    const uint64_t masks[] = {0, 0x100, 0x8000000000000001, 0x0000100000100010};
+    const pith_index n = pith_device_describe(test_device)->host_memory ? 600011 : 3001;
+    for (size_t k = 0; k < COUNT(masks); ++k)
+        expect_sorted(PITH_I64, n, masked_keys(PITH_I64, n, masks[k]), k % 2 ? PITH_U32 : PITH_U64);
+}
+
 static void zeros_are_equal_and_nans_come_last(void **state)
 {
     (void)state;
@@ -175,6 +185,7 @@ int main(void)
         cmocka_unit_test(lengths_around_tiles_and_spans),
         cmocka_unit_test(shared_digits_are_skipped_correctly),
         cmocka_unit_test(a_long_array),
+        cmocka_unit_test(long_runs_of_few_keys),
         cmocka_unit_test(zeros_are_equal_and_nans_come_last),
         cmocka_unit_test(a_slice_is_sorted_alone_and_again_without_allocating),
         cmocka_unit_test(misuse_is_refused),
