@@ -7,7 +7,8 @@
 /* clang-format off */
 #define WORKLOADS(X)                                                                 \
     X(stream) X(norm2) X(softmax) X(wordcount) X(stencil1d) X(michalewicz)           \
-    X(projectile) X(haversine) X(damage) X(complex) X(reverse) X(adam)           \
+    X(projectile) X(haversine) X(damage) X(complex) X(reverse) X(adam)               \
+    X(resize) X(distort) X(depixel) X(ising) X(aobench) X(cbsfil) X(pool) X(hypterm) \
     X(geodesic) X(degrid) X(haccmk) X(cobahh) X(expdist) X(pso) X(romberg) X(aop)
 /* clang-format on */
 

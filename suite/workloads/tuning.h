@@ -20,6 +20,12 @@ PITH_FUNCTION int strip_length(pith_index first, pith_index end)
     return STRIP == 1 ? 1 : (int)pith_min(end - first, STRIP);
 }
 
+/* The same for a strip with room for `room` items, when `left` remain. */
+PITH_FUNCTION int run_length(int room, int left)
+{
+    return room == 1 || left > room ? room : left;
+}
+
 /* PITH_TEAM_FOR over an n that a GPU knows when it compiles. Every member makes the same number of turns, so
  * the loop unrolls completely and all its loads are in flight at once. */
 #define UNROLLED_TEAM_FOR(team, j, n)                                 \

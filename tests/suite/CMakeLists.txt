@@ -12,3 +12,10 @@ foreach(name inputs command command_files)
 endforeach()
 add_dependencies(test_command pith_command)
 add_dependencies(test_command_files pith_command)
+
+foreach(name image_answers image_limits)
+    pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures
+        DEVICES serial openmp check opencl cuda)
+endforeach()
+pith_add_test(test_pictures SOURCES test_pictures.c LIBRARIES pith_suite_fixtures)
+add_dependencies(test_pictures pith_command)

@@ -40,14 +40,21 @@ void give(problem *p, const char *name, pith_index columns, const double *values
     give_shaped(p, name, columns ? PITH_SHAPE(count / columns, columns) : PITH_SHAPE(count), values, count);
 }
 
-void give_shaped(problem *p, const char *name, pith_shape shape, const double *values, pith_index count)
+void *give_zeros(problem *p, const char *name, pith_shape shape)
 {
     array *a = &p->arrays[array_place(p, name, INPUT)];
     pith_view *view = NULL;
     assert_ok(pith_view_create(pith_host(), name, a->spec->type, shape, &view));
     assert_done(problem_give(a, view, "given"));
+    return a->before.data;
+}
+
+void give_shaped(problem *p, const char *name, pith_shape shape, const double *values, pith_index count)
+{
+    const array *a = &p->arrays[array_place(p, name, INPUT)];
+    void *data = give_zeros(p, name, shape);
     for (pith_index i = 0; i < count; i++)
-        set_number_at(a->spec->type, a->before.data, i, values[i]);
+        set_number_at(a->spec->type, data, i, values[i]);
 }
 
 outcome complete(problem *p)

@@ -24,6 +24,9 @@ void give(problem *p, const char *name, pith_index columns, const double *values
 /* The same for any shape. */
 void give_shaped(problem *p, const char *name, pith_shape shape, const double *values, pith_index count);
 
+/* Gives an input of zeros, and returns its elements for the test to fill. */
+void *give_zeros(problem *p, const char *name, pith_shape shape);
+
 /* Settles the problem and generates the inputs that were not given. */
 outcome complete(problem *p);
 

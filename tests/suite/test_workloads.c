@@ -85,7 +85,11 @@ static double error_to_catch(const problem *p, const array *a, double right)
         {"pso", "velocity", 0.5},    {"pso", "personal_best", 0.5},
         {"pso", "global_best", 0.5}, {"pso", "trace", 4}, /* a tie may be decided either way */
         {"aop", "beta", 1e-4},       {"aop", "cashflow", 1e-9},
+        {"pool", NULL, 1e-5},        {"hypterm", NULL, 1e-13},
+        {"cbsfil", NULL, 6e-3},
     };
+    if (is_variant(p, "bilinear_u16") || is_variant(p, "bilinear_u32"))
+        return a->spec->type == PITH_U16 ? 4 : 0x1p18;
     for (size_t k = 0; k < COUNT(coarse); k++)
         if (!strcmp(coarse[k].workload, p->workload->name) &&
             (!coarse[k].output || !strcmp(coarse[k].output, a->spec->name)))

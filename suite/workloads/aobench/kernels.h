@@ -1,0 +1,212 @@
+#include "../tuning.h"
+
+PITH_ALLOW_CONTRACTION;
+
+/* A team renders a tile, and a member a strip of one of its rows. A pixel's random numbers form one sequence,
+ * so a CPU vectorises across the pixels of a strip. */
+enum { TILE_COLUMNS = 32, TILE_ROWS = TILE / TILE_COLUMNS, SPHERES = 3, OBJECTS = SPHERES + 1 };
+
+typedef struct vector {
+    float x, y, z;
+} vector;
+
+PITH_FUNCTION float dot(vector a, vector b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+PITH_FUNCTION vector cross(vector a, vector b)
+{
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+PITH_FUNCTION vector scaled(vector a, float factor)
+{
+    return (vector){factor * a.x, factor * a.y, factor * a.z};
+}
+
+PITH_FUNCTION vector plus(vector a, vector b)
+{
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+PITH_FUNCTION vector minus(vector a, vector b)
+{
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+PITH_FUNCTION vector unit(vector a)
+{
+    return scaled(a, 1 / sqrtf(dot(a, a)));
+}
+
+PITH_FUNCTION vector vector_at(PITH_GLOBAL const float *at)
+{
+    return (vector){at[0], at[1], at[2]};
+}
+
+/* ---- Camera rays ---- */
+
+#define NEVER 1e17F /* a distance that no hit reaches */
+#define PARALLEL 1e-17F
+
+typedef struct hit {
+    float distance; /* NEVER for a miss */
+    vector normal;  /* of any length */
+} hit;
+
+PITH_FUNCTION hit nearer(hit best, bool meets, float distance, vector normal)
+{
+    const bool wins = meets & (distance > 0) & (distance < best.distance);
+    return (hit){
+        wins ? distance : best.distance,
+        {wins ? normal.x : best.normal.x, wins ? normal.y : best.normal.y, wins ? normal.z : best.normal.z}};
+}
+
+PITH_FUNCTION hit meet_sphere(hit best, vector ray, PITH_GLOBAL const float *sphere)
+{
+    const vector centre = vector_at(sphere);
+    const float along = dot(centre, ray);
+    /* From the ray's closest approach, which does not cancel as the textbook's discriminant does. */
+    const vector aside = minus(scaled(ray, along), centre);
+    const float discriminant = sphere[3] * sphere[3] - dot(aside, aside);
+    const float half_chord = sqrtf(fabsf(discriminant));
+    return nearer(best, discriminant > 0, along - half_chord, minus(aside, scaled(ray, half_chord)));
+}
+
+PITH_FUNCTION hit trace(vector ray, PITH_GLOBAL const float *spheres, PITH_GLOBAL const float *plane)
+{
+    hit best = {NEVER, {0, 0, 1}};
+    best = meet_sphere(best, ray, spheres);
+    best = meet_sphere(best, ray, spheres + 4);
+    best = meet_sphere(best, ray, spheres + 8);
+    const vector normal = vector_at(plane + 3);
+    const float slope = dot(ray, normal);
+    return nearer(best, fabsf(slope) >= PARALLEL, dot(vector_at(plane), normal) / slope, normal);
+}
+
+/* ---- Occlusion rays. From one point each object fills a cone of directions, so a ray takes one dot product
+ * to test. ---- */
+
+typedef struct frame {
+    vector origin, e1, e2, normal;
+} frame;
+
+PITH_FUNCTION frame frame_at(vector point, vector normal)
+{
+    const bool takes_y = (fabsf(normal.x) >= 0.6F) & (fabsf(normal.y) < 0.6F);
+    const bool takes_z = (fabsf(normal.x) >= 0.6F) & (fabsf(normal.y) >= 0.6F) & (fabsf(normal.z) < 0.6F);
+    const vector axis = {takes_y | takes_z ? 0.0F : 1.0F, takes_y ? 1.0F : 0.0F, takes_z ? 1.0F : 0.0F};
+    const vector e1 = unit(cross(axis, normal));
+    return (frame){plus(point, scaled(normal, 0.0001F)), e1, cross(normal, e1), normal};
+}
+
+/* A direction in the pixel's frame is blocked if its dot product with the axis is above the limit. */
+typedef struct cones {
+    float x[STRIP], y[STRIP], z[STRIP], limit[STRIP];
+} cones;
+
+PITH_FUNCTION void set_cone(cones *c, int k, frame f, vector axis, float limit)
+{
+    c->x[k] = dot(axis, f.e1);
+    c->y[k] = dot(axis, f.e2);
+    c->z[k] = dot(axis, f.normal);
+    c->limit[k] = limit;
+}
+
+/* From inside, only the far root is ahead, and that does not count. */
+PITH_FUNCTION void sphere_cone(cones *c, int k, frame f, PITH_GLOBAL const float *sphere)
+{
+    const vector axis = minus(vector_at(sphere), f.origin);
+    const float tangent_squared = dot(axis, axis) - sphere[3] * sphere[3];
+    const float tangent = sqrtf(fabsf(tangent_squared));
+    set_cone(c, k, f, axis, tangent_squared > 0 ? tangent : INFINITY);
+}
+
+PITH_FUNCTION void plane_cone(cones *c, int k, frame f, PITH_GLOBAL const float *plane)
+{
+    const vector normal = vector_at(plane + 3);
+    const float gap = dot(minus(vector_at(plane), f.origin), normal);
+    const float least_slope = fabsf(gap) > 1 ? fabsf(gap) / NEVER : PARALLEL;
+    set_cone(c, k, f, scaled(normal, copysignf(1, gap)), gap != 0 ? least_slope : INFINITY);
+}
+
+PITH_FUNCTION bool blocks(const cones *c, int k, vector ray)
+{
+    return c->x[k] * ray.x + c->y[k] * ray.y + c->z[k] * ray.z > c->limit[k];
+}
+
+PITH_FUNCTION float draw(uint32_t *state)
+{
+    *state ^= *state >> 6;
+    *state ^= *state << 17;
+    *state ^= *state >> 9;
+    return pith_f32_from_bits(0x3F800000 | (*state & 0x7FFFFF)) - 1;
+}
+
+PITH_FUNCTION vector draw_direction(uint32_t *state)
+{
+    const float spread = draw(state);
+    const float angle = (float)(2 * PITH_PI) * draw(state);
+    return (vector){sqrtf(spread) * cosf(angle), sqrtf(spread) * sinf(angle), sqrtf(1 - spread)};
+}
+
+PITH_TEAM(aobench_render, team, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),
+          (VALUE, int, rays), (IN, float, spheres), (IN, float, plane), (OUT, uint8_t, image))
+{
+    const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
+    const int tile = (int)pith_league_rank(team);
+    const float per_column = 1 / (float)(subsamples * width);
+    const float per_row = 1 / (float)(subsamples * height);
+    PITH_TEAM_FOR(team, strip, STRIPS) {
+        const int y = tile / tiles_across * TILE_ROWS + (int)strip * STRIP / TILE_COLUMNS;
+        const int first = tile % tiles_across * TILE_COLUMNS + (int)strip * STRIP % TILE_COLUMNS;
+        if (y >= height || first >= width)
+            continue;
+        uint32_t state[STRIP];
+        int free_rays[STRIP];
+        for (int k = 0; k < STRIP; k++) {
+            state[k] = (uint32_t)(y * width + first + k);
+            free_rays[k] = 0;
+        }
+
+        for (int sample = 0; sample < subsamples * subsamples; sample++) {
+            /* Offsets from the centre are whole numbers before they are scaled, so the horizon is exactly 0.
+             */
+            const int right = subsamples * (2 * first - width) + 2 * (sample % subsamples);
+            const int up = subsamples * (height - 2 * y) - 2 * (sample / subsamples);
+            cones objects[OBJECTS];
+            int lit[STRIP];
+            int any_lit = 0;
+            for (int k = 0; k < STRIP; k++) {
+                const vector ray =
+                    unit((vector){(float)(right + 2 * subsamples * k) * per_column, (float)up * per_row, -1});
+                const hit h = trace(ray, spheres, plane);
+                const frame f = frame_at(scaled(ray, h.distance), unit(h.normal));
+                sphere_cone(&objects[0], k, f, spheres);
+                sphere_cone(&objects[1], k, f, spheres + 4);
+                sphere_cone(&objects[2], k, f, spheres + 8);
+                plane_cone(&objects[3], k, f, plane);
+                lit[k] = h.distance < NEVER;
+                any_lit |= lit[k];
+            }
+            for (int turn = 0; any_lit && turn < rays; turn++) {
+                for (int k = 0; k < STRIP; k++) {
+                    uint32_t next = state[k];
+                    const vector ray = draw_direction(&next);
+                    int blocked = 0;
+                    PITH_UNROLL
+                    for (int object = 0; object < OBJECTS; object++)
+                        blocked |= blocks(&objects[object], k, ray);
+                    free_rays[k] += lit[k] & ~blocked;
+                    state[k] = lit[k] ? next : state[k];
+                }
+            }
+        }
+
+        for (int k = 0; k < run_length(STRIP, width - first); k++)
+            for (int colour = 0; colour < 3; colour++)
+                image[3 * (y * width + first + k) + colour] =
+                    (uint8_t)(511 * free_rays[k] / (2 * subsamples * subsamples * rays));
+    }
+}

@@ -1,0 +1,80 @@
+#include "kernels.h"
+#include "workloads/catalog.h"
+
+static const parameter parameters[] = {
+    {"nx", "points along x, the halo included", {WHOLE, 9, INT32_MAX}, .presets = {29, 160, 308}},
+    {"ny", "points along y", {WHOLE, 9, INT32_MAX}, .presets = {21, 160, 308}},
+    {"nz", "points along z", {WHOLE, 9, INT32_MAX}, .presets = {19, 160, 308}},
+    {"dxinv_x", "reciprocal spacing along x", {REAL_ABOVE, 0, 1e100}, .presets = {0.01, 0.01, 0.01}},
+    {"dxinv_y", "reciprocal spacing along y", {REAL_ABOVE, 0, 1e100}, .presets = {0.02, 0.02, 0.02}},
+    {"dxinv_z", "reciprocal spacing along z", {REAL_ABOVE, 0, 1e100}, .presets = {0.03, 0.03, 0.03}},
+    {0},
+};
+
+#define STATE \
+    .shape = {"4", "nz", "ny", "nx"}, .uniform = {REAL, 0.02121, 1.02121}, .valid = {REAL, -1e100, 1e100}
+
+static const array_spec arrays[] = {
+    {"cons", INPUT, PITH_F64, STATE},
+    {"q", INPUT, PITH_F64, STATE},
+    {"flux", OUTPUT, PITH_F64, .shape = {"5", "nz", "ny", "nx"}},
+    {0},
+};
+
+static cost cost_of(const problem *p)
+{
+    double points = real(p, "nx") * real(p, "ny") * real(p, "nz");
+    double interior = (real(p, "nx") - 2 * HALO) * (real(p, "ny") - 2 * HALO) * (real(p, "nz") - 2 * HALO);
+    return (cost){.bytes = 8 * (8 * points + 5 * interior), .operations = 206 * interior};
+}
+
+/* The interior stays poisoned, so this takes the six faces one at a time. */
+static pith_status clear_halo(trial *t)
+{
+    pith_view *flux = view_of(t, "flux");
+    pith_status status = PITH_OK;
+    for (int face = 0; !status && face < 6; face++) {
+        int dimension = 1 + face / 2;
+        pith_index begin = face % 2 ? pith_view_describe(flux)->shape.extent[dimension] - HALO : 0;
+        pith_slices slices = PITH_SLICES(pith_all(), pith_all(), pith_all(), pith_all());
+        slices.slice[dimension] = pith_span(begin, begin + HALO);
+        pith_view *layers = NULL;
+        status = pith_view_slice(flux, slices, &layers);
+        if (!status)
+            status = pith_fill(t->queue, layers, PITH_F64, &(double){0});
+        pith_view_release(layers);
+    }
+    return status;
+}
+
+static pith_status run(trial *t)
+{
+    const problem *p = t->problem;
+    pith_index nx = whole(p, "nx");
+    pith_index ny = whole(p, "ny");
+    pith_index nz = whole(p, "nz");
+    grid g = {{1, nx, nx * ny}, nx * ny * nz, {real(p, "dxinv_x"), real(p, "dxinv_y"), real(p, "dxinv_z")}};
+    pith_view *cons = view_of(t, "cons");
+    pith_view *q = view_of(t, "q");
+    pith_view *flux = view_of(t, "flux");
+    if (t->device->host_memory) {
+        pith_policy rows = pith_range_2d(HALO, nz - HALO, HALO, ny - HALO);
+        return hypterm_rows(t->queue, pith_tiled_2d(rows, DEPTH, LINES), g, cons, q, flux);
+    }
+    pith_policy columns =
+        pith_range_3d(0, divide_up(nz - HALO - HALO, DEPTH), HALO, ny - HALO, HALO, nx - HALO);
+    return hypterm_columns(t->queue, pith_tiled_3d(columns, 1, 4, 32), g, nz, cons, q, flux);
+}
+
+const workload hypterm_workload = {
+    .name = "hypterm",
+    .summary = "the inviscid term of the Navier-Stokes equations",
+    .pattern = "tiled range; 25-point stencil of 13 fields",
+    .bound = MEMORY_BOUND,
+    .parameters = parameters,
+    .arrays = arrays,
+    .cost = cost_of,
+    .clear = clear_halo,
+    .run = run,
+    .check = hypterm_check,
+};

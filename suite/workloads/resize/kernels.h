@@ -1,0 +1,51 @@
+#include "../tuning.h"
+
+PITH_ALLOW_CONTRACTION;
+
+/* A team makes a band of ROWS whole rows in PLANES planes. A member finds the source positions of a strip of
+ * columns once, and uses them for all of these. */
+enum { ROWS = 4, PLANES = 8, COLUMNS = PITH_ON_CPU ? 1024 : 1 };
+
+typedef struct axis {
+    int from, to; /* the lengths of the source and of the result */
+} axis;
+
+typedef struct band {
+    pith_index plane;
+    int planes, top, bottom;
+} band;
+
+PITH_FUNCTION band band_of(pith_team team, pith_index channels, axis down)
+{
+    const int per_plane = (down.to + ROWS - 1) / ROWS;
+    const pith_index plane = pith_league_rank(team) / per_plane * PLANES;
+    const int top = (int)(pith_league_rank(team) % per_plane) * ROWS;
+    return (band){plane, (int)pith_min(channels - plane, PLANES), top, pith_min(top + ROWS, down.to)};
+}
+
+/* On a GPU a short band repeats its last plane: with no test between the planes, their loads overlap. */
+PITH_FUNCTION pith_index plane_of(band b, int turn)
+{
+    return b.plane + pith_min(turn, b.planes - 1);
+}
+
+PITH_FUNCTION int nearest(axis a, int j)
+{
+    return (2 * j + 1) * a.from / (2 * a.to);
+}
+
+/* A position lies `part` / (2 * to) of the way from pixel `low` to pixel `high`. Integers keep it exact. */
+typedef struct between {
+    int low, high, part;
+} between;
+
+PITH_FUNCTION between neighbours(axis a, int j)
+{
+    const int position = pith_max((2 * j + 1) * a.from - a.to, 0);
+    const int low = position / (2 * a.to);
+    return (between){low, pith_min(low + 1, a.from - 1), position % (2 * a.to)};
+}
+
+#define PITH_GENERIC_FILE "resize_methods.h"
+#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U16 | PITH_WITH_U32)
+#include <pith/generic.h>
