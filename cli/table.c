@@ -55,6 +55,18 @@ static phrase notes_cell(json_t *entry, double median)
     return notes;
 }
 
+static void print_phases(const json_t *phases)
+{
+    size_t k;
+    const json_t *timed;
+    json_array_foreach(phases, k, timed) {
+        double bytes = number(timed, "bytes");
+        double seconds = number(timed, "seconds");
+        printf(NAME_COLUMNS "%-*s%9s %6s %7s\n", "", word(timed, "name"), bytes_phrase(bytes).text,
+               VERDICT_WIDTH, "", time_cell(seconds).text, "", rate_cell(bytes, seconds).text);
+    }
+}
+
 void print_table_row(json_t *entry)
 {
     const char *grade = word(entry, "verdict");
@@ -76,4 +88,5 @@ void print_table_row(json_t *entry)
            rate_cell(number(entry, "bytes"), median).text,
            rate_cell(number(entry, "operations"), median).text, time_cell(number(setup, "compile")).text,
            time_cell(number(setup, "transfer")).text, notes_cell(entry, median).text);
+    print_phases(json_object_get(entry, "phases"));
 }

@@ -90,13 +90,25 @@ static json_t *setup_json(const result *r)
     return json_pack("{sf sf sf}", "compile", t->compile, "transfer", t->transfer, "warm_up", t->warm_up);
 }
 
+/* Also NULL if there are none. */
+static json_t *phases_json(const result *r)
+{
+    json_t *list = r->seconds.phases[0].name ? json_array() : NULL;
+    for (const phase *timed = r->seconds.phases; timed->name; timed++)
+        json_array_append_new(
+            list, json_pack("{ss sI sf sf}", "name", timed->name, "bytes", (json_int_t)timed->bytes,
+                            "seconds", timed->seconds, "bytes_per_second",
+                            timed->seconds > 0 ? (double)timed->bytes / timed->seconds : 0));
+    return list;
+}
+
 json_t *result_json(const problem *p, const pith_device_info *device, const result *r)
 {
     static const char *const verdicts[] = {"FAIL", "UNCHECKED", "PASS"};
     cost work = p->workload->cost(p);
     bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
     /* clang-format off */
-    return json_pack("{ss ss so ss so si so ss so* so so si sI sI so* sb so}",
+    return json_pack("{ss ss so ss so si so ss so* so so si sI sI so* so* sb so}",
         "workload", p->workload->name,
         "backend", device->backend,
         "device", text_json(device->model),
@@ -112,6 +124,7 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
         "bytes", (json_int_t)work.bytes,
         "operations", (json_int_t)work.operations,
         "launches", work.launches > 0 ? json_integer((json_int_t)work.launches) : NULL,
+        "phases", phases_json(r),
         "fits_in_cache", fits_in_cache,
         "outputs", outputs_json(p, r));
     /* clang-format on */

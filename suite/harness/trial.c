@@ -3,6 +3,7 @@
 #include "harness/elements.h"
 #include "harness/verify.h"
 
+#include <assert.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,16 @@ pith_view *packed_view_of(trial *t, const char *name, pith_type type)
 void *host_output(const trial *t, const char *name)
 {
     return output(t->problem, name)->after.data;
+}
+
+void report_phase(trial *t, phase timed)
+{
+    phase *kept = t->phases;
+    while (kept->name && (kept->bytes != timed.bytes || strcmp(kept->name, timed.name) != 0))
+        kept++;
+    assert(kept + 1 < t->phases + MAX_PHASES);
+    if (!kept->name || timed.seconds < kept->seconds)
+        *kept = timed;
 }
 
 /* ---- Moving the arrays ---- */
@@ -123,6 +134,7 @@ static pith_status warm_up(trial *t, pith_device *device, timing *seconds)
     if (!status)
         status = pith_device_get_usage(device, &after);
     seconds->compile = after.compile_seconds - before.compile_seconds;
+    memset(seconds->phases, 0, sizeof seconds->phases);
     return status;
 }
 
@@ -161,7 +173,10 @@ static outcome time_repetitions(trial *t, int wanted, timing *seconds)
 
 static outcome execute(const problem *p, pith_device *device, int repetitions, timing *seconds)
 {
-    trial t = {.problem = p, .queue = pith_device_queue(device), .device = pith_device_describe(device)};
+    trial t = {.problem = p,
+               .queue = pith_device_queue(device),
+               .device = pith_device_describe(device),
+               .phases = seconds->phases};
     outcome status = outcome_of(place_arrays(&t, device));
     if (!status)
         status = outcome_of(transfer(&t, INPUT, &seconds->transfer));

@@ -20,6 +20,7 @@ typedef struct timing {
     double compile;          /* building kernels, or loading them from the cache */
     double transfer;         /* the inputs to the device and the outputs back, once */
     double warm_up;          /* the first repetition, which includes `compile` */
+    phase phases[MAX_PHASES];
 } timing;
 
 typedef struct result {

@@ -8,7 +8,7 @@
 
 #include <pith/pith.h>
 
-enum { MAX_PARAMETERS = 16, MAX_CHOICES = 8, MAX_ARRAYS = 16 };
+enum { MAX_PARAMETERS = 16, MAX_CHOICES = 8, MAX_ARRAYS = 16, MAX_PHASES = 64 };
 
 typedef struct problem problem;   /* a workload with its parameters' values and its arrays on the host */
 typedef struct array array;       /* one of those arrays */
@@ -128,11 +128,19 @@ static inline pith_index divide_up(pith_index count, pith_index size)
 
 /* ---- Running it ---- */
 
+/* A part of a repetition that the driver times by itself: calls that each move the same number of bytes. */
+typedef struct phase {
+    const char *name; /* a literal; NULL ends a list */
+    pith_index bytes;
+    double seconds; /* per call */
+} phase;
+
 struct trial {
     const problem *problem;
     pith_queue *queue;
     const pith_device_info *device;
     pith_view *views[MAX_ARRAYS], *packed[MAX_ARRAYS]; /* read these through the functions below */
+    phase *phases;
 };
 
 /* An array where the kernels can use it. */
@@ -144,6 +152,9 @@ pith_view *packed_view_of(trial *t, const char *name, pith_type type);
 
 /* The elements of an output declared `on_host`. */
 void *host_output(const trial *t, const char *name);
+
+/* Each repetition reports the same phases, fewer than MAX_PHASES. The result has the least time of each. */
+void report_phase(trial *t, phase timed);
 
 /* ---- Checking it, from any number of threads ---- */
 
