@@ -9,7 +9,7 @@ pith_strict(pith_harness)
 # Every folder of workloads/ is a workload: kernels.h, driver.c and reference.c.
 file(GLOB workload_kernels CONFIGURE_DEPENDS workloads/*/kernels.h)
 file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*/*.c)
-add_library(pith_workloads STATIC workloads/catalog.c ${workload_sources})
+add_library(pith_workloads STATIC workloads/catalog.c workloads/ragged.c ${workload_sources})
 target_link_libraries(pith_workloads PUBLIC pith_harness)
 pith_add_kernels(pith_workloads ${workload_kernels})
 pith_strict(pith_workloads)

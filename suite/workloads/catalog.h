@@ -9,6 +9,8 @@
     X(stream) X(norm2) X(softmax) X(wordcount) X(stencil1d) X(michalewicz)           \
     X(projectile) X(haversine) X(damage) X(complex) X(reverse) X(adam)               \
     X(resize) X(distort) X(depixel) X(ising) X(aobench) X(cbsfil) X(pool) X(hypterm) \
+    X(memcpy) X(rainflow) X(murmurhash3) X(extend2) X(ecdh) X(page_rank)             \
+    X(channelsum) X(lrn) X(adamw)                                                    \
     X(geodesic) X(degrid) X(haccmk) X(cobahh) X(expdist) X(pso) X(romberg) X(aop)
 /* clang-format on */
 

@@ -76,6 +76,25 @@ void solve(problem *p)
         fail_msg("%s with %s: %s", p->workload->name, parameters_phrase(p).text, r.reason.text);
 }
 
+problem given(problem p, const char *name, pith_index columns, const double *values, pith_index count)
+{
+    give(&p, name, columns, values, count);
+    return p;
+}
+
+void solve_with(const char *name, const char *settings)
+{
+    problem p = small_problem(name, settings);
+    solve(&p);
+    problem_release(&p);
+}
+
+void assert_unusable(problem p, const char *cause)
+{
+    assert_outcome(complete(&p), REFUSED, cause);
+    problem_release(&p);
+}
+
 double output_at(const problem *p, const char *name, pith_index i)
 {
     const array *a = output(p, name);

@@ -38,6 +38,15 @@ void solve(problem *p);
 void assert_output(const problem *p, const char *name, double relative, const double *expected,
                    pith_index count);
 
+/* The problem with one more input, given as above. */
+problem given(problem p, const char *name, pith_index columns, const double *values, pith_index count);
+
+/* Solves a small problem with these settings, and releases it. */
+void solve_with(const char *name, const char *settings);
+
+/* The problem must be refused before it can run. This releases it. */
+void assert_unusable(problem p, const char *cause);
+
 double output_at(const problem *p, const char *name, pith_index i);
 
 /* Calls `visit` with a small problem for every variant of every workload, and releases it. */

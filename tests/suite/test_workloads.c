@@ -78,15 +78,25 @@ static double error_to_catch(const problem *p, const array *a, double right)
         const char *workload, *output; /* NULL for every output */
         double error;
     } coarse[] = {
-        {"geodesic", NULL, 100},     {"degrid", NULL, 5e-3},
-        {"haccmk", NULL, 2e-3},      {"cobahh", "v", 2e-6},
-        {"cobahh", "m", 2e-5},       {"cobahh", "h", 2e-5},
-        {"cobahh", "n", 2e-5},       {"pso", "position", 0.5},
-        {"pso", "velocity", 0.5},    {"pso", "personal_best", 0.5},
-        {"pso", "global_best", 0.5}, {"pso", "trace", 4}, /* a tie may be decided either way */
-        {"aop", "beta", 1e-4},       {"aop", "cashflow", 1e-9},
-        {"pool", NULL, 1e-5},        {"hypterm", NULL, 1e-13},
+        {"geodesic", NULL, 100},
+        {"degrid", NULL, 5e-3},
+        {"haccmk", NULL, 2e-3},
+        {"cobahh", "v", 2e-6},
+        {"cobahh", "m", 2e-5},
+        {"cobahh", "h", 2e-5},
+        {"cobahh", "n", 2e-5},
+        {"pso", "position", 0.5},
+        {"pso", "velocity", 0.5},
+        {"pso", "personal_best", 0.5},
+        {"pso", "global_best", 0.5},
+        {"pso", "trace", 4}, /* a tie may be decided either way */
+        {"aop", "beta", 1e-4},
+        {"aop", "cashflow", 1e-9},
+        {"pool", NULL, 1e-5},
+        {"hypterm", NULL, 1e-13},
         {"cbsfil", NULL, 6e-3},
+        {"rainflow", "records", 1e-15},
+        {"page-rank", "max_change", 1e-6},
     };
     if (is_variant(p, "bilinear_u16") || is_variant(p, "bilinear_u32"))
         return a->spec->type == PITH_U16 ? 4 : 0x1p18;

@@ -1,0 +1,120 @@
+#include <float.h>
+#include <pith/kernel.h>
+
+PITH_ALLOW_CONTRACTION;
+
+/* Two weights share a byte of codes, and BLOCK_PAIRS bytes share a scale. */
+enum { BLOCK_PAIRS = 64 };
+
+typedef struct float_pair {
+    alignas(8) float v[2];
+} float_pair;
+
+typedef struct adamw_settings {
+    float beta1, beta2, to_mean, to_square; /* the last two are 1 - beta */
+    float retained;                         /* 1 - lr weight_decay */
+    float rate, eps;                        /* both times sqrt(1 - beta2^t), and the rate over 1 - beta1^t */
+} adamw_settings;
+
+PITH_CONSTANT float mean_levels[16] = {-0.8875F, -0.6625F, -0.4375F, -0.2125F, -0.0775F, -0.0325F,
+                                       -0.0055F, 0,        0.0055F,  0.0325F,  0.0775F,  0.2125F,
+                                       0.4375F,  0.6625F,  0.8875F,  1};
+
+/* The levels mirror about code 7, but for the last. A tie goes to the lower code, which below zero is the
+ * one farther out, so there the size is taken one float larger. */
+PITH_FUNCTION int mean_code(float ratio)
+{
+    const float size = pith_f32_from_bits(pith_f32_bits(fabsf(ratio)) + (ratio < 0));
+    const int steps = (size > 0.00275F) + (size > 0.019F) + (size > 0.055F) + (size > 0.145F) +
+                      (size > 0.325F) + (size > 0.55F) + (size > 0.775F);
+    return 7 + (ratio < 0 ? -steps : steps) + (ratio > 0.94375F);
+}
+
+/* For a ratio from 0 to 1. */
+PITH_FUNCTION int square_code(float ratio)
+{
+    return pith_max((int)ceilf(16 * ratio - 1.5F), 0);
+}
+
+/* The bits of a size, which order as sizes do; a CPU vectorises the maximum of integers. */
+PITH_FUNCTION int32_t size_bits(float x)
+{
+    return (int32_t)pith_f32_bits(fabsf(x));
+}
+
+/* A team per block. A member keeps the new moments of its `share` of the pairs in private arrays until the
+ * scales are known. A GPU unrolls its turns, and so must skip those past the end of a short block. */
+PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VALUE, pith_index, pairs),
+          (INOUT, float_pair, weight), (IN, float_pair, grad), (INOUT, uint8_t, m_code),
+          (INOUT, uint8_t, v_code), (INOUT, float, m_scale), (INOUT, float, v_scale))
+{
+    const pith_index block = pith_league_rank(team);
+    const pith_index first = block * BLOCK_PAIRS + pith_team_rank(team);
+    const pith_index apart = pith_team_size(team);
+    const int left = (int)pith_min(pairs - block * BLOCK_PAIRS, BLOCK_PAIRS) - pith_team_rank(team);
+    const int own = (left + pith_team_size(team) - 1) / pith_team_size(team);
+    const int turns = PITH_ON_CPU ? own : share;
+    const float old_mean_scale = s.beta1 * m_scale[block];
+    const float old_square_scale = s.beta2 * v_scale[block] / 16;
+
+    /* The old levels come first, so that the update is a plain loop over weights. */
+    float mean[2 * BLOCK_PAIRS];
+    float square[2 * BLOCK_PAIRS];
+    float_pair w[BLOCK_PAIRS];
+    float_pair g[BLOCK_PAIRS];
+    int32_t top_mean = 0;
+    int32_t top_square = 0;
+    PITH_UNROLL
+    for (pith_index k = 0; k < turns; k++) {
+        const bool exists = PITH_ON_CPU || k < own;
+        const float_pair zeros = {{0, 0}};
+        const int m = exists ? m_code[first + k * apart] : 0;
+        const int v = exists ? v_code[first + k * apart] : 0;
+        w[k] = exists ? weight[first + k * apart] : zeros;
+        g[k] = exists ? grad[first + k * apart] : zeros;
+        mean[2 * k] = mean_levels[m & 15];
+        mean[2 * k + 1] = mean_levels[m >> 4];
+        square[2 * k] = (float)((v & 15) + 1);
+        square[2 * k + 1] = (float)((v >> 4) + 1);
+    }
+    PITH_UNROLL
+    for (pith_index k = 0; k < turns; k++) {
+        if (!PITH_ON_CPU && k >= own)
+            continue;
+        float_pair next;
+        PITH_UNROLL
+        for (int side = 0; side < 2; side++) {
+            const float gradient = g[k].v[side];
+            const float m = mean[2 * k + side] * old_mean_scale + s.to_mean * gradient;
+            const float v = square[2 * k + side] * old_square_scale + s.to_square * gradient * gradient;
+            next.v[side] = w[k].v[side] * s.retained - s.rate * (m / (sqrtf(v) + s.eps));
+            mean[2 * k + side] = m;
+            square[2 * k + side] = v;
+            top_mean = pith_max(top_mean, size_bits(m));
+            top_square = pith_max(top_square, size_bits(v));
+        }
+        weight[first + k * apart] = next;
+    }
+    PITH_TEAM_JOIN(team, MAX, int32_t, top_mean);
+    PITH_TEAM_JOIN(team, MAX, int32_t, top_square);
+    const float mean_scale = pith_f32_from_bits((uint32_t)top_mean);
+    const float square_scale = pith_f32_from_bits((uint32_t)top_square);
+    pith_team_barrier(team);
+    PITH_TEAM_SINGLE(team) {
+        m_scale[block] = mean_scale;
+        v_scale[block] = square_scale;
+    }
+
+    /* Under a scale of zero every moment is zero, and so is its ratio. */
+    const float per_mean = 1 / pith_max(mean_scale, FLT_MIN);
+    const float per_square = 1 / pith_max(square_scale, FLT_MIN);
+    PITH_UNROLL
+    for (pith_index k = 0; k < turns; k++) {
+        if (!PITH_ON_CPU && k >= own)
+            continue;
+        m_code[first + k * apart] =
+            (uint8_t)(mean_code(mean[2 * k] * per_mean) | mean_code(mean[2 * k + 1] * per_mean) << 4);
+        v_code[first + k * apart] = (uint8_t)(square_code(square[2 * k] * per_square) |
+                                              square_code(square[2 * k + 1] * per_square) << 4);
+    }
+}
