@@ -64,10 +64,13 @@ static void test_boundary_parameters_pass(void **state)
 /* The check must name the one element that was replaced. */
 static void assert_caught(const problem *p, const array *a, pith_index i, double wrong)
 {
-    double right = number_at(a->spec->type, a->after.data, i);
+    const size_t size = (size_t)pith_type_size(a->spec->type);
+    char *element = (char *)a->after.data + (size_t)i * size;
+    uint64_t right; /* as bits, since a double cannot hold every integer */
+    memcpy(&right, element, size);
     set_number_at(a->spec->type, a->after.data, i, wrong);
     assert_outcome(verify(p), FAILED, element_phrase(a, i).text);
-    set_number_at(a->spec->type, a->after.data, i, right);
+    memcpy(element, &right, size);
 }
 
 /* A small relative error, or 1 in an integer; more for an output whose tolerance does not shrink with its
