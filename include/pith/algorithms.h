@@ -1,5 +1,6 @@
 /* Prefix sums, sorting and random numbers, on contiguous views of rank 1. Every call runs in order on `queue`
- * without waiting, and gives the same result for any thread count. */
+ * and gives the same result for any thread count. It waits only if it must allocate or free work space, which
+ * the queue otherwise keeps from call to call. */
 #ifndef PITH_ALGORITHMS_H
 #define PITH_ALGORITHMS_H
 

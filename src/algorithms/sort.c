@@ -6,6 +6,7 @@
 
 enum {
     TILE_MEMBERS = 8,
+    LANE_PAIRS = 12,           /* more keys with values would take registers that other teams need */
     TILE_SCRATCH = 45 << 10,   /* three to five such teams share an NVIDIA multiprocessor */
     TEAMS_PER_UNIT = 12,       /* so that they run in several whole waves */
     SHORTEST_SPAN = 8192,      /* for a team of one, which pays for a table of counts */
@@ -40,7 +41,7 @@ static pith_status plan_tiles(sorting *job, pith_policy league)
     const pith_index room = pith_smaller(device->info.scratch_bytes, TILE_SCRATCH) - tables;
     const pith_index pair = job->keys->element_bytes + job->words * (pith_index)sizeof(uint32_t);
     job->members = members;
-    job->held = (int)pith_smaller(room / (threads * pair), PITH_LANE_KEYS);
+    job->held = (int)pith_smaller(room / (threads * pair), job->words ? LANE_PAIRS : PITH_LANE_KEYS);
     job->tile = threads * job->held;
     return PITH_OK;
 }

@@ -48,8 +48,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_return), team, (VALUE, pith_sort_pass, pass), (IN
 {
     if (pith_keys_are_away(*varying, pass.shift))
         PITH_TYPED(pith_bring_back)
-        (team, keys, spare_keys, words, values, spare_values, pith_span_begin(team, pass),
-         pith_span_end(team, pass));
+    (team, keys, spare_keys, words, values, spare_values, pith_span_begin(team, pass),
+     pith_span_end(team, pass));
 }
 
 /* ---- Without lanes: a team of one walks through its span ---- */

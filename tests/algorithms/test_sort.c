@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const pith_type key_types[] = {PITH_I32, PITH_U32, PITH_I64, PITH_U64, PITH_F32, PITH_F64};
 
@@ -158,6 +158,39 @@ static void a_slice_is_sorted_alone_and_again_without_allocating(void **state)
     assert_memory_equal(test_read(whole), ((int32_t[]){9, -1, 2, 3, -9}), 5 * sizeof(int32_t));
 }
 
+enum { THREADS = 4, ROUNDS = 3, THREAD_KEYS = 700 };
+
+static void *sort_again_and_again(void *view)
+{
+    pith_status status = PITH_OK;
+    for (uint64_t turn = 0; turn < ROUNDS && !status; ++turn) {
+        status = pith_random_fill_uniform(test_queue, view, (uint64_t)pith_view_describe(view)->count, turn);
+        if (!status)
+            status = pith_sort(test_queue, view);
+    }
+    return status ? NULL : view;
+}
+
+/* They all borrow work space from it, of different sizes. */
+static void threads_may_share_a_queue(void **state)
+{
+    (void)state;
+    pthread_t threads[THREADS];
+    pith_view *views[THREADS];
+    for (int k = 0; k < THREADS; ++k)
+        views[k] = test_view(PITH_U32, PITH_SHAPE((pith_index)(k + 1) * THREAD_KEYS), NULL);
+    for (int k = 0; k < THREADS; ++k)
+        assert_int_equal(pthread_create(&threads[k], NULL, sort_again_and_again, views[k]), 0);
+    void *finished[THREADS];
+    for (int k = 0; k < THREADS; ++k)
+        pthread_join(threads[k], &finished[k]);
+    for (int k = 0; k < THREADS; ++k) {
+        const void *together = test_read(views[k]);
+        assert_true(finished[k] && sort_again_and_again(views[k]));
+        assert_memory_equal(together, test_read(views[k]), (size_t)(k + 1) * THREAD_KEYS * sizeof(uint32_t));
+    }
+}
+
 static void misuse_is_refused(void **state)
 {
     (void)state;
@@ -188,6 +221,7 @@ int main(void)
         cmocka_unit_test(long_runs_of_few_keys),
         cmocka_unit_test(zeros_are_equal_and_nans_come_last),
         cmocka_unit_test(a_slice_is_sorted_alone_and_again_without_allocating),
+        cmocka_unit_test(threads_may_share_a_queue),
         cmocka_unit_test(misuse_is_refused),
     };
     return test_run_on_device(tests, COUNT(tests));
