@@ -121,6 +121,21 @@ static void files_as_people_save_them(void **state)
                                "aders/shared.h");
 }
 
+/* The manual's first program, and the mistake that it invites the reader to make. */
+static void the_tutorial_works(void **state)
+{
+    (void)state;
+    shell(0, "awk '/^```/ { file = \"\" } /^\\/\\* [a-z]*\\.[ch] \\*\\/$/ { file = $2 } file { print > file "
+             "}' \"$ROOT/docs/tutorial.md\"");
+    link_program("");
+    shell(0, "./program");
+    assert_string_equal(shell_out, "4500000.0\n");
+    shell(0, "sed -i '/axpy/s/(0, n)/(0, n + 1)/' main.c");
+    link_program("");
+    shell(1, "PITH_DEVICE=check ./program");
+    assert_contains(shell_err, "axpy: wrote past the end of 'y' (view 'y')\n");
+}
+
 static void bad_usage(void **state)
 {
     (void)state;
@@ -144,6 +159,7 @@ int main(void)
         shell_test(bad_signatures),
         shell_test(wrong_arguments_do_not_compile),
         shell_test(files_as_people_save_them),
+        shell_test(the_tutorial_works),
         shell_test(bad_usage),
     };
     open_workshop();

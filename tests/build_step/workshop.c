@@ -12,6 +12,7 @@ void open_workshop(void)
     if (!getcwd(root, sizeof root))
         exit(EXIT_FAILURE);
     snprintf(command, sizeof command, "%s -I%s/include", compiler ? compiler : "cc", root);
+    setenv("ROOT", root, 1);
     setenv("COMPILE", command, 1);
 }
 
@@ -20,6 +21,15 @@ void write_text(const char *path, const char *text)
     FILE *file = fopen(path, "w");
     assert_non_null(file);
     assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+void link_program(const char *flags)
+{
+    shell(0,
+          "pith-kernels kernels.h -o kernels.o --debug -- $COMPILE %s && build=$(dirname \"$(command -v "
+          "pith-kernels)\") && "
+          "$COMPILE %s main.c kernels.o -o program -L\"$build\" -Wl,-rpath,\"$build\" -lpith -fopenmp -lm",
+          flags, flags);
 }
 
 void build_program(const char *flags)
@@ -37,9 +47,5 @@ void build_program(const char *flags)
         "        printf(\"%ld compiled %ld loaded %ld\\n\", result, usage.compilations, usage.cache_loads);\n"
         "    pith_device_close(device);\n"
         "}\n");
-    shell(0,
-          "pith-kernels kernels.h -o kernels.o --debug -- $COMPILE %s && build=$(dirname \"$(command -v "
-          "pith-kernels)\") && "
-          "$COMPILE %s main.c kernels.o -o program -L\"$build\" -Wl,-rpath,\"$build\" -lpith -fopenmp -lm",
-          flags, flags);
+    link_program(flags);
 }

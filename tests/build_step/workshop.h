@@ -5,13 +5,18 @@
 
 #include "suite/shell.h"
 
-/* Before any test leaves the root. The shell then has the compiler and its flags in $COMPILE. */
+/* Before any test leaves the root. The shell then has the root in $ROOT, and the compiler and its flags in
+ * $COMPILE. */
 void open_workshop(void);
 
 void write_text(const char *path, const char *text);
 
-/* Builds ./program from kernels.h, which holds `answer`, a reduction with one int64_t result. The program
- * prints that result over ten indices, and how many kernels it compiled and loaded from the cache. */
+/* Builds ./program from kernels.h and main.c. */
+void link_program(const char *flags);
+
+/* The same with a main.c of its own, for a kernels.h that holds `answer`, a reduction with one int64_t
+ * result. The program prints that result over ten indices, and how many kernels it compiled and loaded from
+ * the cache. */
 void build_program(const char *flags);
 
 #endif

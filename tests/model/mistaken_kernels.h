@@ -1,9 +1,9 @@
 /* Kernels with the mistakes that the check device is there to find. */
 #include <pith/kernel.h>
 
-PITH_FOR(write_at, i, (VALUE, pith_index, offset), (OUT, float, x))
+PITH_FOR(write_at, i, (VALUE, pith_index, offset), (INOUT, float, x))
 {
-    x[i + offset] = 1;
+    x[i + offset] += 1;
 }
 
 PITH_REDUCE(read_at, i, (SUM, double, sum), (IN, double, x))

@@ -63,7 +63,7 @@ static pith_status allocate(pith_memory *memory)
     const pith_index bytes = memory->bytes + 2 * (pith_index)PITH_GUARD_BYTES;
     if (posix_memalign(&memory->handle, PITH_ALIGNMENT, (size_t)bytes) != 0)
         return pith_out_of_memory();
-    pith_poison(memory->handle, bytes);
+    pith_poison(memory->handle, bytes, PITH_POISON);
     memory->base = (char *)memory->handle + PITH_GUARD_BYTES;
     return PITH_OK;
 }
@@ -159,7 +159,13 @@ static void supervise_team(pith_run *run, pith_work_ *work)
     const pith_launch *launch = run->launch;
     work->team_size = launch->domain.team_size;
     work->vector_length = launch->domain.vector_length;
-    pith_poison(work->scratch, launch->scratch_bytes);
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        if (launch->kernel->parameters[k].role != PITH_ROLE_SCRATCH_)
+            continue;
+        char *piece = work->scratch + launch->scratch_offset[k];
+        pith_poison(piece, piece_bytes(launch, k), PITH_POISON);
+        pith_guard(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar);
+    }
     if (!pith_crew_run(run->runner.supervisor, run->loop, work))
         pith_run_fail("in team %ld, not every member reached the same barrier, reduction, scan or broadcast",
                       work->begin[2]);
@@ -167,8 +173,7 @@ static void supervise_team(pith_run *run, pith_work_ *work)
         if (launch->kernel->parameters[k].role != PITH_ROLE_SCRATCH_)
             continue;
         const char *piece = work->scratch + launch->scratch_offset[k];
-        if (!pith_is_poisoned(piece - PITH_GUARD_BYTES, PITH_GUARD_BYTES) ||
-            !pith_is_poisoned(piece + piece_bytes(launch, k), PITH_GUARD_BYTES))
+        if (!pith_guards_hold(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar))
             pith_run_fail("team %ld wrote outside the scratch '%s'", work->begin[2],
                           launch->kernel->parameters[k].name);
     }

@@ -43,7 +43,7 @@ static uint64_t hash_beside(const pith_launch *launch, const pith_view *view, in
                        (size_t)length);
 }
 
-void pith_watch_begin(const pith_launch *launch, pith_watch *watch)
+static void take_hashes(const pith_launch *launch, pith_watch *watch)
 {
     *watch = (pith_watch){0};
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
@@ -57,10 +57,20 @@ void pith_watch_begin(const pith_launch *launch, pith_watch *watch)
     }
 }
 
+void pith_watch_begin(const pith_launch *launch, pith_watch *watch)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        const pith_view *view = pith_view_argument(launch, k);
+        if (view)
+            pith_guard(view->address.memory->base, view->address.memory->bytes, view->info.type);
+    }
+    take_hashes(launch, watch);
+}
+
 pith_status pith_watch_end(const pith_launch *launch, const pith_watch *watch)
 {
     pith_watch now;
-    pith_watch_begin(launch, &now);
+    take_hashes(launch, &now);
     pith_status status = PITH_OK;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
         const pith_view *view = pith_view_argument(launch, k);
@@ -74,9 +84,6 @@ pith_status pith_watch_end(const pith_launch *launch, const pith_watch *watch)
         if (!status || is_written(launch, k))
             status = pith_fail(PITH_ERROR_KERNEL, "%s: %s '%s' (view '%s')", launch->kernel->name, mistake,
                                launch->kernel->parameters[k].name, view->info.label);
-        const pith_memory *memory = view->address.memory;
-        pith_poison((char *)memory->base - PITH_GUARD_BYTES, PITH_GUARD_BYTES);
-        pith_poison((char *)memory->base + memory->bytes, PITH_GUARD_BYTES);
     }
     return status;
 }

@@ -9,9 +9,9 @@ typedef struct pith_watch {
     uint64_t elements[PITH_MAX_PARAMETERS_], before[PITH_MAX_PARAMETERS_], after[PITH_MAX_PARAMETERS_];
 } pith_watch;
 
+/* Also renews the guard zones, so that a mistake shows each time it is made. */
 void pith_watch_begin(const pith_launch *launch, pith_watch *watch);
 
-/* Also repairs the guard zones, so that one mistake is reported once. */
 pith_status pith_watch_end(const pith_launch *launch, const pith_watch *watch);
 
 #endif
