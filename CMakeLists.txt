@@ -6,6 +6,7 @@ project(Pith VERSION ${version} DESCRIPTION "Parallel kernels in plain C, for CP
 option(PITH_BUILD_COMMAND "Build the pith command and its suite" ${PROJECT_IS_TOP_LEVEL})
 option(PITH_BUILD_TESTS "Build the tests, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PITH_WERROR "Treat warnings in Pith's own code as errors" OFF)
+option(PITH_FUZZ "Build the fuzzers of the file readers; needs clang" OFF)
 set(PITH_SANITIZE "" CACHE STRING "Sanitizers for Pith's own code, such as address,undefined")
 set(PITH_TEST_CACHE "${PROJECT_BINARY_DIR}/kernel-cache" CACHE PATH "Where tests keep compiled kernels")
 
@@ -20,6 +21,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
 find_path(PITH_OPENCL_HEADERS CL/cl.h REQUIRED NO_SYSTEM_ENVIRONMENT_PATH)

@@ -12,7 +12,9 @@ typedef enum pith_status {
     PITH_ERROR_UNAVAILABLE = 3, /* the back end or device is absent, or cannot do this */
     PITH_ERROR_COMPILE = 4,     /* the device's compiler rejected the kernel */
     PITH_ERROR_KERNEL = 5,      /* an assertion failed, or the check device found a mistake */
-    PITH_ERROR_DEVICE = 6       /* the driver reported a failure */
+    PITH_ERROR_DEVICE = 6,      /* the driver reported a failure */
+    PITH_ERROR_FILE = 7,        /* a file is malformed, or could not be read or written */
+    PITH_ERROR_CONVERGENCE = 8  /* a solver stopped short of its tolerance */
 } pith_status;
 
 /* The cause of the calling thread's latest failure, or "" if it has had none. The text is valid until

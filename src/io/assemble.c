@@ -1,0 +1,273 @@
+/* A counting sort. Each task owns a band of rows and goes through the stretches of triplets that reach it, so
+ * there are no atomics, and repeats keep the file's order for any number of threads. */
+#include "io/assemble.h"
+
+#include "core/integers.h"
+#include "core/tasks.h"
+#include "io/values.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { MAX_BANDS = 256, BATCH = 1024, SHORT_ROW = 48, MERGED = -1 };
+
+typedef struct {
+    pith_symmetry symmetry;
+    const pith_triplets *triplets;
+    int64_t *offsets;
+    int32_t *columns;
+    pith_values values;
+    pith_index bands, band_start[MAX_BANDS + 1];
+    _Atomic pith_index repeats;
+    atomic_bool out_of_memory;
+} assembly;
+
+/* ---- Counting and placing ---- */
+
+/* Lists those of `count` entries that belong to the band, without a branch that shuffled rows would defeat.
+ */
+static inline int select_entries(const int32_t *rows, const int32_t *columns, int count, bool mirrored,
+                                 pith_bounds band, int selected[BATCH])
+{
+    int found = 0;
+    for (int k = 0; k < count; ++k) {
+        selected[found] = k;
+        found += (rows[k] >= band.least) & (rows[k] <= band.most) & (!mirrored || rows[k] != columns[k]);
+    }
+    return found;
+}
+
+/* offsets[i + 1] is row i's count, or when placing its next free place. */
+static inline void visit_stretch(const assembly *a, pith_stretch stretch, pith_bounds band, bool mirrored,
+                                 bool placing)
+{
+    const pith_bounds reach = mirrored ? stretch.columns : stretch.rows;
+    if (reach.most < band.least || reach.least > band.most)
+        return;
+    const int32_t *rows = pith_data_of(mirrored ? a->triplets->columns : a->triplets->rows);
+    const int32_t *columns = pith_data_of(mirrored ? a->triplets->rows : a->triplets->columns);
+    const pith_values from = pith_values_of(a->triplets->values), to = a->values;
+    const bool negate_re = mirrored && a->symmetry == PITH_SKEW_SYMMETRIC;
+    const bool negate_im = mirrored && a->symmetry != PITH_SYMMETRIC;
+    const pith_index end = stretch.first + stretch.count;
+    int64_t *next = a->offsets + 1;
+    int selected[BATCH];
+    for (pith_index first = stretch.first; first < end; first += BATCH) {
+        const int found = select_entries(rows + first, columns + first, (int)pith_smaller(BATCH, end - first),
+                                         mirrored, band, selected);
+        for (int k = 0; k < found; ++k) {
+            const pith_index entry = first + selected[k], place = next[rows[entry]]++;
+            if (!placing)
+                continue;
+            const pith_cf64 v = pith_value_get(from, entry);
+            a->columns[place] = columns[entry];
+            pith_value_set(to, place, (pith_cf64){negate_re ? -v.re : v.re, negate_im ? -v.im : v.im});
+        }
+    }
+}
+
+/* Mirror images come after all the entries themselves, which leaves the rows of an ordered triangle sorted.
+ */
+static inline void visit_band(const assembly *a, pith_index k, bool placing)
+{
+    const pith_bounds band = {(int32_t)a->band_start[k], (int32_t)(a->band_start[k + 1] - 1)};
+    const pith_triplets *triplets = a->triplets;
+    const bool images_first = !triplets->line_below;
+    for (int pass = 0; pass < 2; ++pass) {
+        const bool mirrored = pass != images_first;
+        for (pith_index s = 0; s < triplets->stretch_count && !(mirrored && a->symmetry == PITH_GENERAL); ++s)
+            visit_stretch(a, triplets->stretches[s], band, mirrored, placing);
+    }
+}
+
+static void count_band(void *context, pith_index k)
+{
+    visit_band(context, k, false);
+}
+
+static void place_band(void *context, pith_index k)
+{
+    visit_band(context, k, true);
+}
+
+/* Turns counts into starts, and redraws the bands to hold equal numbers of entries. Returns the total. */
+static pith_index start_rows(assembly *a, pith_index rows, pith_index most_entries)
+{
+    const pith_index share = most_entries / a->bands + 1;
+    pith_index total = 0, band = 1;
+    for (pith_index row = 0; row < rows; ++row) {
+        for (; total >= band * share; ++band)
+            a->band_start[band] = row;
+        const pith_index count = a->offsets[row + 1];
+        a->offsets[row + 1] = total;
+        total += count;
+    }
+    for (; band < a->bands; ++band)
+        a->band_start[band] = rows;
+    return total;
+}
+
+/* ---- Sorting rows and summing repeats ---- */
+
+typedef struct {
+    uint64_t *keys; /* a column, above its place in the row */
+    void *values;
+    pith_index capacity;
+} row_space;
+
+static bool reserve(row_space *space, pith_index length)
+{
+    if (length > space->capacity && length <= UINT32_MAX) {
+        free(space->keys);
+        free(space->values);
+        space->keys = malloc((size_t)length * sizeof *space->keys);
+        space->values = malloc((size_t)length * sizeof(pith_cf64));
+        space->capacity = space->keys && space->values ? length : 0;
+    }
+    return length <= space->capacity;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void sort_keys(uint64_t *keys, pith_index length)
+{
+    if (length > SHORT_ROW) {
+        qsort(keys, (size_t)length, sizeof *keys, compare_keys);
+        return;
+    }
+    for (pith_index sorted = 1; sorted < length; ++sorted) {
+        const uint64_t key = keys[sorted];
+        pith_index k = sorted;
+        for (; k > 0 && keys[k - 1] > key; --k)
+            keys[k] = keys[k - 1];
+        keys[k] = key;
+    }
+}
+
+/* Returns how many repeats it summed, and marks as many places at the row's end. */
+static pith_index tidy_row(const assembly *a, pith_index begin, pith_index length, const row_space *space)
+{
+    const pith_values values = a->values, old = {space->values, values.single, values.complex};
+    for (pith_index k = 0; k < length; ++k)
+        space->keys[k] = (uint64_t)a->columns[begin + k] << 32 | (uint64_t)k;
+    sort_keys(space->keys, length);
+    for (pith_index k = 0; k < length; ++k) {
+        pith_value_set(old, k, pith_value_get(values, begin + k));
+        a->columns[begin + k] = MERGED;
+    }
+    pith_index last = begin - 1;
+    for (pith_index k = 0; k < length; ++k) {
+        const int32_t column = (int32_t)(space->keys[k] >> 32);
+        pith_cf64 value = pith_value_get(old, (uint32_t)space->keys[k]);
+        if (k > 0 && column == a->columns[last]) {
+            const pith_cf64 sum = pith_value_get(values, last);
+            value = (pith_cf64){sum.re + value.re, sum.im + value.im};
+        } else {
+            a->columns[++last] = column;
+        }
+        pith_value_set(values, last, value);
+    }
+    return begin + length - 1 - last;
+}
+
+static void tidy_band(void *context, pith_index k)
+{
+    assembly *a = context;
+    row_space space = {0};
+    pith_index repeats = 0;
+    for (pith_index row = a->band_start[k]; row < a->band_start[k + 1]; ++row) {
+        const pith_index begin = a->offsets[row], end = a->offsets[row + 1];
+        pith_index rising = begin + 1;
+        while (rising < end && a->columns[rising - 1] < a->columns[rising])
+            ++rising;
+        if (rising >= end)
+            continue;
+        if (reserve(&space, end - begin))
+            repeats += tidy_row(a, begin, end - begin, &space);
+        else
+            a->out_of_memory = true;
+    }
+    a->repeats += repeats;
+    free(space.keys);
+    free(space.values);
+}
+
+static void close_gaps(const assembly *a, pith_index rows)
+{
+    for (pith_index row = 0, from = 0, to = 0; row < rows; ++row) {
+        for (; from < a->offsets[row + 1]; ++from) {
+            if (a->columns[from] == MERGED)
+                continue;
+            a->columns[to] = a->columns[from];
+            pith_value_set(a->values, to++, pith_value_get(a->values, from));
+        }
+        a->offsets[row + 1] = to;
+    }
+}
+
+static pith_status shorten(pith_view **array, pith_index count)
+{
+    pith_view *whole = *array;
+    const pith_status status = pith_view_slice(whole, PITH_SLICES(pith_span(0, count)), array);
+    pith_view_release(whole);
+    return status;
+}
+
+/* ---- The whole ---- */
+
+double pith_assembly_bytes(const pith_header *header, pith_type type)
+{
+    const double index = sizeof(int32_t), value = (double)pith_type_size(type);
+    const double images = header->symmetry == PITH_GENERAL ? 1 : 2;
+    return (double)header->entries * (2 * index + value + images * (index + value)) +
+           (double)(header->rows + 1) * sizeof(int64_t);
+}
+
+pith_status pith_assemble(const pith_header *header, pith_triplets *triplets, int threads,
+                          pith_compressed_rows *rows)
+{
+    *rows = (pith_compressed_rows){0};
+    pith_status status =
+        pith_view_create(pith_host(), "offsets", PITH_I64, PITH_SHAPE(header->rows + 1), &rows->offsets);
+    if (status)
+        return status;
+    assembly a = {.symmetry = header->symmetry,
+                  .triplets = triplets,
+                  .offsets = pith_data_of(rows->offsets),
+                  .bands = pith_smaller(threads, MAX_BANDS)};
+    for (pith_index k = 0; k <= a.bands; ++k)
+        a.band_start[k] = header->rows * k / a.bands;
+    pith_run_tasks(threads, a.bands, count_band, &a);
+
+    const pith_index total =
+        start_rows(&a, header->rows, header->entries * (header->symmetry == PITH_GENERAL ? 1 : 2));
+    status = pith_host_array("columns", PITH_I32, total, &rows->columns);
+    if (!status)
+        status = pith_host_array("values", pith_view_describe(triplets->values)->type, total, &rows->values);
+    if (status)
+        return status;
+    a.columns = pith_data_of(rows->columns);
+    a.values = pith_values_of(rows->values);
+    pith_run_tasks(threads, a.bands, place_band, &a);
+    pith_triplets_release(triplets);
+
+    pith_run_tasks(threads, a.bands, tidy_band, &a);
+    rows->repeats = a.repeats;
+    if (a.out_of_memory)
+        return pith_out_of_memory();
+    if (rows->repeats == 0)
+        return PITH_OK;
+    close_gaps(&a, header->rows);
+    status = shorten(&rows->columns, total - rows->repeats);
+    return status ? status : shorten(&rows->values, total - rows->repeats);
+}
+
+void pith_compressed_rows_release(pith_compressed_rows *rows)
+{
+    pith_view_release(rows->offsets);
+    pith_view_release(rows->columns);
+    pith_view_release(rows->values);
+}

@@ -1,0 +1,80 @@
+/* A text file, plain or gzipped, as a series of blocks of whole lines. */
+#ifndef PITH_IO_TEXT_H
+#define PITH_IO_TEXT_H
+
+#include "core/status.h"
+
+#include <pith/scalars.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* A line of fewer bytes is always accepted. */
+enum { PITH_TEXT_BLOCK_BYTES = 4 << 20 };
+
+/* Each line ends with '\n'. PITH_DECIMAL_LOOKAHEAD bytes beyond the last may be read. */
+typedef struct pith_lines {
+    const char *begin, *end;
+} pith_lines;
+
+typedef struct pith_text {
+    const char *path;
+    pith_index most_bytes; /* that the file could yield */
+    char failure[128];     /* why the blocks ended early, or "" */
+
+    struct gzFile_s *file;
+    char *buffers[2];
+    size_t capacity;
+    pith_lines unfinished; /* what follows the last whole line read */
+    pith_index blocks;
+    bool ended, returns_end_lines;
+} pith_text;
+
+/* Close it whatever the status. */
+pith_status pith_text_open(pith_text *text, const char *path);
+void pith_text_close(pith_text *text);
+
+/* The next block; empty at the end and on failure. The one before stays valid, so that one thread can read
+ * while others parse. */
+pith_lines pith_text_next(pith_text *text);
+
+#define pith_text_fail(text, line, format, ...) \
+    pith_fail(PITH_ERROR_FILE, "%s: line %ld: " format, (text)->path, (pith_index)(line), __VA_ARGS__)
+
+/* ---- Within a block ---- */
+
+static inline bool pith_is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline const char *pith_skip_blanks(const char *at)
+{
+    while (pith_is_blank(*at))
+        ++at;
+    return at;
+}
+
+/* Whether nothing but a comment is left of the line. */
+static inline bool pith_ends_line(char c)
+{
+    return c == '\n' || c == '%';
+}
+
+static inline bool pith_ends_word(char c)
+{
+    return pith_is_blank(c) || pith_ends_line(c);
+}
+
+static inline const char *pith_next_line(const char *at)
+{
+    return (const char *)rawmemchr(at, '\n') + 1;
+}
+
+/* The word at `at` for a message: cut short, and with bytes other than printable ASCII spelt out. */
+typedef struct pith_excerpt {
+    char text[48];
+} pith_excerpt;
+
+pith_excerpt pith_excerpt_of(const char *at);
+
+#endif
