@@ -40,3 +40,9 @@ pith_add_kernels(pith_library
     sparse/analysis_kernels.h sparse/check_kernels.h sparse/entries_kernels.h sparse/generate_kernels.h
     sparse/group_kernels.h sparse/inspect_kernels.h sparse/merge_kernels.h sparse/multiply_kernels.h
     sparse/permute_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
+
+target_sources(pith_library PRIVATE
+    core/tasks.c io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/text.c io/write.c
+    solver/bicgstab.c solver/cg.c solver/create.c solver/gmres.c solver/precondition.c solver/solve.c solver/steps.c)
+pith_add_kernels(pith_library solver/pass_kernels.h solver/precondition_kernels.h solver/step_kernels.h)
+target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)

@@ -6,7 +6,9 @@
 #include <pith/copy.h>
 #include <pith/device.h>
 #include <pith/graph.h>
+#include <pith/matrix_market.h>
 #include <pith/policy.h>
+#include <pith/solver.h>
 #include <pith/sparse.h>
 #include <pith/status.h>
 #include <pith/types.h>

@@ -1,0 +1,173 @@
+/* A solve, for every method: compute the true residual, judge it, and run a cycle of iterations from it. So a
+ * method's own estimate never declares convergence, and one that has drifted gets a fresh start. */
+#include "core/integers.h"
+#include "core/status.h"
+#include "core/view.h"
+#include "solver/pass_kernels.h"
+#include "solver/state.h"
+#include "solver/step_kernels.h"
+#include "vector/vectors.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+_Static_assert(PITH_AT_GOAL == (int)PITH_STOP_CONVERGED && PITH_NOT_FINITE == (int)PITH_STOP_NOT_FINITE &&
+                   PITH_BROKE_DOWN == (int)PITH_STOP_BREAKDOWN &&
+                   PITH_INDEFINITE == (int)PITH_STOP_INDEFINITE,
+               "a cycle halts with a pith_stop");
+
+static const struct {
+    const char *name, *cause;
+} stops[] = {
+    [PITH_STOP_CONVERGED] = {"converged", ""},
+    [PITH_STOP_MAX_ITERATIONS] = {"max_iterations", "it ran out of iterations"},
+    [PITH_STOP_NOT_FINITE] = {"not_finite", "it met a NaN or an infinity"},
+    [PITH_STOP_BREAKDOWN] = {"breakdown",
+                             "it broke down; the matrix may be singular or not positive definite"},
+    [PITH_STOP_INDEFINITE] = {"indefinite", "the matrix or its preconditioner is not positive definite"},
+    [PITH_STOP_STAGNATED] = {"stagnated", "the residual has stopped falling"},
+    [PITH_STOP_MONITOR] = {"monitor", "the monitor stopped it"},
+};
+
+const char *pith_stop_name(pith_stop stop)
+{
+    return (size_t)stop < sizeof stops / sizeof *stops ? stops[stop].name : NULL;
+}
+
+static bool is_single(const pith_solver *s)
+{
+    return pith_real_type(s->a.type) == PITH_F32;
+}
+
+/* The only way that numbers reach the host. It waits for this queue alone. */
+static void fetch(pith_solver *s, void *to, pith_view *seen, pith_view *from)
+{
+    PITH_DO(s, pith_copy(s->queue, seen, from));
+    PITH_DO(s, pith_queue_fence(s->queue));
+    memcpy(to, pith_pointer(seen->address), (size_t)seen->bytes);
+}
+
+static pith_sums total_and_fetch(pith_solver *s)
+{
+    pith_sums latest = {0};
+    pith_solver_total(s, PITH_LATEST);
+    fetch(s, &latest, s->seen_sums, s->sum[PITH_LATEST].all);
+    return latest;
+}
+
+/* How many iterations to queue before looking at the cycle again. Those after it halts are wasted, so they
+ * are kept to a small share of those done. */
+static pith_index look_ahead(const pith_solver *s, pith_index done)
+{
+    if (s->options.monitor || s->a.sum || pith_device_describe(pith_queue_device(s->queue))->host_memory)
+        return 1;
+    return pith_smaller(2 + done / 32, 16);
+}
+
+/* Returns why it halted, or 0 if it ran its length. */
+static pith_stop run_cycle(pith_solver *s, pith_cycle cycle, double b_norm, pith_index *iterations)
+{
+    const pith_solver_options *options = &s->options;
+    const pith_index before = *iterations, left = options->max_iterations - before;
+    const pith_index length = s->method->has_basis ? pith_smaller(left, options->restart) : left;
+    PITH_STEP(s, pith_cycle_set, cycle, s->cycle);
+    s->method->begin(s);
+    for (pith_index k = 0; k < length && !cycle.halt && !s->status;) {
+        for (const pith_index end = k + pith_smaller(look_ahead(s, before + k), length - k); k < end; ++k)
+            s->method->iterate(s, k);
+        fetch(s, &cycle, s->seen_cycle, s->cycle);
+        if (!s->status && options->monitor && cycle.iterations == k &&
+            !options->monitor(options->context, before + k, cycle.norm / b_norm))
+            cycle.halt = PITH_STOP_MONITOR;
+    }
+    if (s->method->end && cycle.iterations > 0)
+        s->method->end(s, cycle.iterations);
+    *iterations += s->status ? 0 : cycle.iterations;
+    return (pith_stop)cycle.halt;
+}
+
+/* Returns 0 to go on. A breakdown is worth a fresh start if the cycle gained something. */
+static pith_stop judge(double norm, double previous, double goal, pith_stop halt, bool out_of_iterations)
+{
+    if (!isfinite(norm))
+        return PITH_STOP_NOT_FINITE;
+    if (norm <= goal)
+        return PITH_STOP_CONVERGED;
+    if (halt && halt != PITH_STOP_CONVERGED && (halt != PITH_STOP_BREAKDOWN || norm >= previous))
+        return halt;
+    if (out_of_iterations)
+        return PITH_STOP_MAX_ITERATIONS;
+    return norm >= previous ? PITH_STOP_STAGNATED : (pith_stop)0;
+}
+
+/* Residuals are measured in a unit near the size of b, so that their squares neither overflow nor vanish. */
+static double unit_for(const pith_solver *s, double magnitude)
+{
+    const int limit = (is_single(s) ? FLT_MAX_EXP : DBL_MAX_EXP) - 8;
+    return ldexp(1, (int)pith_larger(-limit, pith_smaller(ilogb(magnitude), limit)));
+}
+
+static pith_solver_result solve(pith_solver *s, pith_view *b)
+{
+    const pith_sum_views *latest = &s->sum[PITH_LATEST];
+    PITH_DO(s, pith_fill(s->queue, s->sums, PITH_TYPE(pith_sums), &(pith_sums){0}));
+    PITH_PASS(s, pith_pass_magnitude, _into, latest->real, b);
+    const double magnitude = total_and_fetch(s).dot.re;
+    if (!isfinite(magnitude))
+        return (pith_solver_result){.stop = PITH_STOP_NOT_FINITE, .residual = NAN};
+    if (magnitude == 0) {
+        PITH_DO(s, pith_fill(s->queue, s->x, s->a.type, &PITH_REAL(0)));
+        PITH_DO(s, pith_queue_fence(s->queue));
+        return (pith_solver_result){.stop = PITH_STOP_CONVERGED};
+    }
+
+    pith_solver_result result = {0};
+    pith_cycle cycle = {.unit = unit_for(s, magnitude),
+                        .norm = INFINITY,
+                        .epsilon = is_single(s) ? FLT_EPSILON : DBL_EPSILON};
+    for (pith_stop halt = 0;;) {
+        pith_solver_apply(s, s->x, s->vectors[0]);
+        PITH_PASS(s, pith_pass_residual, _into, latest->real, latest->squares, 1 / cycle.unit, b,
+                  s->vectors[0]);
+        const pith_sums sums = total_and_fetch(s);
+        const double b_norm = sqrt(sums.dot.re), norm = sqrt(sums.squares);
+        const double goal = fmax(s->options.rtol * b_norm, s->options.atol / cycle.unit);
+        result.residual = norm / b_norm;
+        result.stop = judge(norm, cycle.norm, goal, halt, result.iterations == s->options.max_iterations);
+        if (result.stop || s->status)
+            return result;
+        cycle.norm = norm;
+        cycle.goal = fmax(goal, cycle.epsilon * norm); /* below which an estimate means nothing */
+        halt = run_cycle(s, cycle, b_norm, &result.iterations);
+    }
+}
+
+pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view *b, pith_view *x,
+                              pith_solver_result *result)
+{
+    if (result)
+        *result = (pith_solver_result){0};
+    if (!queue || !solver || !b || !x)
+        return pith_refuse_null(!queue ? "queue" : !solver ? "solver" : !b ? "b" : "x");
+    const pith_view *own = solver->vectors[0];
+    if (pith_check_vectors(__func__, queue, "the solver", own, "b", b) ||
+        pith_check_alike(__func__, queue, own, "x", x))
+        return PITH_ERROR_ARGUMENT;
+    if (pith_views_overlap(b, x))
+        return pith_refuse("pith_solver_solve: b and x overlap");
+
+    solver->queue = queue;
+    solver->x = x;
+    solver->status = PITH_OK;
+    const pith_solver_result found = solve(solver, b);
+    if (solver->status)
+        return solver->status;
+    if (result)
+        *result = found;
+    if (found.stop == PITH_STOP_CONVERGED)
+        return PITH_OK;
+    return pith_fail(PITH_ERROR_CONVERGENCE,
+                     "%s did not converge, with a residual of %.3g at iteration %ld: %s",
+                     solver->method->name, found.residual, found.iterations, stops[found.stop].cause);
+}
