@@ -34,7 +34,7 @@ typedef struct command {
     outcome (*run)(const arguments *given);
 } command;
 
-extern const command devices_command, list_command, run_command;
+extern const command devices_command, list_command, run_command, matrix_command, solve_command;
 
 /* Options that mean the same in every command that has them. */
 extern const option backend_option, threads_option, json_option;

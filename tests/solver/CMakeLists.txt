@@ -1,0 +1,7 @@
+pith_add_test(test_solvers SOURCES test_solvers.c system.c DEVICES serial openmp check opencl cuda)
+pith_add_test(test_solver_stops SOURCES test_solver_stops.c system.c DEVICES openmp check opencl cuda)
+
+if(PITH_BUILD_COMMAND)
+    pith_add_test(test_matrix_commands SOURCES test_matrix_commands.c LIBRARIES pith_suite_fixtures)
+    add_dependencies(test_matrix_commands pith_command)
+endif()
