@@ -13,8 +13,9 @@ void expdist_check(const problem *p, findings *found)
     /* A million equal terms drift by more than the tolerance in double, so runs are joined in long double. */
     enum { RUN = 1024 };
     long double total = 0;
-#pragma omp parallel for reduction(+ : total)
+#pragma omp parallel for
     for (pith_index i = 0; i < n_a; i++) {
+        long double row = 0;
         for (pith_index start = 0; start < n_b; start += RUN) {
             double sum = 0;
             for (pith_index j = start; j < start + RUN && j < n_b; j++) {
@@ -22,8 +23,10 @@ void expdist_check(const problem *p, findings *found)
                                    pow(number_at(type, a, n_a + i) - number_at(type, b, n_b + j), 2);
                 sum += exp(-distance2 / (number_at(type, scale_a, i) + number_at(type, scale_b, j)));
             }
-            total += sum;
+            row += sum;
         }
+#pragma omp critical(expdist_total)
+        total += row;
     }
     const double expected = (double)total;
     expect_near(found, output(p, "cost"), 0, expected, (type == PITH_F32 ? 2e-5 : 1e-11) * expected + 1e-25);

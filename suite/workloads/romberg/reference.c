@@ -34,7 +34,7 @@ void romberg_check(const problem *p, findings *found)
     const double width = (b - a) / (double)pieces;
     const array *trapezoid = output(p, "trapezoid");
     const array *partial = output(p, "partial");
-    long double integral = 0;
+    double integral = 0;
     double tolerances = 0;
 #pragma omp parallel for reduction(+ : integral, tolerances)
     for (pith_index s = 0; s < pieces; s++) {
@@ -48,5 +48,5 @@ void romberg_check(const problem *p, findings *found)
         integral += table[levels - 1][levels - 1];
         tolerances += tolerance;
     }
-    expect_near(found, output(p, "integral"), 0, (double)integral, tolerances);
+    expect_near(found, output(p, "integral"), 0, integral, tolerances);
 }
