@@ -41,9 +41,11 @@ int main(int argc, char **argv)
     const pith_device_info *info = pith_device_describe(device);
     printf("%s: %s (%s), %d compute units; medians of %d\n", info->name, info->model, info->target,
            info->compute_units, ROUNDS);
-    if (info->host_memory)
+    if (info->host_memory) /* first, because it reads the process's peak memory */
         measure_cpu(device);
-    else
+    measure_bandwidth(device, 1 << 25, false);
+    measure_bandwidth(device, 1 << 28, true);
+    if (!info->host_memory)
         measure_gpu(device);
     pith_device_close(device);
     return EXIT_SUCCESS;

@@ -15,5 +15,6 @@ void race(void *context, int count, contender *const *contenders, double *median
 
 void measure_cpu(pith_device *device);
 void measure_gpu(pith_device *device);
+void measure_bandwidth(pith_device *device, pith_index n, bool with_product);
 
 #endif

@@ -1,4 +1,4 @@
-/* Bandwidth against the device's own copy, a launch against the driver's, and loading from a warm cache. */
+/* A launch against the driver's, and loading from a warm cache. */
 #include "backends/cuda/api.h"
 #include "baseline_kernels.h"
 #include "baselines.h"
@@ -14,54 +14,12 @@ enum { LAUNCHES = 10000 };
 
 typedef struct {
     pith_queue *queue;
-    pith_index n;
-    pith_view *a, *b, *c;
     struct {
         PITH_CUDA_FUNCTIONS(DRIVER_FIELD)
     } cu;
     CUfunction empty;
     void *stream;
 } bench;
-
-static void copy(void *context)
-{
-    bench *on = context;
-    require(pith_copy(on->queue, on->a, on->b));
-    require(pith_queue_fence(on->queue));
-}
-
-static void triad(void *context)
-{
-    bench *on = context;
-    require(stream_triad(on->queue, pith_range(0, on->n), on->a, on->b, 0.4, on->c));
-    require(pith_queue_fence(on->queue));
-}
-
-static void dot(void *context)
-{
-    bench *on = context;
-    double sum;
-    require(stream_dot(on->queue, pith_range(0, on->n), &sum, on->b, on->c));
-}
-
-static void measure_bandwidth(pith_device *device, bench *on, pith_index n)
-{
-    pith_view **views[] = {&on->a, &on->b, &on->c};
-    on->n = n;
-    for (int k = 0; k < 3; ++k) {
-        require(pith_view_create(device, "stream", PITH_F64, PITH_SHAPE(n), views[k]));
-        require(scatter_values(on->queue, pith_range(0, n), *views[k]));
-    }
-    double seconds[3];
-    race(on, 3, (contender *const[]){copy, triad, dot}, seconds);
-    const double gigabytes = 8e-9 * (double)n;
-    const double rates[3] = {2 * gigabytes / seconds[0], 3 * gigabytes / seconds[1],
-                             2 * gigabytes / seconds[2]};
-    printf("n = %9ld  copy %.0f GB/s  triad %.0f GB/s (%.1f%%)  dot %.0f GB/s (%.1f%%)\n", n, rates[0],
-           rates[1], 100 * rates[1] / rates[0], rates[2], 100 * rates[2] / rates[0]);
-    for (int k = 0; k < 3; ++k)
-        pith_view_release(*views[k]);
-}
 
 static void launch_with_pith(void *context)
 {
@@ -125,9 +83,6 @@ void measure_gpu(pith_device *device)
 {
     const pith_device_info *info = pith_device_describe(device);
     bench on = {.queue = pith_device_queue(device)};
-    measure_bandwidth(device, &on, 1 << 25);
-    if (info->is_gpu)
-        measure_bandwidth(device, &on, 1 << 28);
     if (strcmp(info->backend, "cuda") == 0)
         measure_launch(&on);
     measure_warm_load(info->name);
