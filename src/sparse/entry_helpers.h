@@ -4,6 +4,10 @@
 
 #include <pith/kernel.h>
 
+/* In a row up to this long, an entry finds its sorted place by counting those that come before it. That takes
+ * quadratic time, but has no branches, and beats sorting. */
+#define PITH_RANKED_ROW 512
+
 /* The last of rows [row, rows] that starts at or before `entry`: the one that holds it, if any does. The cost
  * grows with the logarithm of the distance from `row`, which must not be past the answer. */
 PITH_FUNCTION pith_index pith_row_of(PITH_GLOBAL const int64_t *offsets, pith_index rows, pith_index row,

@@ -1,5 +1,5 @@
 /* Grouping entries by row, in their order: the heart of a transpose, of assembly from triplets, and of a
- * reverse map. No counter is shared, so three rows are as fast as three million. */
+ * reverse map. No counter is contended for, so three rows are as fast as three million. */
 #include "core/integers.h"
 #include "sparse/entries.h"
 #include "sparse/group_kernels.h"
@@ -7,7 +7,10 @@
 #include <pith/algorithms.h>
 #include <pith/copy.h>
 
-enum { PART_ENTRIES = 16384 }; /* the fewest that are worth a thread */
+enum {
+    PART_ENTRIES = 16384,   /* the fewest that are worth a thread */
+    TICKETED_MEAN_ROW = 100 /* with longer rows, sorting each of them costs more than sorting the list */
+};
 
 typedef struct {
     pith_queue *queue;
@@ -70,30 +73,76 @@ static pith_status group_by_counting(grouping *job)
     return status;
 }
 
-/* The result's columns hold the sorted targets until the offsets are known. */
-static pith_status group_by_sorting(const grouping *job)
+/* Far less traffic than a radix sort, if every row is short. Sorting a row restores the list's order only if
+ * the list's columns never fall, and if its repeats, should there be any, cannot be told apart. */
+static pith_status group_by_tickets(const grouping *job, const pith_matrix *matrix, pith_loan *loan,
+                                    bool *done)
 {
     const pith_entry_list *list = job->list;
     const pith_matrix_info *made = job->made;
     pith_queue *queue = job->queue;
-    pith_loan loan;
-    pith_status status = pith_loan_begin(
-        queue, PITH_NEEDS({PITH_I64, made->entries}, {PITH_I32, list->offsets ? made->entries : 0}), &loan);
-    pith_view *positions = &loan.view[0], *columns = list->columns ? list->columns : &loan.view[1];
+    pith_view tickets = pith_view_window(&loan->view[0], 0, PITH_U16, made->entries);
+    pith_view *columns = &loan->view[1], *lengths = &loan->view[2];
+    pith_matrix_structure facts = {0};
+    pith_status status = pith_fill(queue, lengths, PITH_I32, &(int32_t){0});
     if (!status)
-        status = pith_count_up(queue, positions);
+        status = pith_draw_tickets(queue, pith_league(pith_pieces(made->entries, PITH_TICKET_ENTRIES), 32),
+                                   made->entries, list->targets, lengths, &tickets);
     if (!status)
-        status = pith_copy(queue, made->columns, list->targets);
+        status = pith_prefix_sum_exclusive(queue, made->offsets, lengths);
+    if (!status)
+        status = pith_measure_lengths(queue, matrix, &facts);
+    if (status || facts.longest_row > PITH_RANKED_ROW)
+        return status;
+
+    pith_row_order order = {0};
+    status = pith_seat_entries(queue, pith_range(0, made->entries), job->shape, list->targets, &tickets,
+                               columns, job->given_words, made->offsets, made->columns, job->made_words);
+    if (!status)
+        status = pith_sort_each_row(queue, matrix);
+    if (!status && list->values)
+        status = pith_survey_order(queue, matrix, &order);
+    *done = order.repeats == 0;
+    return status;
+}
+
+/* The result's columns hold the sorted targets until the offsets are known. */
+static pith_status group_by_sorting(const grouping *job, pith_view *positions, pith_view *columns)
+{
+    const pith_matrix_info *made = job->made;
+    pith_queue *queue = job->queue;
+    pith_status status = pith_count_up(queue, positions);
+    if (!status)
+        status = pith_copy(queue, made->columns, job->list->targets);
     if (!status)
         status = pith_sort_by_key(queue, made->columns, positions);
     if (!status)
         status = pith_find_row_starts(queue, pith_range(0, made->rows + 1), made->entries, made->columns,
                                       made->offsets);
-    if (!status && list->offsets)
-        status = pith_expand_rows(queue, list->offsets, columns);
     if (!status)
         status = pith_fetch_entries(queue, pith_range(0, made->entries), job->shape, positions, columns,
                                     job->given_words, made->columns, job->made_words);
+    return status;
+}
+
+static pith_status group_in_teams(const grouping *job, const pith_matrix *matrix)
+{
+    const pith_entry_list *list = job->list;
+    const pith_index entries = job->shape.entries;
+    const bool tries_tickets = !list->columns && entries < TICKETED_MEAN_ROW * list->rows;
+    pith_loan loan;
+    pith_status status =
+        pith_loan_begin(job->queue,
+                        PITH_NEEDS({PITH_I64, entries}, {PITH_I32, list->offsets ? entries : 0},
+                                   {PITH_I32, tries_tickets ? list->rows : 0}),
+                        &loan);
+    if (!status && list->offsets)
+        status = pith_expand_rows(job->queue, list->offsets, &loan.view[1]);
+    bool done = false;
+    if (!status && tries_tickets)
+        status = group_by_tickets(job, matrix, &loan, &done);
+    if (!status && !done)
+        status = group_by_sorting(job, &loan.view[0], list->columns ? list->columns : &loan.view[1]);
     pith_loan_end(&loan);
     return status;
 }
@@ -114,7 +163,7 @@ pith_status pith_group_entries(pith_queue *queue, const pith_entry_list *list, p
     const pith_grouping shape = {entries, list->rows, list->cols,
                                  1,       source,     pith_words_per_value(list->values)};
     grouping job = {queue, list, made, shape, &given_words, &made_words};
-    return pith_prefers_serial_jobs(queue) ? group_by_counting(&job) : group_by_sorting(&job);
+    return pith_prefers_serial_jobs(queue) ? group_by_counting(&job) : group_in_teams(&job, *matrix);
 }
 
 pith_status pith_transpose_with(pith_queue *queue, const pith_matrix *matrix, pith_view *values,

@@ -19,6 +19,9 @@ typedef struct pith_grouping {
 /* The target rows whose counters one thread turns into cursors. */
 #define PITH_CURSOR_ROWS 1024
 
+/* How many entries ahead a thread asks for the places that it will write. */
+#define PITH_DEAL_AHEAD ((pith_index)16)
+
 /* A part has counters only for rows [low, high), which are few if the matrix is banded. */
 typedef struct pith_part {
     pith_index low, high;
@@ -101,6 +104,12 @@ PITH_FOR(pith_deal_parts, p, (VALUE, pith_grouping, grouping), (IN, pith_part, p
             stop = pith_min(end, given_offsets[row + 1]);
         }
         for (; k < stop; ++k) {
+            if (k + 2 * PITH_DEAL_AHEAD < end) {
+                const pith_index soon = cursors[base + targets[k + PITH_DEAL_AHEAD]];
+                PITH_PREFETCH(cursors, base + targets[k + 2 * PITH_DEAL_AHEAD]);
+                PITH_PREFETCH(columns, soon);
+                PITH_PREFETCH(values, soon * grouping.words);
+            }
             const pith_index place = cursors[base + targets[k]]++;
             columns[place] = grouping.source == PITH_FROM_COLUMNS   ? given[k]
                              : grouping.source == PITH_FROM_OFFSETS ? (int32_t)row
@@ -108,6 +117,33 @@ PITH_FOR(pith_deal_parts, p, (VALUE, pith_grouping, grouping), (IN, pith_part, p
             PITH_MOVE_VALUE(grouping.words, values, place, given_values, k);
         }
     }
+}
+
+/* ---- By tickets: each entry draws a place in its row, and the rows are sorted afterwards ---- */
+
+#define PITH_TICKET_ENTRIES 1024
+
+/* A member gives up at the first row that is too long, so no counter is contended for long. */
+PITH_TEAM(pith_draw_tickets, team, (VALUE, pith_index, entries), (IN, int32_t, targets),
+          (INOUT, int32_t, lengths), (OUT, uint16_t, tickets))
+{
+    const pith_index begin = pith_league_rank(team) * PITH_TICKET_ENTRIES,
+                     end = pith_min(begin + PITH_TICKET_ENTRIES, entries);
+    int32_t ticket = 0;
+    for (pith_index k = begin + pith_team_rank(team); k < end && ticket < PITH_RANKED_ROW;
+         k += pith_team_size(team)) {
+        ticket = pith_atomic_add(lengths + targets[k], 1);
+        tickets[k] = (uint16_t)ticket;
+    }
+}
+
+PITH_FOR(pith_seat_entries, k, (VALUE, pith_grouping, grouping), (IN, int32_t, targets),
+         (IN, uint16_t, tickets), (IN, int32_t, given), (IN, uint32_t, given_values), (IN, int64_t, offsets),
+         (OUT, int32_t, columns), (OUT, uint32_t, values))
+{
+    const pith_index place = offsets[targets[k]] + tickets[k];
+    columns[place] = grouping.source == PITH_FROM_POSITION ? (int32_t)k : given[k];
+    PITH_MOVE_VALUE(grouping.words, values, place, given_values, k);
 }
 
 /* ---- By sorting the targets, with the position that each came from ---- */

@@ -36,11 +36,21 @@ PITH_FUNCTION void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) fac
 
 /* ---- One thread to a share of the tasks ---- */
 
+PITH_FUNCTION void PITH_TYPED(pith_read_ahead)(pith_index length, PITH_GLOBAL const int32_t *columns,
+                                               PITH_GLOBAL const PITH_T *values)
+{
+    for (pith_index k = 0; k < length; k += 8) {
+        PITH_PREFETCH(columns, k + PITH_READ_AHEAD);
+        PITH_PREFETCH(values, k + PITH_READ_AHEAD);
+    }
+}
+
 PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBAL const int32_t *columns,
                                                    PITH_GLOBAL const PITH_T *values,
                                                    PITH_GLOBAL const PITH_T *x)
 {
     PITH_T sum = PITH_NOTHING;
+    PITH_TYPED(pith_read_ahead)(length, columns, values);
     for (pith_index k = 0; k < length; ++k)
         sum = pith_add(sum, pith_mul(values[k], x[columns[k]]));
     return sum;
@@ -61,9 +71,14 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(pith_index length, PITH_GLOBA
     PITH_T lanes[PITH_ROW_LANES];
     for (int l = 0; l < PITH_ROW_LANES; ++l)
         lanes[l] = PITH_NOTHING;
-    for (pith_index k = 0; k < length; k += PITH_ROW_LANES)
-        for (pith_index l = 0; l < pith_min(length - k, (pith_index)PITH_ROW_LANES); ++l)
+    pith_index k = 0;
+    for (; k + PITH_ROW_LANES <= length; k += PITH_ROW_LANES) {
+        PITH_TYPED(pith_read_ahead)(PITH_ROW_LANES, columns + k, values + k);
+        for (int l = 0; l < PITH_ROW_LANES; ++l)
             lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
+    }
+    for (pith_index l = 0; l < length - k; ++l)
+        lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
     return PITH_TYPED(pith_join_lanes)(lanes);
 }
 
@@ -80,16 +95,18 @@ PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors)
         PITH_T sums[PITH_BAND_ROWS];
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             sums[r] = PITH_NOTHING;
-        for (pith_index k = 0; k < length; ++k)
+        for (pith_index k = 0; k < length; ++k) {
+            PITH_PREFETCH(values, row * length + k * PITH_BAND_ROWS + PITH_READ_AHEAD);
             for (int r = 0; r < PITH_BAND_ROWS; ++r)
                 sums[r] =
                     pith_add(sums[r], pith_mul(values[(row + r) * length + k], x[columns[k] + row + r]));
+        }
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             PITH_TYPED(pith_store_row)(factors, sums[r], y + row + r);
     }
     for (; row < task.rows; ++row)
         PITH_TYPED(pith_store_row)
-        (factors, PITH_TYPED(pith_sum_in_order)(length, columns, values + row * length, x + row), y + row);
+    (factors, PITH_TYPED(pith_sum_in_order)(length, columns, values + row * length, x + row), y + row);
 }
 
 PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
@@ -102,6 +119,10 @@ PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product)
     for (pith_index t = pith_first_task(product, tasks, share, shares); t < end; ++t) {
         const pith_row_task task = tasks[t];
         if (task.kind == PITH_TASK_BAND) {
+            /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
+            const pith_row_task later = tasks[pith_min(t + 2, end - 1)];
+            PITH_PREFETCH(columns, later.begin);
+            PITH_PREFETCH(offsets, later.row);
             PITH_TYPED(pith_multiply_band)
             (factors, task, columns + task.begin, values + task.begin, x, y + task.row);
         } else if (task.kind == PITH_TASK_ROWS) {

@@ -7,6 +7,9 @@
 /* The rows of a band that a CPU sums side by side. */
 #define PITH_BAND_ROWS 8
 
+/* How many entries ahead a CPU asks for the matrix. */
+#define PITH_READ_AHEAD 512
+
 /* The entries that each member of a team loads before it uses any, and that the team has in flight. */
 #define PITH_ROUND_LOADS 8
 #define PITH_ROUND (PITH_ROUND_LOADS * PITH_ROW_LANES)

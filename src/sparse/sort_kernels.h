@@ -4,9 +4,8 @@
 
 #include "sparse/entry_helpers.h"
 
-/* Up to this length, an entry finds its place by counting those that come before it. That takes quadratic
- * time, but has no branches, and beats sorting. */
-#define PITH_RANKED_ROW 512
+/* A team of one ranks a vector of entries at a time. */
+#define PITH_RANKED_AT_ONCE 8
 
 /* A team sorts the rows that start within a window of this many entries. */
 #define PITH_SORT_WINDOW 768
@@ -20,13 +19,18 @@ PITH_FOR(pith_find_window_rows, window, (VALUE, pith_index, rows), (IN, int64_t,
     first_rows[window] = window == 0 ? 0 : (int32_t)pith_min(pith_row_of(offsets, rows, 0, before) + 1, rows);
 }
 
-PITH_FUNCTION int32_t pith_rank_in_row(PITH_SCRATCH const int32_t *row, int32_t length, int32_t at)
+/* The ranks of `count` entries of a row, from entry `at`. Those past the row's end have no meaning. */
+PITH_FUNCTION void pith_rank_in_row(PITH_SCRATCH const int32_t *row, int32_t length, int32_t at,
+                                    int32_t count, int32_t *ranks)
 {
-    const int32_t column = row[at];
-    int32_t rank = 0;
+    int32_t column[PITH_RANKED_AT_ONCE];
+    for (int32_t l = 0; l < count; ++l) {
+        column[l] = row[pith_min(at + l, length - 1)];
+        ranks[l] = 0;
+    }
     for (int32_t k = 0; k < length; ++k)
-        rank += row[k] < column + (k < at);
-    return rank;
+        for (int32_t l = 0; l < count; ++l)
+            ranks[l] += row[k] < column[l] + (k < at + l);
 }
 
 PITH_TEAM(pith_sort_short_rows, team, (VALUE, int32_t, words), (IN, int32_t, first_rows),
@@ -42,8 +46,10 @@ PITH_TEAM(pith_sort_short_rows, team, (VALUE, int32_t, words), (IN, int32_t, fir
         staged_values[k] = values[begin * words + k];
     pith_team_barrier(team);
 
+    const int32_t members = pith_team_size(team), at_once = members == 1 ? PITH_RANKED_AT_ONCE : 1;
     pith_index row_begin = 0, row_end = 0;
-    PITH_TEAM_FOR(team, k, count) {
+    for (pith_index k = pith_team_rank(team); k < count;
+         k = members == 1 ? pith_min(k + at_once, row_end) : k + members) {
         if (k >= row_end) {
             row = pith_row_of(offsets, end_row, row, begin + k);
             row_begin = offsets[row] - begin;
@@ -51,11 +57,14 @@ PITH_TEAM(pith_sort_short_rows, team, (VALUE, int32_t, words), (IN, int32_t, fir
         }
         if (row_end - row_begin > PITH_RANKED_ROW)
             continue;
-        const pith_index place = begin + row_begin +
-                                 pith_rank_in_row(staged_columns + row_begin, (int32_t)(row_end - row_begin),
-                                                  (int32_t)(k - row_begin));
-        columns[place] = staged_columns[k];
-        PITH_MOVE_VALUE(words, values, place, staged_values, k);
+        int32_t ranks[PITH_RANKED_AT_ONCE];
+        pith_rank_in_row(staged_columns + row_begin, (int32_t)(row_end - row_begin), (int32_t)(k - row_begin),
+                         at_once, ranks);
+        for (int32_t l = 0; l < at_once && k + l < row_end; ++l) {
+            const pith_index place = begin + row_begin + ranks[l];
+            columns[place] = staged_columns[k + l];
+            PITH_MOVE_VALUE(words, values, place, staged_values, k + l);
+        }
     }
 }
 
