@@ -105,10 +105,10 @@ PITH_FOR(pith_deal_parts, p, (VALUE, pith_grouping, grouping), (IN, pith_part, p
         }
         for (; k < stop; ++k) {
             if (k + 2 * PITH_DEAL_AHEAD < end) {
-                const pith_index soon = cursors[base + targets[k + PITH_DEAL_AHEAD]];
-                PITH_PREFETCH(cursors, base + targets[k + 2 * PITH_DEAL_AHEAD]);
-                PITH_PREFETCH(columns, soon);
-                PITH_PREFETCH(values, soon * grouping.words);
+                pith_prefetch(&cursors[base + targets[k + 2 * PITH_DEAL_AHEAD]], 1);
+                pith_prefetch(columns + cursors[base + targets[k + PITH_DEAL_AHEAD]], 1);
+                if (grouping.words > 0)
+                    pith_prefetch(values + cursors[base + targets[k + PITH_DEAL_AHEAD]] * grouping.words, 1);
             }
             const pith_index place = cursors[base + targets[k]]++;
             columns[place] = grouping.source == PITH_FROM_COLUMNS   ? given[k]

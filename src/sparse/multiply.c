@@ -6,6 +6,7 @@
 #include "sparse/multiply_kernels.h"
 
 enum {
+    NEAR_CACHE_BYTES = 1 << 20,
     SHARED_WORK = 8192,    /* less than this is done before other threads would wake */
     SHARES_PER_THREAD = 32 /* for irregular matrices, where the cost of reading x cannot be foreseen */
 };
@@ -49,13 +50,15 @@ static pith_status run_tasks(pith_queue *queue, const pith_matrix *matrix, pith_
     const pith_matrix_info *a = &matrix->info;
     pith_view *tasks = matrix->analysis->tasks, *splits = matrix->analysis->splits;
     const pith_type type = values->info.type;
-    const pith_product product = {with->alpha, with->beta, tasks->info.count,
-                                  pith_work_before(a->entries, a->rows)};
+    const bool irregular = splits->info.count > 0;
+    const pith_product product = {
+        with->alpha, with->beta, tasks->info.count, pith_work_before(a->entries, a->rows),
+        irregular && with->x->bytes > NEAR_CACHE_BYTES ? a->entries - PITH_GATHER_AHEAD : 0};
     pith_status status;
     if (pith_prefers_serial_jobs(queue))
         status = PITH_FOR_SCALAR(type, pith_multiply_shares, )(
-            queue, share_among_threads(queue, product.cost, splits->info.count > 0), product, tasks,
-            a->offsets, a->columns, values, with->x, with->y, sums);
+            queue, share_among_threads(queue, product.cost, irregular), product, tasks, a->offsets,
+            a->columns, values, with->x, with->y, sums);
     else
         status = PITH_FOR_SCALAR(type, pith_multiply_tasks, )(
             queue, pith_league(product.tasks, PITH_ROW_LANES), product, tasks, a->offsets, a->columns, values,

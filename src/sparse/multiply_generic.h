@@ -36,13 +36,11 @@ PITH_FUNCTION void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) fac
 
 /* ---- One thread to a share of the tasks ---- */
 
-PITH_FUNCTION void PITH_TYPED(pith_read_ahead)(pith_index length, PITH_GLOBAL const int32_t *columns,
-                                               PITH_GLOBAL const PITH_T *values)
+PITH_FUNCTION void PITH_TYPED(pith_ask_for_x)(pith_index length, PITH_GLOBAL const int32_t *columns,
+                                              PITH_GLOBAL const PITH_T *x)
 {
-    for (pith_index k = 0; k < length; k += 8) {
-        PITH_PREFETCH(columns, k + PITH_READ_AHEAD);
-        PITH_PREFETCH(values, k + PITH_READ_AHEAD);
-    }
+    for (pith_index k = 0; k < length; ++k)
+        pith_prefetch(x + columns[k + PITH_GATHER_AHEAD], 1);
 }
 
 PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBAL const int32_t *columns,
@@ -50,7 +48,6 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBA
                                                    PITH_GLOBAL const PITH_T *x)
 {
     PITH_T sum = PITH_NOTHING;
-    PITH_TYPED(pith_read_ahead)(length, columns, values);
     for (pith_index k = 0; k < length; ++k)
         sum = pith_add(sum, pith_mul(values[k], x[columns[k]]));
     return sum;
@@ -64,7 +61,8 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_join_lanes)(PITH_T *lanes)
     return lanes[0];
 }
 
-PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(pith_index length, PITH_GLOBAL const int32_t *columns,
+PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(bool scattered, pith_index length,
+                                                   PITH_GLOBAL const int32_t *columns,
                                                    PITH_GLOBAL const PITH_T *values,
                                                    PITH_GLOBAL const PITH_T *x)
 {
@@ -73,10 +71,15 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(pith_index length, PITH_GLOBA
         lanes[l] = PITH_NOTHING;
     pith_index k = 0;
     for (; k + PITH_ROW_LANES <= length; k += PITH_ROW_LANES) {
-        PITH_TYPED(pith_read_ahead)(PITH_ROW_LANES, columns + k, values + k);
+        pith_prefetch(columns + k + PITH_READ_AHEAD, PITH_ROW_LANES);
+        pith_prefetch(values + k + PITH_READ_AHEAD, PITH_ROW_LANES);
+        if (scattered)
+            PITH_TYPED(pith_ask_for_x)(PITH_ROW_LANES, columns + k, x);
         for (int l = 0; l < PITH_ROW_LANES; ++l)
             lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
     }
+    if (scattered)
+        PITH_TYPED(pith_ask_for_x)(length - k, columns + k, x);
     for (pith_index l = 0; l < length - k; ++l)
         lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
     return PITH_TYPED(pith_join_lanes)(lanes);
@@ -96,7 +99,7 @@ PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors)
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             sums[r] = PITH_NOTHING;
         for (pith_index k = 0; k < length; ++k) {
-            PITH_PREFETCH(values, row * length + k * PITH_BAND_ROWS + PITH_READ_AHEAD);
+            pith_prefetch(values + row * length + k * PITH_BAND_ROWS + PITH_READ_AHEAD, PITH_BAND_ROWS);
             for (int r = 0; r < PITH_BAND_ROWS; ++r)
                 sums[r] =
                     pith_add(sums[r], pith_mul(values[(row + r) * length + k], x[columns[k] + row + r]));
@@ -118,22 +121,24 @@ PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product)
     const pith_index end = pith_first_task(product, tasks, share + 1, shares);
     for (pith_index t = pith_first_task(product, tasks, share, shares); t < end; ++t) {
         const pith_row_task task = tasks[t];
+        const bool scattered = pith_is_scattered(product, task, columns);
         if (task.kind == PITH_TASK_BAND) {
             /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
-            const pith_row_task later = tasks[pith_min(t + 2, end - 1)];
-            PITH_PREFETCH(columns, later.begin);
-            PITH_PREFETCH(offsets, later.row);
+            pith_prefetch(columns + tasks[pith_min(t + 2, end - 1)].begin, 32);
+            pith_prefetch(offsets + tasks[pith_min(t + 2, end - 1)].row, 1);
             PITH_TYPED(pith_multiply_band)
             (factors, task, columns + task.begin, values + task.begin, x, y + task.row);
         } else if (task.kind == PITH_TASK_ROWS) {
+            if (scattered)
+                PITH_TYPED(pith_ask_for_x)(task.entries, columns + task.begin, x);
             for (pith_index row = task.row; row < (pith_index)task.row + task.rows; ++row) {
                 const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
                 const PITH_T sum = PITH_TYPED(pith_sum_in_order)(length, columns + begin, values + begin, x);
                 PITH_TYPED(pith_store_row)(factors, sum, y + row);
             }
         } else {
-            const PITH_T sum =
-                PITH_TYPED(pith_sum_in_lanes)(task.entries, columns + task.begin, values + task.begin, x);
+            const PITH_T sum = PITH_TYPED(pith_sum_in_lanes)(scattered, task.entries, columns + task.begin,
+                                                             values + task.begin, x);
             if (task.kind == PITH_TASK_ROW)
                 PITH_TYPED(pith_store_row)(factors, sum, y + task.row);
             else

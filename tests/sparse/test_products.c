@@ -135,7 +135,7 @@ static test_matrix band(int length)
 static void a_row_is_summed_in_the_documented_order(void **state)
 {
     (void)state;
-    assert_order(test_sample(test_is_quick() ? 500 : 60, 4000, lengths, COUNT(lengths), 1));
+    assert_order(test_sample(test_is_quick() ? 500 : 60, 200000, lengths, COUNT(lengths), 1));
     assert_order(test_sample(2, 4000, (int[]){70001, 2048}, 2, 2));
     for (int length = 1; length <= 65; length += length < 9 || length > 62 ? 1 : 9)
         assert_order(band(length));
