@@ -94,8 +94,8 @@ typedef struct workload {
     enum { MEMORY_BOUND, COMPUTE_BOUND, LATENCY_BOUND } bound;
     const parameter *parameters;
     const array_spec *arrays;
-    cost (*cost)(const problem *p);
-    pith_status (*run)(trial *t); /* one repetition; the harness fences after it */
+    cost (*cost)(const problem *p); /* asked after a trial, so it may depend on the arrays */
+    pith_status (*run)(trial *t);   /* one repetition; the harness fences after it */
     checker *check;
 
     /* The rest is optional. */

@@ -70,6 +70,7 @@ static void test_rainflow(void **state)
                    NUMBERS(0.5, 3, -0.5, 0.5, 4, -1, 1, 4, 1, 0.5, 8, 1, 0.5, 9, 0.5, 0.5, 8, 0, 0.5, 6, 1));
     expect_records(&p, 9, NUMBERS(1, 2, 3, 0.5, 4, 2, 0.5, 4, 2, 0, 0, 0));
     expect_records(&p, 18, NUMBERS(0.5, 0, 3, 0, 0, 0));
+    assert_true(p.workload->cost(&p).bytes == 8 * 21 + 24 * 11 + 12 * 3);
     problem_release(&p);
 
     solve_with("rainflow", "num_histories=1 length_unit=2 max_units=1");

@@ -75,7 +75,7 @@ PITH_FUNCTION void add_points(curve c, points *sum, const points *term, const in
         const int32_t across = lifted(c, x == term->x[k] ? heights - c.p : term->x[k] - x);
         rise[k] = x == term->x[k] ? tangent : lifted(c, term->y[k] - y);
         opposite[k] = across == 0;
-        run[k] = (wanted[k] != 0) & (x != NEUTRAL) & (across != 0) ? across : 1;
+        run[k] = ((wanted[k] != 0) & (x != NEUTRAL) & (across != 0)) ? across : 1;
     }
     invert(c, run);
     for (int k = 0; k < STRIP; k++) {

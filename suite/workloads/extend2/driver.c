@@ -179,13 +179,14 @@ static pith_status run(trial *t)
 {
     const problem *p = t->problem;
     const int max_query = (int)whole(p, "max_query");
+    const pith_index row = max_query + 1;
     pith_policy pairs = pith_dynamic(pith_league(whole(p, "n_pairs"), t->device->is_gpu ? 32 : 3), PITH_AUTO);
     return extend2_pairs(t->queue, pairs, scoring_of(p), max_query, (int)whole(p, "max_target"),
                          view_of(t, "query"), view_of(t, "target"), view_of(t, "query_len"),
                          view_of(t, "target_len"), view_of(t, "seed_score"), view_of(t, "subst"),
                          view_of(t, "score"), view_of(t, "query_end"), view_of(t, "target_end"),
                          view_of(t, "full_score"), view_of(t, "full_target_end"), view_of(t, "max_offset"),
-                         max_query + 1, max_query + 1);
+                         row, row, row, row, BASES * row);
 }
 
 const workload extend2_workload = {

@@ -9,10 +9,11 @@ typedef struct scoring {
 
 /* One row of one pair, over the columns [begin, end). */
 typedef struct matrix_row {
-    PITH_GLOBAL const uint8_t *query;
-    PITH_GLOBAL const int8_t *subst; /* for this row's base of the target */
+    PITH_SCRATCH const int8_t *profile; /* each base of the query against this row's base of the target */
     PITH_SCRATCH int32_t *diagonal;
     PITH_SCRATCH int32_t *deletion;
+    PITH_SCRATCH int32_t *cells; /* these two last only for the row */
+    PITH_SCRATCH int32_t *reach;
     int32_t begin, end;
     int32_t edge; /* the score to the left of the first column */
 } matrix_row;
@@ -22,27 +23,37 @@ PITH_FUNCTION int32_t band_for(scoring by, PITH_GLOBAL const int8_t *subst, int3
     int32_t best_match = 0;
     for (int k = 0; k < BASES * BASES; k++)
         best_match = pith_max(best_match, subst[k]);
-    const int32_t reach = query_length * best_match + by.end_bonus;
-    const int32_t gap =
-        pith_min((reach - by.ins_open) / by.ins_extend, (reach - by.del_open) / by.del_extend);
+    const int32_t most = query_length * best_match + by.end_bonus;
+    const int32_t gap = pith_min((most - by.ins_open) / by.ins_extend, (most - by.del_open) / by.del_extend);
     return pith_min(by.band, pith_max(1, 1 + gap));
 }
 
-PITH_FUNCTION int32_t match_score(matrix_row row, int32_t j, int32_t diagonal)
+/* Settles matches and deletions, which need no neighbour, and returns the largest of `reach`. An insertion
+ * from column k arrives at a later j with the score reach[k] - ins_open - j ins_extend. */
+PITH_FUNCTION int32_t score_matches(scoring by, matrix_row row, int32_t from, int32_t to)
 {
-    const int32_t extended = diagonal + row.subst[row.query[j]];
-    return diagonal ? extended : 0;
+    int32_t farthest = 0;
+    for (int32_t j = from; j < to; j++) {
+        const int32_t extended = row.diagonal[j] + row.profile[j];
+        const int32_t match = row.diagonal[j] ? extended : 0;
+        const int32_t deletion = row.deletion[j];
+        row.cells[j] = pith_max(match, deletion);
+        row.deletion[j] = pith_max(pith_max(deletion, match - by.del_open) - by.del_extend, 0);
+        row.reach[j] = match + j * by.ins_extend;
+        farthest = pith_max(farthest, match + j * by.ins_extend);
+    }
+    return farthest;
 }
 
-/* The score of an insertion that arrives at column `from`, where this member's columns begin. Gaps open only
- * from matches, so it is a running maximum over the columns of the members before. */
-PITH_FUNCTION int32_t arriving_insertion(pith_team team, scoring by, matrix_row row, int32_t from, int32_t to)
+/* Each member takes a run of neighbouring columns. Gaps open only from matches, so insertions are a running
+ * maximum, and all else is a vector loop. Returns the key of the row's best cell. */
+PITH_FUNCTION int32_t advance_row(pith_team team, scoring by, matrix_row row)
 {
-    if (pith_team_size(team) == 1)
-        return 0;
-    int32_t own = 0;
-    for (int32_t j = from; j < to; j++)
-        own = pith_max(own, match_score(row, j, row.diagonal[j]) + j * by.ins_extend);
+    const int32_t share = (row.end - row.begin + pith_team_size(team) - 1) / pith_team_size(team);
+    const int32_t from = pith_min(row.begin + pith_team_rank(team) * share, row.end);
+    const int32_t to = pith_min(from + share, row.end);
+    pith_team_barrier(team); /* every member has read what it needs of the row before */
+    const int32_t own = score_matches(by, row, from, to);
     int32_t earlier = 0;
     int32_t running;
     PITH_TEAM_SCAN(team, MAX, int32_t, running, last, member, pith_team_size(team)) {
@@ -50,28 +61,17 @@ PITH_FUNCTION int32_t arriving_insertion(pith_team team, scoring by, matrix_row 
             earlier = pith_max(running, 0);
         running = pith_max(running, own);
     }
-    return pith_max(0, earlier - by.ins_open - from * by.ins_extend);
-}
-
-/* Each member takes a run of neighbouring columns. Returns the key of the row's best cell. */
-PITH_FUNCTION int32_t advance_row(pith_team team, scoring by, matrix_row row)
-{
-    const int32_t share = (row.end - row.begin + pith_team_size(team) - 1) / pith_team_size(team);
-    const int32_t from = pith_min(row.begin + pith_team_rank(team) * share, row.end);
-    const int32_t to = pith_min(from + share, row.end);
-    int32_t insertion = arriving_insertion(team, by, row, from, to);
-    int32_t diagonal = row.diagonal[from];
     pith_team_barrier(team);
 
+    for (int32_t j = from; j < to; j++) {
+        const int32_t here = row.reach[j];
+        row.reach[j] = earlier;
+        earlier = pith_max(earlier, here);
+    }
     int32_t key = 0;
     for (int32_t j = from; j < to; j++) {
-        const int32_t match = match_score(row, j, diagonal);
-        const int32_t deletion = row.deletion[j];
-        const int32_t cell = pith_max(pith_max(match, deletion), insertion);
-        diagonal = row.diagonal[j + 1];
+        const int32_t cell = pith_max(row.cells[j], row.reach[j] - by.ins_open - j * by.ins_extend);
         row.diagonal[j + 1] = cell;
-        row.deletion[j] = pith_max(pith_max(deletion, match - by.del_open) - by.del_extend, 0);
-        insertion = pith_max(insertion, match - by.ins_open) - by.ins_extend; /* below 0 it loses anyway */
         key = pith_max(key, cell * MAX_QUERY + j);
     }
     PITH_TEAM_SINGLE(team) {
@@ -94,12 +94,13 @@ PITH_FUNCTION matrix_row narrowed(matrix_row row, int32_t query_length)
     return row;
 }
 
-/* A team per pair. Each piece of scratch has max_query + 1 elements. */
+/* A team per pair. Each piece of scratch has max_query + 1 elements, and `profiles` BASES times as many. */
 PITH_TEAM(extend2_pairs, team, (VALUE, scoring, by), (VALUE, int, max_query), (VALUE, int, max_target),
           (IN, uint8_t, query), (IN, uint8_t, target), (IN, int32_t, query_len), (IN, int32_t, target_len),
           (IN, int32_t, seed_score), (IN, int8_t, subst), (OUT, int32_t, score), (OUT, int32_t, query_end),
           (OUT, int32_t, target_end), (OUT, int32_t, full_score), (OUT, int32_t, full_target_end),
-          (OUT, int32_t, max_offset), (SCRATCH, int32_t, diagonal), (SCRATCH, int32_t, deletion))
+          (OUT, int32_t, max_offset), (SCRATCH, int32_t, diagonal), (SCRATCH, int32_t, deletion),
+          (SCRATCH, int32_t, cells), (SCRATCH, int32_t, reach), (SCRATCH, int8_t, profiles))
 {
     const pith_index pair = pith_league_rank(team);
     const int32_t columns = query_len[pair];
@@ -110,9 +111,17 @@ PITH_TEAM(extend2_pairs, team, (VALUE, scoring, by), (VALUE, int, max_query), (V
         diagonal[j] = j ? pith_max(0, seed - by.ins_open - (int32_t)j * by.ins_extend) : seed;
         deletion[j] = 0;
     }
-    pith_team_barrier(team);
+    PITH_TEAM_FOR(team, j, columns)
+        for (pith_index base = 0; base < BASES; base++)
+            profiles[base * columns + j] = subst[base * BASES + query[pair * max_query + j]];
 
-    matrix_row row = {query + pair * max_query, subst, diagonal, deletion, 0, columns, 0};
+    matrix_row row;
+    row.diagonal = diagonal;
+    row.deletion = deletion;
+    row.cells = cells;
+    row.reach = reach;
+    row.begin = 0;
+    row.end = columns;
     int32_t best = seed;
     int32_t best_row = -1;
     int32_t best_column = -1;
@@ -122,7 +131,7 @@ PITH_TEAM(extend2_pairs, team, (VALUE, scoring, by), (VALUE, int, max_query), (V
     bool alive = true;
     for (int32_t i = 0; alive; i++) {
         row.end = pith_min(row.end, i + band + 1);
-        row.subst = subst + (pith_index)BASES * target[pair * max_target + i];
+        row.profile = profiles + (pith_index)columns * target[pair * max_target + i];
         row.edge = row.begin ? 0 : pith_max(0, seed - by.del_open - (i + 1) * by.del_extend);
         const int32_t key = advance_row(team, by, row);
         const int32_t highest = key / MAX_QUERY;

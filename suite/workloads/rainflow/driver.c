@@ -79,13 +79,16 @@ static outcome validate(const problem *p)
     return ragged_require(p, whole(p, "num_histories"), 2, longest(p));
 }
 
-/* The number of records is the nominal one, that of continuous data. */
+/* After a failure the counts may be anything. */
 static cost cost_of(const problem *p)
 {
     double count = (double)samples(p);
-    double records = floor(count / 3);
-    return (cost){.bytes = 8 * count + 24 * records + 12 * real(p, "num_histories"),
-                  .operations = 2 * count + 12 * records};
+    const pith_index n = whole(p, "num_histories");
+    const int32_t *num_records = output_elements(p, "num_records");
+    double records = 0;
+    for (pith_index i = 0; i < n; i++)
+        records += pith_max(num_records[i], 0);
+    return (cost){.bytes = 8 * count + 24 * records + 12 * (double)n, .operations = 2 * count + 12 * records};
 }
 
 static pith_status clear(trial *t)

@@ -43,7 +43,9 @@ PITH_FOR(rainflow_count, i, (IN, int64_t, offsets), (IN, double, history), (OUT,
 {
     const pith_index begin = offsets[i];
     const pith_index last = offsets[i + 1] - 1;
-    counter s = {lists + begin, records + 3 * begin, 0, 0, 0, 0};
+    counter s = {0};
+    s.list = lists + begin;
+    s.records = records + 3 * begin;
     double latest = history[begin];
     int slope = 0; /* of the latest step that was not flat */
     append_point(&s, latest);
