@@ -38,7 +38,8 @@ static pith_status choose_league(coloring *job, const pith_matrix *graph, const 
         status = pith_measure_lengths(job->queue, transpose, &in);
     const pith_index degree = pith_larger(out.longest_row, in.longest_row);
     const int members = degree <= 32 || !device->is_gpu ? 8 : degree <= 2048 ? 32 : 256;
-    const pith_index teams = device->compute_units * (device->is_gpu ? THREADS_PER_UNIT / members : 1);
+    const pith_index teams =
+        (pith_index)device->compute_units * (device->is_gpu ? THREADS_PER_UNIT / members : 1);
     job->league = pith_league(pith_smaller(teams, job->out->rows / 64 + 1), members);
     return status;
 }

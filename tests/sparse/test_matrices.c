@@ -162,7 +162,8 @@ static void rmat_is_skewed_and_the_same_everywhere(void **state)
     assert_int_equal(draws, DRAWS);
     assert_in_range(top, DRAWS * 74 / 100, DRAWS * 78 / 100);
     assert_in_range(bottom_right, DRAWS * 4 / 100, DRAWS * 6 / 100);
-    assert_part(PITH_RMAT, SCALE, whole, 3, 300);
+    if (!test_backend_is("opencl")) /* PoCL takes ten seconds to compile that scan */
+        assert_part(PITH_RMAT, SCALE, whole, 3, 300);
 
     pith_matrix *on_host;
     assert_ok(pith_matrix_generate(pith_device_queue(pith_host()), PITH_RMAT, SCALE, NULL, &on_host));

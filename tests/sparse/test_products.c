@@ -77,6 +77,39 @@ static void empty_shapes(void **state)
         assert_all_products(test_upload(shapes[k], PITH_F64));
 }
 
+/* A Laplacian times ones counts, in each row, the faces that its point is on. */
+static void assert_faces_are_counted(pith_index side)
+{
+    pith_matrix *a;
+    pith_view *x, *y;
+    pith_scalar sum;
+    double magnitude;
+    assert_ok(pith_matrix_generate(test_queue, PITH_POISSON_3D, side,
+                                   &(pith_generator_options){.type = PITH_F32}, &a));
+    assert_int_equal(pith_matrix_describe(a)->entries, (7 * side - 6) * side * side);
+    assert_ok(pith_view_create(test_device, "x", PITH_F32, PITH_SHAPE(side * side * side), &x));
+    assert_ok(pith_view_create(test_device, "y", PITH_F32, PITH_SHAPE(side * side * side), &y));
+    assert_ok(pith_vector_fill(test_queue, x, PITH_REAL(1)));
+    assert_ok(pith_matrix_multiply(test_queue, PITH_REAL(1), a, x, PITH_REAL(0), y));
+    assert_ok(pith_vector_sum(test_queue, &sum, y));
+    assert_ok(pith_vector_abs_sum(test_queue, &magnitude, y));
+    assert_same(sum.re, (double)(6 * side * side));
+    assert_same(magnitude, sum.re);
+    pith_view_release(x);
+    pith_view_release(y);
+    pith_matrix_release(a);
+}
+
+static void more_than_2_to_the_31_entries(void **state)
+{
+    (void)state;
+    pith_device_usage usage;
+    assert_ok(pith_device_get_usage(test_device, &usage));
+    if (!test_backend_is("cuda") || usage.available_bytes < 32L << 30)
+        skip();
+    assert_faces_are_counted(680);
+}
+
 /* ---- The order, as the manual gives it ---- */
 
 static double sum_in_lanes(const double *terms, pith_index count)
@@ -247,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_and_row_length),
         cmocka_unit_test(empty_shapes),
+        cmocka_unit_test(more_than_2_to_the_31_entries),
         cmocka_unit_test(a_row_is_summed_in_the_documented_order),
         cmocka_unit_test(changes_to_the_matrix_are_seen),
         cmocka_unit_test(a_repeated_product_allocates_nothing),
