@@ -94,9 +94,10 @@ typedef struct frame {
 
 PITH_FUNCTION frame frame_at(vector point, vector normal)
 {
-    const bool takes_y = (fabsf(normal.x) >= 0.6F) & (fabsf(normal.y) < 0.6F);
-    const bool takes_z = (fabsf(normal.x) >= 0.6F) & (fabsf(normal.y) >= 0.6F) & (fabsf(normal.z) < 0.6F);
-    const vector axis = {takes_y | takes_z ? 0.0F : 1.0F, takes_y ? 1.0F : 0.0F, takes_z ? 1.0F : 0.0F};
+    const vector size = {fabsf(normal.x), fabsf(normal.y), fabsf(normal.z)};
+    const bool takes_y = (size.x >= 0.6F) & (size.y < 0.6F);
+    const bool takes_z = (size.x >= 0.6F) & (size.y >= 0.6F) & (size.z < 0.6F);
+    const vector axis = {(takes_y | takes_z) ? 0.0F : 1.0F, takes_y ? 1.0F : 0.0F, takes_z ? 1.0F : 0.0F};
     const vector e1 = unit(cross(axis, normal));
     return (frame){plus(point, scaled(normal, 0.0001F)), e1, cross(normal, e1), normal};
 }

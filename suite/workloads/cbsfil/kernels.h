@@ -39,10 +39,8 @@ PITH_TEAM(cbsfil_columns_to_rows, team, (VALUE, int, length), (VALUE, int, lines
         const int count = run_length(COLUMNS, columns);
         PITH_GLOBAL const float *top = from + left + first;
         PITH_SCRATCH float *own = tile + first;
-        float forward[COLUMNS];
-        float backward[COLUMNS];
-        for (int k = 0; k < count; k++)
-            forward[k] = backward[k] = 0;
+        float forward[COLUMNS] = {0};
+        float backward[COLUMNS] = {0};
 
         PITH_UNROLL
         for (int i = -REACH; i < 0; i++)
@@ -51,7 +49,7 @@ PITH_TEAM(cbsfil_columns_to_rows, team, (VALUE, int, length), (VALUE, int, lines
         for (int i = 0; i < PIECE; i++) {
             advance(forward, count, top, length, lines, begin + i);
             for (int k = 0; k < count; k++)
-                own[i * PITCH + k] = forward[k];
+                own[i * PITCH + k] = -6 * POLE * forward[k];
         }
 
         /* The coefficient just past the piece, as a series in the forward values from there on. */
@@ -66,7 +64,7 @@ PITH_TEAM(cbsfil_columns_to_rows, team, (VALUE, int, length), (VALUE, int, lines
         PITH_UNROLL
         for (int i = PIECE - 1; i >= 0; i--) {
             for (int k = 0; k < count; k++) {
-                backward[k] = POLE * backward[k] - 6 * POLE * own[i * PITCH + k];
+                backward[k] = POLE * backward[k] + own[i * PITCH + k];
                 own[i * PITCH + k] = backward[k];
             }
         }

@@ -56,8 +56,8 @@ static pith_status run(trial *t)
                      view_of(t, "image"), links, cells, crossings, (pith_index)(ROWS + 2) * PITCH);
     if (status)
         return status;
-    return depixel_resolve(t->queue, pith_range_2d(0, bands(t->problem), 0, width), height, width, links,
-                           crossings, cells);
+    pith_policy columns = pith_tiled_2d(pith_range_2d(0, bands(t->problem), 0, width), 1, TILE);
+    return depixel_resolve(t->queue, columns, height, width, links, crossings, cells);
 }
 
 static rgb shade(const float *pixel)

@@ -98,7 +98,7 @@ PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, fl
             }
         }
     }
-    PITH_TEAM_FOR(team, j, 2 * (ROWS + 2)) {
+    PITH_TEAM_FOR(team, j, (pith_index)2 * (ROWS + 2)) {
         const int place = j % 2 ? columns + 1 : 0;
         const pith_index row = top + j / 2 - 1;
         const int column = left + place - 1;

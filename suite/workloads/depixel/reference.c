@@ -35,8 +35,10 @@ static bool alike(const graph *g, point a, point b)
 {
     if (b.row < 0 || b.row >= g->height || b.column < 0 || b.column >= g->width)
         return false;
-    return (abs(byte_of(g, a, 1) - byte_of(g, b, 1)) <= 48) &
-           (abs(byte_of(g, a, 2) - byte_of(g, b, 2)) <= 7) & (abs(byte_of(g, a, 3) - byte_of(g, b, 3)) <= 6);
+    const int y = abs(byte_of(g, a, 1) - byte_of(g, b, 1));
+    const int u = abs(byte_of(g, a, 2) - byte_of(g, b, 2));
+    const int v = abs(byte_of(g, a, 3) - byte_of(g, b, 3));
+    return y <= 48 && u <= 7 && v <= 6;
 }
 
 static int valence(const graph *g, point p)

@@ -12,11 +12,15 @@ typedef struct framing {
     float centre, first, scale;
 } framing;
 
-/* Two neighbouring pixels are six bytes: the left one starts a word, and the right one ends the word two on.
- */
+/* Two neighbouring pixels are six bytes, which a CPU loads as a word and a half. */
 PITH_FUNCTION uint32_t word_at(PITH_GLOBAL const uint8_t *at)
 {
     return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+PITH_FUNCTION uint32_t half_at(PITH_GLOBAL const uint8_t *at)
+{
+    return at[0] | (uint32_t)at[1] << 8;
 }
 
 /* 2^23 plus one byte of a word, without a conversion, which is slow on a GPU. */
@@ -25,17 +29,18 @@ PITH_FUNCTION float raised_byte(uint32_t word, int byte)
     return pith_f32_from_bits(0x4B000000 | (word >> 8 * byte & 0xFF));
 }
 
-PITH_FUNCTION float mix_pair(uint32_t left, uint32_t right, int colour, float share)
+PITH_FUNCTION float mix_pair(uint32_t word, uint32_t rest, int colour, float share)
 {
-    const float start = raised_byte(left, colour);
-    return (start - 0x1p23F) + share * (raised_byte(right, colour + 1) - start);
+    const float start = raised_byte(word, colour);
+    const float end = colour == 0 ? raised_byte(word, 3) : raised_byte(rest, colour - 1);
+    return (start - 0x1p23F) + share * (end - start);
 }
 
-PITH_FUNCTION uint32_t blend(uint32_t nw, uint32_t ne, uint32_t sw, uint32_t se, float fx, float fy,
-                             int colour)
+PITH_FUNCTION uint32_t blend(uint32_t upper, uint32_t upper_rest, uint32_t lower, uint32_t lower_rest,
+                             float fx, float fy, int colour)
 {
-    const float above = mix_pair(nw, ne, colour, fx);
-    return (uint32_t)(int)(above + fy * (mix_pair(sw, se, colour, fx) - above)) << 8 * colour;
+    const float above = mix_pair(upper, upper_rest, colour, fx);
+    return (uint32_t)(int)(above + fy * (mix_pair(lower, lower_rest, colour, fx) - above)) << 8 * colour;
 }
 
 /* `words` is `dst` again, for rows that are whole words. */
@@ -45,7 +50,7 @@ PITH_TEAM(distort_tiles, team, (VALUE, framing, down), (VALUE, framing, across),
     const int width = across.length;
     const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const int tile = (int)pith_league_rank(team);
-    PITH_TEAM_FOR(team, run, TILE_ROWS * RUNS) {
+    PITH_TEAM_FOR(team, run, TILE_ROWS * TILE_COLUMNS / RUN) {
         const int row = tile / tiles_across * TILE_ROWS + (int)run / RUNS;
         const int first = tile % tiles_across * TILE_COLUMNS + (int)run % RUNS * RUN;
         if (row >= down.length || first >= width)
@@ -73,22 +78,22 @@ PITH_TEAM(distort_tiles, team, (VALUE, framing, down), (VALUE, framing, across),
             colours[j] = inside ? 0xFFFFFF : 0;
         }
 
-        uint32_t corner[4][RUN];
+        uint32_t bytes[4][RUN];
         PITH_UNROLL
         for (int j = 0; j < RUN; j++) {
             PITH_GLOBAL const uint8_t *upper = src + offset[j];
             PITH_GLOBAL const uint8_t *lower = upper + (pith_index)3 * width;
-            corner[0][j] = word_at(upper);
-            corner[1][j] = word_at(upper + 2);
-            corner[2][j] = word_at(lower);
-            corner[3][j] = word_at(lower + 2);
+            bytes[0][j] = word_at(upper);
+            bytes[1][j] = half_at(upper + 4);
+            bytes[2][j] = word_at(lower);
+            bytes[3][j] = half_at(lower + 4);
         }
         PITH_UNROLL
         for (int j = 0; j < RUN; j++) {
             uint32_t mixed = 0;
             PITH_UNROLL
             for (int colour = 0; colour < 3; colour++)
-                mixed |= blend(corner[0][j], corner[1][j], corner[2][j], corner[3][j], fx[j], fy[j], colour);
+                mixed |= blend(bytes[0][j], bytes[1][j], bytes[2][j], bytes[3][j], fx[j], fy[j], colour);
             colours[j] &= mixed;
         }
 

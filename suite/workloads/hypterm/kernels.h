@@ -44,12 +44,13 @@ PITH_FUNCTION terms flow(PITH_GLOBAL const double *cons, PITH_GLOBAL const doubl
     return f;
 }
 
-PITH_FUNCTION terms add_pair(terms sum, PITH_GLOBAL const double *cons, PITH_GLOBAL const double *q, grid g,
-                             int axis, int r)
+/* The flow r points ahead, less that r points behind. */
+PITH_FUNCTION terms difference(PITH_GLOBAL const double *cons, PITH_GLOBAL const double *q, grid g, int axis,
+                               int r)
 {
     const pith_index step = axis == X ? r : r * g.stride[axis];
-    sum = plus_scaled(sum, weight(r), flow(cons + step, q + step, g.field, axis));
-    return plus_scaled(sum, weight(-r), flow(cons - step, q - step, g.field, axis));
+    return plus_scaled(flow(cons + step, q + step, g.field, axis), -1,
+                       flow(cons - step, q - step, g.field, axis));
 }
 
 /* Written out, so that a CPU sees a body without loops and vectorises along x. */
@@ -57,10 +58,10 @@ PITH_FUNCTION terms subtract_derivative(terms total, PITH_GLOBAL const double *c
                                         PITH_GLOBAL const double *q, grid g, int axis)
 {
     terms sum = {{0}};
-    sum = add_pair(sum, cons, q, g, axis, 1);
-    sum = add_pair(sum, cons, q, g, axis, 2);
-    sum = add_pair(sum, cons, q, g, axis, 3);
-    sum = add_pair(sum, cons, q, g, axis, 4);
+    sum = plus_scaled(sum, weight(1), difference(cons, q, g, axis, 1));
+    sum = plus_scaled(sum, weight(2), difference(cons, q, g, axis, 2));
+    sum = plus_scaled(sum, weight(3), difference(cons, q, g, axis, 3));
+    sum = plus_scaled(sum, weight(4), difference(cons, q, g, axis, 4));
     return plus_scaled(total, -g.dxinv[axis], sum);
 }
 
@@ -71,29 +72,45 @@ PITH_FUNCTION void store(PITH_GLOBAL double *flux, pith_index field, terms total
         flux[c * field] = total.of[c];
 }
 
-/* For CPUs, whose caches hold nine planes of a tile. A team makes LINES whole rows of x in each of its
- * planes, an axis at a time over strips, so that few enough addresses are in use at once to stay in
- * registers. */
-enum { LINES = 8, DEPTH = 64, RUN = 512 };
+/* A tile is LINES rows of DEPTH planes. */
+enum { LINES = 8, DEPTH = 64, RUN = 400 };
 
+PITH_FUNCTION terms get(double run[EQUATIONS][RUN], pith_index k)
+{
+    return (terms){{run[0][k], run[1][k], run[2][k], run[3][k], run[4][k]}};
+}
+
+PITH_FUNCTION void put(double run[EQUATIONS][RUN], pith_index k, terms t)
+{
+    for (int c = 0; c < EQUATIONS; c++)
+        run[c][k] = t.of[c];
+}
+
+/* For CPUs, whose caches hold nine planes of a tile. A run of a row takes its neighbours a pair of rows at a
+ * time: all at once they would be a hundred streams, which evict each other from the nearest cache. */
 PITH_FOR_2D(hypterm_rows, z, y, (VALUE, grid, g), (IN, double, cons), (IN, double, q), (OUT, double, flux))
 {
     const pith_index end = g.stride[Y] - HALO;
     for (pith_index first = HALO; first < end; first += RUN) {
-        const pith_index start = z * g.stride[Z] + y * g.stride[Y] + first;
+        const pith_index at = z * g.stride[Z] + y * g.stride[Y] + first;
         const pith_index count = pith_min(end - first, RUN);
+        const terms nothing = {{0}};
         double total[EQUATIONS][RUN];
-        for (pith_index k = 0; k < count; k++) {
-            terms t = {{0}};
-            t = subtract_derivative(t, cons + start + k, q + start + k, g, X);
-            t = subtract_derivative(t, cons + start + k, q + start + k, g, Y);
-            t = subtract_derivative(t, cons + start + k, q + start + k, g, Z);
-            for (int c = 0; c < EQUATIONS; c++)
-                total[c][k] = t.of[c];
+        for (pith_index k = 0; k < count; k++)
+            put(total, k, subtract_derivative(nothing, cons + at + k, q + at + k, g, X));
+        for (int r = 1; r <= HALO; r++) {
+            const double along_y = -g.dxinv[Y] * weight(r);
+            const double along_z = -g.dxinv[Z] * weight(r);
+            for (pith_index k = 0; k < count; k++)
+                put(total, k,
+                    plus_scaled(get(total, k), along_y, difference(cons + at + k, q + at + k, g, Y, r)));
+            for (pith_index k = 0; k < count; k++)
+                put(total, k,
+                    plus_scaled(get(total, k), along_z, difference(cons + at + k, q + at + k, g, Z, r)));
         }
         for (int c = 0; c < EQUATIONS; c++)
             for (pith_index k = 0; k < count; k++)
-                flux[c * g.field + start + k] = total[c][k];
+                flux[c * g.field + at + k] = total[c][k];
     }
 }
 
