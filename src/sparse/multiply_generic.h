@@ -169,6 +169,25 @@ PITH_FUNCTION void PITH_TYPED(pith_load_round)(uint32_t first, uint32_t entries,
         products[u] = pith_mul(products[u], x[column[u]]);
 }
 
+/* A row of a band that one round of loads covers. Neighbouring members use all of each line between them, so
+ * staging the products would only add instructions. */
+PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_narrow_row)(uint32_t length, PITH_GLOBAL const int32_t *columns,
+                                                     PITH_GLOBAL const PITH_T *values,
+                                                     PITH_GLOBAL const PITH_T *x)
+{
+    PITH_T terms[PITH_ROUND_LOADS], sum = PITH_NOTHING;
+    PITH_UNROLL
+    for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
+        const uint32_t k = pith_min(u, length - 1);
+        terms[u] = pith_mul(values[k], x[(uint32_t)columns[k]]);
+    }
+    PITH_UNROLL
+    for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u)
+        if (u < length)
+            sum = pith_add(sum, terms[u]);
+    return sum;
+}
+
 PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
           (IN, int64_t, offsets), (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x),
           (INOUT, PITH_T, y), (OUT, PITH_T, sums), (SCRATCH, PITH_T, staged))
@@ -177,6 +196,15 @@ PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product),
     const uint32_t member = (uint32_t)pith_team_rank(team), entries = task.entries;
     const bool band = task.kind == PITH_TASK_BAND, is_short = band || task.kind == PITH_TASK_ROWS;
     const uint32_t length = band ? entries / task.rows : 0, reciprocal = band ? (1U << 20) / length + 1 : 0;
+
+    if (band && length <= PITH_ROUND_LOADS) {
+        if (member < task.rows) {
+            const PITH_T sum = PITH_TYPED(pith_sum_narrow_row)(
+                length, columns + task.begin, values + task.begin + (pith_index)member * length, x + member);
+            PITH_TYPED(pith_store_row)(PITH_TYPED(pith_factors_of)(product), sum, y + task.row + member);
+        }
+        return;
+    }
 
     /* The entries of this member's short row. */
     uint32_t next = 0, end = 0;
