@@ -66,8 +66,7 @@ static inline void visit_stretch(const assembly *a, pith_stretch stretch, pith_b
     }
 }
 
-/* Mirror images come after all the entries themselves, which leaves the rows of an ordered triangle sorted.
- */
+/* Entries and their mirror images go in turn, so that the rows of an ordered triangle come out sorted. */
 static inline void visit_band(const assembly *a, pith_index k, bool placing)
 {
     const pith_bounds band = {(int32_t)a->band_start[k], (int32_t)(a->band_start[k + 1] - 1)};

@@ -92,8 +92,9 @@ static pith_status read_banner(cursor *c, pith_header *header)
         return status;
     const char *start = c->at;
     c->at = pith_skip_blanks(start + strspn(start, "%"));
-    if (*start != '%' || !take_word(c, "matrixmarket"))
+    if (*start != '%' || !pith_starts_with(c->at, "matrixmarket"))
         return pith_text_fail(c->text, c->line, "%s", diagnose(start, c->rest.end));
+    c->at = pith_skip_blanks(c->at + strlen("matrixmarket"));
 
     const vocabulary *const parts[] = {&objects, &formats, &fields, &symmetries};
     int said[4] = {0};
@@ -159,7 +160,7 @@ static pith_status read_size(cursor *c, pith_header *header)
         return pith_text_fail(c->text, c->line, "a %s matrix must be square, not %ld x %ld",
                               symmetries.words[header->symmetry].word, header->rows, header->cols);
     const int least_bytes = 2 * (pith_indices_per_entry(header) + pith_numbers_per_entry(header));
-    if (header->entries > c->text->most_bytes / least_bytes)
+    if ((double)header->entries * least_bytes > (double)c->text->most_bytes)
         return pith_text_fail(c->text, c->line, "the file is too short for the %ld entries that it declares",
                               header->entries);
     return PITH_OK;

@@ -111,13 +111,16 @@ static double unit_for(const pith_solver *s, double magnitude)
 static pith_solver_result solve(pith_solver *s, pith_view *b)
 {
     const pith_sum_views *latest = &s->sum[PITH_LATEST];
-    PITH_DO(s, pith_fill(s->queue, s->sums, PITH_TYPE(pith_sums), &(pith_sums){0}));
+    /* A real solve never writes the imaginary parts, where a failed one may have left a NaN. */
+    pith_view sums_as_reals =
+        pith_view_window(s->sums, 0, PITH_F64, s->sums->bytes / pith_type_size(PITH_F64));
+    PITH_DO(s, pith_vector_fill(s->queue, &sums_as_reals, PITH_REAL(0)));
     PITH_PASS(s, pith_pass_magnitude, _into, latest->real, b);
     const double magnitude = total_and_fetch(s).dot.re;
     if (!isfinite(magnitude))
         return (pith_solver_result){.stop = PITH_STOP_NOT_FINITE, .residual = NAN};
     if (magnitude == 0) {
-        PITH_DO(s, pith_fill(s->queue, s->x, s->a.type, &PITH_REAL(0)));
+        PITH_DO(s, pith_vector_fill(s->queue, s->x, PITH_REAL(0)));
         PITH_DO(s, pith_queue_fence(s->queue));
         return (pith_solver_result){.stop = PITH_STOP_CONVERGED};
     }

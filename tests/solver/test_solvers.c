@@ -52,7 +52,8 @@ static void n_distinct_eigenvalues_take_n_iterations(void **state)
 static void bits_are_those_of_any_number_of_threads(void **state)
 {
     (void)state;
-    const int side = test_backend_is("check") ? 20 : 90;
+    const pith_device_info *device = pith_device_describe(test_device);
+    const int side = device->host_memory || device->is_gpu ? 90 : 20;
     pith_device *other;
     assert_ok(pith_device_open_with("openmp", &(pith_device_options){.threads = 3}, &other));
     FOR_METHODS(method)
