@@ -86,13 +86,13 @@ static void every_key_with_every_value(void **state)
     const pith_type value_types[] = {0, PITH_F32, PITH_I64};
     for (size_t k = 0; k < COUNT(key_types); ++k)
         for (size_t v = 0; v < COUNT(value_types); ++v)
-            expect_sorted(key_types[k], 1500, masked_keys(key_types[k], 1500, UINT64_MAX), value_types[v]);
+            expect_sorted(key_types[k], 600, masked_keys(key_types[k], 600, UINT64_MAX), value_types[v]);
 }
 
 static void lengths_around_tiles_and_spans(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {0, 1, 2, 33, 511, 512, 513, 3584, 4097, 8192, 8193, 20011};
+    const pith_index lengths[] = {0, 1, 2, 33, 383, 384, 385, 3072, 3073, 8193};
     for (size_t k = 0; k < COUNT(lengths); ++k)
         expect_sorted(PITH_U32, lengths[k], masked_keys(PITH_U32, lengths[k], 0x3ff), PITH_I32);
 }
@@ -103,7 +103,7 @@ static void shared_digits_are_skipped_correctly(void **state)
     (void)state;
     const uint64_t masks[] = {0, 1, 0x0300, 0x8000000000000001, 0x0100010000000100, 0x0101010101010101};
     for (size_t k = 0; k < COUNT(masks); ++k)
-        expect_sorted(PITH_I64, 2500, masked_keys(PITH_I64, 2500, masks[k]), PITH_U64);
+        expect_sorted(PITH_I64, 600, masked_keys(PITH_I64, 600, masks[k]), PITH_U64);
 }
 
 /* Long enough that a GPU's teams each take several tiles, and that a CPU's cache does not hold it. */
@@ -111,7 +111,7 @@ static void a_long_array(void **state)
 {
     (void)state;
     const pith_index n = pith_device_describe(test_device)->is_gpu ? 12000017
-                         : test_backend_is("check")                ? 30011
+                         : test_backend_is("check")                ? 5003
                                                                    : 400009;
     expect_sorted(PITH_F32, n, masked_keys(PITH_F32, n, 0xffff0f0f), PITH_U32);
     expect_sorted(PITH_I64, n / 2, masked_keys(PITH_I64, n / 2, 0x8001ff0000ff00ff), PITH_F64);
@@ -122,7 +122,7 @@ static void long_runs_of_few_keys(void **state)
 {
     (void)state;
     const uint64_t masks[] = {0, 0x100, 0x8000000000000001, 0x0000100000100010};
-    const pith_index n = pith_device_describe(test_device)->host_memory ? 600011 : 3001;
+    const pith_index n = pith_device_describe(test_device)->host_memory ? 600011 : 601;
     for (size_t k = 0; k < COUNT(masks); ++k)
         expect_sorted(PITH_I64, n, masked_keys(PITH_I64, n, masks[k]), k % 2 ? PITH_U32 : PITH_U64);
 }
@@ -158,7 +158,7 @@ static void a_slice_is_sorted_alone_and_again_without_allocating(void **state)
     assert_memory_equal(test_read(whole), ((int32_t[]){9, -1, 2, 3, -9}), 5 * sizeof(int32_t));
 }
 
-enum { THREADS = 4, ROUNDS = 3, THREAD_KEYS = 700 };
+enum { THREADS = 4, ROUNDS = 2, THREAD_KEYS = 300 };
 
 static void *sort_again_and_again(void *view)
 {

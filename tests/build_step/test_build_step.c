@@ -60,6 +60,13 @@ static void c_outside_the_subset(void **state)
     }
 }
 
+static void a_qualified_pointer_may_follow_an_if(void **state)
+{
+    (void)state;
+    write_kernel("", NULL, "if (i < 0) return; PITH_GLOBAL float *at = x + i; *at = 1;");
+    shell(0, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
+}
+
 static void bad_signatures(void **state)
 {
     (void)state;
@@ -156,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(c_outside_the_subset),
+        shell_test(a_qualified_pointer_may_follow_an_if),
         shell_test(bad_signatures),
         shell_test(wrong_arguments_do_not_compile),
         shell_test(files_as_people_save_them),
