@@ -6,10 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define obstack_chunk_alloc allocate_chunk
-#define obstack_chunk_free free
-#include <obstack.h>
-
 void quit(int status, const char *format, ...)
 {
     va_list arguments;
@@ -28,19 +24,18 @@ static void *present(void *memory)
     return memory;
 }
 
-static void *allocate_chunk(long size)
-{
-    return present(malloc((size_t)size));
-}
-
+/* Blocks are chained, so that a leak checker sees them in use to the end. */
 void *allocate(size_t count, size_t size)
 {
-    static struct obstack arena;
-    if (!arena.chunk)
-        obstack_init(&arena);
-    if (count * size > 1U << 30)
-        quit(EXIT_REJECTED, "the kernel file is too large: it needs more than 1 GiB at once");
-    return memset(obstack_alloc(&arena, (int)(count * size)), 0, count * size);
+    typedef struct block {
+        struct block *earlier;
+        max_align_t contents[];
+    } block;
+    static block *volatile latest;
+    block *fresh = present(calloc(1, sizeof *fresh + count * size));
+    fresh->earlier = latest;
+    latest = fresh;
+    return fresh->contents;
 }
 
 void *extend(void *array, size_t count, size_t size)
