@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define NAME_COLUMNS "%-12s %-8s %-9s "
+#define NAME_COLUMNS "%-12s %-12s %-9s "
 #define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  "
 enum { VERDICT_WIDTH = 9 };
 
