@@ -47,9 +47,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_return), team, (VALUE, pith_sort_pass, pass), (IN
           (IN, uint32_t, spare_values))
 {
     if (pith_keys_are_away(*varying, pass.shift))
-        PITH_TYPED(pith_bring_back)
-    (team, keys, spare_keys, words, values, spare_values, pith_span_begin(team, pass),
-     pith_span_end(team, pass));
+        PITH_TYPED(pith_bring_back)(team, keys, spare_keys, words, values, spare_values,
+                                    pith_span_begin(team, pass), pith_span_end(team, pass));
 }
 
 /* ---- Without lanes: a team of one walks through its span ---- */
@@ -90,9 +89,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_count_alone), team, (VALUE, pith_sort_pass, pass)
     if (!pith_digit_varies(*varying, pass.shift))
         return;
     pith_index own[PITH_DIGITS];
-    PITH_TYPED(pith_count_run)
-    (pass, own, pith_keys_are_away(*varying, pass.shift) ? spare_keys : keys, pith_span_begin(team, pass),
-     pith_span_end(team, pass));
+    PITH_TYPED(pith_count_run)(pass, own, pith_keys_are_away(*varying, pass.shift) ? spare_keys : keys,
+                               pith_span_begin(team, pass), pith_span_end(team, pass));
     for (int digit = 0; digit < PITH_DIGITS; ++digit)
         counts[pith_count_slot(team, digit)] = own[digit];
 }
@@ -107,9 +105,9 @@ PITH_TEAM(PITH_TYPED(pith_sort_move_alone), team, (VALUE, pith_sort_pass, pass),
     pith_index cursors[PITH_DIGITS];
     for (int digit = 0; digit < PITH_DIGITS; ++digit)
         cursors[digit] = places[pith_count_slot(team, digit)];
-    PITH_TYPED(pith_move_run)
-    (pass, cursors, away ? keys : spare_keys, away ? spare_keys : keys, words, away ? values : spare_values,
-     away ? spare_values : values, pith_span_begin(team, pass), pith_span_end(team, pass));
+    PITH_TYPED(pith_move_run)(pass, cursors, away ? keys : spare_keys, away ? spare_keys : keys, words,
+                              away ? values : spare_values, away ? spare_values : values,
+                              pith_span_begin(team, pass), pith_span_end(team, pass));
 }
 
 /* Each team sorts a bucket completely, unless it is longer than the span, and leaves it in the caller's
@@ -140,9 +138,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_buckets), team, (VALUE, pith_sort_pass, limits),
             cursors[digit] = place;
             place += count;
         }
-        PITH_TYPED(pith_move_run)
-        (pass, cursors, away ? keys : spare_keys, away ? spare_keys : keys, words,
-         away ? values : spare_values, away ? spare_values : values, begin, end);
+        PITH_TYPED(pith_move_run)(pass, cursors, away ? keys : spare_keys, away ? spare_keys : keys, words,
+                                  away ? values : spare_values, away ? spare_values : values, begin, end);
     }
     if (away)
         PITH_TYPED(pith_bring_back)(team, keys, spare_keys, words, values, spare_values, begin, end);

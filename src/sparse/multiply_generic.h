@@ -108,8 +108,8 @@ PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors)
             PITH_TYPED(pith_store_row)(factors, sums[r], y + row + r);
     }
     for (; row < task.rows; ++row)
-        PITH_TYPED(pith_store_row)
-    (factors, PITH_TYPED(pith_sum_in_order)(length, columns, values + row * length, x + row), y + row);
+        PITH_TYPED(pith_store_row)(
+            factors, PITH_TYPED(pith_sum_in_order)(length, columns, values + row * length, x + row), y + row);
 }
 
 PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
@@ -126,8 +126,8 @@ PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product)
             /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
             pith_prefetch(columns + tasks[pith_min(t + 2, end - 1)].begin, 32);
             pith_prefetch(offsets + tasks[pith_min(t + 2, end - 1)].row, 1);
-            PITH_TYPED(pith_multiply_band)
-            (factors, task, columns + task.begin, values + task.begin, x, y + task.row);
+            PITH_TYPED(pith_multiply_band)(factors, task, columns + task.begin, values + task.begin, x,
+                                           y + task.row);
         } else if (task.kind == PITH_TASK_ROWS) {
             if (scattered)
                 PITH_TYPED(pith_ask_for_x)(task.entries, columns + task.begin, x);
@@ -219,8 +219,8 @@ PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product),
     PITH_T sum = PITH_NOTHING;
     for (uint32_t first = 0; first < entries; first += PITH_ROUND) {
         PITH_T products[PITH_ROUND_LOADS];
-        PITH_TYPED(pith_load_round)
-        (first + member, entries, length, reciprocal, columns + task.begin, values + task.begin, x, products);
+        PITH_TYPED(pith_load_round)(first + member, entries, length, reciprocal, columns + task.begin,
+                                    values + task.begin, x, products);
         PITH_UNROLL
         for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
             const uint32_t k = member + u * PITH_ROW_LANES;
@@ -261,8 +261,8 @@ PITH_TEAM(PITH_TYPED(pith_join_pieces), team, (VALUE, pith_product, product), (I
         PITH_T lanes[PITH_ROW_LANES];
         for (int l = 0; l < PITH_ROW_LANES; ++l)
             lanes[l] = staged[l];
-        PITH_TYPED(pith_store_row)
-        (PITH_TYPED(pith_factors_of)(product), PITH_TYPED(pith_join_lanes)(lanes), y + row);
+        PITH_TYPED(pith_store_row)(PITH_TYPED(pith_factors_of)(product), PITH_TYPED(pith_join_lanes)(lanes),
+                                   y + row);
     }
 }
 

@@ -9,6 +9,7 @@
 #include <pith/unit/grid.h>
 #include <pith/unit/order.h>
 
+#define PITH_BODY_ PITH_K_(_body_)
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 

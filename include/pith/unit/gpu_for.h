@@ -17,10 +17,9 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
             if ((PITH_K_RANK_ > 2 && pith_z0 + pith_z >= pith_box.extent_[0]) ||
                 (PITH_K_RANK_ > 1 && pith_y0 + pith_y >= pith_box.extent_[1]))
                 continue;
-#define PITH_VISIT_(x)                                                                             \
-    PITH_K_(_body_)                                                                                \
-    (PITH_K_INDICES_(pith_box.begin_[0] + pith_z0 + pith_z, pith_box.begin_[1] + pith_y0 + pith_y, \
-                     pith_box.begin_[2] + pith_x0 + (x)) PITH_K_ARGUMENTS_())
+#define PITH_VISIT_(x)                                                                                       \
+    PITH_BODY_(PITH_K_INDICES_(pith_box.begin_[0] + pith_z0 + pith_z, pith_box.begin_[1] + pith_y0 + pith_y, \
+                               pith_box.begin_[2] + pith_x0 + (x)) PITH_K_ARGUMENTS_())
             if (pith_unrolls && pith_x0 + pith_k_tile_x_ <= pith_box.extent_[2]) {
                 /* With no test between them, the four iterations' loads are all in flight at once. */
                 PITH_UNROLL

@@ -18,11 +18,11 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         const pith_index pith_at = pith_base + pith_done + pith_block.rank_;
         PITH_UNROLL
         for (int pith_u = 0; pith_u < 4; ++pith_u)
-            PITH_K_(_body_)(pith_at + pith_u * PITH_CHUNK_LANES_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_BODY_(pith_at + pith_u * PITH_CHUNK_LANES_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     }
 #pragma unroll 1
     for (int pith_t = pith_done + pith_block.rank_; pith_t < pith_terms; pith_t += PITH_CHUNK_LANES_)
-        PITH_K_(_body_)(pith_base + pith_t PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        PITH_BODY_(pith_base + pith_t PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
 #else
     const pith_digits_ pith_digits = pith_packed.digits_;
     pith_place_ pith_place = pith_place_of_(pith_first + pith_block.rank_, pith_digits, PITH_K_RANK_);
@@ -32,9 +32,8 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         const pith_index pith_k = pith_coordinate_(pith_place, pith_digits, 2);
         if (!pith_k_tiled_ ||
             (pith_i < pith_box.extent_[0] && pith_j < pith_box.extent_[1] && pith_k < pith_box.extent_[2]))
-            PITH_K_(_body_)
-            (PITH_K_INDICES_(pith_box.begin_[0] + pith_i, pith_box.begin_[1] + pith_j,
-                             pith_box.begin_[2] + pith_k) PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_BODY_(PITH_K_INDICES_(pith_box.begin_[0] + pith_i, pith_box.begin_[1] + pith_j,
+                                       pith_box.begin_[2] + pith_k) PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         pith_place = pith_next_place_(pith_place, pith_digits, PITH_K_RANK_);
     }
 #endif

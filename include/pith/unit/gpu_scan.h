@@ -11,8 +11,8 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
     for (pith_index pith_done = 0; pith_done < pith_span; pith_done += PITH_SCAN_RUN_ * PITH_CHUNK_LANES_) {
         PITH_UNROLL
         for (int pith_u = 0; pith_u < PITH_SCAN_RUN_; ++pith_u)
-            PITH_K_(_body_)
-            (pith_first + pith_done + pith_u * PITH_CHUNK_LANES_, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_BODY_(pith_first + pith_done + pith_u * PITH_CHUNK_LANES_,
+                       false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     }
     PITH_GROUP_JOIN_(pith_block, CUSTOM, PITH_VALUE_, pith_value);
     if (pith_block.rank_ == 0)
@@ -40,7 +40,7 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         PITH_UNROLL
         for (int pith_u = 0; pith_u < PITH_SCAN_RUN_; ++pith_u)
             if (pith_run + pith_u < pith_terms)
-                PITH_K_(_body_)(pith_first + pith_run + pith_u, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+                PITH_BODY_(pith_first + pith_run + pith_u, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
 
         PITH_VALUE_ pith_round = pith_value;
         pith_value = pith_carry;
@@ -50,7 +50,7 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         PITH_UNROLL
         for (int pith_u = 0; pith_u < PITH_SCAN_RUN_; ++pith_u)
             if (pith_run + pith_u < pith_terms)
-                PITH_K_(_body_)(pith_first + pith_run + pith_u, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+                PITH_BODY_(pith_first + pith_run + pith_u, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     }
     if (pith_block.rank_ == 0 && pith_block_(0) == pith_tree.units_ - 1) {
         const PITH_VALUE_ pith_value = pith_carry;

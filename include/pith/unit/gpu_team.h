@@ -20,11 +20,11 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
 
 #ifdef PITH_K_REDUCERS_
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
-    PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+    PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     PITH_TEAM_JOIN(pith_team_, CUSTOM, PITH_VALUE_, pith_value);
     PITH_TEAM_SINGLE(pith_team_)
         PITH_PARTIALS_[pith_team_.league_rank_ - pith_league.first_] = pith_value;
 #else
-    PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_());
+    PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_());
 #endif
 }

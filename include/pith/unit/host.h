@@ -17,6 +17,7 @@
 #include <pith/kernel.h>
 #include <pith/unit/abi.h>
 
+#define PITH_BODY_ PITH_K_(_body_)
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))

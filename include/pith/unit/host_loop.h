@@ -28,12 +28,12 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
          ++pith_team_.league_rank_) {
 #ifdef PITH_K_REDUCERS_
         PITH_VALUE_ pith_value = PITH_IDENTITY_;
-        PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         PITH_TEAM_JOIN(pith_team_, CUSTOM, PITH_VALUE_, pith_value);
         PITH_TEAM_SINGLE(pith_team_)
             *(PITH_VALUE_ *)pith_work->value = pith_value;
 #else
-        PITH_K_(_body_)(pith_team_ PITH_K_ARGUMENTS_());
+        PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_());
 #endif
     }
 
@@ -42,7 +42,7 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
     if (pith_work->last) {
         PITH_VALUE_ pith_value = *(PITH_VALUE_ *)pith_work->value;
         for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
-            PITH_K_(_body_)(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            PITH_BODY_(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         return;
     }
 #endif
@@ -67,15 +67,15 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
 #define PITH_STORE_LANE_(mode, T, field) pith_lanes->field[pith_lane + pith_t] = field;
 #define PITH_IN_LANE_(field) &field
                     PITH_K_REDUCERS_(PITH_LOAD_LANE_)
-                    PITH_K_(_body_)
-                    (PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t) PITH_K_ARGUMENTS_(PITH_IN_LANE_));
+                    PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t)
+                                   PITH_K_ARGUMENTS_(PITH_IN_LANE_));
                     PITH_K_REDUCERS_(PITH_STORE_LANE_)
                 }
                 pith_k += pith_terms;
             }
 #else
             for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
-                PITH_K_(_body_)(PITH_K_INDICES_(pith_i, pith_j, pith_k) PITH_K_ARGUMENTS_());
+                PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_k) PITH_K_ARGUMENTS_());
 #endif
         }
     }

@@ -8,7 +8,7 @@ typedef struct PITH_TYPED(products) {
 /* A row is too short for a CPU to see the next one coming, so this prefetches the cells `ahead` of it. */
 PITH_FUNCTION void PITH_TYPED(add_row)(pith_team team, PITH_GLOBAL const PITH_T *cells,
                                        PITH_GLOBAL const PITH_T *weights, int width, int ahead,
-                                       PITH_TYPED(products) * sums)
+                                       PITH_TYPED(products) *sums)
 {
     PITH_VECTOR_FOR(team, strip, (width + STRIP - 1) / STRIP) {
         const pith_index first = strip * STRIP;
@@ -39,10 +39,9 @@ PITH_TEAM(PITH_TYPED(degrid_points), team, (VALUE, degrid_sides, sides), (IN, PI
         const pith_index top = y.begin + band * BAND;
         PITH_TYPED(products) sums = {{{0, 0}}, {{0, 0}}};
         for (pith_index v = top; v < top + BAND && v < y.end; v++)
-            PITH_TYPED(add_row)
-        (team, &img[(y.origin + v) * sides.grid + x.origin + x.begin],
-         &gcf[(table + v) * sides.window + x.begin], x.end - x.begin, v + 2 < y.end ? 2 * sides.grid : 0,
-         &sums);
+            PITH_TYPED(add_row)(team, &img[(y.origin + v) * sides.grid + x.origin + x.begin],
+                                &gcf[(table + v) * sides.window + x.begin], x.end - x.begin,
+                                v + 2 < y.end ? 2 * sides.grid : 0, &sums);
         for (int k = 0; k < STRIP; k++) {
             sum.re += sums.straight[k].re - sums.straight[k].im;
             sum.im += sums.crossed[k].re + sums.crossed[k].im;
