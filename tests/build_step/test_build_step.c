@@ -88,7 +88,7 @@ static void bad_signatures(void **state)
     write_kernel("typedef struct { PITH_GLOBAL float *data; } span;", "PITH_FOR(k, i, (VALUE, span, s))", "");
     assert_rejected(2, "holds a pointer");
     write_kernel("", "PITH_FOR(k, i, (IN, float, x))", "x[i] = 1;");
-    assert_rejected(4, "read-only");
+    assert_rejected(4, "assign");
     write_kernel("", "PITH_FOR(k, i, (FIXED, float, x))", "");
     shell(1, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
     assert_contains(shell_err, "the FIXED parameter x of k is no integer");

@@ -144,8 +144,8 @@ void lint(const compiler *cc, const char *source, words renamed)
               "-fsyntax-only -ffreestanding -Uunix -Ulinux -Werror=vla -Werror=implicit-function-declaration "
               "-Werror=implicit-int -Werror=int-conversion -Werror=incompatible-pointer-types "
               "-Werror=c++-compat");
-    add_split(&flags,
-              cc->is_clang ? "-Wno-unused-value" : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
+    add_split(&flags, cc->is_clang ? "-Wno-unused-value -fmacro-backtrace-limit=1"
+                                   : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
     for (size_t k = 0; k < renamed.count; ++k)
         add_word(&flags, formatted("-D%s=%s_", renamed.all[k], renamed.all[k]));
     if (!run(cc, flags, source))
