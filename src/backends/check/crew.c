@@ -56,6 +56,8 @@ void pith_crew_destroy(pith_crew *crew)
 
 static void begin_hand(void)
 {
+    /* The stack is set up, and AddressSanitizer would otherwise sweep all of it at every switch. */
+    working->current->context.uc_stack.ss_size = 0;
     working->loop(&working->current->work);
     working->current->state = DONE;
 }
