@@ -73,7 +73,7 @@ static pith_status adopt(pith_memory memory, bool borrowed, const char *label, c
     pith_device_retain(memory.device);
     const pith_status status = make_view(storage, geometry, 0, view);
     release_storage(storage);
-    return status;
+    return status; /* NOLINT(clang-analyzer-unix.Malloc): it cannot follow the count of references */
 }
 
 /* Finishes before it returns, so that any queue may use the memory next. */

@@ -56,6 +56,7 @@ static inline void visit_stretch(const assembly *a, pith_stretch stretch, pith_b
         const int found = select_entries(rows + first, columns + first, (int)pith_smaller(BATCH, end - first),
                                          mirrored, band, selected);
         for (int k = 0; k < found; ++k) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `found` of them are set */
             const pith_index entry = first + selected[k], place = next[rows[entry]]++;
             if (!placing)
                 continue;

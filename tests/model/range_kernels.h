@@ -26,7 +26,7 @@ PITH_FOR(visit_landmarks, i, (INOUT, int32_t, visits))
 PITH_FOR(wave, i, (IN, double, x), (OUT, double, y), (OUT, float, z))
 {
     y[i] = sin(x[i]) + exp(x[i]);
-    z[i] = cosf((float)x[i]) * (float)sin((float)x[i]);
+    z[i] = cosf((float)x[i]) * (float)sin((double)(float)x[i]);
 }
 
 PITH_FOR(reciprocal_roots, i, (IN, double, x), (OUT, double, y), (OUT, float, z))

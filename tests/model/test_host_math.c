@@ -312,9 +312,9 @@ static void test_zeros_are_ordered(void **state)
 {
     (void)state;
     assert_true(signbit(pith_fmin_(0.0, -0.0)) && signbit(pith_fmin_(-0.0, 0.0)));
-    assert_true(signbit(pith_fminf_(0.0f, -0.0f)) && signbit(pith_fminf_(-0.0f, 0.0f)));
+    assert_true(signbit(pith_fminf_(0.0F, -0.0F)) && signbit(pith_fminf_(-0.0F, 0.0F)));
     assert_false(signbit(pith_fmax_(0.0, -0.0)) || signbit(pith_fmax_(-0.0, 0.0)));
-    assert_false(signbit(pith_fmaxf_(0.0f, -0.0f)) || signbit(pith_fmaxf_(-0.0f, 0.0f)));
+    assert_false(signbit(pith_fmaxf_(0.0F, -0.0F)) || signbit(pith_fmaxf_(-0.0F, 0.0F)));
     assert_true(signbit(pith_fmax_(-0.0, -0.0)) && !signbit(pith_fmin_(0.0, 0.0)));
 }
 
@@ -340,8 +340,8 @@ static void test_whole_powers_are_exact(void **state)
 #define AGREES_WITH_LIBM(name, ...)                                                        \
     _Static_assert(sizeof pith_##name##_(__VA_ARGS__) == sizeof name(__VA_ARGS__), #name); \
     assert_close((double)pith_##name##_(__VA_ARGS__), (double)name(__VA_ARGS__), #name);
-#define UNARY_AGREES(name) AGREES_WITH_LIBM(name, 0.75) AGREES_WITH_LIBM(name##f, 1.75f)
-#define BINARY_AGREES(name) AGREES_WITH_LIBM(name, 2.75, -1.5) AGREES_WITH_LIBM(name##f, 2.75f, -1.5f)
+#define UNARY_AGREES(name) AGREES_WITH_LIBM(name, 0.75) AGREES_WITH_LIBM(name##f, 1.75F)
+#define BINARY_AGREES(name) AGREES_WITH_LIBM(name, 2.75, -1.5) AGREES_WITH_LIBM(name##f, 2.75F, -1.5F)
 
 static void assert_close(double got, double expected, const char *name)
 {
@@ -355,9 +355,9 @@ static void test_every_listed_function_exists(void **state)
     PITH_UNARY_MATH_(UNARY_AGREES)
     PITH_BINARY_MATH_(BINARY_AGREES)
     AGREES_WITH_LIBM(fma, 2.0, 3.0, 4.0)
-    AGREES_WITH_LIBM(fmaf, 2.0f, 3.0f, 4.0f)
+    AGREES_WITH_LIBM(fmaf, 2.0F, 3.0F, 4.0F)
     AGREES_WITH_LIBM(ldexp, 3.0, 4)
-    AGREES_WITH_LIBM(ldexpf, 3.0f, 4)
+    AGREES_WITH_LIBM(ldexpf, 3.0F, 4)
 }
 
 int main(void)

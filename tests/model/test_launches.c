@@ -55,8 +55,8 @@ static void memory_of_another_device_is_named(void **state)
 
 static pith_slice random_slice(const double *random, pith_index extent, pith_index length)
 {
-    const pith_index step =
-        1 + (pith_index)((random[0] + 1) / 2 * (double)((extent - 1) / (length > 1 ? length - 1 : 1)));
+    const pith_index longest_step = (extent - 1) / (length > 1 ? length - 1 : 1);
+    const pith_index step = 1 + (pith_index)((random[0] + 1) / 2 * (double)longest_step);
     const pith_index reach = (length - 1) * step + 1,
                      begin = (pith_index)((random[1] + 1) / 2 * (double)(extent - reach + 1));
     return pith_every(begin, begin + reach, step);

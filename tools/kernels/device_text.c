@@ -135,7 +135,7 @@ static void put_token(writer *to, const token *at)
     if (at->kind == PRAGMA) {
         if (strncmp(spelling, "#pragma unroll", 14) == 0) {
             fprintf(to->out, "\n%s", spelling);
-            to->file = NULL;
+            to->file = "";
         }
         return;
     }
@@ -176,7 +176,7 @@ char *device_text(declarations unit, kernel *of)
     const symbols asserting = find_asserting(unit);
 
     text collected;
-    writer to = {text_begin(&collected), NULL, 0};
+    writer to = {text_begin(&collected), "", 0};
     for (const declaration *each = unit.all; each < unit.all + unit.count; ++each)
         if (each->needed)
             put_declaration(&to, each, asserting, of);

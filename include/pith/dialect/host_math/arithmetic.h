@@ -12,7 +12,7 @@ PITH_FUNCTION double pith_round_(double x)
 
 PITH_FUNCTION float pith_roundf_(float x)
 {
-    return __builtin_truncf(x + __builtin_copysignf(0x1.fffffep-2f, x));
+    return __builtin_truncf(x + __builtin_copysignf(0x1.fffffep-2F, x));
 }
 
 /* Orders -0 below +0, which C leaves open, so that the result does not depend on the order of the arguments.
@@ -26,7 +26,7 @@ PITH_FUNCTION double pith_fmin_(double x, double y)
 PITH_FUNCTION float pith_fminf_(float x, float y)
 {
     float smaller = pith_selectf_(x != x, y, pith_at_mostf_(x, y));
-    return pith_from_bitsf_(pith_to_bitsf_(smaller) | pith_to_bitsf_(pith_selectf_(x == y, y, 0.0f)));
+    return pith_from_bitsf_(pith_to_bitsf_(smaller) | pith_to_bitsf_(pith_selectf_(x == y, y, 0.0F)));
 }
 
 /* Orders +0 above -0. */
@@ -42,7 +42,7 @@ PITH_FUNCTION float pith_fmaxf_(float x, float y)
     float larger = pith_selectf_(x != x, y, pith_at_leastf_(x, y));
     return pith_from_bitsf_(
         pith_to_bitsf_(larger) &
-        ~pith_to_bitsf_(pith_selectf_(x == y, pith_from_bitsf_(~pith_to_bitsf_(y)), 0.0f)));
+        ~pith_to_bitsf_(pith_selectf_(x == y, pith_from_bitsf_(~pith_to_bitsf_(y)), 0.0F)));
 }
 
 PITH_FUNCTION double pith_fdim_(double x, double y)
@@ -52,7 +52,7 @@ PITH_FUNCTION double pith_fdim_(double x, double y)
 
 PITH_FUNCTION float pith_fdimf_(float x, float y)
 {
-    return pith_selectf_(x <= y, 0.0f, x - y);
+    return pith_selectf_(x <= y, 0.0F, x - y);
 }
 
 /* Scales by a power of two where the squares would overflow or underflow. An infinity wins over a NaN. */
@@ -72,8 +72,8 @@ PITH_FUNCTION float pith_hypotf_(float x, float y)
 {
     const float infinity = __builtin_inff();
     float size = __builtin_fabsf(x) + __builtin_fabsf(y);
-    float scale = pith_selectf_(size > 0x1p50f, 0x1p-70f, pith_selectf_(size < 0x1p-50f, 0x1p100f, 1.0f));
-    float inverse_scale = pith_from_bitsf_(2 * pith_to_bitsf_(1.0f) - pith_to_bitsf_(scale));
+    float scale = pith_selectf_(size > 0x1p50F, 0x1p-70F, pith_selectf_(size < 0x1p-50F, 0x1p100F, 1.0F));
+    float inverse_scale = pith_from_bitsf_(2 * pith_to_bitsf_(1.0F) - pith_to_bitsf_(scale));
     float a = x * scale;
     float b = y * scale;
     float length = __builtin_sqrtf(__builtin_fmaf(a, a, b * b)) * inverse_scale;

@@ -58,13 +58,13 @@ PITH_FUNCTION double pith_exp_(double x)
 PITH_FUNCTION float pith_expf_(float x)
 {
     /* 1 + r + r^2 P(r) is e^r for |r| <= ln(2) / 2, with a relative error of 2^-28.2. */
-    static const float terms[] = {0x1.fffffcp-2f, 0x1.555492p-3f, 0x1.5558b6p-5f, 0x1.1239a2p-7f,
-                                  0x1.6a4746p-10f};
-    const float rounder = 0x1.8p23f + 2 * 127;
-    float clamped = pith_at_leastf_(pith_at_mostf_(x, 89.0f), -176.0f);
+    static const float terms[] = {0x1.fffffcp-2F, 0x1.555492p-3F, 0x1.5558b6p-5F, 0x1.1239a2p-7F,
+                                  0x1.6a4746p-10F};
+    const float rounder = 0x1.8p23F + 2 * 127;
+    float clamped = pith_at_leastf_(pith_at_mostf_(x, 89.0F), -176.0F);
     float rounded = __builtin_fmaf(clamped, PITH_LOG2_E_F_, rounder);
     float r = pith_minus_ln2_timesf_(clamped, rounded - rounder);
-    float slope = __builtin_fmaf(PITH_POLYNOMIAL_F_(r, terms), r, 1.0f);
+    float slope = __builtin_fmaf(PITH_POLYNOMIAL_F_(r, terms), r, 1.0F);
     return pith_exp_joinf_(slope, r, rounded);
 }
 
@@ -86,10 +86,10 @@ PITH_FUNCTION double pith_exp2_(double x)
 PITH_FUNCTION float pith_exp2f_(float x)
 {
     /* 1 + r P(r) is 2^r for |r| <= 1/2, with a relative error of 2^-28.3. */
-    static const float terms[] = {0x1.62e43p-1f, 0x1.ebfbdcp-3f,  0x1.c6af7cp-5f,
-                                  0x1.3b2dep-7f, 0x1.5f082ep-10f, 0x1.416b5p-13f};
-    const float rounder = 0x1.8p23f + 2 * 127;
-    float clamped = pith_at_leastf_(pith_at_mostf_(x, 128.0f), -254.0f);
+    static const float terms[] = {0x1.62e43p-1F, 0x1.ebfbdcp-3F,  0x1.c6af7cp-5F,
+                                  0x1.3b2dep-7F, 0x1.5f082ep-10F, 0x1.416b5p-13F};
+    const float rounder = 0x1.8p23F + 2 * 127;
+    float clamped = pith_at_leastf_(pith_at_mostf_(x, 128.0F), -254.0F);
     float rounded = clamped + rounder;
     float k = rounded - rounder;
     float r = clamped - k;
@@ -123,14 +123,14 @@ PITH_FUNCTION double pith_quarter_exp_minus_(double x, double offset)
 PITH_FUNCTION float pith_quarter_exp_minusf_(float x, float offset)
 {
     /* r + r^2 P(r) is e^r - 1 for |r| <= ln(2) / 2, with a relative error of 2^-31.0. */
-    static const float terms[] = {0x1p-1f,        0x1.555554p-3f,  0x1.5554f8p-5f,
-                                  0x1.1112d4p-7f, 0x1.6d3a5ep-10f, 0x1.9e7c7ep-13f};
-    const float rounder = 0x1.8p23f + (127 - 2);
+    static const float terms[] = {0x1p-1F,        0x1.555554p-3F,  0x1.5554f8p-5F,
+                                  0x1.1112d4p-7F, 0x1.6d3a5ep-10F, 0x1.9e7c7ep-13F};
+    const float rounder = 0x1.8p23F + (127 - 2);
     float rounded = __builtin_fmaf(x, PITH_LOG2_E_F_, rounder);
     float r = pith_minus_ln2_timesf_(x, rounded - rounder);
     float scale = pith_from_bitsf_(pith_to_bitsf_(rounded) << 23);
     float expm1_r = __builtin_fmaf(PITH_POLYNOMIAL_F_(r, terms), r * r, r);
-    return __builtin_fmaf(scale, expm1_r, scale - 0.25f * offset);
+    return __builtin_fmaf(scale, expm1_r, scale - 0.25F * offset);
 }
 
 /* For a function that is x + O(x^2): its value, or x itself where that is the rounded result. */
@@ -141,7 +141,7 @@ PITH_FUNCTION double pith_identity_near_zero_(double x, double value)
 
 PITH_FUNCTION float pith_identity_near_zerof_(float x, float value)
 {
-    return pith_selectf_(__builtin_fabsf(x) < 0x1p-25f, x, value);
+    return pith_selectf_(__builtin_fabsf(x) < 0x1p-25F, x, value);
 }
 
 PITH_FUNCTION double pith_expm1_(double x)
@@ -152,8 +152,8 @@ PITH_FUNCTION double pith_expm1_(double x)
 
 PITH_FUNCTION float pith_expm1f_(float x)
 {
-    float clamped = pith_at_leastf_(pith_at_mostf_(x, 89.0f), -20.0f);
-    return pith_identity_near_zerof_(x, 4.0f * pith_quarter_exp_minusf_(clamped, 1.0f));
+    float clamped = pith_at_leastf_(pith_at_mostf_(x, 89.0F), -20.0F);
+    return pith_identity_near_zerof_(x, 4.0F * pith_quarter_exp_minusf_(clamped, 1.0F));
 }
 
 #endif

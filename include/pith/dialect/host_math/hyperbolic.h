@@ -15,8 +15,8 @@ PITH_FUNCTION double pith_sinh_(double x)
 
 PITH_FUNCTION float pith_sinhf_(float x)
 {
-    float quarter = pith_quarter_exp_minusf_(pith_at_mostf_(__builtin_fabsf(x), 89.6f), 1.0f);
-    float magnitude = __builtin_fmaf(0.5f, quarter / (quarter + 0.25f), 2.0f * quarter);
+    float quarter = pith_quarter_exp_minusf_(pith_at_mostf_(__builtin_fabsf(x), 89.6F), 1.0F);
+    float magnitude = __builtin_fmaf(0.5F, quarter / (quarter + 0.25F), 2.0F * quarter);
     return pith_identity_near_zerof_(x, __builtin_copysignf(magnitude, x));
 }
 
@@ -28,8 +28,8 @@ PITH_FUNCTION double pith_cosh_(double x)
 
 PITH_FUNCTION float pith_coshf_(float x)
 {
-    float quarter = pith_quarter_exp_minusf_(pith_at_mostf_(__builtin_fabsf(x), 89.6f), 0.0f);
-    return __builtin_fmaf(2.0f, quarter, 0.125f / quarter);
+    float quarter = pith_quarter_exp_minusf_(pith_at_mostf_(__builtin_fabsf(x), 89.6F), 0.0F);
+    return __builtin_fmaf(2.0F, quarter, 0.125F / quarter);
 }
 
 /* With E = e^(2|x|) - 1, tanh |x| = E / (E + 2). */
@@ -41,8 +41,8 @@ PITH_FUNCTION double pith_tanh_(double x)
 
 PITH_FUNCTION float pith_tanhf_(float x)
 {
-    float quarter = pith_quarter_exp_minusf_(2.0f * pith_at_mostf_(__builtin_fabsf(x), 10.0f), 1.0f);
-    return pith_identity_near_zerof_(x, __builtin_copysignf(quarter / (quarter + 0.5f), x));
+    float quarter = pith_quarter_exp_minusf_(2.0F * pith_at_mostf_(__builtin_fabsf(x), 10.0F), 1.0F);
+    return pith_identity_near_zerof_(x, __builtin_copysignf(quarter / (quarter + 0.5F), x));
 }
 
 #endif

@@ -34,8 +34,8 @@ PITH_FUNCTION double pith_asin_excess_(double square)
 PITH_FUNCTION float pith_asin_excessf_(float square)
 {
     /* s + s^3 P(s^2) is asin(s) for |s| <= 1/2, with a relative error of 2^-27.6. */
-    static const float terms[] = {0x1.5555c8p-3f, 0x1.330204p-4f, 0x1.747bb8p-5f, 0x1.8c3e5p-6f,
-                                  0x1.595c6p-5f};
+    static const float terms[] = {0x1.5555c8p-3F, 0x1.330204p-4F, 0x1.747bb8p-5F, 0x1.8c3e5p-6F,
+                                  0x1.595c6p-5F};
     return square * PITH_POLYNOMIAL_F_(square, terms);
 }
 
@@ -54,9 +54,9 @@ PITH_FUNCTION double pith_asin_(double x)
 PITH_FUNCTION float pith_asinf_(float x)
 {
     float magnitude = __builtin_fabsf(x);
-    int outer = magnitude > 0.5f;
-    float square = pith_selectf_(outer, __builtin_fmaf(magnitude, -0.5f, 0.5f), x * x);
-    float w = pith_selectf_(outer, -2.0f * __builtin_sqrtf(square), magnitude);
+    int outer = magnitude > 0.5F;
+    float square = pith_selectf_(outer, __builtin_fmaf(magnitude, -0.5F, 0.5F), x * x);
+    float w = pith_selectf_(outer, -2.0F * __builtin_sqrtf(square), magnitude);
     float quarter_turns = (float)outer;
     return __builtin_copysignf(pith_anglef_(quarter_turns, w, pith_asin_excessf_(square)), x);
 }
@@ -76,11 +76,11 @@ PITH_FUNCTION double pith_acos_(double x)
 PITH_FUNCTION float pith_acosf_(float x)
 {
     float magnitude = __builtin_fabsf(x);
-    float sign = __builtin_copysignf(1.0f, x);
-    int outer = magnitude > 0.5f;
-    float square = pith_selectf_(outer, __builtin_fmaf(magnitude, -0.5f, 0.5f), x * x);
-    float w = pith_selectf_(outer, 2.0f * sign * __builtin_sqrtf(square), -x);
-    float quarter_turns = 1.0f - pith_selectf_(outer, sign, 0.0f);
+    float sign = __builtin_copysignf(1.0F, x);
+    int outer = magnitude > 0.5F;
+    float square = pith_selectf_(outer, __builtin_fmaf(magnitude, -0.5F, 0.5F), x * x);
+    float w = pith_selectf_(outer, 2.0F * sign * __builtin_sqrtf(square), -x);
+    float quarter_turns = 1.0F - pith_selectf_(outer, sign, 0.0F);
     return pith_anglef_(quarter_turns, w, pith_asin_excessf_(square));
 }
 
@@ -101,8 +101,8 @@ PITH_FUNCTION double pith_turns_plus_atan_(double quarter_turns, double t)
 PITH_FUNCTION float pith_turns_plus_atanf_(float quarter_turns, float t)
 {
     /* t + t^3 P(t^2) is atan(t) for |t| <= 1, with a relative error of 2^-25.8. */
-    static const float terms[] = {-0x1.5554dcp-2f, 0x1.9978eep-3f, -0x1.230ab2p-3f, 0x1.b4dffep-4f,
-                                  -0x1.355464p-4f, 0x1.61f8bcp-5f, -0x1.0c262ap-6f, 0x1.7ec704p-9f};
+    static const float terms[] = {-0x1.5554dcp-2F, 0x1.9978eep-3F, -0x1.230ab2p-3F, 0x1.b4dffep-4F,
+                                  -0x1.355464p-4F, 0x1.61f8bcp-5F, -0x1.0c262ap-6F, 0x1.7ec704p-9F};
     float square = t * t;
     return pith_anglef_(quarter_turns, t, square * PITH_POLYNOMIAL_F_(square, terms));
 }
@@ -119,9 +119,9 @@ PITH_FUNCTION double pith_atan_(double x)
 PITH_FUNCTION float pith_atanf_(float x)
 {
     float magnitude = __builtin_fabsf(x);
-    int steep = magnitude > 1.0f;
-    float t = pith_selectf_(steep, -1.0f / magnitude, magnitude);
-    return __builtin_copysignf(pith_turns_plus_atanf_(pith_selectf_(steep, 1.0f, 0.0f), t), x);
+    int steep = magnitude > 1.0F;
+    float t = pith_selectf_(steep, -1.0F / magnitude, magnitude);
+    return __builtin_copysignf(pith_turns_plus_atanf_(pith_selectf_(steep, 1.0F, 0.0F), t), x);
 }
 
 /* Measures the angle of (x, |y|) from the nearest axis. */
@@ -142,12 +142,12 @@ PITH_FUNCTION float pith_atan2f_(float y, float x)
 {
     float rise = __builtin_fabsf(y);
     float run = __builtin_fabsf(x);
-    float side = __builtin_copysignf(1.0f, x);
+    float side = __builtin_copysignf(1.0F, x);
     int steep = rise > run;
     float ratio = pith_selectf_(steep, -run, rise) / pith_selectf_(steep, rise, run);
     /* Two zeros count as a ratio of 0, two infinities as 1. */
-    float t = side * pith_selectf_(rise == run, pith_selectf_(run > 0.0f, 1.0f, 0.0f), ratio);
-    float quarter_turns = pith_selectf_(steep, 1.0f, 1.0f - side);
+    float t = side * pith_selectf_(rise == run, pith_selectf_(run > 0.0F, 1.0F, 0.0F), ratio);
+    float quarter_turns = pith_selectf_(steep, 1.0F, 1.0F - side);
     return __builtin_copysignf(pith_turns_plus_atanf_(quarter_turns, t), y);
 }
 

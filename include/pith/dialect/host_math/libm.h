@@ -82,7 +82,7 @@ PITH_FUNCTION double pith_cos_(double x)
 
 PITH_FUNCTION float pith_cosf_(float x)
 {
-    return cosf(x + 0.0f);
+    return cosf(x + 0.0F);
 }
 
 /* lgamma writes the global signgam, on which threads would race. Strict C11 hides glibc's reentrant form. */

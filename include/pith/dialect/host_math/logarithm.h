@@ -39,14 +39,14 @@ PITH_FUNCTION pith_log_parts_ pith_log_split_normal_(double x, double prescale)
 PITH_FUNCTION pith_log_partsf_ pith_log_split_normalf_(float x, float prescale)
 {
     /* 2s + s^3 P(s^2) is 2 atanh(s) for |s| <= 3 - sqrt(8), with a relative error of 2^-30.2. */
-    static const float terms[] = {0x1.55557ap-1f, 0x1.995edp-2f, 0x1.31e1a8p-2f};
-    const uint32_t sqrt_half = pith_to_bitsf_(0x1.6a09e6p-1f);
+    static const float terms[] = {0x1.55557ap-1F, 0x1.995edp-2F, 0x1.31e1a8p-2F};
+    const uint32_t sqrt_half = pith_to_bitsf_(0x1.6a09e6p-1F);
     const uint32_t fraction_mask = ((uint32_t)1 << 23) - 1;
-    uint32_t shifted = pith_to_bitsf_(x) + (pith_to_bitsf_(1.0f) - sqrt_half);
+    uint32_t shifted = pith_to_bitsf_(x) + (pith_to_bitsf_(1.0F) - sqrt_half);
     float exponent = (float)((int32_t)(shifted >> 23) - 127);
-    float fraction = pith_from_bitsf_((shifted & fraction_mask) + sqrt_half) - 1.0f;
+    float fraction = pith_from_bitsf_((shifted & fraction_mask) + sqrt_half) - 1.0F;
     /* ln(1 + fraction) = 2 atanh(s), and 2s = fraction - s * fraction. */
-    float s = fraction / (2.0f + fraction);
+    float s = fraction / (2.0F + fraction);
     float square = s * s;
     float tail = s * __builtin_fmaf(square, PITH_POLYNOMIAL_F_(square, terms), -fraction);
     return (pith_log_partsf_){exponent - prescale, fraction, tail};
@@ -60,9 +60,9 @@ PITH_FUNCTION pith_log_parts_ pith_log_split_(double x)
 
 PITH_FUNCTION pith_log_partsf_ pith_log_splitf_(float x)
 {
-    int subnormal = x < 0x1p-126f;
-    return pith_log_split_normalf_(pith_selectf_(subnormal, x * 0x1p23f, x),
-                                   pith_selectf_(subnormal, 23.0f, 0.0f));
+    int subnormal = x < 0x1p-126F;
+    return pith_log_split_normalf_(pith_selectf_(subnormal, x * 0x1p23F, x),
+                                   pith_selectf_(subnormal, 23.0F, 0.0F));
 }
 
 /* value where x is positive and finite; elsewhere the logarithm of x, which is the same in every base. */
@@ -74,8 +74,8 @@ PITH_FUNCTION double pith_log_or_special_(double x, double value)
 
 PITH_FUNCTION float pith_log_or_specialf_(float x, float value)
 {
-    float not_positive = pith_selectf_(x == 0.0f, -__builtin_inff(), __builtin_nanf(""));
-    return pith_selectf_(x > 0.0f, pith_selectf_(x < __builtin_inff(), value, x), not_positive);
+    float not_positive = pith_selectf_(x == 0.0F, -__builtin_inff(), __builtin_nanf(""));
+    return pith_selectf_(x > 0.0F, pith_selectf_(x < __builtin_inff(), value, x), not_positive);
 }
 
 PITH_FUNCTION double pith_log_join_(pith_log_parts_ parts)
@@ -143,9 +143,9 @@ PITH_FUNCTION double pith_log1p_(double x)
 
 PITH_FUNCTION float pith_log1pf_(float x)
 {
-    float sum = 1.0f + x;
-    pith_log_partsf_ parts = pith_log_split_normalf_(sum, 0.0f);
-    parts.tail = __builtin_fmaf(x - (sum - 1.0f), 1.0f / sum, parts.tail);
+    float sum = 1.0F + x;
+    pith_log_partsf_ parts = pith_log_split_normalf_(sum, 0.0F);
+    parts.tail = __builtin_fmaf(x - (sum - 1.0F), 1.0F / sum, parts.tail);
     return pith_log_or_specialf_(sum, __builtin_copysignf(pith_log_joinf_(parts), x));
 }
 

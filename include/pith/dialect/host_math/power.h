@@ -36,16 +36,16 @@ PITH_FUNCTION float pith_narrow_exp2_(double x)
 
 PITH_FUNCTION float pith_powf_(float x, float y)
 {
-    if (__builtin_constant_p(y) && y == 2.0f)
+    if (__builtin_constant_p(y) && y == 2.0F)
         return x * x;
     float base = __builtin_fabsf(x);
     float power = pith_narrow_exp2_((double)y * pith_wide_log2f_(base));
-    float magnitude = pith_selectf_((y == 0.0f) | (base == 1.0f), 1.0f, power);
+    float magnitude = pith_selectf_((y == 0.0F) | (base == 1.0F), 1.0F, power);
     int whole = __builtin_truncf(y) == y;
-    int odd = whole & (2.0f * __builtin_truncf(0.5f * y) != y);
-    int undefined = !whole & (x < 0.0f) & (base < __builtin_inff());
+    int odd = whole & (2.0F * __builtin_truncf(0.5F * y) != y);
+    int undefined = !whole & (x < 0.0F) & (base < __builtin_inff());
     return pith_selectf_(undefined, __builtin_nanf(""),
-                         __builtin_copysignf(magnitude, pith_selectf_(odd, x, 0.0f)));
+                         __builtin_copysignf(magnitude, pith_selectf_(odd, x, 0.0F)));
 }
 
 #endif
