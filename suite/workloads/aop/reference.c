@@ -173,7 +173,7 @@ static void check_results(const market *m)
         total += tested[i];
     }
     const double price = m->discount * (double)total / (double)m->n;
-    expect_near(m->found, output(m->problem, "price"), 0, price, 1e-10 * m->strike + 1e-13 * price);
+    expect_near(m->found, output(m->problem, "price"), 0, price, 1e-10 * m->strike);
 }
 
 void aop_check(const problem *p, findings *found)
