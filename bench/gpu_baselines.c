@@ -2,6 +2,7 @@
 #include "backends/cuda/api.h"
 #include "baseline_kernels.h"
 #include "baselines.h"
+#include "core/library.h"
 #include "workloads/stream/kernels.h"
 
 #include <dlfcn.h>
@@ -10,12 +11,10 @@
 
 enum { LAUNCHES = 10000 };
 
-#define DRIVER_FIELD(result, name, parameters) result(*name) parameters;
-
 typedef struct {
     pith_queue *queue;
     struct {
-        PITH_CUDA_FUNCTIONS(DRIVER_FIELD)
+        PITH_CUDA_FUNCTIONS(PITH_FUNCTION_FIELD)
     } cu;
     CUfunction empty;
     void *stream;

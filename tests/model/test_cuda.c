@@ -1,13 +1,13 @@
 /* Sharing memory and streams with a program's own CUDA code, which here calls the driver. */
 #include "backends/cuda/api.h"
+#include "core/library.h"
 #include "cuda_kernels.h"
 #include "support.h"
 
 #include <dlfcn.h>
 
-#define DRIVER_FIELD(result, name, parameters) result(*name) parameters;
 static struct {
-    PITH_CUDA_FUNCTIONS(DRIVER_FIELD)
+    PITH_CUDA_FUNCTIONS(PITH_FUNCTION_FIELD)
 } cu;
 
 static void the_users_memory_and_stream(void **state)
