@@ -35,6 +35,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, list_command, run_command, matrix_command, solve_command;
+extern const command compare_command;
 
 /* Options that mean the same in every command that has them. */
 extern const option backend_option, threads_option, json_option;

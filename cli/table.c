@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "harness/json_file.h"
 #include "harness/report.h"
 #include "terminal.h"
 
@@ -21,13 +22,7 @@ void print_table_heading(void)
 
 static const char *word(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "-";
-}
-
-static double number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
+    return text_member(object, key, "-");
 }
 
 static phrase time_cell(double seconds)
@@ -48,8 +43,9 @@ static phrase rate_cell(double amount, double seconds)
 static phrase notes_cell(json_t *entry, double median)
 {
     phrase notes = members_phrase(json_object_get(entry, "outputs"), NULL);
-    if (number(entry, "launches") > 0)
-        append_item(&notes, "; ", "%s per launch", seconds_phrase(median / number(entry, "launches")).text);
+    if (number_member(entry, "launches") > 0)
+        append_item(&notes, "; ", "%s per launch",
+                    seconds_phrase(median / number_member(entry, "launches")).text);
     if (json_is_true(json_object_get(entry, "fits_in_cache")))
         append_item(&notes, "; ", "fits in cache");
     return notes;
@@ -60,8 +56,8 @@ static void print_phases(const json_t *phases)
     size_t k;
     const json_t *timed;
     json_array_foreach(phases, k, timed) {
-        double bytes = number(timed, "bytes");
-        double seconds = number(timed, "seconds");
+        double bytes = number_member(timed, "bytes");
+        double seconds = number_member(timed, "seconds");
         printf(NAME_COLUMNS "%-*s%9s %6s %7s\n", "", word(timed, "name"), bytes_phrase(bytes).text,
                VERDICT_WIDTH, "", time_cell(seconds).text, "", rate_cell(bytes, seconds).text);
     }
@@ -81,12 +77,13 @@ void print_table_row(json_t *entry)
     print_coloured(strcmp(grade, "PASS") ? YELLOW : GREEN, VERDICT_WIDTH, grade);
 
     const json_t *setup = json_object_get(entry, "setup_seconds");
-    double median = number(seconds, "median");
+    double median = number_member(seconds, "median");
     phrase spread = {0};
-    append(&spread, "%.0f%%", median > 0 ? 100 * (1 - number(seconds, "min") / median) : 0);
+    append(&spread, "%.0f%%", median > 0 ? 100 * (1 - number_member(seconds, "min") / median) : 0);
     printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text,
-           rate_cell(number(entry, "bytes"), median).text,
-           rate_cell(number(entry, "operations"), median).text, time_cell(number(setup, "compile")).text,
-           time_cell(number(setup, "transfer")).text, notes_cell(entry, median).text);
+           rate_cell(number_member(entry, "bytes"), median).text,
+           rate_cell(number_member(entry, "operations"), median).text,
+           time_cell(number_member(setup, "compile")).text, time_cell(number_member(setup, "transfer")).text,
+           notes_cell(entry, median).text);
     print_phases(json_object_get(entry, "phases"));
 }

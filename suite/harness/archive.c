@@ -1,5 +1,6 @@
 #include "harness/archive.h"
 
+#include "harness/json_file.h"
 #include "harness/memory.h"
 #include "harness/npy.h"
 #include "harness/output_file.h"
@@ -137,17 +138,9 @@ outcome load_other_inputs(problem *p, const char *folder)
 outcome load_parameters(problem *p, const char *folder)
 {
     file_path path = path_in(folder, "params.json");
-    FILE *stream = fopen(path.text, "rbe");
-    if (!stream)
-        return REFUSAL("%s: %s", path.text, strerror(errno));
-    char mark[3] = {0};
-    if (!fread(mark, sizeof mark, 1, stream) || memcmp(mark, "\xEF\xBB\xBF", sizeof mark) != 0)
-        rewind(stream);
-    json_error_t error;
-    json_t *object = json_loadf(stream, JSON_REJECT_DUPLICATES, &error);
-    fclose(stream);
-    if (!object)
-        return REFUSAL("%s:%d: not JSON in UTF-8: %s", path.text, error.line, error.text);
+    json_t *object;
+    if (read_json(path.text, &object))
+        return REFUSED;
     outcome status = set_parameters_from_json(p, object);
     json_decref(object);
     return status ? REFUSAL("%s: %s", path.text, last_cause()) : DONE;

@@ -17,6 +17,13 @@ bool is_standard_output(const char *path)
            named.st_ino == standard.st_ino;
 }
 
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static mode_t new_file_mode(void)
 {
     mode_t mask = umask(0);

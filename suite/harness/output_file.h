@@ -16,6 +16,7 @@ typedef struct output_file {
 } output_file;
 
 bool is_standard_output(const char *path);
+bool is_same_file(const char *path, const char *other); /* false unless both exist */
 
 /* Refuses a path that cannot be written, and changes nothing: for asking before the work is done. */
 outcome output_probe(const char *path);

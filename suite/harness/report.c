@@ -16,6 +16,8 @@
 #define COMPILER "gcc " __VERSION__
 #endif
 
+extern const char built_commit[]; /* from cmake/WriteCommit.cmake */
+
 json_t *text_json(const char *text)
 {
     json_t *string = json_string(text);
@@ -43,10 +45,11 @@ json_t *machine_json(void)
     time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
 
-    return json_pack("{so si sI sI so so ss ss}", "cpu", text_json(host->model), "cores",
+    return json_pack("{so si sI sI so so ss ss ss}", "cpu", text_json(host->model), "cores",
                      (int)sysconf(_SC_NPROCESSORS_ONLN), "memory_bytes", (json_int_t)host->memory_bytes,
                      "cache_bytes", (json_int_t)host->cache_bytes, "system", text_json(system.text),
-                     "compiler", text_json(COMPILER), "version", PITH_VERSION, "date", date);
+                     "compiler", text_json(COMPILER), "version", PITH_VERSION, "commit", built_commit, "date",
+                     date);
 }
 
 /* JSON has no number for NaN or an infinity, so those are words. */
@@ -108,8 +111,9 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
     cost work = p->workload->cost(p);
     bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
     /* clang-format off */
-    return json_pack("{ss ss so ss so si so ss so* so so si sI sI so* so* sb so}",
+    return json_pack("{ss ss ss so ss so si so ss so* so so si sI sI so* so* sb so}",
         "workload", p->workload->name,
+        "implementation", "pith",
         "backend", device->backend,
         "device", text_json(device->model),
         "device_name", device->name,

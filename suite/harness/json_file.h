@@ -1,0 +1,17 @@
+/* Reading JSON. */
+#ifndef HARNESS_JSON_FILE_H
+#define HARNESS_JSON_FILE_H
+
+#include "harness/outcome.h"
+
+#include <jansson.h>
+
+/* Reads a file or a pipe of UTF-8, with or without a byte order mark. A refusal names the file and the line,
+ * and leaves *value NULL. */
+outcome read_json(const char *path, json_t **value);
+
+/* A member that may be absent or of another type, in which case a number is 0. */
+const char *text_member(const json_t *object, const char *key, const char *otherwise);
+double number_member(const json_t *object, const char *key);
+
+#endif
