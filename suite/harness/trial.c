@@ -91,8 +91,7 @@ static pith_status poison(const trial *t, int k)
     return pith_fill(queue, t->views[k], spec->type, &pattern);
 }
 
-/* Gives the in-out arrays their first values again, and poisons the other outputs if asked to. */
-static pith_status reset_outputs(trial *t, bool with_poison)
+pith_status trial_reset(trial *t, bool with_poison)
 {
     FOR_ARRAYS(k, t->problem, OUTPUT) {
         pith_view *initial = t->problem->arrays[k].before.view;
@@ -107,6 +106,29 @@ static pith_status reset_outputs(trial *t, bool with_poison)
     const workload *w = t->problem->workload;
     pith_status status = with_poison && w->clear ? w->clear(t) : PITH_OK;
     return status ? status : pith_queue_fence(t->queue);
+}
+
+pith_status trial_open(trial *t, const problem *p, pith_device *device, timing *seconds)
+{
+    *t = (trial){.problem = p,
+                 .queue = pith_device_queue(device),
+                 .device = pith_device_describe(device),
+                 .phases = seconds->phases};
+    pith_status status = place_arrays(t, device);
+    return status ? status : transfer(t, INPUT, &seconds->transfer);
+}
+
+pith_status trial_fetch(const trial *t, timing *seconds)
+{
+    return transfer(t, OUTPUT, &seconds->transfer);
+}
+
+void trial_close(trial *t)
+{
+    for (int k = 0; k < MAX_ARRAYS; k++) {
+        pith_view_release(t->packed[k]);
+        pith_view_release(t->views[k]);
+    }
 }
 
 /* ---- Timing ---- */
@@ -145,6 +167,15 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void summarize_samples(double *samples, int count, timing *seconds)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    seconds->repetitions = count;
+    seconds->min = samples[0];
+    seconds->median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+    seconds->max = samples[count - 1];
+}
+
 /* The outputs are poisoned before the last repetition, so what is verified is the work of a timed one. */
 static outcome time_repetitions(trial *t, int wanted, timing *seconds)
 {
@@ -158,38 +189,26 @@ static outcome time_repetitions(trial *t, int wanted, timing *seconds)
     for (bool last = false; !last && !status; count++) {
         bool spent = !wanted && count + 1 >= FEWEST_REPETITIONS && omp_get_wtime() >= deadline;
         last = spent || count + 1 == most;
-        status = reset_outputs(t, last);
+        status = trial_reset(t, last);
         if (!status)
             status = time_repetition(t, &samples[count]);
     }
-    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
-    seconds->repetitions = count;
-    seconds->min = samples[0];
-    seconds->median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
-    seconds->max = samples[count - 1];
+    summarize_samples(samples, count, seconds);
     free(samples);
     return outcome_of(status);
 }
 
 static outcome execute(const problem *p, pith_device *device, int repetitions, timing *seconds)
 {
-    trial t = {.problem = p,
-               .queue = pith_device_queue(device),
-               .device = pith_device_describe(device),
-               .phases = seconds->phases};
-    outcome status = outcome_of(place_arrays(&t, device));
-    if (!status)
-        status = outcome_of(transfer(&t, INPUT, &seconds->transfer));
+    trial t;
+    outcome status = outcome_of(trial_open(&t, p, device, seconds));
     if (!status)
         status = outcome_of(warm_up(&t, device, seconds));
     if (!status)
         status = time_repetitions(&t, repetitions, seconds);
     if (!status)
-        status = outcome_of(transfer(&t, OUTPUT, &seconds->transfer));
-    for (int k = 0; k < MAX_ARRAYS; k++) {
-        pith_view_release(t.packed[k]);
-        pith_view_release(t.views[k]);
-    }
+        status = outcome_of(trial_fetch(&t, seconds));
+    trial_close(&t);
     return status;
 }
 

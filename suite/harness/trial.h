@@ -33,4 +33,19 @@ typedef struct result {
 /* Takes a filled problem. A device that fails gives a FAIL, like a wrong answer. */
 result run_trial(problem *p, pith_device *device, trial_options options);
 
+/* ---- Its steps, for a caller with a clock of its own ---- */
+
+/* Puts the arrays on the device. Close the trial whatever the status; `seconds` must outlive it. */
+pith_status trial_open(trial *t, const problem *p, pith_device *device, timing *seconds);
+void trial_close(trial *t);
+
+/* Gives the in-out arrays their first values again, poisons the other outputs if asked to, and waits. */
+pith_status trial_reset(trial *t, bool with_poison);
+
+/* Brings the outputs back into the problem. */
+pith_status trial_fetch(const trial *t, timing *seconds);
+
+/* Sorts one or more samples, and records their count, median and extremes. */
+void summarize_samples(double *samples, int count, timing *seconds);
+
 #endif
