@@ -2,11 +2,13 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+PEER_CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
 JOBS ?= $(shell nproc)
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint clean
+.PHONY: all demo test bench lint clean
 
 all:
 	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
@@ -22,6 +24,15 @@ test:
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
+
+# Pith against every peer that is installed; see docs/benchmarks.md.
+bench:
+	@scripts/need-packages build test
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench
+	@cmake -S bench/peers -B $(BUILD)/peers -G Ninja --log-level=WARNING $(PEER_CMAKE_FLAGS)
+	@cmake --build $(BUILD)/peers -j $(JOBS)
+	bench/run $(BUILD) $(BENCH_FLAGS)
 
 # clang-tidy takes one file at a time, because version 14 carries false findings from one into the next.
 lint:

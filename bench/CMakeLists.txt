@@ -1,13 +1,11 @@
-# A library of its own, so that it can be rebuilt for another processor without the rest.
-add_library(plain_loops SHARED plain_loops.c)
-target_compile_options(plain_loops PRIVATE -O3 -march=native)
-target_link_libraries(plain_loops PRIVATE OpenMP::OpenMP_C m)
-set_target_properties(plain_loops PROPERTIES C_EXTENSIONS ON)
-pith_strict(plain_loops)
-
-add_executable(baselines bandwidth.c baselines.c cpu_baselines.c gpu_baselines.c)
-target_include_directories(baselines PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(baselines PRIVATE pith_workloads plain_loops ${CMAKE_DL_LIBS})
-set_target_properties(baselines PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
-pith_add_kernels(baselines baseline_kernels.h)
-pith_strict(baselines)
+# The driver. The peers are a project of their own, in peers/, because they need other compilers.
+set(cli "${PROJECT_SOURCE_DIR}/cli")
+add_executable(pith-bench
+    driver/contest.c driver/main.c driver/roster.c driver/workload_contest.c
+    cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
+    ${cli}/command.c ${cli}/document.c ${cli}/terminal.c)
+set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(pith-bench PRIVATE . ${cli})
+target_link_libraries(pith-bench PRIVATE pith_workloads ${CMAKE_DL_LIBS})
+pith_add_kernels(pith-bench cases/runtime_kernels.h)
+pith_strict(pith-bench)

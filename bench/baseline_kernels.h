@@ -1,5 +1,0 @@
-#include <pith/kernel.h>
-
-PITH_FOR(do_nothing, i)
-{
-}

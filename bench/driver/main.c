@@ -1,0 +1,190 @@
+/* pith-bench: Pith against its peers on one device. docs/benchmarks.md gives the method. */
+#include "cases/cases.h"
+#include "command.h"
+#include "document.h"
+#include "harness/parameters.h"
+#include "harness/report.h"
+#include "terminal.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <unistd.h>
+
+static const option device_option = {"backend", "NAME", .help = "openmp or cuda[:N]; others have no peers"};
+static const option preset_option = {"size", "SIZE", .help = "small, medium or large (the default)"};
+static const option peers_option = {"peers", "LIST", .help = "only these, such as kokkos,mkl; or none"};
+static const option modules_option = {"modules", "DIR",
+                                      .help = "the peers' modules; by default peers/ beside this program"};
+static const option time_option = {"milliseconds", "N",
+                                   .help = "to spend timing each contender of a case; by default 500"};
+static const option list_option = {"list", .help = "list the cases"};
+
+typedef struct bench_run {
+    arena arena;
+    bool table;
+    int failures;
+    phrase first_failure;
+} bench_run;
+
+static const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* 0 for a FAIL. */
+static double median_of(const json_t *entry)
+{
+    return json_number_value(json_object_get(json_object_get(entry, "seconds"), "median"));
+}
+
+/* The last column is the contender's time over Pith's. */
+static void print_result(const json_t *entry, const json_t *of_pith)
+{
+    if (entry == of_pith)
+        printf("%s %s\n", text_in(entry, "workload"),
+               members_phrase(json_object_get(entry, "params"), NULL).text);
+    printf("  %-18s", text_in(entry, "implementation"));
+    if (text_in(entry, "reason")) {
+        print_coloured(RED, 0, "FAIL");
+        printf(": %s\n", text_in(entry, "reason"));
+        return;
+    }
+    printf("%10s %9.1f GB/s", seconds_phrase(median_of(entry)).text,
+           1e-9 * json_number_value(json_object_get(entry, "bytes")) / median_of(entry));
+    if (entry != of_pith && median_of(of_pith) > 0)
+        printf(" %8.2f", median_of(entry) / median_of(of_pith));
+    printf("\n");
+}
+
+static outcome hold_case(void *context, const bench_case *c, problem *p)
+{
+    bench_run *run = context;
+    const json_t *results = run->arena.results;
+    const size_t first = json_array_size(results);
+    show_progress("%s %s", p->workload->name, parameters_phrase(p).text);
+    outcome status = c->hold(&run->arena, p);
+    clear_progress();
+    for (size_t k = first; k < json_array_size(results); k++) {
+        const json_t *entry = json_array_get(results, k);
+        if (run->table)
+            print_result(entry, json_array_get(results, first));
+        if (text_in(entry, "reason") && !run->failures++)
+            append(&run->first_failure, "%s by %s: %s", p->workload->name, text_in(entry, "implementation"),
+                   text_in(entry, "reason"));
+    }
+    fflush(stdout);
+    return status;
+}
+
+static outcome accept_case(void *context, const bench_case *c, problem *p)
+{
+    (void)context, (void)c, (void)p;
+    return DONE;
+}
+
+static outcome visit_operands(const arguments *given, run_visitor *visit, void *context)
+{
+    const char *size_name = last_value(given, &preset_option);
+    int size = LARGE;
+    outcome status = size_name ? find_name("size", size_name, preset_names, PRESETS, &size) : DONE;
+    if (!status && !next_use(given, NULL, NULL))
+        return visit_runs(NULL, (preset)size, visit, context);
+    FOR_USES(operand, given, NULL)
+        if (!status)
+            status = visit_runs(operand->text, (preset)size, visit, context);
+    return status;
+}
+
+static outcome open_roster(const arguments *given, arena *a)
+{
+    char program[PATH_MAX] = {0};
+    char beside[PATH_MAX + sizeof "/peers"];
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return FAILURE("cannot find this program's own folder");
+    snprintf(beside, sizeof beside, "%s/peers", dirname(program));
+    const char *folder = last_value(given, &modules_option);
+    return roster_open(&a->roster, pith_device_describe(a->device), folder ? folder : beside,
+                       last_value(given, &peers_option));
+}
+
+static outcome open_arena(const arguments *given, arena *a)
+{
+    enum { MAX_THREADS = 4096, MAX_MILLISECONDS = 3600000 };
+    pith_device_options options = {0};
+    int milliseconds;
+    if (count_value(given, &threads_option, MAX_THREADS, &options.threads) ||
+        count_value(given, &time_option, MAX_MILLISECONDS, &milliseconds) ||
+        outcome_of(pith_device_open_with(last_value(given, &device_option), &options, &a->device)))
+        return REFUSED;
+    a->seconds = milliseconds ? 1e-3 * milliseconds : 0.5;
+    a->results = json_array();
+    return open_roster(given, a);
+}
+
+static void print_contenders(const arena *a)
+{
+    const pith_device_info *device = pith_device_describe(a->device);
+    printf("%s: %s (%s), %d compute units\n", device->name, device->model, device->target,
+           device->compute_units);
+    for (const loaded_peer *p = a->roster.peers; p < a->roster.peers + a->roster.count; p++)
+        printf("  %-18s%s\n", p->implementation, p->setup.version);
+    size_t k;
+    json_t *entry;
+    json_array_foreach(a->roster.missing, k, entry) {
+        printf("  %-18s", text_in(entry, "implementation"));
+        print_coloured(YELLOW, 0, "MISSING");
+        printf(": %s\n", text_in(entry, "reason"));
+    }
+}
+
+static outcome bench(const arguments *given)
+{
+    if (last_value(given, &list_option)) {
+        print_cases();
+        return DONE;
+    }
+    const char *path = last_value(given, &json_option);
+    bench_run run = {.table = !replaces_table(path)};
+    arena *a = &run.arena;
+    outcome status = visit_operands(given, accept_case, NULL);
+    if (!status && path)
+        status = output_probe(path);
+    if (!status)
+        status = open_arena(given, a);
+    if (!status && run.table)
+        print_contenders(a);
+    if (!status)
+        status = visit_operands(given, hold_case, &run);
+    if (!status)
+        status = write_document(path, json_pack("{so sO sO}", "machine", machine_json(), "results",
+                                                a->results, "missing", a->roster.missing));
+    if (!status && run.failures)
+        status = FAILURE("%d failed, the first being %s", run.failures, run.first_failure.text);
+    roster_close(&a->roster);
+    json_decref(a->results);
+    pith_device_close(a->device);
+    return status;
+}
+
+static const command bench_command = {
+    .name = "bench",
+    .operands = "[CASE[:NAME=VALUE,...]...]",
+    .summary = "Times Pith and its peers in turn on the same data, and checks every answer",
+    .max_operands = INT_MAX,
+    .options = {&device_option, &threads_option, &preset_option, &peers_option, &modules_option, &time_option,
+                &json_option, &list_option},
+    .examples = "  pith-bench --backend openmp --json cpu.json\n"
+                "  pith-bench --backend cuda --peers cublas vector\n"
+                "  pith-bench scan:n=1e7,variant=f64\n",
+    .run = bench,
+};
+
+int main(int argc, char **argv)
+{
+    outcome status = command_main(&bench_command, argc, argv);
+    if (!status)
+        status = flush_standard_output();
+    if (status)
+        fprintf(stderr, "pith-bench: %s\n", last_cause());
+    return (int)status;
+}

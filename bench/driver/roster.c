@@ -1,0 +1,94 @@
+#include "driver/roster.h"
+
+#include "harness/report.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <unistd.h>
+
+/* An implementation may have several modules. */
+static const struct known_peer {
+    const char *module, *implementation, *backend, *needs;
+} known[] = {
+    {"kokkos_openmp", "kokkos", "openmp", "Kokkos 4.3 or later with OpenMP"},
+    {"kokkos_fast_math", "kokkos-fast-math", "openmp", "Kokkos 4.3 or later with OpenMP"},
+    {"plain_openmp", "plain-openmp", "openmp", "a C compiler with OpenMP"},
+    {"openblas", "openblas", "openmp", "OpenBLAS"},
+    {"mkl", "mkl", "openmp", "MKL's static libraries"},
+    {"kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
+    {"cublas", "cublas", "cuda", "the CUDA toolkit"},
+    {"cub", "cub", "cuda", "the CUDA toolkit"},
+    {"cuda_driver", "cuda-driver", "cuda", "the CUDA toolkit"},
+};
+enum { KNOWN = sizeof known / sizeof *known };
+_Static_assert((int)KNOWN <= (int)MAX_PEERS, "a roster must have room for every peer");
+
+static outcome choose(const char *wanted, bool chosen[KNOWN])
+{
+    const char *names[KNOWN + 1] = {"none"};
+    int count = 1;
+    int index;
+    for (int k = 0; k < KNOWN; k++) {
+        chosen[k] = !wanted;
+        if (find_name("peer", known[k].implementation, names, count, &index))
+            names[count++] = known[k].implementation;
+    }
+    while (wanted && *wanted) {
+        phrase name = {0};
+        size_t length = strcspn(wanted, ",");
+        append(&name, "%.*s", (int)length, wanted);
+        if (find_name("peer", name.text, names, count, &index))
+            return REFUSED;
+        for (int k = 0; k < KNOWN; k++)
+            chosen[k] |= !strcmp(known[k].implementation, name.text);
+        wanted += length + (wanted[length] == ',');
+    }
+    return DONE;
+}
+
+/* Modules stay loaded to the end, since threads of theirs may still be running. */
+static outcome start_peer(const struct known_peer *which, const pith_device_info *device, const char *folder,
+                          loaded_peer *loaded)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.so", folder, which->module);
+    if (access(path, F_OK))
+        return FAILURE("%s.so is not built; it needs %s", which->module, which->needs);
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const peer *found = module ? dlsym(module, "bench_peer") : NULL;
+    if (!found)
+        return FAILURE("%s", dlerror());
+
+    const char *number = strchr(device->name, ':');
+    *loaded = (loaded_peer){which->implementation, found, {.threads = device->compute_units}};
+    loaded->setup.gpu = number ? (int)strtol(number + 1, NULL, 10) : 0;
+    const char *error = found->start(&loaded->setup);
+    return error ? FAILURE("it did not start: %s", error) : DONE;
+}
+
+outcome roster_open(roster *r, const pith_device_info *device, const char *folder, const char *wanted)
+{
+    *r = (roster){.missing = json_array()};
+    bool chosen[KNOWN];
+    if (choose(wanted, chosen))
+        return REFUSED;
+    for (int k = 0; k < KNOWN; k++) {
+        if (!chosen[k] || strcmp(known[k].backend, device->backend) != 0)
+            continue;
+        if (!start_peer(&known[k], device, folder, &r->peers[r->count]))
+            r->count++;
+        else if (json_array_append_new(
+                     r->missing, json_pack("{ss ss so}", "implementation", known[k].implementation, "backend",
+                                           known[k].backend, "reason", text_json(last_cause()))))
+            return FAILURE("out of memory");
+    }
+    return DONE;
+}
+
+void roster_close(roster *r)
+{
+    for (int k = 0; k < r->count; k++)
+        if (r->peers[k].peer->stop)
+            r->peers[k].peer->stop();
+    json_decref(r->missing);
+}

@@ -1,0 +1,62 @@
+# A module for each peer that is installed; bench/driver/roster.c lists them. None of them links Pith.
+cmake_minimum_required(VERSION 3.22)
+project(PithPeers LANGUAGES C)
+
+set(PEER_FLAGS -O3 -march=native CACHE STRING "How the peers' code for the CPU is optimised")
+set(CMAKE_CUDA_ARCHITECTURES 80 90 CACHE STRING "")
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+set(CMAKE_BUILD_TYPE Release)
+
+include(CheckLanguage)
+include(add_peer.cmake)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+
+# ---- On the CPU ----
+
+add_peer(plain_openmp SOURCES plain_openmp.c LIBRARIES OpenMP::OpenMP_C m)
+
+pkg_check_modules(openblas IMPORTED_TARGET openblas)
+if(openblas_FOUND)
+    add_peer(openblas SOURCES cblas.c LIBRARIES PkgConfig::openblas)
+endif()
+
+# MKL's GNU layer shares OpenMP's threads with Pith.
+find_path(MKL_HEADERS mkl_cblas.h HINTS ENV MKLROOT PATH_SUFFIXES include mkl)
+find_path(MKL_ARCHIVES libmkl_core.a HINTS ENV MKLROOT "${MKL_HEADERS}/.."
+    PATH_SUFFIXES lib lib/intel64 ../lib/${CMAKE_LIBRARY_ARCHITECTURE})
+if(MKL_HEADERS AND MKL_ARCHIVES)
+    add_library(static_mkl INTERFACE)
+    target_include_directories(static_mkl SYSTEM INTERFACE ${MKL_HEADERS})
+    target_compile_definitions(static_mkl INTERFACE WITH_MKL)
+    target_link_libraries(static_mkl INTERFACE -Wl,--start-group ${MKL_ARCHIVES}/libmkl_intel_lp64.a
+        ${MKL_ARCHIVES}/libmkl_gnu_thread.a ${MKL_ARCHIVES}/libmkl_core.a -Wl,--end-group gomp m dl)
+    add_peer(mkl SOURCES cblas.c LIBRARIES static_mkl)
+endif()
+
+# ---- On CUDA ----
+
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_peer(cublas SOURCES cublas.c LIBRARIES CUDA::cublas CUDA::cudart)
+    add_peer(cub SOURCES cub.cu)
+    add_peer(cuda_driver SOURCES cuda_driver.cu LIBRARIES CUDA::cuda_driver)
+endif()
+
+# ---- Kokkos, built with position-independent code, for each space that it has ----
+
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    find_package(Kokkos 4.3 QUIET)
+endif()
+if(Kokkos_FOUND AND Kokkos_ENABLE_OPENMP)
+    add_peer(kokkos_openmp SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=OpenMP)
+    add_peer(kokkos_fast_math SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos m
+        OPTIONS -DPEER_SPACE=OpenMP -ffast-math)
+endif()
+if(Kokkos_FOUND AND Kokkos_ENABLE_CUDA)
+    add_peer(kokkos_cuda SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=Cuda)
+endif()
