@@ -10,6 +10,9 @@ PITH_FOR(PITH_TYPED(contend), i, (VALUE, pith_index, few), (VALUE, PITH_T, offse
     pith_atomic_add(&cells[TAKEN_OUT], pith_atomic_exchange(&cells[EXCHANGED], (PITH_T)i));
     if (pith_atomic_compare_exchange(&cells[CLAIMED], 0, (PITH_T)(i + 1)) == 0)
         pith_atomic_add(&cells[WINNERS], 1);
+    pith_atomic_store(&cells[STORED], (PITH_T)(i + 1));
+    const PITH_T stored = pith_atomic_load(&cells[STORED]);
+    PITH_ASSERT(stored >= 1 && stored <= (PITH_T)few);
 #if PITH_T_IS(PITH_WITH_INTEGERS)
     pith_atomic_and(&cells[ANDED], ~((PITH_T)1 << i % 4));
     pith_atomic_or(&cells[ORED], (PITH_T)1 << (8 * sizeof(PITH_T) - 2 - (uint64_t)i % 2));
@@ -21,7 +24,8 @@ PITH_FOR(PITH_TYPED(contend), i, (VALUE, pith_index, few), (VALUE, PITH_T, offse
 PITH_TEAM(PITH_TYPED(contend_in_scratch), team, (INOUT, PITH_T, cells), (SCRATCH, PITH_T, shared))
 {
     PITH_TEAM_SINGLE(team)
-        shared[0] = shared[1] = 0;
+        for (int k = 0; k < 2; ++k)
+            pith_atomic_store(&shared[k], 0);
     pith_team_barrier(team);
     PITH_TEAM_FOR(team, j, 1000) {
         pith_atomic_add(&shared[0], 1);
@@ -29,6 +33,6 @@ PITH_TEAM(PITH_TYPED(contend_in_scratch), team, (INOUT, PITH_T, cells), (SCRATCH
     }
     pith_team_barrier(team);
     PITH_TEAM_SINGLE(team)
-        pith_atomic_add(&cells[FROM_SCRATCH], shared[0] + shared[1]);
+        pith_atomic_add(&cells[FROM_SCRATCH], pith_atomic_load(&shared[0]) + shared[1]);
 }
 #endif

@@ -93,6 +93,13 @@ PITH_TEAM(among_lanes, team, (FIXED, int, rows), (OUT, int64_t, prefixes), (INOU
     PITH_ASSERT(all == (int64_t)rows * (rows - 1) * (rows - 2) / 6);
 }
 
+PITH_TEAM(vote, team, (VALUE, int, bits), (IN, uint32_t, words), (OUT, uint32_t, odd), (OUT, uint32_t, alike))
+{
+    const pith_index own = thread_of(team);
+    odd[own] = pith_vector_ballot(team, words[own] % 2 != 0);
+    alike[own] = pith_vector_match(team, words[own], bits);
+}
+
 PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char, tags),
           (SCRATCH, double, staged), (INOUT, double, x))
 {

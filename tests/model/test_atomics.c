@@ -14,6 +14,7 @@ static void assert_cells(const double *cells, pith_view *tickets, bool with_scra
     assert_same(cells[MOST], FEW - 1);
     assert_same(cells[EXCHANGED] + cells[TAKEN_OUT], FEW * (FEW - 1) / 2.0);
     assert_true(cells[WINNERS] == 1 && cells[CLAIMED] >= 1 && cells[CLAIMED] <= FEW);
+    assert_true(cells[STORED] >= 1 && cells[STORED] <= FEW);
     assert_same(cells[FROM_SCRATCH], with_scratch ? TEAMS * 1999 : 0);
     const int32_t *drawn = test_read(tickets);
     for (int k = 0; k < MILLION; ++k)

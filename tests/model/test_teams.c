@@ -80,6 +80,40 @@ static void collectives_among_lanes(void **state)
     }
 }
 
+static void assert_votes(pith_policy league, pith_index threads, int lanes, int bits)
+{
+    const double *random = test_random(threads, 2);
+    uint32_t *words = test_zeros(threads, sizeof *words);
+    for (pith_index k = 0; k < threads; ++k)
+        words[k] = (uint32_t)(0x1p31 * (random[k] + 1)) & 0x8000000D;
+    pith_view *odd = test_view(PITH_U32, PITH_SHAPE(threads), NULL);
+    pith_view *alike = test_view(PITH_U32, PITH_SHAPE(threads), NULL);
+    assert_ok(vote(test_queue, league, bits, test_view(PITH_U32, PITH_SHAPE(threads), words), odd, alike));
+    const uint32_t *ballots = test_read(odd), *matches = test_read(alike);
+    for (pith_index k = 0; k < threads; ++k) {
+        uint32_t ballot = 0, match = 0;
+        for (int lane = 0; lane < lanes; ++lane) {
+            const uint32_t word = words[k - k % lanes + lane];
+            ballot |= word % 2 << lane;
+            match |= (uint32_t)((word ^ words[k]) % (1UL << bits) == 0) << lane;
+        }
+        assert_int_equal(ballots[k], ballot);
+        assert_int_equal(matches[k], match);
+    }
+}
+
+static void lanes_vote(void **state)
+{
+    (void)state;
+    const int bits[] = {0, 3, 32};
+    for (size_t k = 0; k < 7; k += 2) {
+        int members, lanes;
+        const pith_policy league = league_of(k, &members, &lanes);
+        for (size_t b = 0; b < COUNT(bits); ++b)
+            assert_votes(league, (pith_index)TEAMS * members * lanes, lanes, bits[b]);
+    }
+}
+
 static void assert_reverses(pith_policy league, pith_index n)
 {
     const double *x = test_random(TEAMS * n, 1);
@@ -150,6 +184,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collectives_among_members),
         cmocka_unit_test(collectives_among_lanes),
+        cmocka_unit_test(lanes_vote),
         cmocka_unit_test(scratch_is_aligned_and_shared),
         cmocka_unit_test(all_of_the_scratch_and_no_more),
         cmocka_unit_test(a_size_is_a_wish),

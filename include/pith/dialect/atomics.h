@@ -1,6 +1,9 @@
-/* Atomic updates of a view or of scratch. Each returns the old value and orders no other memory. */
+/* Atomic accesses to a view or to scratch. An update returns the old value. None orders other memory. */
 #ifndef PITH_DIALECT_ATOMICS_H
 #define PITH_DIALECT_ATOMICS_H
+
+#define pith_atomic_load(at) PITH_SELECT_(pith_atomic_load, PITH_ATOMICS_, *(at))(PITH_PLAIN_(at))
+#define pith_atomic_store(at, value) PITH_UPDATE_(pith_atomic_store, PITH_ATOMICS_, at, value)
 
 #define pith_atomic_add(at, value) PITH_UPDATE_(pith_atomic_add, PITH_ATOMICS_, at, value)
 #define pith_atomic_min(at, value) PITH_UPDATE_(pith_atomic_min, PITH_ATOMICS_, at, value)

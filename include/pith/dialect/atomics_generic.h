@@ -24,6 +24,16 @@
 #define PITH_FROM_WORD_(word) ((PITH_T)(word))
 #endif
 
+PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_load)(PITH_SPACE_ PITH_T *at)
+{
+    return PITH_FROM_WORD_(PITH_ATOMIC_LOAD_(PITH_WORD_AT_));
+}
+
+PITH_OVERLOADED_ void PITH_OVERLOAD_(pith_atomic_store)(PITH_SPACE_ PITH_T *at, PITH_T value)
+{
+    PITH_ATOMIC_STORE_(PITH_WORD_AT_, PITH_TO_WORD_(value));
+}
+
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_exchange)(PITH_SPACE_ PITH_T *at, PITH_T value)
 {
     return PITH_FROM_WORD_(PITH_ATOMIC_EXCHANGE_(PITH_WORD_AT_, PITH_TO_WORD_(value)));

@@ -69,6 +69,29 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
         pith_crew_fetch_(group.level_, source, words, count);
 }
 
+/* A bit for each of a member's lanes whose `word` is `wanted`. */
+PITH_FUNCTION uint32_t pith_lanes_with_(pith_group_ lanes, uint32_t word, uint32_t wanted)
+{
+    uint32_t found = 0;
+    for (int lane = 0; lane < lanes.size_; ++lane) {
+        uint32_t theirs = word;
+        pith_fetch_(lanes, lane, lanes.size_, &theirs, 1);
+        found |= (uint32_t)(theirs == wanted) << lane;
+    }
+    return found;
+}
+
+PITH_FUNCTION uint32_t pith_match_(pith_group_ lanes, uint32_t word, int bits)
+{
+    const uint32_t low = word & (uint32_t)(((uint64_t)1 << bits) - 1);
+    return pith_lanes_with_(lanes, low, low);
+}
+
+PITH_FUNCTION uint32_t pith_ballot_(pith_group_ lanes, bool condition)
+{
+    return pith_lanes_with_(lanes, condition, true);
+}
+
 /* ---- Reciprocal square roots ---- */
 
 PITH_FUNCTION double pith_rsqrt(double x)
@@ -126,6 +149,7 @@ PITH_FUNCTION uint64_t pith_mulhi64(uint64_t a, uint64_t b)
 /* ---- Atomics, on the words that atomics_generic.h names ---- */
 
 #define PITH_ATOMIC_LOAD_(word) __atomic_load_n(word, __ATOMIC_RELAXED)
+#define PITH_ATOMIC_STORE_(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
 #define PITH_ATOMIC_SWAP_(word, expected, value) __sync_val_compare_and_swap(word, expected, value)
 #define PITH_ATOMIC_EXCHANGE_(word, value) __atomic_exchange_n(word, value, __ATOMIC_RELAXED)
 #define PITH_ATOMIC_(name, Name, word, value) __atomic_fetch##name(word, value, __ATOMIC_RELAXED)

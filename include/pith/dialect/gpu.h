@@ -98,6 +98,48 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
     }
 }
 
+/* ---- Votes among a member's lanes. There is more than one lane only on NVIDIA's GPUs. ---- */
+
+/* clang-format off */
+PITH_FUNCTION uint32_t pith_ballot_(pith_group_ lanes, bool condition)
+{
+    uint32_t threads = condition;
+    if (lanes.size_ == 1)
+        return threads;
+    PITH_PTX_(("{ .reg .pred set; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, %1; }"
+               : "+r"(threads) : "r"(lanes.mask_)));
+    return lanes.size_ == 32 ? threads : (threads & lanes.mask_) >> (pith_thread_() % 32 - lanes.rank_);
+}
+
+/* The threads of `mask` in whose `word` the one `bit` is as it is in the caller's. `ones` is -1, but the
+ * compiler must not know it: the complement is then a multiply-add, on a unit that the votes leave idle. */
+PITH_FUNCTION uint32_t pith_agreeing_(uint32_t mask, uint32_t word, uint32_t bit, uint32_t ones)
+{
+    uint32_t threads = mask;
+    PITH_PTX_(("{ .reg .pred set; .reg .b32 vote; and.b32 vote, %1, %2; setp.ne.u32 set, vote, 0;"
+               "vote.sync.ballot.b32 vote, set, %3; @!set mad.lo.s32 vote, vote, %4, %4; mov.b32 %0, vote; }"
+               : "=r"(threads) : "r"(word), "r"(bit), "r"(mask), "r"(ones)));
+    return threads;
+}
+
+/* A vote for each bit, since the instruction for this takes a turn for each distinct word. */
+PITH_FUNCTION uint32_t pith_match_(pith_group_ lanes, uint32_t word, int bits)
+{
+    uint32_t threads = lanes.mask_, ones = ~0U;
+    if (lanes.size_ == 1)
+        return 1;
+    PITH_PTX_(("{ .reg .b32 above; mov.b32 above, %%lanemask_gt; mov.b32 %0, %%lanemask_le;"
+               "or.b32 %0, %0, above; }" : "=r"(ones)));
+    PITH_UNROLL
+    for (int bit = 0; bit < bits; bit += 2) {
+        const uint32_t even = pith_agreeing_(lanes.mask_, word, 1U << bit, ones);
+        const uint32_t odd = bit + 1 < bits ? pith_agreeing_(lanes.mask_, word, 2U << bit, ones) : even;
+        PITH_PTX_(("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(threads) : "r"(even), "r"(odd))); /* all three */
+    }
+    return lanes.size_ == 32 ? threads : threads >> (pith_thread_() % 32 - lanes.rank_);
+}
+/* clang-format on */
+
 /* ---- Reciprocal square roots ---- */
 
 PITH_FUNCTION double pith_rsqrt(double x)

@@ -57,6 +57,8 @@ PITH_FUNCTION uint32_t pith_shuffle_(uint32_t mask, uint32_t word, int lane)
     return __shfl_sync(mask, word, lane);
 }
 
+#define PITH_PTX_(code) asm volatile code
+
 PITH_FUNCTION void pith_device_fence_(void)
 {
     __threadfence();
@@ -71,6 +73,7 @@ PITH_FUNCTION void pith_device_fence_(void)
 #define PITH_MULHI_(a, b, bits) (bits == 32 ? __umulhi((unsigned)(a), (unsigned)(b)) : __umul64hi(a, b))
 
 #define PITH_ATOMIC_LOAD_(word) (*(volatile PITH_WORD_ *)(word))
+#define PITH_ATOMIC_STORE_(word, value) (*(volatile PITH_WORD_ *)(word) = (value))
 #define PITH_ATOMIC_SWAP_(word, expected, value) atomicCAS(word, expected, value)
 #define PITH_ATOMIC_EXCHANGE_(word, value) atomicExch(word, value)
 #define PITH_ATOMIC_(name, Name, word, value) atomic##Name(word, value)

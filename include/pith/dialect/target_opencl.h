@@ -62,6 +62,8 @@ PITH_FUNCTION uint32_t pith_shuffle_(uint32_t mask, uint32_t word, int lane)
     return fetched;
 }
 
+#define PITH_PTX_ pith_k_ptx_
+
 PITH_FUNCTION void pith_device_fence_(void)
 {
     pith_k_ptx_(("membar.gl;" : : : "memory"));
@@ -82,7 +84,12 @@ PITH_FUNCTION void pith_device_fence_(void)
 #define PITH_CLZ_(x, bits) clz(x)
 #define PITH_MULHI_(a, b, bits) mul_hi(a, b)
 
-#define PITH_ATOMIC_LOAD_(word) PITH_ATOMIC_(_add, Add, word, (PITH_WORD_)0)
+/* OpenCL 1.2 has only updates, but NVIDIA defines a volatile access to be a relaxed atomic one. */
+#define PITH_VOLATILE_(word) (*(volatile PITH_SPACE_ PITH_WORD_ *)(word))
+#define PITH_ATOMIC_LOAD_(word) \
+    (pith_k_nvidia_ ? PITH_VOLATILE_(word) : PITH_ATOMIC_(_add, Add, word, (PITH_WORD_)0))
+#define PITH_ATOMIC_STORE_(word, value) \
+    (pith_k_nvidia_ ? (void)(PITH_VOLATILE_(word) = (value)) : (void)PITH_ATOMIC_EXCHANGE_(word, value))
 #define PITH_ATOMIC_SWAP_(word, expected, value) PITH_PASTE_(PITH_ATOM_, _cmpxchg)(word, expected, value)
 #define PITH_ATOMIC_EXCHANGE_(word, value) PITH_PASTE_(PITH_ATOM_, _xchg)(word, value)
 #define PITH_ATOMIC_(name, Name, word, value) PITH_PASTE_(PITH_ATOM_, name)(word, value)

@@ -50,6 +50,19 @@ PITH_FUNCTION void pith_vector_barrier(pith_team team)
     pith_wait_(team.lanes_, team.lanes_.size_);
 }
 
+/* Bit r is the `condition` of lane r. */
+PITH_FUNCTION uint32_t pith_vector_ballot(pith_team team, bool condition)
+{
+    return pith_ballot_(team.lanes_, condition);
+}
+
+/* Bit r is set if the lowest `bits` bits of `value`, from 0 to 32, are the same in lane r as in the caller.
+ */
+PITH_FUNCTION uint32_t pith_vector_match(pith_team team, uint32_t value, int bits)
+{
+    return pith_match_(team.lanes_, value, bits);
+}
+
 /* The variable arguments of a loop are `n`, or `begin, end`. */
 #define PITH_TEAM_FOR(team, j, ...) PITH_GROUP_FOR_((team).members_, j, __VA_ARGS__)
 #define PITH_TEAM_SUM(team, T, s, j, ...) PITH_TEAM_REDUCE(team, SUM, T, s, j, __VA_ARGS__)
