@@ -15,9 +15,12 @@ add_library(pith_runtime OBJECT
     backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
     backends/gpu/variant.c
     backends/cuda/backend.c backends/cuda/nvrtc.c
-    backends/opencl/backend.c backends/opencl/kernels.c backends/opencl/platform.c)
+    backends/opencl/backend.c backends/opencl/kernels.c backends/opencl/platform.c backends/opencl/stopwatch.c)
+target_sources(pith_runtime PRIVATE
+    profile/hooks.c profile/kokkos.c profile/lanes.c profile/name.c profile/nvtx.c profile/session.c profile/summary.c
+    profile/table.c profile/threads.c profile/trace.c profile/trace_file.c)
 pith_library_settings(pith_runtime)
-target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${PITH_OPENCL_HEADERS})
+target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${jansson_INCLUDE_DIRS} ${PITH_OPENCL_HEADERS})
 
 add_library(pith_library $<TARGET_OBJECTS:pith_runtime> algorithms/copy.c algorithms/strided.c)
 add_library(Pith::pith ALIAS pith_library)

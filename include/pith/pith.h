@@ -8,6 +8,7 @@
 #include <pith/graph.h>
 #include <pith/matrix_market.h>
 #include <pith/policy.h>
+#include <pith/profile.h>
 #include <pith/solver.h>
 #include <pith/sparse.h>
 #include <pith/status.h>

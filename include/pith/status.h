@@ -1,4 +1,4 @@
-/* How a call reports failure. The library never aborts, exits or prints. */
+/* How a call reports failure. The library never aborts or exits, and prints only when it is profiling. */
 #ifndef PITH_STATUS_H
 #define PITH_STATUS_H
 

@@ -1,6 +1,7 @@
 /* Copies between any two views. Only packed bytes cross between memory spaces; layouts change within one. */
 #include "algorithms/strided.h"
 #include "core/status.h"
+#include "profile/hooks.h"
 
 #include <pith/copy.h>
 #include <stdio.h>
@@ -70,10 +71,13 @@ static pith_status hop(pith_queue *queue, const pith_view *to, const pith_view *
 {
     pith_queue *worker = queue_for(queue, to->info.host_memory ? from : to);
     pith_status status = worker == queue ? PITH_OK : pith_queue_fence(queue);
-    if (!status)
-        status = pith_same_packing(to, from)
-                     ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
-                     : pith_copy_strided(worker, to, from);
+    if (status)
+        return status;
+    pith_event *event = PITH_PROFILE(copy, worker, to, from);
+    status = pith_same_packing(to, from)
+                 ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
+                 : pith_copy_strided(worker, to, from);
+    pith_profile_end(event);
     return status || (worker == queue && can_stay_queued(queue, to, from)) ? status
                                                                            : pith_queue_fence(worker);
 }

@@ -22,6 +22,12 @@ typedef struct pith_address {
     pith_index offset;
 } pith_address;
 
+/* Times a run of commands on one queue by the device's own clock; see pith_profile_command. */
+typedef struct pith_stopwatch {
+    void *first, *last;  /* the driver's events */
+    int64_t start, stop; /* by pith_nanoseconds; until it is read, `start` is when the first was queued */
+} pith_stopwatch;
+
 typedef struct pith_backend {
     const char *name;
 
@@ -49,6 +55,9 @@ typedef struct pith_backend {
     /* Reports, once, an assertion that failed in finished work. */
     pith_status (*report)(pith_queue *queue);
     pith_status (*after)(pith_queue *queue, pith_queue *other);
+    /* False if the commands are still to finish and `wait` is not set. Otherwise releases the events, and
+     * sets the times unless the commands failed. Calls never overlap. */
+    bool (*read_stopwatch)(pith_queue *queue, pith_stopwatch *watch, bool wait);
 
     /* Only a back end whose memory users can allocate themselves has this; it refuses any other pointer. */
     pith_status (*accept)(const pith_memory *memory);
@@ -66,11 +75,13 @@ struct pith_queue {
     _Atomic(struct pith_storage *) spare; /* memory kept for the next loan; see loan.h */
 };
 
+enum { PITH_DEVICE_NAME_BYTES = 24 };
+
 struct pith_device {
     const pith_backend *backend;
     pith_device_info info;
-    char name[24], model[128], target[128]; /* what `info` points to */
-    int automatic_team;                     /* members times lanes */
+    char name[PITH_DEVICE_NAME_BYTES], model[128], target[128]; /* what `info` points to */
+    int automatic_team;                                         /* members times lanes */
     void *state;
 
     atomic_long references; /* the user's handle, each allocation, and each created queue */

@@ -2,6 +2,7 @@
 #include "core/backend.h"
 #include "core/loan.h"
 #include "core/status.h"
+#include "profile/hooks.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -130,6 +131,9 @@ pith_status pith_device_open_with(const char *name, const pith_device_options *o
         return pith_refuse("the number of threads must be from 1 to %d, not %d", MAX_THREADS, given.threads);
     if (!pith_all_zero(given.reserved, sizeof given.reserved))
         return pith_refuse("a reserved field of pith_device_options is not zero");
+    const pith_status profiling = pith_profile_start();
+    if (profiling)
+        return profiling;
 
     const char *chosen = name ? name : getenv("PITH_DEVICE");
     if (!name && !(chosen && *chosen))
@@ -171,6 +175,7 @@ void pith_device_release(pith_device *device)
     if (--device->references > 0 || device == &host)
         return;
     pith_device_wait(device);
+    pith_profile_forget_queue(&device->queue);
     pith_queue_drop_spare(&device->queue);
     if (device->backend->close_queue)
         device->backend->close_queue(&device->queue);

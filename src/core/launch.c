@@ -4,6 +4,7 @@
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/types.h"
+#include "profile/hooks.h"
 
 #include <string.h>
 
@@ -123,7 +124,10 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
         return pith_fail(status, "%s: %s", kernel->name, pith_error_message());
     if (launch.domain.count == 0 && kernel->value_size == 0)
         return PITH_OK;
-    return queue->device->backend->launch(queue, &launch);
+    pith_event *event = PITH_PROFILE(kernel, queue, &launch);
+    const pith_status launched = queue->device->backend->launch(queue, &launch);
+    pith_profile_end(event);
+    return launched;
 }
 
 void pith_deliver_results(const pith_launch *launch, const void *value)

@@ -3,6 +3,7 @@
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/types.h"
+#include "profile/hooks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,10 @@ static pith_index kept_bytes(const pith_device *device)
 
 static void free_storage(pith_storage *storage)
 {
-    if (storage)
-        pith_memory_release(&storage->memory);
+    if (!storage)
+        return;
+    pith_profile_releasing(storage);
+    pith_memory_release(&storage->memory);
     free(storage);
 }
 
@@ -47,6 +50,7 @@ static pith_status take_storage(pith_queue *queue, pith_index bytes, pith_storag
             free(storage);
             return pith_fail(status, "%s: %s", label, pith_error_message());
         }
+        pith_profile_allocated(storage);
     }
     *taken = storage;
     return PITH_OK;

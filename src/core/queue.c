@@ -2,6 +2,7 @@
 #include "core/backend.h"
 #include "core/loan.h"
 #include "core/status.h"
+#include "profile/hooks.h"
 
 #include <stdlib.h>
 
@@ -81,6 +82,7 @@ void pith_queue_destroy(pith_queue *queue)
     before->next = queue->next;
     pthread_mutex_unlock(&device->queues_lock);
 
+    pith_profile_forget_queue(queue);
     pith_queue_drop_spare(queue);
     if (device->backend->close_queue)
         device->backend->close_queue(queue);
@@ -88,15 +90,23 @@ void pith_queue_destroy(pith_queue *queue)
     pith_device_release(device);
 }
 
-pith_status pith_queue_fence(pith_queue *queue)
+static pith_status wait_and_report(pith_queue *queue)
 {
-    if (!queue)
-        return pith_refuse_null("the queue");
     const pith_backend *backend = queue->device->backend;
     if (!backend->wait)
         return PITH_OK;
     const pith_status status = backend->wait(queue);
     return status ? status : backend->report(queue);
+}
+
+pith_status pith_queue_fence(pith_queue *queue)
+{
+    if (!queue)
+        return pith_refuse_null("the queue");
+    pith_event *event = PITH_PROFILE(fence, queue, __func__);
+    const pith_status status = wait_and_report(queue);
+    pith_profile_end(event);
+    return status;
 }
 
 /* Goes on after a failure, so that every queue has been waited for. The message is the last failure's. */
@@ -114,7 +124,12 @@ static pith_status on_each_queue(pith_device *device, pith_status (*action)(pith
 
 pith_status pith_device_fence(pith_device *device)
 {
-    return device ? on_each_queue(device, pith_queue_fence) : pith_refuse_null("the device");
+    if (!device)
+        return pith_refuse_null("the device");
+    pith_event *event = PITH_PROFILE(fence, &device->queue, __func__);
+    const pith_status status = on_each_queue(device, wait_and_report);
+    pith_profile_end(event);
+    return status;
 }
 
 void pith_device_wait(pith_device *device)

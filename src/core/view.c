@@ -3,6 +3,7 @@
 
 #include "core/status.h"
 #include "core/types.h"
+#include "profile/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +15,10 @@ static void release_storage(pith_storage *storage)
         return;
     pith_device *device = storage->memory.device;
     pith_device_wait(device);
-    if (!storage->borrowed)
+    if (!storage->borrowed) {
+        pith_profile_releasing(storage);
         pith_memory_release(&storage->memory);
+    }
     free(storage);
     pith_device_release(device);
 }
@@ -70,6 +73,8 @@ static pith_status adopt(pith_memory memory, bool borrowed, const char *label, c
     storage->memory = memory;
     storage->borrowed = borrowed;
     memcpy(storage->label, label, strlen(label) + 1);
+    if (!borrowed)
+        pith_profile_allocated(storage);
     pith_device_retain(memory.device);
     const pith_status status = make_view(storage, geometry, 0, view);
     release_storage(storage);
@@ -77,12 +82,14 @@ static pith_status adopt(pith_memory memory, bool borrowed, const char *label, c
 }
 
 /* Finishes before it returns, so that any queue may use the memory next. */
-static pith_status zero(const pith_memory *memory)
+static pith_status zero(const char *label, const pith_memory *memory)
 {
     pith_queue *queue =
         &(memory->on_host && !memory->device->info.host_memory ? pith_host() : memory->device)->queue;
     const pith_backend *backend = queue->device->backend;
+    pith_event *event = PITH_PROFILE(zero, queue, label, memory);
     const pith_status status = backend->zero(queue, memory);
+    pith_profile_end(event);
     return status || !backend->wait ? status : backend->wait(queue);
 }
 
@@ -107,7 +114,7 @@ pith_status pith_view_create_with(pith_device *device, const char *label, pith_t
     pith_memory memory = {0};
     status = pith_memory_allocate(device, bytes, options->pinned, &memory);
     if (!status && !options->uninitialized)
-        status = zero(&memory);
+        status = zero(label, &memory);
     if (!status)
         return adopt(memory, false, label, &geometry, view);
     pith_memory_release(&memory);

@@ -9,6 +9,7 @@
 #define PITH_CUDA_CONSTANTS(X)                                      \
     X(CUDA_SUCCESS, 0)                                              \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+    X(CUDA_ERROR_NOT_READY, 600)                                    \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                 \
     X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                 \
     X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                        \
@@ -53,6 +54,9 @@
     X(CUresult, cuStreamWaitEvent, (CUstream, CUevent, unsigned))                                           \
     X(CUresult, cuEventCreate, (CUevent *, unsigned))                                                       \
     X(CUresult, cuEventRecord, (CUevent, CUstream))                                                         \
+    X(CUresult, cuEventQuery, (CUevent))                                                                    \
+    X(CUresult, cuEventSynchronize, (CUevent))                                                              \
+    X(CUresult, cuEventElapsedTime, (float *, CUevent, CUevent))                                            \
     X(CUresult, cuEventDestroy_v2, (CUevent))                                                               \
     X(CUresult, cuModuleLoadData, (CUmodule *, const void *))                                               \
     X(CUresult, cuModuleUnload, (CUmodule))                                                                 \

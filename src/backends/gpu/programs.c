@@ -2,6 +2,7 @@
 #include "backends/gpu/driver.h"
 #include "core/machine.h"
 #include "core/status.h"
+#include "profile/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,9 +83,11 @@ static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, 
         return pith_out_of_memory();
     *made = (pith_program){
         .next = *bucket, .id = kernel->id, .assertions = kernel->assertions, .variant = *variant};
+    pith_event *event = PITH_PROFILE(compile, device, kernel);
     const int64_t start = pith_nanoseconds();
     const pith_status status = build(device, kernel, made);
     device->compile_nanoseconds += pith_nanoseconds() - start;
+    pith_profile_end(event);
     if (status)
         free(made);
     else

@@ -1,5 +1,6 @@
 /* The opencl back end: devices, memory and queues. */
 #include "backends/opencl/kernels.h"
+#include "backends/opencl/stopwatch.h"
 #include "core/integers.h"
 #include "core/machine.h"
 #include "core/types.h"
@@ -141,29 +142,32 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
     static const char zeros[16];
     const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros,
                  most = (size_t)1 << 30;
+    pith_stopwatch *watch = PITH_PROFILE(command, false);
     cl_int result = CL_SUCCESS;
     for (size_t done = 0; done < bulk && !result; done += most)
         result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, sizeof zeros, done,
-                                             bulk - done < most ? bulk - done : most, 0, NULL, NULL);
+                                             bulk - done < most ? bulk - done : most, 0, NULL,
+                                             pith_opencl_event(watch));
     if (!result && bulk < bytes)
         result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, 1, bulk, bytes - bulk, 0,
-                                             NULL, NULL);
+                                             NULL, pith_opencl_event(watch));
     return pith_opencl_check(result, "to zero memory");
 }
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
     const size_t size = (size_t)bytes, to_offset = (size_t)to.offset, from_offset = (size_t)from.offset;
+    cl_event *event = pith_opencl_event(PITH_PROFILE(command, false));
     cl_int result;
     if (to.memory->on_host)
         result = pith_cl.clEnqueueReadBuffer(queue->stream, from.memory->base, CL_FALSE, from_offset, size,
-                                             pith_pointer(to), 0, NULL, NULL);
+                                             pith_pointer(to), 0, NULL, event);
     else if (from.memory->on_host)
         result = pith_cl.clEnqueueWriteBuffer(queue->stream, to.memory->base, CL_FALSE, to_offset, size,
-                                              pith_pointer(from), 0, NULL, NULL);
+                                              pith_pointer(from), 0, NULL, event);
     else
         result = pith_cl.clEnqueueCopyBuffer(queue->stream, from.memory->base, to.memory->base, from_offset,
-                                             to_offset, size, 0, NULL, NULL);
+                                             to_offset, size, 0, NULL, event);
     return pith_opencl_check(result, "to copy");
 }
 
@@ -173,7 +177,8 @@ static pith_status open_queue(pith_queue *queue)
 {
     const pith_opencl *cl = queue->device->state;
     cl_int result;
-    queue->stream = pith_cl.clCreateCommandQueue(cl->context, cl->device, 0, &result);
+    queue->stream = pith_cl.clCreateCommandQueue(
+        cl->context, cl->device, pith_is_profiling() ? CL_QUEUE_PROFILING_ENABLE : 0, &result);
     if (result)
         return pith_opencl_check(result, "to create a queue");
     const pith_status status = pith_gpu_open_queue(queue);
@@ -222,4 +227,5 @@ const pith_backend pith_opencl_backend = {
     .wait = wait_for,
     .report = pith_gpu_report,
     .after = after,
+    .read_stopwatch = pith_opencl_read_stopwatch,
 };

@@ -1,5 +1,6 @@
 #include "backends/opencl/kernels.h"
 
+#include "backends/opencl/stopwatch.h"
 #include "core/types.h"
 
 #include <stdio.h>
@@ -150,6 +151,7 @@ static pith_status run(pith_queue *queue, const pith_call *call)
     const size_t global[3] = {(size_t)call->blocks[2] * local[0], (size_t)call->blocks[1],
                               (size_t)call->blocks[0]};
 
+    cl_event *event = pith_opencl_event(PITH_PROFILE(command, true));
     pthread_mutex_lock(&cl->arguments);
     cl_uint next = 0;
     cl_int result = pith_cl.clSetKernelArg(call->entry, next++, call->packed_bytes, call->packed);
@@ -159,8 +161,8 @@ static pith_status run(pith_queue *queue, const pith_call *call)
         result = pith_cl.clSetKernelArg(
             call->entry, next, call->scratch_bytes ? (size_t)call->scratch_bytes : PITH_ALIGNMENT, NULL);
     if (!result)
-        result =
-            pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL, NULL);
+        result = pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL,
+                                                event);
     pthread_mutex_unlock(&cl->arguments);
     return pith_opencl_check(result, "to launch a kernel");
 }

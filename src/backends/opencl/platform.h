@@ -17,7 +17,7 @@
     X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer)                                \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)      \
     X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg)  \
-    X(clEnqueueNDRangeKernel)
+    X(clEnqueueNDRangeKernel) X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo)
 #define PITH_OPENCL_FIELD(name) __typeof__(name) *name;
 /* clang-format on */
 
