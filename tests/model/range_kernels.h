@@ -35,6 +35,25 @@ PITH_FOR(reciprocal_roots, i, (IN, double, x), (OUT, double, y), (OUT, float, z)
     z[i] = pith_rsqrtf((float)x[i]);
 }
 
+PITH_FOR(half_turns, i, (IN, double, x), (OUT, double, y), (OUT, float, z))
+{
+    y[2 * i] = pith_sinpi(x[i]);
+    y[2 * i + 1] = pith_cospi(x[i]);
+    z[2 * i] = pith_sinpif((float)x[i]);
+    z[2 * i + 1] = pith_cospif((float)x[i]);
+}
+
+enum { FAST_QUOTIENT, FAST_ROOT, FAST_EXPONENTIAL, FAST_SINE, FAST_COSINE, FAST_FUNCTIONS };
+
+PITH_FOR(approximations, i, (IN, float, x), (OUT, float, y))
+{
+    y[FAST_FUNCTIONS * i + FAST_QUOTIENT] = pith_fast_divf(7, x[i]);
+    y[FAST_FUNCTIONS * i + FAST_ROOT] = pith_fast_sqrtf(fabsf(x[i]));
+    y[FAST_FUNCTIONS * i + FAST_EXPONENTIAL] = pith_fast_expf(x[i]);
+    y[FAST_FUNCTIONS * i + FAST_SINE] = pith_fast_sinf(x[i]);
+    y[FAST_FUNCTIONS * i + FAST_COSINE] = pith_fast_cosf(x[i]);
+}
+
 /* gcc miscompiles this when it is told that the loop may be vectorised. */
 PITH_FOR(private_array, i, (IN, int32_t, slot), (OUT, float, y))
 {

@@ -186,6 +186,13 @@ static void math_is_right_and_the_same_for_any_threads(void **state)
     }
 }
 
+static void assert_within_ulp(long double actual, long double exact, double ulps, int mantissa_bits)
+{
+    const long double bound = exact == 0 ? 0 : ldexpl(ulps, ilogbl(exact) - mantissa_bits);
+    if (!(fabsl(actual - exact) <= bound))
+        fail_msg("%La is not within %g ulp of %La", actual, ulps, exact);
+}
+
 static void reciprocal_roots_are_within_two_ulp(void **state)
 {
     (void)state;
@@ -203,8 +210,60 @@ static void reciprocal_roots_are_within_two_ulp(void **state)
     assert_true(z[0] == INFINITY && z[1] == 0 && isnan(z[2]));
     for (int i = SPECIAL; i < N; ++i) {
         const long double exact = 1 / sqrtl(x[i]);
-        assert_true(fabsl(y[i] - exact) <= ldexpl(2, ilogbl(exact) - 52));
-        assert_true(fabsl(z[i] - exact) <= ldexpl(2, ilogbl(exact) - 23));
+        assert_within_ulp(y[i], exact, 2, 52);
+        assert_within_ulp(z[i], exact, 2, 23);
+    }
+}
+
+/* Reduces first, so that it is accurate near every zero. */
+static long double exact_sinpi(long double x)
+{
+    const long double whole = rintl(x);
+    return (fmodl(whole, 2) != 0 ? -1 : 1) * sinl(acosl(-1) * (x - whole));
+}
+
+static void half_turns_are_within_three_ulp_and_the_same_everywhere(void **state)
+{
+    (void)state;
+    enum { N = 4000, HALVES = 40 };
+    double x[N] = {INFINITY};
+    for (int i = 1; i < N; ++i)
+        x[i] = i < HALVES ? 0.5 * i - 10 : ldexp(i % 2 ? sqrt(i) : -sqrt(i), i % 3 ? -4 : i % 71 - 20);
+    pith_view *doubles = test_view(PITH_F64, PITH_SHAPE(N, 2), NULL);
+    pith_view *floats = test_view(PITH_F32, PITH_SHAPE(N, 2), NULL);
+    assert_ok(
+        half_turns(test_queue, pith_range(0, N), test_view(PITH_F64, PITH_SHAPE(N), x), doubles, floats));
+    const double *y = test_read(doubles);
+    const float *z = test_read(floats);
+    assert_true(isnan(y[0]) && isnan(y[1]) && isnan(z[0]) && isnan(z[1]));
+    for (int k = 2; k < 2 * N; ++k) {
+        const double angle = x[k / 2];
+        const long double shift = k % 2 ? 0.5 : 0;
+        const double ulps = k < 2 * HALVES ? 0 : 3;
+        assert_within_ulp(y[k], exact_sinpi(fmodl(angle, 2) + shift), ulps, 52);
+        assert_within_ulp(z[k], exact_sinpi(fmodl((float)angle, 2) + shift), ulps, 23);
+        assert_true(y[k] == (k % 2 ? pith_cospi(angle) : pith_sinpi(angle)));
+        assert_true(z[k] == (k % 2 ? pith_cospif((float)angle) : pith_sinpif((float)angle)));
+    }
+}
+
+static void approximations_keep_their_bounds(void **state)
+{
+    (void)state;
+    enum { N = 4000 };
+    float x[N];
+    for (int i = 0; i < N; ++i)
+        x[i] = (i % 2 ? 80.0F : -80.0F) * powf((float)(i + 1) / N, 3);
+    pith_view *results = test_view(PITH_F32, PITH_SHAPE(N, FAST_FUNCTIONS), NULL);
+    assert_ok(approximations(test_queue, pith_range(0, N), test_view(PITH_F32, PITH_SHAPE(N), x), results));
+    const float *y = test_read(results);
+    for (int i = 0; i < N; ++i, y += FAST_FUNCTIONS) {
+        const double at = x[i];
+        assert_within_ulp(y[FAST_QUOTIENT], 7 / at, 3, 23);
+        assert_within_ulp(y[FAST_ROOT], sqrt(fabs(at)), 3, 23);
+        assert_within_ulp(y[FAST_EXPONENTIAL], exp(at), 3 + 1.5 * fabs(at), 23);
+        assert_true(fabs(y[FAST_SINE] - sin(at)) <= 0x1p-20 + 0x1p-22 * fabs(at));
+        assert_true(fabs(y[FAST_COSINE] - cos(at)) <= 0x1p-20 + 0x1p-22 * fabs(at));
     }
 }
 
@@ -221,6 +280,8 @@ int main(void)
         cmocka_unit_test(private_arrays_on_every_instruction_set),
         cmocka_unit_test(math_is_right_and_the_same_for_any_threads),
         cmocka_unit_test(reciprocal_roots_are_within_two_ulp),
+        cmocka_unit_test(half_turns_are_within_three_ulp_and_the_same_everywhere),
+        cmocka_unit_test(approximations_keep_their_bounds),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

@@ -54,6 +54,10 @@
 #define PITH_GENERIC_TYPES PITH_WITH_REALS
 #include <pith/generic.h>
 
+#define PITH_GENERIC_FILE "pith/dialect/half_turns_generic.h"
+#define PITH_GENERIC_TYPES PITH_WITH_REALS
+#include <pith/generic.h>
+
 #define PITH_GENERIC_FILE "pith/dialect/complex_generic.h"
 #define PITH_GENERIC_TYPES PITH_WITH_COMPLEX
 #include <pith/generic.h>
