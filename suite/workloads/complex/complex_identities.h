@@ -1,12 +1,30 @@
 /* The kernel for one complex type; kernels.h instantiates it. */
 
+/* The check leaves room for the few ulp that the fast forms cost in single precision. */
+#if PITH_T_IS(PITH_WITH_CF32)
+#define RATIO pith_fast_divf
+#define ROOT pith_fast_sqrtf
+#else
+#define RATIO pith_div
+#define ROOT sqrt
+#endif
+
+PITH_FUNCTION PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
+{
+    const PITH_T_REAL re = pith_abs(z.re);
+    const PITH_T_REAL im = pith_abs(z.im);
+    const PITH_T_REAL large = re > im ? re : im;
+    const PITH_T_REAL ratio = RATIO(re < im ? re : im, large);
+    return large > 0 ? large * ROOT(1 + ratio * ratio) : 0;
+}
+
 /* Scaling both operands first keeps the divisor's square from overflowing or vanishing. */
 PITH_FUNCTION PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
 {
-    const PITH_T_REAL scale = 1 / (pith_abs(y.re) + pith_abs(y.im));
+    const PITH_T_REAL scale = RATIO((PITH_T_REAL)1, pith_abs(y.re) + pith_abs(y.im));
     x = pith_scale(x, scale);
     y = pith_scale(y, scale);
-    return pith_scale(pith_mul(x, pith_conj(y)), 1 / (y.re * y.re + y.im * y.im));
+    return pith_scale(pith_mul(x, pith_conj(y)), RATIO((PITH_T_REAL)1, y.re * y.re + y.im * y.im));
 }
 
 /* Returns how many of the identities hold, and sets *witness. */
@@ -18,14 +36,15 @@ PITH_FUNCTION int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_RE
     const PITH_T difference = pith_sub(z, w);
     const PITH_T sum_star = pith_add(z_star, w_star);
     const PITH_T difference_star = pith_sub(z_star, w_star);
-    const PITH_T_REAL abs_sum = pith_abs(sum);
-    const PITH_T_REAL abs_difference = pith_abs(difference);
+    const PITH_T_REAL abs_sum = PITH_TYPED(modulus)(sum);
+    const PITH_T_REAL abs_difference = PITH_TYPED(modulus)(difference);
     const PITH_T_REAL sides[5][2] = {
-        {pith_abs(pith_mul(z, w)), pith_abs(z) * pith_abs(w)},
+        {PITH_TYPED(modulus)(pith_mul(z, w)), PITH_TYPED(modulus)(z) * PITH_TYPED(modulus)(w)},
         {abs_sum * abs_sum, pith_mul(sum, sum_star).re},
         {abs_difference * abs_difference, pith_mul(difference, difference_star).re},
         {pith_mul(z, w_star).re + pith_mul(w, z_star).re, 2 * (z.re * w.re + z.im * w.im)},
-        {pith_abs(PITH_TYPED(quotient)(z_star, w)), pith_abs(PITH_TYPED(quotient)(z_star, w_star))},
+        {PITH_TYPED(modulus)(PITH_TYPED(quotient)(z_star, w)),
+         PITH_TYPED(modulus)(PITH_TYPED(quotient)(z_star, w_star))},
     };
     int32_t count = 0;
     *witness = 0;
@@ -67,3 +86,6 @@ PITH_TEAM(PITH_TYPED(complex_identities), team, (FIXED, int, bits), (VALUE, pith
         }
     }
 }
+
+#undef RATIO
+#undef ROOT

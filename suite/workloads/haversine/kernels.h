@@ -10,12 +10,15 @@ typedef struct place {
 
 PITH_FOR(haversine_distances, i, (IN, place, pairs), (OUT, double, distance))
 {
-    const double radian = PITH_PI / 180;
+    const double per_turn = 1.0 / 360;
     const double earth_radius = 6371;
     const place a = pairs[2 * i];
     const place b = pairs[2 * i + 1];
-    const double north = sin((b.latitude - a.latitude) * (radian / 2));
-    const double east = sin((b.longitude - a.longitude) * (radian / 2));
-    const double h = north * north + cos(a.latitude * radian) * cos(b.latitude * radian) * (east * east);
-    distance[i] = 2 * earth_radius * asin(sqrt(pith_min(h, 1.0)));
+    const double north = pith_sinpi((b.latitude - a.latitude) * per_turn);
+    const double east = pith_sinpi((b.longitude - a.longitude) * per_turn);
+
+    /* cos a cos b = cos^2((a + b) / 2) - sin^2((b - a) / 2), which saves a cosine. */
+    const double middle = pith_cospi((b.latitude + a.latitude) * per_turn);
+    const double h = north * north + (middle - north) * (middle + north) * (east * east);
+    distance[i] = 2 * earth_radius * asin(sqrt(h < 1 ? h : 1));
 }

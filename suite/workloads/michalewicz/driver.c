@@ -24,12 +24,13 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * coordinates, .operations = 12 * coordinates};
 }
 
-/* Four points to a member, so that a team's own reduction is a small part of its work. */
+/* Two points to a member, so that a team's own reduction is a small part of its work. */
 static pith_status run(trial *t)
 {
     pith_index n = whole(t->problem, "n");
-    return michalewicz_minimum(t->queue, pith_league(divide_up(n, TILE), TILE / 4), host_output(t, "minimum"),
-                               (int)whole(t->problem, "dim"), n, view_of(t, "x"));
+    pith_index dim = whole(t->problem, "dim");
+    return michalewicz_minimum(t->queue, pith_league(divide_up(n, POINTS), POINTS / 2),
+                               host_output(t, "minimum"), (int)dim, n, view_of(t, "x"), POINTS * dim);
 }
 
 const workload michalewicz_workload = {

@@ -2,36 +2,47 @@
 
 PITH_ALLOW_CONTRACTION;
 
+/* To a team: as many as any device's scratch holds in 32 dimensions. */
+enum { POINTS = 192 };
+
 /* sin(x) sin(j x^2 / pi)^20 */
 PITH_FUNCTION float michalewicz_term(float x, int j)
 {
-    const float s = sinf((float)j * (float)(1 / PITH_PI) * x * x);
+    const float s = pith_fast_sinf((float)j * (float)(1 / PITH_PI) * x * x);
     const float s2 = s * s;
     const float s4 = s2 * s2;
     const float s8 = s4 * s4;
-    return sinf(x) * (s8 * s8 * s4);
+    return pith_fast_sinf(x) * (s8 * s8 * s4);
 }
 
+/* A team per tile of points, whose POINTS * dim coordinates it reads into `staged` in the order of memory. A
+ * short tile is filled up with its first point, which leaves the minimum as it is. */
 PITH_REDUCE_TEAMS(michalewicz_minimum, team, (MIN, float, least), (FIXED, int, dim), (VALUE, pith_index, n),
-                  (IN, float, x))
+                  (IN, float, x), (SCRATCH, float, staged))
 {
-    PITH_TEAM_FOR(team, strip, STRIPS) {
-        /* Strips past the end repeat the last point, which leaves the minimum as it is. */
-        pith_index point[STRIP];
-        float f[STRIP];
-        for (int k = 0; k < STRIP; k++) {
-            point[k] = pith_min(strip_start(team, strip) + k, n - 1) * dim;
-            f[k] = 0;
-        }
-        PITH_UNROLL
-        for (int j = 1; j <= dim; j++) {
-            float coordinate[STRIP];
-            for (int k = 0; k < STRIP; k++)
-                coordinate[k] = x[point[k] + j - 1];
-            for (int k = 0; k < STRIP; k++)
-                f[k] -= michalewicz_term(coordinate[k], j);
-        }
-        for (int k = 0; k < STRIP; k++)
-            *least = pith_min(*least, f[k]);
+    const pith_index first = pith_league_rank(team) * POINTS * dim;
+    if ((pith_league_rank(team) + 1) * POINTS <= n) {
+        UNROLLED_TEAM_FOR(team, place, POINTS * dim)
+            staged[place] = x[first + place];
+    } else {
+        PITH_TEAM_FOR(team, place, POINTS * dim)
+            staged[place] = x[first + (first + place < n * dim ? place : place % dim)];
     }
+    pith_team_barrier(team);
+
+    float lowest[STRIP];
+    for (int k = 0; k < STRIP; k++)
+        lowest[k] = INFINITY;
+    UNROLLED_TEAM_FOR(team, strip, POINTS / STRIP) {
+        pith_prefetch(x + first + (POINTS + strip * STRIP) * dim, STRIP * dim);
+        float f[STRIP] = {0};
+        PITH_UNROLL
+        for (int j = 0; j < dim; j++)
+            for (int k = 0; k < STRIP; k++)
+                f[k] -= michalewicz_term(staged[(strip * STRIP + k) * dim + j], j + 1);
+        for (int k = 0; k < STRIP; k++)
+            lowest[k] = f[k] < lowest[k] ? f[k] : lowest[k];
+    }
+    for (int k = 0; k < STRIP; k++)
+        *least = lowest[k] < *least ? lowest[k] : *least;
 }

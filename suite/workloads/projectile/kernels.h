@@ -17,9 +17,9 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
             shot[SPEED][k] = launch[record + SPEED];
         }
         for (int k = 0; k < STRIP; k++) {
-            const float theta = shot[ANGLE][k] * (float)(PITH_PI / 180);
-            const float upward = shot[SPEED][k] * sinf(theta);
-            const float forward = shot[SPEED][k] * cosf(theta);
+            const float half_turns = shot[ANGLE][k] * (1.0F / 180);
+            const float upward = shot[SPEED][k] * pith_sinpif(half_turns);
+            const float forward = shot[SPEED][k] * pith_cospif(half_turns);
             shot[TIME][k] = fabsf(upward) * (2 * per_g);
             shot[RANGE][k] = fabsf(forward) * shot[TIME][k];
             shot[HEIGHT][k] = upward * upward * (per_g / 2);
