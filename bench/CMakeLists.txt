@@ -3,6 +3,7 @@ set(cli "${PROJECT_SOURCE_DIR}/cli")
 add_executable(pith-bench
     driver/contest.c driver/main.c driver/roster.c driver/workload_contest.c
     cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
+    cases/matrices.c cases/models.c cases/products.c
     ${cli}/command.c ${cli}/document.c ${cli}/terminal.c)
 set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(pith-bench PRIVATE . ${cli})

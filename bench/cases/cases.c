@@ -10,6 +10,8 @@ static const struct group {
     {"suite", suite_cases},
     {"vector", vector_cases},
     {"algorithms", algorithm_cases},
+    {"products", product_cases},
+    {"matrices", matrix_cases},
 };
 enum { GROUPS = sizeof groups / sizeof *groups, MAX_NAMES = 64 };
 

@@ -44,11 +44,13 @@ static outcome run_pith(const race *r, int repetitions)
     return outcome_of(status ? status : pith_queue_fence(pith_device_queue(r->arena->device)));
 }
 
-static outcome run_peer(contender *who, int repetitions)
+static outcome run_peer(contender *who, int repetitions, double *own_seconds)
 {
     const char *error = NULL;
-    for (int k = 0; k < repetitions && !error; k++)
+    for (int k = 0; k < repetitions && !error; k++) {
         error = who->routine->run(&who->task);
+        *own_seconds += who->task.own_seconds;
+    }
     const peer *p = who->loaded->peer;
     return outcome_of_peer(error || !p->wait ? error : p->wait());
 }
@@ -96,9 +98,9 @@ static outcome reset(race *r, bool with_poison)
 static outcome time_batch(race *r, contender *who, int repetitions, double *seconds)
 {
     hand_over(r, who);
-    double start = omp_get_wtime();
-    outcome status = who->loaded ? run_peer(who, repetitions) : run_pith(r, repetitions);
-    *seconds = (omp_get_wtime() - start) / repetitions;
+    double start = omp_get_wtime(), own_seconds = 0;
+    outcome status = who->loaded ? run_peer(who, repetitions, &own_seconds) : run_pith(r, repetitions);
+    *seconds = (own_seconds > 0 ? own_seconds : omp_get_wtime() - start) / repetitions;
     return status;
 }
 
@@ -114,6 +116,8 @@ static outcome qualify(race *r, contender *who)
         status = reset(r, true);
     if (!status)
         status = time_batch(r, who, 1, &who->single);
+    if (!status && who->task.deliver)
+        status = outcome_of_peer(who->task.deliver(&who->task));
     hand_over(r, NULL);
     return status ? status : r->contest->check(r->contest->context);
 }

@@ -15,8 +15,12 @@ static const struct known_peer {
     {"plain_openmp", "plain-openmp", "openmp", "a C compiler with OpenMP"},
     {"openblas", "openblas", "openmp", "OpenBLAS"},
     {"mkl", "mkl", "openmp", "MKL's static libraries"},
+    {"mkl_sparse", "mkl", "openmp", "MKL's static libraries"},
+    {"petsc", "petsc", "openmp", "PETSc with real doubles and 32-bit indices"},
+    {"scipy_sparse", "scipy", "openmp", "SciPy 1.12 or later"},
     {"kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
     {"cublas", "cublas", "cuda", "the CUDA toolkit"},
+    {"cusparse", "cusparse", "cuda", "the CUDA toolkit"},
     {"cub", "cub", "cuda", "the CUDA toolkit"},
     {"cuda_driver", "cuda-driver", "cuda", "the CUDA toolkit"},
 };

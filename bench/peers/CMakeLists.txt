@@ -32,6 +32,20 @@ if(MKL_HEADERS AND MKL_ARCHIVES)
     target_link_libraries(static_mkl INTERFACE -Wl,--start-group ${MKL_ARCHIVES}/libmkl_intel_lp64.a
         ${MKL_ARCHIVES}/libmkl_gnu_thread.a ${MKL_ARCHIVES}/libmkl_core.a -Wl,--end-group gomp m dl)
     add_peer(mkl SOURCES cblas.c LIBRARIES static_mkl)
+    add_peer(mkl_sparse SOURCES sparse/mkl.c LIBRARIES static_mkl)
+endif()
+
+# These two modules each run a program, which lies beside them.
+add_peer(scipy_sparse SOURCES sparse/scipy.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+configure_file(sparse/scipy_program.py scipy_program.py COPYONLY)
+
+pkg_check_modules(petsc IMPORTED_TARGET PETSc)
+find_package(MPI QUIET COMPONENTS C)
+if(petsc_FOUND AND MPI_FOUND)
+    add_peer(petsc SOURCES sparse/petsc.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+    add_executable(petsc_program sparse/petsc_program.c)
+    target_compile_definitions(petsc_program PRIVATE _GNU_SOURCE)
+    target_link_libraries(petsc_program PRIVATE PkgConfig::petsc MPI::MPI_C)
 endif()
 
 # ---- On CUDA ----
@@ -41,6 +55,7 @@ if(CMAKE_CUDA_COMPILER)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
     add_peer(cublas SOURCES cublas.c LIBRARIES CUDA::cublas CUDA::cudart)
+    add_peer(cusparse SOURCES sparse/cusparse.cu LIBRARIES CUDA::cusparse CUDA::cublas)
     add_peer(cub SOURCES cub.cu)
     add_peer(cuda_driver SOURCES cuda_driver.cu LIBRARIES CUDA::cuda_driver)
 endif()

@@ -30,6 +30,10 @@ typedef struct task {
     int count;
     task_operand operands[MAX_OPERANDS];
     void *state; /* the peer's own, NULL at first */
+
+    /* Set by a peer whose `run` leaves its answer elsewhere: moves it to these arrays, outside the timing. */
+    const char *(*deliver)(struct task *t);
+    double own_seconds; /* set by `run` if another process did the work, and timed it */
 } task;
 
 /* A name that the case lacks is a bug, and aborts. */

@@ -1,0 +1,67 @@
+/* MKL's inspector-executor product, with 32-bit offsets, optimised for many calls. */
+#include "peer.h"
+
+#include <mkl_service.h>
+#include <mkl_spblas.h>
+
+typedef struct {
+    sparse_matrix_t matrix;
+    MKL_INT offsets[];
+} product;
+
+static const struct matrix_descr general = {.type = SPARSE_MATRIX_TYPE_GENERAL};
+
+static const char *failure(sparse_status_t status)
+{
+    static char message[32];
+    snprintf(message, sizeof message, "MKL's status is %d", (int)status);
+    return status ? message : NULL;
+}
+
+static const char *prepare(task *t)
+{
+    enum { MANY_CALLS = 1000000 };
+    const int64_t rows = task_whole(t, "rows"), *offsets = task_array(t, "offsets");
+    product *p = t->state = calloc(1, sizeof *p + (size_t)(rows + 1) * sizeof(MKL_INT));
+    if (!p)
+        return "out of memory";
+    for (int64_t row = 0; row <= rows; row++)
+        p->offsets[row] = (MKL_INT)offsets[row];
+    sparse_status_t status = mkl_sparse_d_create_csr(
+        &p->matrix, SPARSE_INDEX_BASE_ZERO, (MKL_INT)rows, (MKL_INT)task_whole(t, "cols"), p->offsets,
+        p->offsets + 1, task_array(t, "columns"), task_array(t, "values"));
+    if (!status)
+        status = mkl_sparse_set_mv_hint(p->matrix, SPARSE_OPERATION_NON_TRANSPOSE, general, MANY_CALLS);
+    if (!status)
+        status = mkl_sparse_set_memory_hint(p->matrix, SPARSE_MEMORY_AGGRESSIVE);
+    return failure(status ? status : mkl_sparse_optimize(p->matrix));
+}
+
+static const char *multiply(task *t)
+{
+    const product *p = t->state;
+    const sparse_status_t status = mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, 1, p->matrix, general,
+                                                   task_array(t, "given"), 0, task_array(t, "answer"));
+    return status ? failure(status) : NULL;
+}
+
+static void release(task *t)
+{
+    product *p = t->state;
+    if (p && p->matrix)
+        mkl_sparse_destroy(p->matrix);
+    free(p);
+}
+
+static const char *start(peer_setup *setup)
+{
+    MKLVersion version;
+    mkl_get_version(&version);
+    snprintf(setup->version, sizeof setup->version, "%d.%d", version.MajorVersion, version.UpdateVersion);
+    mkl_set_num_threads(setup->threads);
+    return NULL;
+}
+
+static const routine routines[] = {{"spmv", NULL, multiply, prepare, release}, {0}};
+
+const peer bench_peer = {routines, .start = start};

@@ -1,0 +1,36 @@
+/* PETSc, with a rank for each of Pith's threads. petsc_program.c does the work. */
+#include "process.h"
+
+#define PROGRAM "\"$PEER_HOME/petsc_program\""
+
+static char launcher[256];
+
+static const char *start(peer_setup *setup)
+{
+    snprintf(launcher, sizeof launcher,
+             "env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OMP_PROC_BIND=false "
+             "mpiexec --bind-to none -n %d " PROGRAM,
+             setup->threads);
+    return process_identify(PROGRAM, setup);
+}
+
+static const char *prepare_product(task *t)
+{
+    return process_start(t, launcher, "spmv", "",
+                         (const char *[]){"offsets", "columns", "values", "given", NULL});
+}
+
+static const char *prepare_solve(task *t)
+{
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "%ld %ld", task_whole(t, "side"), task_whole(t, "iterations"));
+    return process_start(t, launcher, "cg", arguments, (const char *[]){NULL});
+}
+
+static const routine routines[] = {
+    {"spmv", NULL, process_run, prepare_product, process_release},
+    {"cg", NULL, process_run, prepare_solve, process_release},
+    {0},
+};
+
+const peer bench_peer = {routines, start, .own_threads = 1};
