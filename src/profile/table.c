@@ -66,7 +66,7 @@ static double percent(int64_t part, int64_t whole)
 static void write_work(FILE *out, row_range list, int64_t total)
 {
     if (list.first < list.end)
-        fprintf(out, "\n%7s %12s %10s %12s %8s  %-9s %s\n", "share", "total ms", "calls", "each us", "GB/s",
+        fprintf(out, "\n%7s %12s %10s %12s %8s  %-8s  %s\n", "share", "total ms", "calls", "each us", "GB/s",
                 "device", "kernel or copy");
     for (; list.first < list.end; ++list.first) {
         const pith_row *row = *list.first;
@@ -75,7 +75,7 @@ static void write_work(FILE *out, row_range list, int64_t total)
             continue;
         if (row->bytes > 0 && row->nanoseconds > 0)
             snprintf(rate, sizeof rate, "%.1f", row->bytes / (double)row->nanoseconds);
-        fprintf(out, "%6.1f%% %12.3f %10ld %12.2f %8s  %-9s ", percent(row->nanoseconds, total),
+        fprintf(out, "%6.1f%% %12.3f %10ld %12.2f %8s  %-8s  ", percent(row->nanoseconds, total),
                 milliseconds(row->nanoseconds), row->calls,
                 1e3 * milliseconds(row->nanoseconds) / (double)row->calls, rate, row->device);
         if (row->kind != PITH_EVENT_KERNEL)
@@ -87,10 +87,10 @@ static void write_work(FILE *out, row_range list, int64_t total)
 static void write_host_time(FILE *out, row_range list)
 {
     if (list.first < list.end)
-        fprintf(out, "\n%20s %10s  %-9s %s\n", "host ms", "calls", "device", "the host was");
+        fprintf(out, "\n%20s %10s  %-8s  %s\n", "host ms", "calls", "device", "the host was");
     for (; list.first < list.end; ++list.first) {
         const pith_row *row = *list.first;
-        fprintf(out, "%20.3f %10ld  %-9s %s\n", milliseconds(row->nanoseconds), row->calls, row->device,
+        fprintf(out, "%20.3f %10ld  %-8s  %s\n", milliseconds(row->nanoseconds), row->calls, row->device,
                 row->name);
     }
 }
