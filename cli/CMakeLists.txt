@@ -1,5 +1,5 @@
 add_executable(pith_command
-    backends.c command.c devices.c document.c list.c main.c plan.c run.c table.c terminal.c
+    backends.c command.c devices.c document.c journal.c list.c main.c plan.c run.c sweep.c table.c terminal.c
     compare.c comparison.c comparison_table.c
     matrix.c matrix_input.c solve.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,8 @@
 #include "backends.h"
 
+#include "harness/parameters.h"
 #include "harness/report.h"
+#include "sweep.h"
 #include "terminal.h"
 
 #include <stdlib.h>
@@ -8,25 +10,41 @@
 
 enum { MAX_THREADS = 4096, MAX_BACKENDS = 16 };
 
+/* What --threads lists; one 0, for the default, without it. */
+typedef struct thread_counts {
+    int counts[MAX_DEVICES], length;
+} thread_counts;
+
 /* A device that is named twice is opened once. */
-static outcome add_device(device_set *set, const char *name, const pith_device_options *options)
+static outcome add_with_threads(device_set *set, const char *name, int threads)
 {
     if (set->count == MAX_DEVICES)
         return REFUSAL("at most %d devices can be used at once", MAX_DEVICES);
     pith_device *device;
-    pith_status status = pith_device_open_with(name, options, &device);
+    pith_status status = pith_device_open_with(name, &(pith_device_options){.threads = threads}, &device);
     if (status) {
         set_cause("%s", pith_error_message());
         return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_UNAVAILABLE ? REFUSED : FAILED;
     }
+    const pith_device_info *info = pith_device_describe(device);
     for (int k = 0; k < set->count; k++) {
-        if (!strcmp(pith_device_describe(set->devices[k])->name, pith_device_describe(device)->name)) {
+        const pith_device_info *earlier = pith_device_describe(set->devices[k]);
+        if (!strcmp(earlier->name, info->name) && earlier->compute_units == info->compute_units) {
             pith_device_close(device);
             return DONE;
         }
     }
     set->devices[set->count++] = device;
     return DONE;
+}
+
+/* Only openmp differs from one thread count to the next. */
+static outcome add_device(device_set *set, const char *name, const thread_counts *threads)
+{
+    outcome status = DONE;
+    for (int k = 0; !status && k < threads->length; k++)
+        status = add_with_threads(set, name, threads->counts[k]);
+    return status;
 }
 
 static outcome add_absent(device_set *set, const char *name, const char *reason)
@@ -36,7 +54,7 @@ static outcome add_absent(device_set *set, const char *name, const char *reason)
 }
 
 /* Up to `most` devices of each back end. */
-static outcome add_all(device_set *set, int most, const pith_device_options *options)
+static outcome add_all(device_set *set, int most, const thread_counts *threads)
 {
     outcome status = DONE;
     for (int b = 0; !status && pith_backend_name(b); b++) {
@@ -47,17 +65,17 @@ static outcome add_all(device_set *set, int most, const pith_device_options *opt
         for (int k = 0; !status && k < count && k < most; k++) {
             phrase name = {0};
             append(&name, k ? "%s:%d" : "%s", backend, k);
-            if (add_device(set, name.text, options))
+            if (add_device(set, name.text, threads))
                 status = add_absent(set, name.text, last_cause());
         }
     }
     return status;
 }
 
-static outcome add_named(device_set *set, const char *name, const pith_device_options *options)
+static outcome add_named(device_set *set, const char *name, const thread_counts *threads)
 {
     if (!strcmp(name, "all"))
-        return add_all(set, 1, options);
+        return add_all(set, 1, threads);
     const char *names[MAX_BACKENDS + 1];
     int count = 0;
     for (; count < MAX_BACKENDS && pith_backend_name(count); count++)
@@ -68,27 +86,59 @@ static outcome add_named(device_set *set, const char *name, const pith_device_op
     int index;
     append(&backend, "%.*s", (int)strcspn(name, ":"), name);
     return find_name("back end", backend.text, names, count, &index) ? REFUSED
-                                                                     : add_device(set, name, options);
+                                                                     : add_device(set, name, threads);
 }
 
-outcome open_devices(const arguments *given, default_devices otherwise, device_set *set)
+static outcome read_thread_counts(const arguments *given, thread_counts *threads)
 {
-    *set = (device_set){.absent = json_array()};
-    pith_device_options options = {0};
-    if (count_value(given, &threads_option, MAX_THREADS, &options.threads))
-        return REFUSED;
+    const interval range = {WHOLE, 1, MAX_THREADS};
+    const char *list = last_value(given, &threads_option);
+    *threads = (thread_counts){.length = !list};
+    json_t *values = NULL;
+    outcome status = list ? expand_sweep(threads_option.name, list, &values) : DONE;
+    if (json_array_size(values) > MAX_DEVICES)
+        status = REFUSAL("--threads takes at most %d values", MAX_DEVICES);
+    for (size_t k = 0; !status && k < json_array_size(values); k++) {
+        const char *text = json_string_value(json_array_get(values, k));
+        double count;
+        if (parse_number(text, &count) && interval_holds(range, count))
+            threads->counts[threads->length++] = (int)count;
+        else
+            status = REFUSAL("--threads must be %s, not '%s'", interval_phrase(range).text, text);
+    }
+    json_decref(values);
+    return status;
+}
+
+static outcome add_listed(const arguments *given, default_devices otherwise, const thread_counts *threads,
+                          device_set *set)
+{
     const char *list = last_value(given, &backend_option);
     if (!list)
-        return otherwise == EVERY_DEVICE ? add_all(set, MAX_DEVICES, &options)
-                                         : add_device(set, NULL, &options);
+        return otherwise == EVERY_DEVICE ? add_all(set, MAX_DEVICES, threads)
+                                         : add_device(set, NULL, threads);
 
     char *names = strdup(list);
     outcome status = names ? DONE : FAILURE("out of memory");
     for (char *rest = names; rest && !status;) {
         const char *name = strsep(&rest, ",");
-        status = add_named(set, name + strspn(name, " "), &options);
+        status = add_named(set, name + strspn(name, " "), threads);
     }
     free(names);
+    return status;
+}
+
+outcome open_devices(const arguments *given, default_devices otherwise, device_set *set)
+{
+    *set = (device_set){.absent = json_array()};
+    thread_counts threads;
+    outcome status = read_thread_counts(given, &threads);
+    if (!status)
+        status = add_listed(given, otherwise, &threads, set);
+    for (int k = 0; !status && threads.length > 1 && k < set->count; k++)
+        set->sweeps_threads |= !strcmp(pith_device_describe(set->devices[k])->backend, "openmp");
+    if (!status && threads.length > 1 && !set->sweeps_threads)
+        return REFUSAL("--threads lists several counts, which needs --backend openmp");
     return status;
 }
 

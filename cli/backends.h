@@ -12,7 +12,8 @@ enum { MAX_DEVICES = 64 };
 typedef struct device_set {
     pith_device *devices[MAX_DEVICES];
     int count;
-    json_t *absent; /* {"backend", "reason"} for each that `all` passed over */
+    bool sweeps_threads; /* openmp is there once for each of several thread counts */
+    json_t *absent;      /* {"backend", "reason"} for each that `all` passed over */
 } device_set;
 
 /* What to open when there is no --backend. */

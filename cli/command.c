@@ -9,7 +9,8 @@
 
 const option backend_option = {"backend", "NAME",
                                .help = "serial, openmp, cuda[:N], opencl[:N] or check; a list a,b; or all"};
-const option threads_option = {"threads", "N", .help = "threads for openmp"};
+const option threads_option = {"threads", "N",
+                               .help = "threads for openmp; pith run takes a list too, such as 1,6 or 1..16"};
 const option json_option = {"json", "FILE",
                             .help = "write JSON; - is standard output, in place of the table"};
 static const option help_option = {"help", .help = "show this text", .letter = 'h'};

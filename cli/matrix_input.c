@@ -25,7 +25,8 @@ outcome open_matrix_input(const arguments *given, matrix_input *in)
     if (status)
         return status;
     if (in->set.count != 1)
-        return REFUSAL("--backend must name one device here, not %d", in->set.count);
+        return REFUSAL("--%s must name one device here, not %d",
+                       in->set.sweeps_threads ? "threads" : "backend", in->set.count);
     in->device = in->set.devices[0];
     in->queue = pith_device_queue(in->device);
 

@@ -2,6 +2,7 @@
 
 #include "harness/archive.h"
 #include "harness/parameters.h"
+#include "sweep.h"
 #include "workloads/catalog.h"
 
 #include <stdlib.h>
@@ -10,10 +11,14 @@
 const option size_option = {"size", "SIZE", .help = "small, medium (the default) or large"};
 const option set_option = {"set", "NAME=VALUE",
                            .help = "set a parameter in the workloads that have it; repeatable"};
+const option sweep_option = {
+    "sweep", "NAME=LIST", .help = "run with each value of 10,20,50, of 1..64 (doubling) or of 1e3..1e8:10"};
 const option all_variants_option = {"all-variants", .help = "run every variant, not just the default one"};
 const option input_option = {"input", "ARRAY=FILE",
                              .help = "take an input from a .npy file, or bytes from any file; repeatable"};
 const option load_option = {"load", "DIR", .help = "take DIR/params.json and DIR/in/*.npy as the inputs"};
+
+enum { MAX_PROBLEMS = 2000 };
 
 typedef struct assignment {
     phrase name;
@@ -103,6 +108,76 @@ static outcome expand_variants(plan *made)
     return DONE;
 }
 
+/* Replaces each problem that has the parameter by one for each value. */
+static outcome expand_parameter(plan *made, const char *name, const json_t *values)
+{
+    plan all = {.problems = calloc(MAX_PROBLEMS, sizeof(problem))};
+    outcome status = all.problems ? DONE : FAILURE("out of memory");
+    for (const problem *p = made->problems; !status && p < made->problems + made->count; p++) {
+        bool swept = parameter_place(p->workload, name) >= 0;
+        for (size_t k = 0; !status && k < (swept ? json_array_size(values) : 1); k++) {
+            if (all.count == MAX_PROBLEMS) {
+                status = REFUSAL("--sweep makes more than the limit of %d cases", MAX_PROBLEMS);
+                break;
+            }
+            problem *copy = &all.problems[all.count++];
+            *copy = *p;
+            if (swept)
+                status = set_parameter(copy, name, json_string_value(json_array_get(values, k)));
+        }
+    }
+    free(made->problems);
+    *made = all;
+    return status;
+}
+
+/* Refuses a swept parameter that another option gives too. */
+static outcome require_alone(const arguments *given, const argument *sweep, const char *name)
+{
+    for (const argument *use = given->items; use < given->items + given->count; use++) {
+        bool assigns = (use->option == &set_option || use->option == &sweep_option) &&
+                       !strncmp(use->text, sweep->text, strlen(name) + 1);
+        if (use != sweep && (assigns || (use->option == &all_variants_option && !strcmp(name, "variant"))))
+            return REFUSAL("both --sweep and %s--%s give %s its value",
+                           use->option == &sweep_option ? "another " : "", use->option->name, name);
+    }
+    return DONE;
+}
+
+static outcome apply_sweeps(const arguments *given, plan *made)
+{
+    FOR_USES(use, given, &sweep_option) {
+        assignment sweep;
+        if (split_assignment(use, &sweep))
+            return REFUSED;
+        if (!strcmp(sweep.name.text, "threads"))
+            return REFUSAL("the thread count is no parameter; write --threads %s", sweep.value);
+        if (require_parameter(made, sweep.name.text) || require_alone(given, use, sweep.name.text))
+            return REFUSED;
+        json_t *values;
+        outcome status = expand_sweep(sweep_option.name, sweep.value, &values);
+        if (!status)
+            status = expand_parameter(made, sweep.name.text, values);
+        json_decref(values);
+        if (status)
+            return status;
+    }
+    return DONE;
+}
+
+phrase swept_phrase(const arguments *given, const problem *p)
+{
+    phrase list = {0};
+    FOR_USES(use, given, &sweep_option) {
+        assignment sweep;
+        int k = split_assignment(use, &sweep) ? -1 : parameter_place(p->workload, sweep.name.text);
+        if (k >= 0)
+            append_item(&list, " ", "%s=%s", sweep.name.text,
+                        value_phrase(&p->workload->parameters[k], p->values[k]).text);
+    }
+    return list;
+}
+
 outcome make_plan(const arguments *given, plan *made)
 {
     *made = (plan){.problems = calloc((size_t)given->count + WORKLOAD_COUNT, sizeof(problem))};
@@ -115,7 +190,8 @@ outcome make_plan(const arguments *given, plan *made)
     const char *folder = last_value(given, &load_option);
     if ((folder && load_parameters(made->problems, folder)) || apply_settings(given, made))
         return REFUSED;
-    return last_value(given, &all_variants_option) ? expand_variants(made) : DONE;
+    outcome status = last_value(given, &all_variants_option) ? expand_variants(made) : DONE;
+    return status ? status : apply_sweeps(given, made);
 }
 
 outcome load_and_settle(const arguments *given, problem *p)

@@ -5,7 +5,7 @@
 #include "command.h"
 #include "harness/problem.h"
 
-extern const option size_option, set_option, all_variants_option, input_option, load_option;
+extern const option size_option, set_option, sweep_option, all_variants_option, input_option, load_option;
 
 typedef struct plan {
     problem *problems; /* with their parameters set, and no arrays yet */
@@ -14,6 +14,9 @@ typedef struct plan {
 
 /* Refuses any bad name or value. Free `problems` whatever the outcome. */
 outcome make_plan(const arguments *given, plan *made);
+
+/* The problem's values of the swept parameters, as "n=1000"; empty if there are none. */
+phrase swept_phrase(const arguments *given, const problem *p);
 
 /* Whether inputs come from files, so that sizes are known only once those are read. */
 bool has_input_files(const arguments *given);

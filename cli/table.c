@@ -40,9 +40,11 @@ static phrase rate_cell(double amount, double seconds)
     return cell;
 }
 
-static phrase notes_cell(json_t *entry, double median)
+static phrase notes_cell(json_t *entry, phrase notes, double median)
 {
-    phrase notes = members_phrase(json_object_get(entry, "outputs"), NULL);
+    phrase outputs = members_phrase(json_object_get(entry, "outputs"), NULL);
+    if (*outputs.text)
+        append_item(&notes, "; ", "%s", outputs.text);
     if (number_member(entry, "launches") > 0)
         append_item(&notes, "; ", "%s per launch",
                     seconds_phrase(median / number_member(entry, "launches")).text);
@@ -63,7 +65,7 @@ static void print_phases(const json_t *phases)
     }
 }
 
-void print_table_row(json_t *entry)
+void print_table_row(json_t *entry, phrase swept)
 {
     const char *grade = word(entry, "verdict");
     const json_t *seconds = json_object_get(entry, "seconds");
@@ -71,7 +73,8 @@ void print_table_row(json_t *entry)
            word(entry, "device_name"));
     if (json_is_null(seconds)) {
         print_coloured(RED, VERDICT_WIDTH, grade);
-        printf("%s\n", word(entry, "reason"));
+        append_item(&swept, "; ", "%s", word(entry, "reason"));
+        printf("%s\n", swept.text);
         return;
     }
     print_coloured(strcmp(grade, "PASS") ? YELLOW : GREEN, VERDICT_WIDTH, grade);
@@ -84,6 +87,19 @@ void print_table_row(json_t *entry)
            rate_cell(number_member(entry, "bytes"), median).text,
            rate_cell(number_member(entry, "operations"), median).text,
            time_cell(number_member(setup, "compile")).text, time_cell(number_member(setup, "transfer")).text,
-           notes_cell(entry, median).text);
+           notes_cell(entry, swept, median).text);
     print_phases(json_object_get(entry, "phases"));
+}
+
+void print_limits(const json_t *entry)
+{
+    double units = number_member(entry, "compute_units");
+    phrase device = {0};
+    append(&device, "%s", word(entry, "backend"));
+    if (!strcmp(device.text, "openmp"))
+        append(&device, ", %.0f thread%s", units, units == 1 ? "" : "s");
+    printf("Measured limits of %s: %s GB/s, %s Gop/s in f32, %s Gop/s in f64\n", device.text,
+           rate_cell(number_member(entry, "bytes_per_second"), 1).text,
+           rate_cell(number_member(entry, "f32_per_second"), 1).text,
+           rate_cell(number_member(entry, "f64_per_second"), 1).text);
 }

@@ -2,11 +2,16 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
+#include "harness/text.h"
+
 #include <jansson.h>
 
 void print_table_heading(void);
 
-/* Takes what result_json made. */
-void print_table_row(json_t *entry);
+/* Takes what result_json made. `swept` says what sets the row apart in a sweep, and begins its notes. */
+void print_table_row(json_t *entry, phrase swept);
+
+/* Takes what limits_json made. */
+void print_limits(const json_t *entry);
 
 #endif

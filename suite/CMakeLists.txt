@@ -4,9 +4,11 @@ add_custom_target(pith_commit BYPRODUCTS "${commit_source}" VERBATIM COMMENT "No
         -P "${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake")
 
 add_library(pith_harness STATIC
-    harness/archive.c harness/csv.c harness/inputs.c harness/memory.c harness/npy.c harness/outcome.c
-    harness/output_file.c harness/parameters.c harness/picture.c harness/problem.c harness/report.c
-    harness/json_file.c harness/result_file.c harness/text.c harness/trial.c harness/verify.c "${commit_source}")
+    harness/archive.c harness/batch.c harness/csv.c harness/inputs.c harness/json_file.c harness/limits/measure.c
+    harness/memory.c harness/npy.c harness/outcome.c harness/output_file.c harness/parameters.c harness/picture.c
+    harness/problem.c harness/report.c harness/result_file.c harness/text.c harness/trial.c harness/verify.c
+    "${commit_source}")
+pith_add_kernels(pith_harness harness/limits/limit_kernels.h)
 target_include_directories(pith_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(pith_harness PUBLIC Pith::pith PkgConfig::jansson PkgConfig::png OpenMP::OpenMP_C m)
 pith_strict(pith_harness)

@@ -74,6 +74,15 @@ static outcome allocate(const array *a, host_copy *copy)
     return outcome_of(status ? status : pith_view_host_pointer(copy->view, &copy->data));
 }
 
+outcome allocate_outputs(problem *p)
+{
+    outcome status = DONE;
+    FOR_ARRAYS(k, p, OUTPUT)
+        if (!status)
+            status = allocate(&p->arrays[k], &p->arrays[k].after);
+    return status;
+}
+
 outcome problem_fill(problem *p)
 {
     bool any_given = false;
@@ -88,8 +97,5 @@ outcome problem_fill(problem *p)
             generate(p, a);
     }
     outcome status = any_given && p->workload->validate ? p->workload->validate(p) : DONE;
-    FOR_ARRAYS(k, p, OUTPUT)
-        if (!status)
-            status = allocate(&p->arrays[k], &p->arrays[k].after);
-    return status;
+    return status ? status : allocate_outputs(p);
 }

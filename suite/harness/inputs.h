@@ -8,4 +8,7 @@
  * and makes room for the outputs. */
 outcome problem_fill(problem *p);
 
+/* Only the last of those steps. */
+outcome allocate_outputs(problem *p);
+
 #endif

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static char cause[8192]; /* room for the longest path and a sentence about it */
+static _Thread_local char cause[8192]; /* room for the longest path and a sentence about it */
 
 void set_cause(const char *format, ...)
 {

@@ -18,7 +18,7 @@ typedef enum outcome {
 /* The arguments may include last_cause(), to put a file's name before it. */
 __attribute__((format(printf, 1, 2))) void set_cause(const char *format, ...);
 
-/* The latest cause, on one line and free of control characters. */
+/* The thread's latest cause, on one line and free of control characters. */
 const char *last_cause(void);
 
 /* The outcome of a call to the library, whose message becomes the cause. Too little memory is a refusal. */

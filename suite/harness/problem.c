@@ -93,6 +93,8 @@ const array *output(const problem *p, const char *name)
 
 const void *output_elements(const problem *p, const char *name)
 {
+    if (p->outputs_read && !*p->outputs_read)
+        *p->outputs_read = true;
     return output(p, name)->after.data;
 }
 

@@ -28,6 +28,7 @@ struct problem {
     double values[MAX_PARAMETERS]; /* a word is its place among the choices */
     bool stated[MAX_PARAMETERS];   /* no longer a preset, so a given array has to agree with it */
     array arrays[MAX_ARRAYS];      /* by their place in the workload's table; see next_array */
+    _Atomic bool *outputs_read;    /* if not NULL, output_elements sets it */
 };
 
 /* Every parameter has its preset value. */

@@ -90,7 +90,8 @@ static json_t *setup_json(const result *r)
     if (r->verdict == VERDICT_FAIL)
         return json_null();
     const timing *t = &r->seconds;
-    return json_pack("{sf sf sf}", "compile", t->compile, "transfer", t->transfer, "warm_up", t->warm_up);
+    return json_pack("{sf sf sf sf sf}", "compile", t->compile, "transfer", t->transfer, "warm_up",
+                     t->warm_up, "generate", t->generate, "verify", t->verify);
 }
 
 /* Also NULL if there are none. */
@@ -105,13 +106,39 @@ static json_t *phases_json(const result *r)
     return list;
 }
 
+/* The widest real type among the inputs, or if they have none among all the arrays. */
+static const char *precision_of(const problem *p)
+{
+    static const direction groups[] = {INPUT, IN_OUT | WORK};
+    for (int group = 0; group < 2; group++) {
+        const char *widest = NULL;
+        FOR_ARRAYS(k, p, groups[group]) {
+            pith_type type = p->arrays[k].spec->type;
+            if (type == PITH_F64 || (type == PITH_F32 && !widest))
+                widest = pith_type_name(type);
+        }
+        if (widest)
+            return widest;
+    }
+    return "integer";
+}
+
+json_t *limits_json(const pith_device_info *device, const limits *found)
+{
+    return json_pack("{ss so si sf sf sf}", "backend", device->backend, "device", text_json(device->model),
+                     "compute_units", device->compute_units, "bytes_per_second", found->bytes_per_second,
+                     "f32_per_second", found->f32_per_second, "f64_per_second", found->f64_per_second);
+}
+
 json_t *result_json(const problem *p, const pith_device_info *device, const result *r)
 {
     static const char *const verdicts[] = {"FAIL", "UNCHECKED", "PASS"};
+    static const char *const bounds[] = {
+        [MEMORY_BOUND] = "memory", [COMPUTE_BOUND] = "compute", [LATENCY_BOUND] = "latency"};
     cost work = p->workload->cost(p);
     bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
     /* clang-format off */
-    return json_pack("{ss ss ss so ss so si so ss so* so so si sI sI so* so* sb so}",
+    return json_pack("{ss ss ss so ss so si so ss so* so so si sI sI ss ss so* so* sb so}",
         "workload", p->workload->name,
         "implementation", "pith",
         "backend", device->backend,
@@ -127,6 +154,8 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
         "repetitions", r->seconds.repetitions,
         "bytes", (json_int_t)work.bytes,
         "operations", (json_int_t)work.operations,
+        "bound", bounds[p->workload->bound],
+        "precision", precision_of(p),
         "launches", work.launches > 0 ? json_integer((json_int_t)work.launches) : NULL,
         "phases", phases_json(r),
         "fits_in_cache", fits_in_cache,

@@ -4,6 +4,7 @@
 #ifndef HARNESS_REPORT_H
 #define HARNESS_REPORT_H
 
+#include "harness/limits/measure.h"
 #include "harness/trial.h"
 
 #include <jansson.h>
@@ -15,6 +16,7 @@ enum { REPORT_FORMAT = 1 };
 json_t *text_json(const char *text);
 
 json_t *machine_json(void);
+json_t *limits_json(const pith_device_info *device, const limits *found);
 json_t *result_json(const problem *p, const pith_device_info *device, const result *r);
 
 /* Writes an array of results as a heading and one row each. Errors stay in the stream. */

@@ -20,6 +20,8 @@ typedef struct timing {
     double compile;          /* building kernels, or loading them from the cache */
     double transfer;         /* the inputs to the device and the outputs back, once */
     double warm_up;          /* the first repetition, which includes `compile` */
+    double generate,
+        verify; /* this trial's share of making the inputs and of the reference; the caller's to set */
     phase phases[MAX_PHASES];
 } timing;
 

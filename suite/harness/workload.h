@@ -160,7 +160,8 @@ void report_phase(trial *t, phase timed);
 
 const array *output(const problem *p, const char *name);
 
-/* Its elements, for a check that depends on them. */
+/* Its elements, for a check that depends on them. Devices can then share a pass of the reference only if
+ * their outputs are equal. */
 const void *output_elements(const problem *p, const char *name);
 
 /* Zeroed memory for a reference to work in, which it frees. NULL if there is none; the check has then failed.

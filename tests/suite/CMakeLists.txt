@@ -13,8 +13,10 @@ endforeach()
 add_dependencies(test_command pith_command)
 add_dependencies(test_command_files pith_command)
 
-pith_add_test(test_compare SOURCES test_compare.c LIBRARIES pith_suite_fixtures)
-add_dependencies(test_compare pith_command)
+foreach(name compare sweeps)
+    pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures)
+    add_dependencies(test_${name} pith_command)
+endforeach()
 
 foreach(name image_answers image_limits)
     pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures

@@ -90,7 +90,7 @@ static void test_a_result_names_its_device_and_keeps_set_up_apart(void **state)
     double sum = 0;
     int bytes = 0;
     int operations = 0;
-    assert_false(json_unpack(entry, "{s{sf sf sf !} s{sf sf sf !} s{sf !} si si}", "seconds", "median",
+    assert_false(json_unpack(entry, "{s{sf sf sf !} s{sf sf sf} s{sf !} si si}", "seconds", "median",
                              &t.median, "min", &t.min, "max", &t.max, "setup_seconds", "compile", &t.compile,
                              "transfer", &t.transfer, "warm_up", &t.warm_up, "outputs", "sum", &sum, "bytes",
                              &bytes, "operations", &operations));

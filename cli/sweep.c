@@ -1,0 +1,67 @@
+#include "sweep.h"
+
+#include "harness/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_VALUES = 1000 };
+
+static outcome add_value(json_t *values, const char *text)
+{
+    double number;
+    phrase canonical = {0};
+    append(&canonical, "%s", parse_number(text, &number) ? number_phrase(number).text : text);
+    size_t k;
+    json_t *earlier;
+    json_array_foreach(values, k, earlier)
+        if (!strcmp(json_string_value(earlier), canonical.text))
+            return DONE;
+    if (json_array_size(values) == MAX_VALUES)
+        return REFUSAL("takes at most %d values", MAX_VALUES);
+    return json_array_append_new(values, text_json(canonical.text)) ? FAILURE("ran out of memory") : DONE;
+}
+
+/* `dots` is where ".." lies in `item`. */
+static outcome add_range(json_t *values, const char *item, const char *dots)
+{
+    const char *colon = strchrnul(dots, ':');
+    phrase from = {0};
+    phrase to = {0};
+    append(&from, "%.*s", (int)(dots - item), item);
+    append(&to, "%.*s", (int)(colon - dots - 2), dots + 2);
+    double first;
+    double last;
+    double factor = 2;
+    if (dots[2] == '.' || !parse_number(from.text, &first) || !parse_number(to.text, &last) ||
+        (*colon && !parse_number(colon + 1, &factor)) || first <= 0 || last < first || factor <= 1)
+        return REFUSAL(
+            "takes FIRST..LAST or FIRST..LAST:FACTOR, with 0 < FIRST <= LAST and FACTOR > 1, not '%s'", item);
+    double steps = ceil((log(last) - log(first)) / log(factor) - 1e-9);
+    if (steps >= MAX_VALUES)
+        return REFUSAL("takes at most %d values", MAX_VALUES);
+    bool whole_numbers = first == floor(first) && last == floor(last);
+    outcome status = DONE;
+    for (int k = 0; !status && k <= (int)steps; k++) {
+        double value = k < (int)steps ? first * pow(factor, k) : last;
+        status = add_value(values, number_phrase(whole_numbers ? round(value) : value).text);
+    }
+    return status;
+}
+
+outcome expand_sweep(const char *option, const char *list, json_t **values)
+{
+    *values = json_array();
+    char *items = strdup(list);
+    outcome status = items ? DONE : FAILURE("ran out of memory");
+    for (char *rest = items; rest && !status;) {
+        const char *item = strsep(&rest, ",");
+        item += strspn(item, " ");
+        const char *dots = strstr(item, "..");
+        status = dots ? add_range(*values, item, dots) : add_value(*values, item);
+    }
+    free(items);
+    if (status)
+        set_cause("--%s %s", option, last_cause());
+    return status;
+}
