@@ -1,6 +1,7 @@
 #include "harness/trial.h"
 
 #include "harness/elements.h"
+#include "harness/memory.h"
 #include "harness/verify.h"
 
 #include <assert.h>
@@ -81,6 +82,23 @@ static pith_status transfer(const trial *t, direction way, double *seconds)
     return status;
 }
 
+/* A reset from the device's own memory is a hundred times faster than from the host, which serves if there is
+ * no room. */
+static pith_status keep_initial_values(trial *t, pith_device *device)
+{
+    const pith_view_options options = {.uninitialized = true};
+    pith_status status = PITH_OK;
+    FOR_ARRAYS(k, t->problem, OUTPUT) {
+        const array *a = &t->problem->arrays[k];
+        /* Twice its size leaves room for the workload's own needs. */
+        if (!status && !t->device->host_memory && a->before.view && !a->spec->on_host &&
+            !require_bytes(device, 2 * array_bytes(a)) &&
+            !pith_view_create_with(device, a->spec->name, a->spec->type, a->shape, &options, &t->initial[k]))
+            status = pith_deep_copy(t->initial[k], t->views[k]);
+    }
+    return status;
+}
+
 /* A real becomes NaN, and an integer a value that is neither small nor -1. */
 static pith_status poison(const trial *t, int k)
 {
@@ -94,7 +112,7 @@ static pith_status poison(const trial *t, int k)
 pith_status trial_reset(trial *t, bool with_poison)
 {
     FOR_ARRAYS(k, t->problem, OUTPUT) {
-        pith_view *initial = t->problem->arrays[k].before.view;
+        pith_view *initial = t->initial[k] ? t->initial[k] : t->problem->arrays[k].before.view;
         pith_status status = PITH_OK;
         if (initial)
             status = pith_deep_copy(t->views[k], initial);
@@ -115,7 +133,9 @@ pith_status trial_open(trial *t, const problem *p, pith_device *device, timing *
                  .device = pith_device_describe(device),
                  .phases = seconds->phases};
     pith_status status = place_arrays(t, device);
-    return status ? status : transfer(t, INPUT, &seconds->transfer);
+    if (!status)
+        status = transfer(t, INPUT, &seconds->transfer);
+    return status ? status : keep_initial_values(t, device);
 }
 
 pith_status trial_fetch(const trial *t, timing *seconds)
@@ -126,6 +146,7 @@ pith_status trial_fetch(const trial *t, timing *seconds)
 void trial_close(trial *t)
 {
     for (int k = 0; k < MAX_ARRAYS; k++) {
+        pith_view_release(t->initial[k]);
         pith_view_release(t->packed[k]);
         pith_view_release(t->views[k]);
     }

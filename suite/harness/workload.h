@@ -140,6 +140,7 @@ struct trial {
     pith_queue *queue;
     const pith_device_info *device;
     pith_view *views[MAX_ARRAYS], *packed[MAX_ARRAYS]; /* read these through the functions below */
+    pith_view *initial[MAX_ARRAYS];                    /* the harness's copies of in-out arrays */
     phase *phases;
 };
 
