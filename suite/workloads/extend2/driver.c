@@ -115,6 +115,8 @@ static const array_spec arrays[] = {
     {"full_score", OUTPUT, PITH_I32, .shape = {"n_pairs"}},
     {"full_target_end", OUTPUT, PITH_I32, .shape = {"n_pairs"}},
     {"max_offset", OUTPUT, PITH_I32, .shape = {"n_pairs"}},
+    {"keys", WORK, PITH_I32, .shape = {"n_pairs"}},
+    {"order", WORK, PITH_I32, .shape = {"n_pairs"}},
     {0},
 };
 
@@ -165,34 +167,50 @@ static cost cost_of(const problem *p)
     const pith_index pairs = whole(p, "n_pairs");
     const int32_t *q = input(p, "query_len");
     const int32_t *t = input(p, "target_len");
-    const int8_t *subst = input(p, "subst");
+    const int32_t best_match = best_match_of(input(p, "subst"));
     cost total = {0};
     for (pith_index pair = 0; pair < pairs; pair++) {
         total.bytes += q[pair] + t[pair] + 36;
-        total.operations += 14.0 * q[pair] * pith_min(t[pair], q[pair] + band_for(by, subst, q[pair]));
+        total.operations += 14.0 * q[pair] * pith_min(t[pair], q[pair] + band_for(by, best_match, q[pair]));
     }
     return total;
 }
 
-/* A warp on a GPU. Where members only take turns, a few show that the sharing works. */
+static pith_status sort_pairs(trial *t, batch all)
+{
+    pith_view *keys = view_of(t, "keys");
+    pith_view *order = view_of(t, "order");
+    pith_status status =
+        extend2_rank(t->queue, pith_range(0, all.count), all.max_query, view_of(t, "query_len"), keys, order);
+    return status ? status : pith_sort_by_key(t->queue, keys, order);
+}
+
+/* A CPU fills its vectors with pairs, if scratch has room for them. On a GPU a few pairs share a warp. Where
+ * members only take turns, a few show that the sharing works. */
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    const int max_query = (int)whole(p, "max_query");
-    const pith_index row = max_query + 1;
-    pith_policy pairs = pith_dynamic(pith_league(whole(p, "n_pairs"), t->device->is_gpu ? 32 : 3), PITH_AUTO);
-    return extend2_pairs(t->queue, pairs, scoring_of(p), max_query, (int)whole(p, "max_target"),
-                         view_of(t, "query"), view_of(t, "target"), view_of(t, "query_len"),
-                         view_of(t, "target_len"), view_of(t, "seed_score"), view_of(t, "subst"),
-                         view_of(t, "score"), view_of(t, "query_end"), view_of(t, "target_end"),
-                         view_of(t, "full_score"), view_of(t, "full_target_end"), view_of(t, "max_offset"),
-                         row, row, row, row, BASES * row);
+    const batch all = {(int32_t)whole(p, "n_pairs"), (int32_t)whole(p, "max_query"),
+                       (int32_t)whole(p, "max_target")};
+    const pith_index per_pair = FIELDS * ((pith_index)all.max_query + 1);
+    const bool in_step = t->device->host_memory &&
+                         MOST_PAIRS * per_pair * (pith_index)sizeof(int32_t) <= t->device->scratch_bytes;
+    const int pairs = in_step ? MOST_PAIRS : 1;
+    const pith_policy teams = pith_league(divide_up(all.count, pairs), t->device->is_gpu ? 8 : 3);
+    pith_status status = sort_pairs(t, all);
+    if (status)
+        return status;
+    return (in_step ? extend2_in_step : extend2_singly)(
+        t->queue, pith_dynamic(teams, 1), scoring_of(p), all, view_of(t, "order"), view_of(t, "query"),
+        view_of(t, "target"), view_of(t, "query_len"), view_of(t, "target_len"), view_of(t, "seed_score"),
+        view_of(t, "subst"), view_of(t, "score"), view_of(t, "query_end"), view_of(t, "target_end"),
+        view_of(t, "full_score"), view_of(t, "full_target_end"), view_of(t, "max_offset"), pairs * per_pair);
 }
 
 const workload extend2_workload = {
     .name = "extend2",
     .summary = "banded extension of DNA matches, as in BWA-MEM",
-    .pattern = "league of uneven jobs, with a nested scan",
+    .pattern = "a sort, then a league of uneven jobs with a nested scan",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
