@@ -68,13 +68,14 @@ static pith_status launch(trial *t, update u)
 {
     bool frozen = is_variant(t->problem, "frozen");
     if (u.columns % 4 == 0) {
-        pith_policy rows = pith_league(u.rows, MEMBERS);
+        const int words = u.columns / 4;
+        pith_policy rows = pith_league(u.rows, words <= 1024 ? 128 : 1024); /* a few words for each member */
         pith_view *other = packed_view_of(t, colours[!u.colour], PITH_U32);
         pith_view *own = packed_view_of(t, colours[u.colour], PITH_U32);
         if (frozen)
-            return ising_frozen_rows(t->queue, rows, u, packed_view_of(t, "uniform", PITH_TYPE(quad_f32)),
-                                     other, own);
-        return ising_philox_rows(t->queue, rows, u, other, own);
+            return ising_frozen_rows(t->queue, rows, u, words,
+                                     packed_view_of(t, "uniform", PITH_TYPE(quad_f32)), other, own);
+        return ising_philox_rows(t->queue, rows, u, words, other, own);
     }
     pith_view *other = view_of(t, colours[!u.colour]);
     pith_view *own = view_of(t, colours[u.colour]);
@@ -83,6 +84,12 @@ static pith_status launch(trial *t, update u)
                                   other, own);
     return ising_philox_sites(t->queue, pith_range(0, divide_up((pith_index)u.rows * u.columns, 4)), u, other,
                               own);
+}
+
+/* A word stands for its top 24 bits times 2^-24. A probability here is below 0.99. */
+static uint32_t least_word(float probability)
+{
+    return (uint32_t)ceilf(probability * 0x1p24F) << 8;
 }
 
 static pith_status run(trial *t)
@@ -94,6 +101,8 @@ static pith_status run(trial *t)
                 .key = (uint32_t)whole(p, "rng_seed"),
                 .p2 = (float)exp(-4 / temperature),
                 .p4 = (float)exp(-8 / temperature)};
+    u.word2 = least_word(u.p2);
+    u.word4 = least_word(u.p4);
     pith_status status = PITH_OK;
     for (; !status && u.sweep < whole(p, "sweeps"); u.sweep++)
         for (u.colour = 0; !status && u.colour < 2; u.colour++)

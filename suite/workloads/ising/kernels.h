@@ -8,6 +8,7 @@ typedef struct update {
     int colour;
     uint32_t sweep, key;
     float p2, p4;
+    uint32_t word2, word4; /* the least random words that stand for numbers of p2 and p4 or more */
 } update;
 
 /* The row above or below, on the torus. */
@@ -22,18 +23,10 @@ PITH_FUNCTION int looks_left(update u, pith_index row)
     return (row + u.colour) % 2 == 0;
 }
 
-PITH_FUNCTION float fraction(uint32_t word)
+/* The words of sites 4 * group to 4 * group + 3. */
+PITH_FUNCTION pith_random_block drawn(update u, uint32_t group)
 {
-    return (float)(int)(word >> 8) * 0x1p-24F;
-}
-
-/* The numbers of sites 4 * group to 4 * group + 3. */
-PITH_FUNCTION quad_f32 drawn(update u, pith_index group)
-{
-    const pith_random_block bits =
-        pith_philox(u.key, (uint32_t)u.colour, (uint64_t)u.sweep << 32 | (uint32_t)group);
-    return (quad_f32){
-        {fraction(bits.word[0]), fraction(bits.word[1]), fraction(bits.word[2]), fraction(bits.word[3])}};
+    return pith_philox(u.key, (uint32_t)u.colour, (uint64_t)u.sweep << 32 | group);
 }
 
 /* A spin flips if two of its neighbours oppose it; a number below p(2) stands in for one of them, and one
@@ -41,6 +34,25 @@ PITH_FUNCTION quad_f32 drawn(update u, pith_index group)
 PITH_FUNCTION uint32_t luck(update u, float number)
 {
     return (uint32_t)(number < u.p2) + (uint32_t)(number < u.p4);
+}
+
+PITH_FUNCTION uint32_t luck_of_word(update u, uint32_t word)
+{
+    return (uint32_t)(word < u.word2) + (uint32_t)(word < u.word4);
+}
+
+/* The luck of a group's four sites, a byte each. */
+PITH_FUNCTION uint32_t frozen_lucks(update u, quad_f32 numbers)
+{
+    return luck(u, numbers.v[0]) | luck(u, numbers.v[1]) << 8 | luck(u, numbers.v[2]) << 16 |
+           luck(u, numbers.v[3]) << 24;
+}
+
+PITH_FUNCTION uint32_t drawn_lucks(update u, uint32_t group)
+{
+    const pith_random_block bits = drawn(u, group);
+    return luck_of_word(u, bits.word[0]) | luck_of_word(u, bits.word[1]) << 8 |
+           luck_of_word(u, bits.word[2]) << 16 | luck_of_word(u, bits.word[3]) << 24;
 }
 
 /* Updates four spins at once, each in its byte of a word. Bit 1 of a byte tells -1 from +1. */
@@ -55,33 +67,36 @@ PITH_FUNCTION uint32_t updated(uint32_t spins, uint32_t a, uint32_t b, uint32_t 
 
 /* ---- Rows that are whole words, which are little-endian. A team takes a row. ---- */
 
-enum { MEMBERS = 128, WORDS = PITH_ON_CPU ? 256 : 1 };
+enum { WORDS = PITH_ON_CPU ? 256 : 1 };
 
-PITH_FUNCTION void update_row(pith_team team, update u, bool frozen, PITH_GLOBAL const quad_f32 *uniform,
-                              PITH_GLOBAL const uint32_t *other, PITH_GLOBAL uint32_t *own)
+/* A GPU takes the rows of the two colours in opposite orders, so that it starts on those still in its cache.
+ */
+PITH_FUNCTION pith_index row_of(pith_team team, update u)
 {
-    const int words = u.columns / 4;
-    const pith_index row = pith_league_rank(team);
-    const int left = looks_left(u, row);
+    return !PITH_ON_CPU && u.colour ? u.rows - 1 - pith_league_rank(team) : pith_league_rank(team);
+}
+
+PITH_FUNCTION void update_row(pith_team team, update u, int words, pith_index row, int left, bool frozen,
+                              PITH_GLOBAL const quad_f32 *uniform, PITH_GLOBAL const uint32_t *other,
+                              PITH_GLOBAL uint32_t *own)
+{
     PITH_GLOBAL const uint32_t *level = other + row * words;
     PITH_GLOBAL const uint32_t *above = other + wrapped(row - 1, u.rows) * words;
     PITH_GLOBAL const uint32_t *below = other + wrapped(row + 1, u.rows) * words;
-    PITH_TEAM_FOR(team, strip, (words + WORDS - 1) / WORDS) {
-        const pith_index first = strip * WORDS;
-        const int count = run_length(WORDS, words - (int)first);
+    UNROLLED_TEAM_FOR(team, strip, (words + WORDS - 1) / WORDS) {
+        const int first = strip * WORDS;
+        const int count = run_length(WORDS, words - first);
 
         /* The words that hold the strip's neighbours to both sides. Only the two ends can wrap. */
         uint32_t line[WORDS + 1];
-        line[0] = level[wrapped(first - left, words)];
+        line[0] = first < left ? level[words - 1] : level[first - left];
         for (int k = 1; k < count; k++)
             line[k] = level[first - left + k];
-        line[count] = level[wrapped(first - left + count, words)];
+        line[count] = first - left + count == words ? level[0] : level[first - left + count];
 
         for (int k = 0; k < count; k++) {
             const pith_index at = row * words + first + k;
-            const quad_f32 numbers = frozen ? uniform[at] : drawn(u, at);
-            const uint32_t lucks = luck(u, numbers.v[0]) | luck(u, numbers.v[1]) << 8 |
-                                   luck(u, numbers.v[2]) << 16 | luck(u, numbers.v[3]) << 24;
+            const uint32_t lucks = frozen ? frozen_lucks(u, uniform[at]) : drawn_lucks(u, (uint32_t)at);
             const uint32_t beside = line[k] >> (left ? 24 : 8) | line[k + 1] << (left ? 8 : 24);
             own[at] = updated(own[at], above[first + k], below[first + k], left ? line[k + 1] : line[k],
                               beside, lucks);
@@ -89,45 +104,59 @@ PITH_FUNCTION void update_row(pith_team team, update u, bool frozen, PITH_GLOBAL
     }
 }
 
-PITH_TEAM(ising_frozen_rows, team, (VALUE, update, u), (IN, quad_f32, uniform), (IN, uint32_t, other),
-          (INOUT, uint32_t, own))
+/* On a GPU each direction gets its own code, in which the shifts are constants. */
+PITH_FUNCTION void update_either_row(pith_team team, update u, int words, bool frozen,
+                                     PITH_GLOBAL const quad_f32 *uniform, PITH_GLOBAL const uint32_t *other,
+                                     PITH_GLOBAL uint32_t *own)
 {
-    update_row(team, u, true, uniform, other, own);
+    const pith_index row = row_of(team, u);
+    const int left = looks_left(u, row);
+    if (PITH_ON_CPU || left)
+        update_row(team, u, words, row, left, frozen, uniform, other, own);
+    else
+        update_row(team, u, words, row, 0, frozen, uniform, other, own);
 }
 
-PITH_TEAM(ising_philox_rows, team, (VALUE, update, u), (IN, uint32_t, other), (INOUT, uint32_t, own))
+PITH_TEAM(ising_frozen_rows, team, (VALUE, update, u), (FIXED, int, words), (IN, quad_f32, uniform),
+          (IN, uint32_t, other), (INOUT, uint32_t, own))
 {
-    update_row(team, u, false, NULL, other, own);
+    update_either_row(team, u, words, true, uniform, other, own);
+}
+
+PITH_TEAM(ising_philox_rows, team, (VALUE, update, u), (FIXED, int, words), (IN, uint32_t, other),
+          (INOUT, uint32_t, own))
+{
+    update_either_row(team, u, words, false, NULL, other, own);
 }
 
 /* ---- Rows of any length, a site at a time ---- */
 
-PITH_FUNCTION void update_site(update u, pith_index row, pith_index column, float number,
+PITH_FUNCTION void update_site(update u, pith_index row, pith_index column, uint32_t its_luck,
                                PITH_GLOBAL const int8_t *other, PITH_GLOBAL int8_t *own)
 {
     const pith_index at = row * u.columns + column;
     const pith_index beside = wrapped(looks_left(u, row) ? column - 1 : column + 1, u.columns);
     own[at] = (int8_t)updated((uint8_t)own[at], (uint8_t)other[wrapped(row - 1, u.rows) * u.columns + column],
                               (uint8_t)other[wrapped(row + 1, u.rows) * u.columns + column],
-                              (uint8_t)other[at], (uint8_t)other[row * u.columns + beside], luck(u, number));
+                              (uint8_t)other[at], (uint8_t)other[row * u.columns + beside], its_luck);
 }
 
 PITH_FOR_2D(ising_frozen_sites, row, column, (VALUE, update, u), (IN, float, uniform), (IN, int8_t, other),
             (INOUT, int8_t, own))
 {
-    update_site(u, row, column, uniform[row * u.columns + column], other, own);
+    update_site(u, row, column, luck(u, uniform[row * u.columns + column]), other, own);
 }
 
 /* The four sites that share a call of the generator may lie in several rows. */
 PITH_FOR(ising_philox_sites, group, (VALUE, update, u), (IN, int8_t, other), (INOUT, int8_t, own))
 {
-    const quad_f32 numbers = drawn(u, group);
+    const pith_random_block bits = drawn(u, (uint32_t)group);
     pith_index row = (uint32_t)(4 * group) / (uint32_t)u.columns;
     pith_index column = 4 * group - row * u.columns;
     PITH_UNROLL
     for (int k = 0; k < 4; k++) {
         if (row < u.rows)
-            update_site(u, row, column, numbers.v[k], other, own);
+            update_site(u, row, column, luck_of_word(u, bits.word[k]), other, own);
         column = wrapped(column + 1, u.columns);
         row += column == 0;
     }
