@@ -23,7 +23,6 @@ PITH_FOR(adam_tabulate, step, (VALUE, adam_settings, s), (OUT, corrections, tabl
 PITH_TEAM(adam_steps, team, (FIXED, int, eps_inside), (VALUE, adam_settings, s), (IN, corrections, table),
           (VALUE, pith_index, n), (INOUT, float, p), (INOUT, float, m), (INOUT, float, v), (IN, float, g))
 {
-    const float inner_eps = eps_inside ? s.eps : 0;
     PITH_TEAM_FOR(team, strip, STRIPS) {
         const pith_index first = strip_start(team, strip);
         if (first >= n)
@@ -47,9 +46,10 @@ PITH_TEAM(adam_steps, team, (FIXED, int, eps_inside), (VALUE, adam_settings, s),
             for (int k = 0; k < STRIP; k++) {
                 mean[k] = s.beta1 * mean[k] + to_mean[k];
                 square[k] = s.beta2 * square[k] + to_square[k];
-                const float root = sqrtf(square[k] * by.second + inner_eps);
-                const float divisor = eps_inside ? root : root + s.eps;
-                weight[k] -= s.lr * (mean[k] * by.first / divisor + s.decay * weight[k]);
+                const float corrected = square[k] * by.second;
+                const float gain =
+                    eps_inside ? pith_rsqrtf(corrected + s.eps) : 1 / (sqrtf(corrected) + s.eps);
+                weight[k] -= s.lr * (mean[k] * by.first * gain + s.decay * weight[k]);
             }
         }
         for (int k = 0; k < STRIP; k++) {

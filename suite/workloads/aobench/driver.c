@@ -55,7 +55,8 @@ static pith_status run(trial *t)
     int height = (int)whole(t->problem, "height");
     int width = (int)whole(t->problem, "width");
     int samples = (int)whole(t->problem, "ao_samples");
-    pith_policy tiles = pith_league(divide_up(height, TILE_ROWS) * divide_up(width, TILE_COLUMNS), TILE);
+    pith_policy tiles =
+        pith_league(divide_up(height, TILE_ROWS) * divide_up(width, TILE_COLUMNS), TILE_PIXELS);
     return aobench_render(t->queue, pith_dynamic(tiles, 1), height, width,
                           (int)whole(t->problem, "subsamples"), samples * samples, view_of(t, "spheres"),
                           view_of(t, "plane"), view_of(t, "image"));

@@ -1,10 +1,12 @@
+#include "../angles.h"
 #include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
 
 /* A team renders a tile, and a member a strip of one of its rows. A pixel's random numbers form one sequence,
  * so a CPU vectorises across the pixels of a strip. */
-enum { TILE_COLUMNS = 32, TILE_ROWS = TILE / TILE_COLUMNS, SPHERES = 3, OBJECTS = SPHERES + 1 };
+enum { TILE_COLUMNS = 32, TILE_ROWS = 2, TILE_PIXELS = TILE_COLUMNS * TILE_ROWS };
+enum { SPHERES = 3, OBJECTS = SPHERES + 1 };
 
 typedef struct vector {
     float x, y, z;
@@ -148,18 +150,19 @@ PITH_FUNCTION float draw(uint32_t *state)
 PITH_FUNCTION vector draw_direction(uint32_t *state)
 {
     const float spread = draw(state);
-    const float angle = (float)(2 * PITH_PI) * draw(state);
-    return (vector){sqrtf(spread) * cosf(angle), sqrtf(spread) * sinf(angle), sqrtf(1 - spread)};
+    const bearing around = bearing_of(2 * draw(state));
+    const float radius = quick_root(spread);
+    return (vector){radius * around.cos, radius * around.sin, quick_root(1 - spread)};
 }
 
 PITH_TEAM(aobench_render, team, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),
-          (VALUE, int, rays), (IN, float, spheres), (IN, float, plane), (OUT, uint8_t, image))
+          (FIXED, int, rays), (IN, float, spheres), (IN, float, plane), (OUT, uint8_t, image))
 {
     const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const int tile = (int)pith_league_rank(team);
     const float per_column = 1 / (float)(subsamples * width);
     const float per_row = 1 / (float)(subsamples * height);
-    PITH_TEAM_FOR(team, strip, STRIPS) {
+    PITH_TEAM_FOR(team, strip, TILE_PIXELS / STRIP) {
         const int y = tile / tiles_across * TILE_ROWS + (int)strip * STRIP / TILE_COLUMNS;
         const int first = tile % tiles_across * TILE_COLUMNS + (int)strip * STRIP % TILE_COLUMNS;
         if (y >= height || first >= width)

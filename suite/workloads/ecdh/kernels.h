@@ -24,8 +24,8 @@ PITH_FUNCTION int32_t lifted(curve c, int32_t x)
     return x < 0 ? x + c.p : x;
 }
 
-/* Inverts values from 1 to p - 1 by the extended Euclidean algorithm. Below 2^15 a float quotient truncates
- * exactly, and unlike an integer one it vectorises. */
+/* Inverts values from 1 to p - 1 by the extended Euclidean algorithm. Below 2^15, and with half added to the
+ * dividend, a rough float quotient truncates exactly; unlike an integer one it vectorises. */
 PITH_FUNCTION void invert(curve c, int32_t values[STRIP])
 {
     float dividend[STRIP];
@@ -43,7 +43,7 @@ PITH_FUNCTION void invert(curve c, int32_t values[STRIP])
     while (busy) {
         busy = 0;
         for (int k = 0; k < STRIP; k++) {
-            const float quotient = truncf(dividend[k] / divisor[k]);
+            const float quotient = truncf(quick_quotient(dividend[k] + 0.5F, divisor[k]));
             const float rest = dividend[k] - quotient * divisor[k];
             const float next = earlier[k] - quotient * coefficient[k];
             dividend[k] = divisor[k];
@@ -103,7 +103,9 @@ PITH_TEAM(ecdh_public_keys, team, (FIXED, int, fast), (VALUE, curve, c), (VALUE,
 {
     PITH_TEAM_FOR(team, strip, STRIPS) {
         const pith_index first = strip_start(team, strip);
-        const int count = (int)pith_min(n - first, STRIP);
+        if (first >= n)
+            continue;
+        const int count = strip_length(first, n);
         int32_t key[STRIP] = {0};
         for (int k = 0; k < count; k++)
             key[k] = secret[first + k];

@@ -1,22 +1,20 @@
+#include "../angles.h"
 #include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
+
+#define NEGLIGIBLE 1e-30F /* a squared angle, which keeps a reciprocal root finite */
 
 typedef struct ellipsoid {
     float flattening, semi_minor, second_eccentricity2;
 } ellipsoid;
 
-/* The cosine and the sine of an angle. */
-typedef struct bearing {
-    float cos, sin;
-} bearing;
-
 /* Normalising a vector keeps a pole on its own side, where the tangent of a rounded 90 degrees does not. */
 PITH_FUNCTION bearing reduced_latitude(float degrees, float flattening)
 {
-    const float phi = degrees * (float)(PITH_PI / 180);
-    const float x = cosf(phi);
-    const float y = (1 - flattening) * sinf(phi);
+    const bearing phi = bearing_of(degrees * (1.0F / 180));
+    const float x = phi.cos;
+    const float y = (1 - flattening) * phi.sin;
     const float scale = pith_rsqrtf(x * x + y * y);
     return (bearing){x * scale, y * scale};
 }
@@ -24,29 +22,31 @@ PITH_FUNCTION bearing reduced_latitude(float degrees, float flattening)
 /* A strip of pairs on the auxiliary sphere: what their latitudes U1 and U2 give, and the latest pass. */
 typedef struct arcs {
     float cos_u2[STRIP], cos_cos[STRIP], cos_sin[STRIP], sin_cos[STRIP], sin_sin[STRIP];
-    float longitude[STRIP], lambda[STRIP];
+    float cos_longitude[STRIP], sin_longitude[STRIP];
+    float excess[STRIP]; /* of lambda over the longitude, at most pi times the flattening */
     float sigma[STRIP], sin_sigma[STRIP], cos_sigma[STRIP], cos2_alpha[STRIP], cos_2mid[STRIP];
 } arcs;
 
 /* One pass of Vincenty's iteration for pair k. Returns how far it moved lambda. */
 PITH_FUNCTION float refine_arc(arcs *a, int k, float f)
 {
-    const float sin_lambda = sinf(a->lambda[k]);
-    const float cos_lambda = cosf(a->lambda[k]);
-    const float east = a->cos_u2[k] * sin_lambda;
+    const bearing lambda = nudged((bearing){a->cos_longitude[k], a->sin_longitude[k]}, a->excess[k]);
+    const float east = a->cos_u2[k] * lambda.sin;
     /* Of the two ways to fuse this, only this one gives exactly 0 for coincident points. */
-    const float north = fmaf(-a->sin_cos[k], cos_lambda, a->cos_sin[k]);
-    const float s = sqrtf(east * east + north * north);
-    const float c = a->sin_sin[k] + a->cos_cos[k] * cos_lambda;
-    const float sigma = atan2f(s, c);
-    const float sin_alpha = s > 0 ? a->cos_cos[k] * sin_lambda / s : 0;
+    const float north = fmaf(-a->sin_cos[k], lambda.cos, a->cos_sin[k]);
+    const float s2 = east * east + north * north;
+    const float per_s = pith_rsqrtf(s2 + NEGLIGIBLE);
+    const float s = s2 * per_s;
+    const float c = a->sin_sin[k] + a->cos_cos[k] * lambda.cos;
+    const float sigma = radians_of((bearing){c, s});
+    const float sin_alpha = a->cos_cos[k] * lambda.sin * per_s;
     const float q = 1 - sin_alpha * sin_alpha;
-    const float m = q > 0 ? c - 2 * a->sin_sin[k] / q : 0;
+    const float m = q > 0 ? c - quick_quotient(2 * a->sin_sin[k], q) : 0;
     const float weight = f / 16 * q * (4 + f * (4 - 3 * q));
     const float series = sigma + weight * s * (m + weight * c * (2 * m * m - 1));
-    const float lambda = a->longitude[k] + (1 - weight) * f * sin_alpha * series;
-    const float change = fabsf(lambda - a->lambda[k]);
-    a->lambda[k] = lambda;
+    const float excess = (1 - weight) * f * sin_alpha * series;
+    const float change = fabsf(excess - a->excess[k]);
+    a->excess[k] = excess;
     a->sigma[k] = sigma;
     a->sin_sigma[k] = s;
     a->cos_sigma[k] = c;
@@ -59,9 +59,10 @@ PITH_FUNCTION float arc_length(const arcs *a, int k, ellipsoid earth)
 {
     const float s = a->sin_sigma[k];
     const float m = a->cos_2mid[k];
-    const float root = sqrtf(1 + earth.second_eccentricity2 * a->cos2_alpha[k]);
-    const float k1 = (root - 1) / (root + 1);
-    const float stretch = (1 + k1 * k1 / 4) / (1 - k1);
+    /* Series stand in for the root and the quotients: with u2 under 0.007, they are short by 1e-8. */
+    const float u2 = earth.second_eccentricity2 * a->cos2_alpha[k];
+    const float k1 = u2 * (0.25F + u2 * (-0.125F + u2 * (5.0F / 64)));
+    const float stretch = 1 + k1 * (1 + 1.25F * k1);
     const float b = k1 * (1 - 0.375F * k1 * k1);
     const float inner =
         a->cos_sigma[k] * (2 * m * m - 1) - b * (1.0F / 6) * m * (4 * s * s - 3) * (4 * m * m - 3);
@@ -89,7 +90,10 @@ PITH_TEAM(geodesic_distances, team, (VALUE, ellipsoid, earth), (VALUE, pith_inde
             a.cos_sin[k] = u1.cos * u2.sin;
             a.sin_cos[k] = u1.sin * u2.cos;
             a.sin_sin[k] = u1.sin * u2.sin;
-            a.lambda[k] = a.longitude[k] = (pairs[k].v[3] - pairs[k].v[1]) * (float)(PITH_PI / 180);
+            const bearing longitude = bearing_of((pairs[k].v[3] - pairs[k].v[1]) * (1.0F / 180));
+            a.cos_longitude[k] = longitude.cos;
+            a.sin_longitude[k] = longitude.sin;
+            a.excess[k] = 0;
         }
 
         int passes = 0;
