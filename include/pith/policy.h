@@ -11,7 +11,7 @@
 /* A value, made and changed by the functions below. Its fields are not part of the API. */
 typedef struct pith_policy {
     int kind_, dynamic_, team_size_, vector_length_;
-    pith_index begin_[3], end_[3], tile_[3], grain_, reserved_[4];
+    pith_index begin_[3], end_[3], tile_[3], grain_, resident_, reserved_[3];
 } pith_policy;
 
 /* The indices [begin, end) in each dimension. The last dimension varies fastest. */
@@ -26,6 +26,11 @@ PITH_API pith_policy pith_league(pith_index teams, int team_size);
 /* Gives each member of a league's teams `length` lanes for its vector loops, in place of one. This too is
  * a wish, rounded down to a power of two; PITH_AUTO asks for the most, a warp on a GPU. */
 PITH_API pith_policy pith_vectorized(pith_policy league, int length);
+
+/* Asks a GPU to keep at least `threads` threads of a league on each compute unit, by giving each fewer
+ * registers. It changes no result. With too many, private values spill to memory; PITH_AUTO leaves it to the
+ * compiler. */
+PITH_API pith_policy pith_resident(pith_policy league, int threads);
 
 /* Visits a range tile by tile. An extent may be PITH_AUTO. A reduction's order follows its tiles. */
 PITH_API pith_policy pith_tiled_2d(pith_policy range, pith_index tile0, pith_index tile1);

@@ -11,7 +11,7 @@ typedef struct pith_domain {
     pith_index begin[3], extent[3], count;
     pith_index tile[3]; /* PITH_AUTO where the user named none */
     bool tiled, dynamic;
-    pith_index grain;
+    pith_index grain, resident;
     int team_size, vector_length;
 } pith_domain;
 

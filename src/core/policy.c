@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* A range's kind is its rank. A modifier that does not apply leaves a kind that says so. */
-enum { LEAGUE = 4, BAD_TILES, BAD_LANES };
+enum { LEAGUE = 4, BAD_TILES, BAD_LANES, BAD_RESIDENT };
 
 /* Low enough that a range padded to whole tiles can still be counted. */
 #define MAX_INDICES ((pith_index)1 << 59)
@@ -37,6 +37,13 @@ pith_policy pith_vectorized(pith_policy league, int length)
 {
     league.kind_ = league.kind_ == LEAGUE ? LEAGUE : BAD_LANES;
     league.vector_length_ = length;
+    return league;
+}
+
+pith_policy pith_resident(pith_policy league, int threads)
+{
+    league.kind_ = league.kind_ == LEAGUE ? LEAGUE : BAD_RESIDENT;
+    league.resident_ = threads;
     return league;
 }
 
@@ -82,6 +89,8 @@ static pith_status check_kind(int given, int wanted)
         return pith_refuse("pith_tiled_2d and pith_tiled_3d apply only to a range of their own rank");
     if (given == BAD_LANES)
         return pith_refuse("pith_vectorized applies only to a league");
+    if (given == BAD_RESIDENT)
+        return pith_refuse("pith_resident applies only to a league");
     return pith_refuse("the policy must come from %s, not from %s", makers[wanted],
                        makers[given > 0 && given <= LEAGUE ? given : 0]);
 }
@@ -142,7 +151,8 @@ static pith_status read_extents(const pith_policy *policy, int rank, pith_domain
 pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kernel, const pith_policy *policy,
                              pith_domain *domain)
 {
-    *domain = (pith_domain){.dynamic = policy->dynamic_, .grain = policy->grain_};
+    *domain =
+        (pith_domain){.dynamic = policy->dynamic_, .grain = policy->grain_, .resident = policy->resident_};
     const pith_status status =
         kernel->pattern == PITH_PATTERN_TEAM_
             ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
@@ -151,5 +161,7 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
         return status;
     if (policy->grain_ < 0)
         return pith_refuse("the grain %ld is negative", policy->grain_);
+    if (policy->resident_ < 0)
+        return pith_refuse("the number of resident threads, %ld, is negative", policy->resident_);
     return read_extents(policy, kernel->rank, domain);
 }

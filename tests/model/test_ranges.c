@@ -110,6 +110,7 @@ static void bad_policies_are_refused(void **state)
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, (pith_policy){0}), "not from nothing");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_tiled_2d(line, 1, 1)), "their own rank");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_vectorized(line, 1)), "only to a league");
+    assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_resident(line, 1)), "pith_resident applies");
     assert_fails(PITH_ERROR_ARGUMENT, nothing(test_queue, pith_dynamic(line, -1)), "grain -1");
     assert_fails(PITH_ERROR_ARGUMENT, visit_2d(test_queue, pith_tiled_2d(plane, -4, 1), 0, 0, visits),
                  "extent -4");

@@ -12,7 +12,9 @@ static const int shapes[][2] = {
 
 static pith_policy league_of(size_t k, int *members, int *lanes)
 {
-    const pith_policy league = pith_vectorized(pith_league(TEAMS, shapes[k][0]), shapes[k][1]);
+    const int resident = k % 2 ? INT32_MAX : PITH_AUTO; /* no result depends on it */
+    const pith_policy league =
+        pith_resident(pith_vectorized(pith_league(TEAMS, shapes[k][0]), shapes[k][1]), resident);
     assert_ok(pith_league_shape(test_device, league, members, lanes));
     return league;
 }
@@ -163,6 +165,8 @@ static void a_size_is_a_wish(void **state)
     assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_vectorized(pith_league(1, 1), -2), sums),
                  "vector length -2");
     assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_league(-1, 1), sums), "number of teams");
+    assert_fails(PITH_ERROR_ARGUMENT, count_teams(test_queue, pith_resident(pith_league(1, 1), -3), sums),
+                 "resident threads, -3");
     assert_ok(count_teams(test_queue, pith_league(0, 1), sums));
     assert_memory_equal(test_read(sums), (int64_t[64]){0}, 64 * sizeof(int64_t));
 }

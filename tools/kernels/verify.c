@@ -42,7 +42,7 @@ void verify_kernels(const kernel_file *file, const char *target)
 
     for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
         const pith_variant variant = typical_variant(each, !device);
-        pith_source source = {each->name, NULL, file->contract};
+        pith_source source = {.name = each->name, .contract = file->contract};
         pith_binary binary = {0};
         if (device) {
             const pith_gpu *gpu = device->state;

@@ -107,6 +107,7 @@ PITH_FUNCTION float pith_rsqrtf(float x)
 /* ---- Hints ---- */
 
 #define pith_prefetch(first, count) pith_prefetch_((uint64_t)(first), (count) * (pith_index)sizeof *(first))
+#define pith_prefetch_one(element) pith_prefetch(element, 1)
 
 PITH_FUNCTION void pith_prefetch_(uint64_t address, pith_index bytes)
 {

@@ -8,6 +8,7 @@
 #define PITH_ON_CPU 0
 #define PITH_UNROLL _Pragma("unroll")
 #define pith_prefetch(first, count) ((void)0)
+#define pith_prefetch_one(element) pith_prefetch_line_((uint64_t)(element))
 #define PITH_UNUSED_
 #define PITH_PLAIN_(pointer) (pointer)
 

@@ -22,7 +22,7 @@
 
 /* ---- Entry points ---- */
 
-#define PITH_ENTRY_(threads) extern "C" __global__ void __launch_bounds__(threads)
+#define PITH_ENTRY_(threads) extern "C" __global__ void __launch_bounds__(threads pith_k_resident_)
 #define PITH_RESTRICT_ __restrict__
 #define PITH_SCRATCH_PARAMETER_
 #define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
@@ -65,6 +65,11 @@ PITH_FUNCTION void pith_device_fence_(void)
 }
 
 /* ---- Built-in functions ---- */
+
+PITH_FUNCTION void pith_prefetch_line_(uint64_t address)
+{
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
 
 #define PITH_FLOAT_MATH_(name) name##f
 

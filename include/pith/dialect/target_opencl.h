@@ -69,6 +69,11 @@ PITH_FUNCTION void pith_device_fence_(void)
     pith_k_ptx_(("membar.gl;" : : : "memory"));
 }
 
+PITH_FUNCTION void pith_prefetch_line_(uint64_t address)
+{
+    pith_k_ptx_(("prefetch.global.L2 [%0];" : : "l"(address)));
+}
+
 /* A loop of compare-exchange takes time quadratic in the number of threads that contend. */
 #define PITH_ATOMIC_REAL_ADD_(old, at, value) \
     PITH_PTX_ADD_(old, at, value, PITH_PTX_SPACE_, PITH_PTX_TYPE_, PITH_PTX_REGISTER_)

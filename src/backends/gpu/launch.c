@@ -13,6 +13,7 @@ enum {
     MAX_UNITS = 1 << 20,       /* of a reduction per call, which bounds the tickets and the partial results */
     MAX_SPANS = 4096,          /* of a scan */
     PLENTY = 1 << 22,          /* indices that fill any GPU even at four per thread */
+    MAX_RESIDENT = 2048,       /* threads on a compute unit */
     PACKED_THREADS = 128,      /* of a block that holds several small teams */
     PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
 };
@@ -226,6 +227,7 @@ static pith_status launch_league(job *work)
     variant.threads = packs ? PACKED_THREADS : threads;
     while (variant.threads > threads && variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH)
         variant.threads /= 2;
+    variant.resident = pith_pieces(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
 
     pith_status status = prepare(work, &variant, partials_for(teams));
     if (!status && launch->kernel->value_size > 0)

@@ -41,7 +41,7 @@ static pith_status load(const pith_gpu *gpu, const pith_kernel_ *kernel, pith_bi
 static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_program *program)
 {
     const pith_gpu *gpu = device->state;
-    pith_source source = {kernel->name, NULL, kernel->contract};
+    pith_source source = {.name = kernel->name, .contract = kernel->contract};
     pith_status status = pith_variant_text(&program->variant, gpu->prologue,
                                            gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
     if (status)

@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { REGISTERS = 1 << 16 }; /* of a compute unit, on every NVIDIA GPU */
+
+int pith_variant_registers(const pith_variant *variant)
+{
+    return variant->resident > 0 ? (int)(REGISTERS / (variant->resident * variant->threads)) : 0;
+}
+
 pith_status pith_variant_text(const pith_variant *variant, const char *prologue, const char *kernel,
                               pith_source *source)
 {
@@ -17,6 +24,11 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
             variant->tiled);
     fprintf(out, "#define pith_k_members_ %ld\n#define pith_k_lanes_ %ld\n", variant->members,
             variant->lanes);
+    if (variant->resident > 0)
+        fprintf(out, "#define pith_k_resident_ , %ld\n", variant->resident);
+    else
+        fputs("#define pith_k_resident_\n", out);
+    source->registers = pith_variant_registers(variant);
     for (int d = 0; d < 3; ++d) {
         fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant -> block[d]);
         fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant -> tile[d]);

@@ -10,6 +10,7 @@ typedef struct pith_variant {
     int64_t members, lanes;    /* of a team */
     int64_t block[3], tile[3]; /* of a range: threads, and the indices that they cover */
     int64_t tiled;             /* whether a reduction has tiles */
+    int64_t resident;          /* blocks that must fit on a compute unit, or 0 */
     int64_t fixed_count, fixed[PITH_MAX_PARAMETERS_];
 } pith_variant;
 
@@ -18,9 +19,14 @@ typedef struct pith_source {
     const char *name;
     char *text; /* from malloc */
     bool contract;
+    int registers; /* for OpenCL, which cannot say so in the text */
 } pith_source;
 
-/* Sets source->text to the device's prologue, the variant's constants and the kernel. */
+/* The most registers that a thread of an NVIDIA GPU may have, or 0 for no limit. */
+int pith_variant_registers(const pith_variant *variant);
+
+/* Sets source->registers, and source->text to the device's prologue, the variant's constants and the kernel.
+ */
 pith_status pith_variant_text(const pith_variant *variant, const char *prologue, const char *kernel,
                               pith_source *source);
 

@@ -34,10 +34,13 @@ const char *pith_opencl_prologue(bool has_warps)
                                 "#define pith_k_ptx_(code)\n";
 }
 
-static cl_int build(const pith_opencl *cl, cl_program program)
+static cl_int build(const pith_opencl *cl, cl_program program, int registers)
 {
-    const char *options =
-        cl->exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
+    char options[128];
+    const int length = snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
+                                cl->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    if (cl->gpu.has_warps && registers > 0 && registers < 256)
+        snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%d", registers);
     return pith_cl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
 }
 
@@ -108,7 +111,7 @@ static pith_status compile(void *context, const pith_source *source, pith_binary
     cl_program program = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
     if (result)
         return pith_opencl_check(result, "to take a kernel's text");
-    result = build(cl, program);
+    result = build(cl, program, source->registers);
     const pith_status status =
         result ? report_build(cl, program, source, result) : take_binary(program, binary);
     pith_cl.clReleaseProgram(program);
@@ -136,7 +139,7 @@ static pith_status load(void *context, pith_binary binary, const char *const nam
     program->module =
         pith_cl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &binary.size, &bytes, NULL, &result);
     if (!result)
-        result = build(cl, program->module);
+        result = build(cl, program->module, pith_variant_registers(&program->variant));
     for (int k = 0; k < PITH_ENTRIES && names[k] && !result; ++k)
         program->entries[k] = pith_cl.clCreateKernel(program->module, names[k], &result);
     if (result)
