@@ -14,7 +14,7 @@ add_library(pith_runtime OBJECT
     backends/check/backend.c backends/check/crew.c backends/check/watch.c
     backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
     backends/gpu/variant.c
-    backends/cuda/backend.c backends/cuda/nvrtc.c
+    backends/cuda/backend.c backends/cuda/nvrtc.c backends/cuda/stopwatch.c
     backends/opencl/backend.c backends/opencl/kernels.c backends/opencl/platform.c backends/opencl/stopwatch.c)
 target_sources(pith_runtime PRIVATE
     profile/hooks.c profile/kokkos.c profile/lanes.c profile/name.c profile/nvtx.c profile/session.c profile/summary.c

@@ -32,7 +32,7 @@ pith_name pith_name_of(const char *text)
         if (bytes)
             memcpy(name.text + used, text, bytes);
         else
-            snprintf(name.text + used, ESCAPE_BYTES + 1, "\\x%02x", (unsigned char)*text);
+            snprintf(name.text + used, ESCAPE_BYTES + 1, "<%02x>", (unsigned char)*text);
         used += bytes ? bytes : ESCAPE_BYTES;
         text += bytes ? bytes : 1;
     }

@@ -7,7 +7,8 @@ typedef struct pith_name {
     char text[256];
 } pith_name;
 
-/* Any other byte becomes \xNN. What does not fit is cut between characters, and ends with "...". */
+/* Any other byte is shown in hexadecimal, as in <1b>. What does not fit is cut between characters, and ends
+ * with "...". */
 pith_name pith_name_of(const char *text);
 
 #endif

@@ -22,30 +22,35 @@ static int group_of(int kind)
     return kind <= PITH_EVENT_ZERO ? PITH_EVENT_KERNEL : kind == PITH_EVENT_FENCE ? PITH_EVENT_COMPILE : kind;
 }
 
+static int compare_lists(const pith_row *row, int group, const pith_row *parent)
+{
+    const int order = group_of(row->kind) - group;
+    return order ? order : descending((intptr_t)row->parent, (intptr_t)parent);
+}
+
 static int compare_rows(const void *first, const void *second)
 {
     const pith_row *a = *(pith_row *const *)first, *b = *(pith_row *const *)second;
-    int order = group_of(a->kind) - group_of(b->kind);
-    order = order ? order : descending((intptr_t)a->parent, (intptr_t)b->parent);
+    int order = compare_lists(a, group_of(b->kind), b->parent);
     order = order ? order : descending(a->nanoseconds, b->nanoseconds);
     order = order ? order : descending(a->held_at_peak, b->held_at_peak);
     order = order ? order : descending(a->most_held, b->most_held);
     return order ? order : strcmp(a->name, b->name);
 }
 
-static bool belongs(const pith_row *row, int group, const pith_row *parent)
-{
-    return group_of(row->kind) == group && row->parent == parent;
-}
-
 static row_range list_of(row_range sorted, int group, const pith_row *parent)
 {
-    row_range list = {sorted.first, sorted.first};
-    while (list.first < sorted.end && !belongs(*list.first, group, parent))
-        list.end = ++list.first;
-    while (list.end < sorted.end && belongs(*list.end, group, parent))
-        ++list.end;
-    return list;
+    pith_row **first = sorted.first, **end = sorted.end;
+    while (first < end) {
+        pith_row **middle = first + (end - first) / 2;
+        if (compare_lists(*middle, group, parent) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < sorted.end && compare_lists(*end, group, parent) == 0)
+        ++end;
+    return (row_range){first, end};
 }
 
 static double milliseconds(int64_t nanoseconds)

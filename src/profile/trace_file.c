@@ -66,12 +66,21 @@ static bool make_absolute(const char *path, char absolute[PATH_MAX])
     return fits;
 }
 
+static bool is_open_as(int descriptor, const struct stat *file)
+{
+    struct stat opened;
+    return fstat(descriptor, &opened) == 0 && opened.st_dev == file->st_dev && opened.st_ino == file->st_ino;
+}
+
 /* The partial file's name is this process's own, even on a file system that many hosts share. */
 static int open_descriptor(pith_trace_file *file, const char *path)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     snprintf(file->target, sizeof file->target, "%s", path);
+    for (int standard = STDOUT_FILENO; exists && standard <= STDERR_FILENO; ++standard)
+        if (is_open_as(standard, &old))
+            return fcntl(standard, F_DUPFD_CLOEXEC, 0);
     if (exists && !S_ISREG(old.st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);
     if ((exists && access(path, W_OK) != 0) || !make_absolute(path, file->target))

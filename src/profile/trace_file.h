@@ -1,5 +1,6 @@
-/* Where a trace goes. It grows beside its target, which it replaces only once it is complete; a pipe or a
- * device is written in place. There is no stdio buffer, which a forked child would flush a second time. */
+/* Where a trace goes. It grows beside its target, which it replaces only once it is complete; a pipe, a
+ * device or the program's own output is written in place. There is no stdio buffer, which a forked child
+ * would flush a second time. */
 #ifndef PITH_PROFILE_TRACE_FILE_H
 #define PITH_PROFILE_TRACE_FILE_H
 

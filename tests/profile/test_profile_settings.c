@@ -65,13 +65,15 @@ static void a_full_disk_leaves_the_program_and_the_old_trace(void **state)
     assert_string_equal(shell_out, "t.json\nold\n");
 }
 
-static void a_trace_goes_through_a_link_or_a_pipe(void **state)
+static void a_trace_follows_links_and_redirections(void **state)
 {
     (void)state;
     shell(0, "echo old > real; ln -s real link; PITH_TRACE=link " SUBJECT " tidy; test -L link");
     assert_launches("real", 3);
     shell(0, "PITH_TRACE=/dev/stdout " SUBJECT " tidy | cat > piped");
     assert_launches("piped", 3);
+    shell(0, "echo old > log; PITH_TRACE=/dev/stdout " SUBJECT " tidy >> log; head -2 log");
+    assert_string_equal(shell_out, "old\n[\n");
 }
 
 static void a_killed_program_leaves_whole_events(void **state)
@@ -123,8 +125,8 @@ static void names_stay_text(void **state)
     char cut[256] = "";
     for (int k = 0; k < 250; k += 2)
         memcpy(cut + k, "\xc3\xa9...", 6);
-    const char *const shown[] = {"a \"b\" \\ %s <i>", "tab\\x09\\x1b[2J\\x0a\\xc2\\x9b",
-                                 "\\xff \\xc0\\xaf \\xed\\xa0\\x80 \\xf4\\x90\\x80\\x80 \\xe2\\x82",
+    const char *const shown[] = {"a \"b\" \\ %s <i>", "tab<09><1b>[2J<0a><c2><9b>",
+                                 "<ff> <c0><af> <ed><a0><80> <f4><90><80><80> <e2><82>",
                                  "\xe2\x82\xac \xf0\x9f\x98\x80", cut};
     shell(0, "PITH_PROFILE=1 PITH_TRACE=t.json " SUBJECT " labels");
     json_t *trace = read_trace("t.json");
@@ -161,7 +163,7 @@ int main(void)
                                        profile_test(a_bad_setting_is_refused_before_any_work),
                                        profile_test(a_program_that_opens_no_device_is_profiled),
                                        profile_test(a_full_disk_leaves_the_program_and_the_old_trace),
-                                       profile_test(a_trace_goes_through_a_link_or_a_pipe),
+                                       profile_test(a_trace_follows_links_and_redirections),
                                        profile_test(a_killed_program_leaves_whole_events),
                                        profile_test(processes_write_at_once),
                                        profile_test(a_forked_child_reports_nothing),

@@ -2,10 +2,9 @@
  * shares. */
 #include "backends/cuda/api.h"
 #include "backends/cuda/nvrtc.h"
+#include "backends/cuda/stopwatch.h"
 #include "backends/gpu/driver.h"
 #include "core/library.h"
-#include "core/machine.h"
-#include "profile/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,9 +12,7 @@
 /* A block of 1024 threads exchanges values through this much shared memory; see PITH_SLOTS_. */
 enum { SLOT_BYTES = 8192 };
 
-static struct {
-    PITH_CUDA_FUNCTIONS(PITH_FUNCTION_FIELD)
-} cu;
+static pith_cuda_api cu;
 
 static struct {
     pith_outcome outcome;
@@ -27,11 +24,7 @@ typedef struct {
     CUdevice device;
     CUcontext context;
     int ordinal, architecture, scratch_bytes;
-    struct {
-        CUstream stream; /* always idle */
-        CUevent event;
-        int64_t time;
-    } anchor; /* a moment known by both the device's clock and the host's */
+    pith_cuda_clock clock;
 } cuda_device;
 
 static pith_status check(CUresult result, const char *doing)
@@ -61,78 +54,6 @@ static pith_status leave(CUcontext previous, CUresult result, const char *doing)
     if (previous)
         cu.cuCtxSetCurrent(previous);
     return check(result, doing);
-}
-
-/* ---- Stopwatches. The context is current for all but the last. ---- */
-
-/* NULL unless a profile wants the command that follows. */
-static pith_stopwatch *start_stopwatch(const pith_queue *queue, bool is_kernel)
-{
-    pith_stopwatch *watch = PITH_PROFILE(command, is_kernel);
-    CUevent first, last;
-    if (!watch || watch->first)
-        return watch;
-    if (cu.cuEventCreate(&first, 0))
-        return NULL;
-    if (cu.cuEventCreate(&last, 0)) {
-        cu.cuEventDestroy_v2(first);
-        return NULL;
-    }
-    watch->first = first;
-    watch->last = last;
-    cu.cuEventRecord(first, queue->stream);
-    return watch;
-}
-
-static void stop_stopwatch(const pith_queue *queue, const pith_stopwatch *watch)
-{
-    if (watch)
-        cu.cuEventRecord(watch->last, queue->stream);
-}
-
-/* Renewed each second, because the clocks drift and CUDA gives an interval as a float. */
-static CUresult renew_anchor(cuda_device *cuda)
-{
-    if (cuda->anchor.time && pith_nanoseconds() - cuda->anchor.time < 1000000000)
-        return CUDA_SUCCESS;
-    CUresult result =
-        cuda->anchor.stream ? CUDA_SUCCESS : cu.cuStreamCreate(&cuda->anchor.stream, CU_STREAM_NON_BLOCKING);
-    if (!result && !cuda->anchor.event)
-        result = cu.cuEventCreate(&cuda->anchor.event, 0);
-    if (!result)
-        result = cu.cuEventRecord(cuda->anchor.event, cuda->anchor.stream);
-    if (!result)
-        result = cu.cuEventSynchronize(cuda->anchor.event);
-    cuda->anchor.time = result ? 0 : pith_nanoseconds();
-    return result;
-}
-
-static void drop_anchor(const cuda_device *cuda)
-{
-    if (cuda->anchor.event)
-        cu.cuEventDestroy_v2(cuda->anchor.event);
-    if (cuda->anchor.stream)
-        cu.cuStreamDestroy_v2(cuda->anchor.stream);
-}
-
-static bool read_stopwatch(pith_queue *queue, pith_stopwatch *watch, bool wait)
-{
-    cuda_device *cuda = queue->device->state;
-    CUcontext previous = enter(cuda);
-    const CUresult result = wait ? cu.cuEventSynchronize(watch->last) : cu.cuEventQuery(watch->last);
-    float since_anchor, duration; /* in milliseconds */
-    if (!result && !renew_anchor(cuda) &&
-        !cu.cuEventElapsedTime(&since_anchor, cuda->anchor.event, watch->first) &&
-        !cu.cuEventElapsedTime(&duration, watch->first, watch->last)) {
-        watch->start = cuda->anchor.time + (int64_t)(1e6 * since_anchor);
-        watch->stop = watch->start + (int64_t)(1e6 * duration);
-    }
-    if (result != CUDA_ERROR_NOT_READY) {
-        cu.cuEventDestroy_v2(watch->first);
-        cu.cuEventDestroy_v2(watch->last);
-    }
-    leave(previous, CUDA_SUCCESS, NULL);
-    return result != CUDA_ERROR_NOT_READY;
 }
 
 /* ---- Kernels ---- */
@@ -176,12 +97,12 @@ static pith_status run(pith_queue *queue, const pith_call *call)
     for (int k = 0; k < call->buffer_count; ++k)
         arguments[1 + k] = (void *)&call->buffers[k];
     CUcontext previous = enter(queue->device->state);
-    const pith_stopwatch *watch = start_stopwatch(queue, true);
+    const pith_stopwatch *watch = pith_cuda_start_stopwatch(&cu, queue->stream, true);
     const CUresult result = cu.cuLaunchKernel(
         call->entry, (unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0],
         (unsigned)call->threads, 1, 1, call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0,
         queue->stream, arguments, NULL);
-    stop_stopwatch(queue, watch);
+    pith_cuda_stop_stopwatch(&cu, queue->stream, watch);
     return leave(previous, result, "to launch a kernel");
 }
 
@@ -270,7 +191,7 @@ static void close_device(pith_device *device)
     cuda_device *cuda = device->state;
     pith_gpu_close(&cuda->gpu);
     CUcontext previous = enter(cuda);
-    drop_anchor(cuda);
+    pith_cuda_close_clock(&cu, &cuda->clock);
     leave(previous, CUDA_SUCCESS, NULL);
     cu.cuDevicePrimaryCtxRelease_v2(cuda->device);
     free(cuda);
@@ -334,20 +255,20 @@ static pith_status accept(const pith_memory *memory)
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
     CUcontext previous = enter(queue->device->state);
-    const pith_stopwatch *watch = start_stopwatch(queue, false);
+    const pith_stopwatch *watch = pith_cuda_start_stopwatch(&cu, queue->stream, false);
     const CUresult result =
         cu.cuMemsetD8Async((uintptr_t)memory->base, 0, (size_t)memory->bytes, queue->stream);
-    stop_stopwatch(queue, watch);
+    pith_cuda_stop_stopwatch(&cu, queue->stream, watch);
     return leave(previous, result, "to zero memory");
 }
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
     CUcontext previous = enter(queue->device->state);
-    const pith_stopwatch *watch = start_stopwatch(queue, false);
+    const pith_stopwatch *watch = pith_cuda_start_stopwatch(&cu, queue->stream, false);
     const CUresult result =
         cu.cuMemcpyAsync(device_pointer(to), device_pointer(from), (size_t)bytes, queue->stream);
-    stop_stopwatch(queue, watch);
+    pith_cuda_stop_stopwatch(&cu, queue->stream, watch);
     return leave(previous, result, "to copy");
 }
 
@@ -404,6 +325,15 @@ static pith_status after(pith_queue *queue, pith_queue *other)
     if (event)
         cu.cuEventDestroy_v2(event);
     return leave(previous, result, "to order two streams");
+}
+
+static bool read_stopwatch(pith_queue *queue, pith_stopwatch *watch, bool wait)
+{
+    cuda_device *cuda = queue->device->state;
+    CUcontext previous = enter(cuda);
+    const bool finished = pith_cuda_read_stopwatch(&cu, &cuda->clock, watch, wait);
+    leave(previous, CUDA_SUCCESS, NULL);
+    return finished;
 }
 
 const pith_backend pith_cuda_backend = {
