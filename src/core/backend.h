@@ -66,13 +66,16 @@ typedef struct pith_backend {
 extern const pith_backend pith_serial_backend, pith_openmp_backend, pith_cuda_backend, pith_opencl_backend,
     pith_check_backend;
 
+enum { PITH_SPARES = 3 };
+
 struct pith_queue {
     pith_device *device;
     void *stream;
     bool borrowed; /* the user owns the stream */
     void *state;
     pith_queue *next;
-    _Atomic(struct pith_storage *) spare; /* memory kept for the next loan; see loan.h */
+    _Atomic(struct pith_storage *) spares[PITH_SPARES]; /* for the next loan of each depth; see loan.h */
+    atomic_int open_loans;
 };
 
 enum { PITH_DEVICE_NAME_BYTES = 24 };

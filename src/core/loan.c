@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a queue keeps at most. Allocating on a GPU stalls it, so there the limit is a share of the memory. */
+/* The largest spare. Allocating on a GPU stalls it, so there the limit is a share of the memory. */
 enum { LEAST_BYTES = 4096, CPU_KEPT_BYTES = 32 << 20, GPU_KEPT_SHARE = 32 };
 
 static pith_index kept_bytes(const pith_device *device)
@@ -32,11 +32,11 @@ static void wait_and_free(pith_queue *queue, pith_storage *storage)
     free_storage(storage);
 }
 
-/* Taking the spare away from the queue is what lets several threads share one. */
-static pith_status take_storage(pith_queue *queue, pith_index bytes, pith_storage **taken)
+/* Taking a spare away from the queue is what lets several threads share one. */
+static pith_status take_storage(pith_queue *queue, int depth, pith_index bytes, pith_storage **taken)
 {
     static const char label[] = "work space";
-    pith_storage *storage = atomic_exchange(&queue->spare, NULL);
+    pith_storage *storage = atomic_exchange(&queue->spares[depth], NULL);
     if (!storage || storage->memory.bytes < bytes) {
         wait_and_free(queue, storage);
         storage = calloc(1, sizeof *storage + sizeof label);
@@ -64,9 +64,11 @@ pith_status pith_loan_begin(pith_queue *queue, const pith_need needs[PITH_LOAN_V
             offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
     loan->queue = queue;
     loan->storage = NULL;
-    const pith_status status = take_storage(queue, offset[PITH_LOAN_VIEWS], &loan->storage);
+    loan->depth = queue->open_loans % PITH_SPARES;
+    const pith_status status = take_storage(queue, loan->depth, offset[PITH_LOAN_VIEWS], &loan->storage);
     if (status)
         return status;
+    queue->open_loans += 1;
     const pith_view bytes = {.info = {.label = loan->storage->label,
                                       .device = queue->device,
                                       .host_memory = loan->storage->memory.on_host},
@@ -83,14 +85,17 @@ void pith_loan_end(pith_loan *loan)
     pith_storage *storage = loan->storage;
     if (!storage)
         return;
-    const bool kept = storage->memory.bytes <= kept_bytes(loan->queue->device);
-    wait_and_free(loan->queue, kept ? atomic_exchange(&loan->queue->spare, storage) : storage);
+    pith_queue *queue = loan->queue;
+    const bool kept = storage->memory.bytes <= kept_bytes(queue->device);
+    wait_and_free(queue, kept ? atomic_exchange(&queue->spares[loan->depth], storage) : storage);
+    queue->open_loans -= 1;
     loan->storage = NULL;
 }
 
 void pith_queue_drop_spare(pith_queue *queue)
 {
-    free_storage(atomic_exchange(&queue->spare, NULL));
+    for (int depth = 0; depth < PITH_SPARES; ++depth)
+        free_storage(atomic_exchange(&queue->spares[depth], NULL));
 }
 
 pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type, pith_index count)

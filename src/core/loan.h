@@ -1,5 +1,5 @@
 /* Temporary arrays for the library's own routines. A queue keeps their memory between calls, so a repeated
- * call neither allocates nor waits. */
+ * call neither allocates nor waits, even if it nests its loans. */
 #ifndef PITH_CORE_LOAN_H
 #define PITH_CORE_LOAN_H
 
@@ -16,6 +16,7 @@ typedef struct pith_need {
 typedef struct pith_loan {
     pith_queue *queue;
     pith_storage *storage;
+    int depth; /* which of the spares it came from */
     pith_view view[PITH_LOAN_VIEWS];
 } pith_loan;
 

@@ -88,6 +88,21 @@ static void large_matrices(void **state)
     pith_device_close(crowd);
 }
 
+/* Its steps nest their loans of work space. */
+static void a_repeated_transpose_allocates_only_its_result(void **state)
+{
+    (void)state;
+    if (pith_device_describe(test_device)->host_memory)
+        skip();
+    const pith_matrix *matrix = test_upload(test_sample(300, 200, (int[]){3, 0, 9}, 3, 1), PITH_F64);
+    pith_device_usage usage[2];
+    for (int k = 0; k < 2; ++k) {
+        transposed(matrix);
+        assert_ok(pith_device_get_usage(test_device, &usage[k]));
+    }
+    assert_int_equal(usage[1].allocations, usage[0].allocations + 3);
+}
+
 static void permuting_and_back(void **state)
 {
     (void)state;
@@ -132,6 +147,7 @@ int main(void)
         cmocka_unit_test(the_widest_matrix_is_sorted),
         cmocka_unit_test(empty_shapes),
         cmocka_unit_test(large_matrices),
+        cmocka_unit_test(a_repeated_transpose_allocates_only_its_result),
         cmocka_unit_test(permuting_and_back),
         cmocka_unit_test(bad_permutations_are_refused),
     };
