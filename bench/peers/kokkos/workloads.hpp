@@ -93,26 +93,34 @@ inline const char *softmax(task *t)
     return nullptr;
 }
 
-/* The host looks at the first byte itself if it can, since a branch would keep its loop from vectorising. */
+/* An index takes a span of the text: one that a CPU vectorises, or that a GPU fetches in a single load. */
 inline const char *wordcount(task *t)
 {
+    constexpr int span = on_host ? 4096 : 16;
     const int n = task_whole(t, "n");
     const auto text = vector_of<const uint8_t>(t, "text", n);
     int words = 0;
-    if (on_host) {
-        Kokkos::parallel_reduce(
-            Range(1, n),
-            KOKKOS_LAMBDA(size_t i, int &count) { count += is_letter(text(i)) & !is_letter(text(i - 1)); },
-            words);
-        words += is_letter(*text.data());
-    } else {
-        Kokkos::parallel_reduce(
-            Range(0, n),
-            KOKKOS_LAMBDA(int i, int &count) {
-                count += is_letter(text(i)) & !(i > 0 && is_letter(text(i - 1)));
-            },
-            words);
-    }
+    Kokkos::parallel_reduce(
+        Range(0, (n - 1) / span + 1),
+        KOKKOS_LAMBDA(int k, int &count) {
+            struct alignas(16) quad {
+                uint32_t part[4];
+            };
+            const uint8_t *bytes = &text(k * span);
+            const int length = Kokkos::min(+span, n - k * span);
+            int starts = is_letter(bytes[0]) & !(k > 0 && is_letter(bytes[-1]));
+            if (!on_host && length == span) {
+                const quad q = *reinterpret_cast<const quad *>(bytes);
+                for (int i = 1; i < 16; i++)
+                    starts += is_letter(q.part[i / 4] >> i % 4 * 8) &
+                              !is_letter(q.part[(i - 1) / 4] >> (i - 1) % 4 * 8);
+            } else {
+                for (int i = 1; i < length; i++)
+                    starts += is_letter(bytes[i]) & !is_letter(bytes[i - 1]);
+            }
+            count += starts;
+        },
+        words);
     result_of<int64_t>(t, "count") = words;
     return nullptr;
 }
