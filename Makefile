@@ -29,7 +29,7 @@ test:
 bench:
 	@scripts/need-packages build test
 	@$(configure) -DPITH_BUILD_TESTS=ON
-	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench five_kernels_pith
 	@cmake -S bench/peers -B $(BUILD)/peers -G Ninja --log-level=WARNING $(PEER_CMAKE_FLAGS)
 	@cmake --build $(BUILD)/peers -j $(JOBS)
 	bench/run $(BUILD) $(BENCH_FLAGS)

@@ -10,3 +10,10 @@ target_include_directories(pith-bench PRIVATE . ${cli})
 target_link_libraries(pith-bench PRIVATE pith_workloads ${CMAKE_DL_LIBS})
 pith_add_kernels(pith-bench cases/runtime_kernels.h)
 pith_strict(pith-bench)
+
+# The program whose build build_time/run.py times.
+add_executable(five_kernels_pith build_time/with_pith.c)
+target_link_libraries(five_kernels_pith PRIVATE Pith::pith)
+pith_add_kernels(five_kernels_pith build_time/five_kernels.h)
+pith_strict(five_kernels_pith)
+pith_register_test(five_kernels DEVICE openmp COMMAND five_kernels_pith)

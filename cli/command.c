@@ -72,8 +72,8 @@ static const option *option_of(const grammar *g, int code)
 
 static void print_help(const command *c, const grammar *g)
 {
-    printf("Usage: pith %s [OPTION...]%s%s\n%s.\n\nOptions:\n", c->name, *c->operands ? " " : "", c->operands,
-           c->summary);
+    printf("Usage: pith%c%s [OPTION...]%s%s\n%s.\n\nOptions:\n", c->stands_alone ? '-' : ' ', c->name,
+           *c->operands ? " " : "", c->operands, c->summary);
     for (int k = 0; k < g->count; k++) {
         const option *o = g->options[k];
         phrase form = {0};

@@ -32,6 +32,7 @@ typedef struct command {
     const option *options[MAX_OPTIONS];
     const char *examples;
     outcome (*run)(const arguments *given);
+    bool stands_alone; /* it is the program pith-NAME, and no subcommand */
 } command;
 
 extern const command devices_command, list_command, run_command, matrix_command, solve_command;

@@ -104,14 +104,22 @@ static outcome time_batch(race *r, contender *who, int repetitions, double *seco
     return status;
 }
 
+static double compile_seconds(const race *r)
+{
+    pith_device_usage usage = {0};
+    return pith_device_get_usage(r->arena->device, &usage) ? 0 : usage.compile_seconds;
+}
+
 /* Prepares and warms up, and then judges a second repetition. */
 static outcome qualify(race *r, contender *who)
 {
     outcome status = reset(r, false);
     if (!status && who->routine && who->routine->prepare)
         status = outcome_of_peer(who->routine->prepare(&who->task));
+    const double compiled = compile_seconds(r);
     if (!status)
         status = time_batch(r, who, 1, &who->result.seconds.warm_up);
+    who->result.seconds.compile = compile_seconds(r) - compiled;
     if (!status)
         status = reset(r, true);
     if (!status)

@@ -8,6 +8,7 @@
 
 #include <libgen.h>
 #include <limits.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const option device_option = {"backend", "NAME", .help = "openmp or cuda[:N]; others have no peers"};
@@ -137,6 +138,13 @@ static void print_contenders(const arena *a)
     }
 }
 
+static json_int_t peak_resident_bytes(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (json_int_t)usage.ru_maxrss * 1024;
+}
+
 static outcome bench(const arguments *given)
 {
     if (last_value(given, &list_option)) {
@@ -156,7 +164,8 @@ static outcome bench(const arguments *given)
     if (!status)
         status = visit_operands(given, hold_case, &run);
     if (!status)
-        status = write_document(path, json_pack("{so sO sO}", "machine", machine_json(), "results",
+        status = write_document(path, json_pack("{so sI sO sO}", "machine", machine_json(),
+                                                "peak_resident_bytes", peak_resident_bytes(), "results",
                                                 a->results, "missing", a->roster.missing));
     if (!status && run.failures)
         status = FAILURE("%d failed, the first being %s", run.failures, run.first_failure.text);
@@ -177,6 +186,7 @@ static const command bench_command = {
                 "  pith-bench --backend cuda --peers cublas vector\n"
                 "  pith-bench scan:n=1e7,variant=f64\n",
     .run = bench,
+    .stands_alone = true,
 };
 
 int main(int argc, char **argv)

@@ -1,0 +1,12 @@
+# Two peers in a folder of their own: the plain one, and one that goes wrong under OpenBLAS's name.
+include("${PROJECT_SOURCE_DIR}/bench/peers/add_peer.cmake")
+set(PEER_FLAGS -O1)
+add_peer(plain_openmp SOURCES "${PROJECT_SOURCE_DIR}/bench/peers/plain_openmp.c" LIBRARIES OpenMP::OpenMP_C m)
+add_peer(faulty_peer SOURCES faulty_peer.c)
+set_target_properties(faulty_peer PROPERTIES OUTPUT_NAME openblas)
+pith_strict(plain_openmp)
+pith_strict(faulty_peer)
+
+pith_add_test(test_bench SOURCES test_bench.c LIBRARIES pith_suite_fixtures)
+target_compile_definitions(test_bench PRIVATE "MODULES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+add_dependencies(test_bench pith-bench pith_command plain_openmp faulty_peer)

@@ -1,0 +1,84 @@
+/* pith-bench, as a user runs it. */
+#include "suite/shell.h"
+
+#include <string.h>
+
+#define BENCH "pith-bench --backend openmp --threads 2 --size small --milliseconds 1 --modules '" MODULES "' "
+
+static void the_plain_peer_agrees_on_every_workload(void **state)
+{
+    (void)state;
+    enum { WORKLOADS = 11 };
+    shell(0, BENCH "--peers plain-openmp --json - suite | tee suite.json");
+    assert_int_equal(json_array_size(json_at("results")), 2 * WORKLOADS);
+    size_t k;
+    json_t *entry;
+    json_array_foreach(json_at("results"), k, entry) {
+        assert_string_equal(json_string_value(json_object_get(entry, "implementation")),
+                            k % 2 ? "plain-openmp" : "pith");
+        assert_string_equal(json_string_value(json_object_get(entry, "verdict")), "PASS");
+        assert_true(json_integer_value(json_object_get(entry, "repetitions")) >= 5);
+    }
+    shell(0, "pith compare suite.json");
+    assert_contains(shell_out, "plain-openmp");
+}
+
+static void a_wrong_answer_or_an_error_is_a_fail_without_a_time(void **state)
+{
+    (void)state;
+    static const char *const reasons[] = {"result[0] is", "no licence",     "y[0] is",      "index[0] is",
+                                          "sums[0] is",   "no permutation", "key before it"};
+    shell(1, BENCH "--peers openblas --json - vector algorithms");
+    assert_contains(shell_err, "7 failed, the first being dot by openblas");
+    for (size_t k = 0; k < sizeof reasons / sizeof *reasons; k++) {
+        const json_t *of_pith = json_array_get(json_at("results"), 2 * k);
+        const json_t *of_peer = json_array_get(json_at("results"), 2 * k + 1);
+        assert_string_equal(json_string_value(json_object_get(of_pith, "verdict")), "PASS");
+        assert_string_equal(json_string_value(json_object_get(of_peer, "verdict")), "FAIL");
+        assert_contains(json_string_value(json_object_get(of_peer, "reason")), reasons[k]);
+        assert_true(json_is_null(json_object_get(of_peer, "seconds")));
+    }
+}
+
+static void an_absent_or_broken_module_is_listed_as_missing(void **state)
+{
+    (void)state;
+    shell(0, "echo text > kokkos_openmp.so && " BENCH
+             "--modules . --peers kokkos,plain-openmp --json - runtime");
+    assert_int_equal(json_array_size(json_at("missing")), 2);
+    assert_contains(text_at("missing/0/reason"), "./kokkos_openmp.so");
+    assert_string_equal(text_at("missing/1/implementation"), "plain-openmp");
+    assert_contains(text_at("missing/1/reason"), "is not built");
+    assert_string_equal(text_at("results/1/workload"), "device-copy");
+}
+
+static void settings_choose_the_run(void **state)
+{
+    (void)state;
+    shell(0, BENCH "--peers none --json - scan:n=1e3,variant=f64");
+    assert_int_equal(json_array_size(json_at("results")), 1);
+    assert_string_equal(text_at("results/0/params/variant"), "f64");
+    assert_int_equal(json_integer_value(json_at("results/0/bytes")), 16000);
+}
+
+static void bad_usage_is_refused_before_anything_runs(void **state)
+{
+    (void)state;
+    assert_refused(BENCH "dot haversin", "haversine");
+    assert_refused(BENCH "dot norm:n=0", "a whole number from 1");
+    assert_refused(BENCH "dot:n", "NAME=VALUE");
+    assert_refused(BENCH "--peers kokos dot", "kokkos");
+    assert_refused(BENCH "--json absent/results.json dot", "absent/results.json");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        shell_test(the_plain_peer_agrees_on_every_workload),
+        shell_test(a_wrong_answer_or_an_error_is_a_fail_without_a_time),
+        shell_test(an_absent_or_broken_module_is_listed_as_missing),
+        shell_test(settings_choose_the_run),
+        shell_test(bad_usage_is_refused_before_anything_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
