@@ -58,7 +58,9 @@ def result_of(contender: Contender, machine: Json, can_run: bool) -> Json:
     if can_run and subprocess.run([contender.program], check=False).returncode:
         return result | {"verdict": "FAIL", "reason": "the program failed", "seconds": None}
     samples = contender.samples
-    return result | {"seconds": {"median": statistics.median(samples), "min": min(samples), "max": max(samples)}}
+    return result | {
+        "seconds": {"median": statistics.median(samples), "min": min(samples), "max": max(samples)}
+    }
 
 
 def kokkos_version(peers: Path) -> str:
@@ -83,7 +85,13 @@ def measure(build: Path, peers: Path, turns: int) -> Json:
         return {"format": 1, "machine": machine, "results": results, "missing": missing}
 
     # Pith leaves the GPU's code to the first launch, so that cost is given beside the build's.
-    with_nvrtc = [str(build / "pith-kernels"), str(KERNELS), "--verify", "cuda", f"-I{KERNELS.parents[2]}/include"]
+    with_nvrtc = [
+        str(build / "pith-kernels"),
+        str(KERNELS),
+        "--verify",
+        "cuda",
+        f"-I{KERNELS.parents[2]}/include",
+    ]
     results[0]["setup_seconds"] = {"compile": processor_seconds([with_nvrtc], build)}
     version = {"implementation_version": kokkos_version(peers)}
     results.append(result_of(kokkos, machine, can_run=probe.returncode == 0) | version)
@@ -94,7 +102,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="Pith's build folder, after `make bench`")
     parser.add_argument("--peers", type=Path, help="the peers' build folder; by default BUILD/peers")
-    parser.add_argument("--turns", type=int, choices=range(1, 100), metavar="N", default=3, help="builds of each")
+    parser.add_argument(
+        "--turns", type=int, choices=range(1, 100), metavar="N", default=3, help="builds of each"
+    )
     parser.add_argument("--json", type=Path, required=True, help="where to write the results")
     given = parser.parse_args()
     build = given.build.resolve()
