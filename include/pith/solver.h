@@ -94,13 +94,8 @@ typedef struct pith_operator {
     /* Optional: a matrix of that type and size, near A, from which to make PITH_JACOBI or PITH_SGS. */
     pith_matrix *approximation;
 
-    /* Optional, for vectors that are spread over several processes, each with a solver for its own part. It
-     * replaces each element of a short PITH_F64 view with its sum over all of them, in order on `queue`. The
-     * solvers decide everything from these sums, so they all make the same calls. */
-    pith_status (*sum)(void *context, pith_queue *queue, pith_view *values);
-
-    void *context;       /* for both functions */
-    int64_t reserved[6]; /* leave zero */
+    void *context;       /* for `apply` */
+    int64_t reserved[7]; /* leave zero */
 } pith_operator;
 
 /* As pith_solver_create. The struct is copied; its context must outlive the solver. */

@@ -48,6 +48,9 @@ typedef struct pith_backend {
     pith_status (*transfer)(pith_queue *queue, pith_address to, pith_address from, pith_index bytes);
     pith_status (*launch)(pith_queue *queue, const struct pith_launch *launch);
 
+    /* A transfer has read host memory that is not pinned by the time it returns. */
+    bool stages_transfers;
+
     /* Only a back end that works asynchronously has these. */
     pith_status (*open_queue)(pith_queue *queue);
     void (*close_queue)(pith_queue *queue);

@@ -109,6 +109,37 @@ static pith_status check_launch(const pith_queue *queue, const pith_policy *poli
     return status || kernel->pattern != PITH_PATTERN_TEAM_ ? status : place_scratch(queue->device, launch);
 }
 
+/* Copies the fields of a finished value to views in a GPU's memory. */
+static pith_status send_results(pith_queue *queue, const pith_launch *launch, void *value)
+{
+    const pith_backend *backend = queue->device->backend;
+    const pith_memory from = {.on_host = true, .base = value};
+    pith_status status = PITH_OK;
+    for (int k = 0; k < launch->kernel->parameter_count && !status; ++k) {
+        const pith_parameter_ *result = &launch->kernel->parameters[k];
+        if (result->role == PITH_ROLE_REDUCER_)
+            status = backend->transfer(queue, pith_view_argument(launch, k)->address,
+                                       (pith_address){&from, result->offset}, result->size);
+    }
+    const pith_status waited = backend->stages_transfers ? PITH_OK : backend->wait(queue);
+    return status ? status : waited;
+}
+
+/* Ends a reduction over several processes, whose part here came to `status`. */
+static pith_status join_spread(pith_queue *queue, const pith_launch *launch, pith_spread *spread,
+                               pith_status status)
+{
+    _Alignas(PITH_ALIGNMENT) char value[PITH_MAX_REDUCER_BYTES_];
+    const pith_status joined = spread->join(spread, status, launch->kernel, value);
+    if (joined || status)
+        return joined;
+    launch->kernel->finish(value);
+    if (launch->into && queue->device->backend->wait)
+        return pith_spread_hold(spread, send_results(queue, launch, value));
+    pith_deliver_results(launch, value);
+    return PITH_OK;
+}
+
 pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
                          const void *const *arguments, bool into)
 {
@@ -119,15 +150,17 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
     launch.arguments = arguments;
     launch.into = into;
     launch.scratch_bytes = 0;
-    const pith_status status = check_launch(queue, policy, &launch);
+    pith_spread *spread = policy->spread_;
+    const bool reduces = kernel->value_size > 0;
+    pith_status status = check_launch(queue, policy, &launch);
     if (status)
-        return pith_fail(status, "%s: %s", kernel->name, pith_error_message());
-    if (launch.domain.count == 0 && kernel->value_size == 0)
-        return PITH_OK;
-    pith_event *event = PITH_PROFILE(kernel, queue, &launch);
-    const pith_status launched = queue->device->backend->launch(queue, &launch);
-    pith_profile_end(event);
-    return launched;
+        pith_set_message("%s: %s", kernel->name, pith_error_message());
+    if (!status && (launch.domain.count > 0 || (reduces && !spread))) {
+        pith_event *event = PITH_PROFILE(kernel, queue, &launch);
+        status = queue->device->backend->launch(queue, &launch);
+        pith_profile_end(event);
+    }
+    return reduces && spread ? join_spread(queue, &launch, spread, status) : pith_spread_hold(spread, status);
 }
 
 void pith_deliver_results(const pith_launch *launch, const void *value)

@@ -2,6 +2,7 @@
 #ifndef PITH_CORE_LAUNCH_H
 #define PITH_CORE_LAUNCH_H
 
+#include "core/spread.h"
 #include "core/view.h"
 
 #include <pith/unit/abi.h>
@@ -13,6 +14,7 @@ typedef struct pith_domain {
     bool tiled, dynamic;
     pith_index grain, resident;
     int team_size, vector_length;
+    pith_spread *spread; /* if set, a reduction hands it each chunk's value, and delivers no result */
 } pith_domain;
 
 typedef struct pith_launch {

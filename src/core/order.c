@@ -4,9 +4,17 @@
 
 enum { SHORTEST_CHUNK = 1024, LONGEST_CHUNK = 8192, ENOUGH_CHUNKS = 1024 };
 
+pith_index pith_chunk_length(pith_index terms)
+{
+    pith_index chunk = SHORTEST_CHUNK;
+    while (chunk < LONGEST_CHUNK && terms > chunk * ENOUGH_CHUNKS)
+        chunk *= 2;
+    return chunk;
+}
+
 pith_order pith_order_of(const pith_domain *domain)
 {
-    pith_order order = {.terms = domain->count > 0, .chunk = SHORTEST_CHUNK};
+    pith_order order = {.terms = domain->count > 0};
     for (int d = 0; d < 3; ++d) {
         const pith_index extent = pith_larger(domain->extent[d], 1);
         const bool whole = domain->tile[d] == PITH_AUTO || domain->tile[d] >= extent;
@@ -14,8 +22,7 @@ pith_order pith_order_of(const pith_domain *domain)
         order.radix[3 + d] = whole ? extent : domain->tile[d];
         order.terms *= order.radix[d] * order.radix[3 + d];
     }
-    while (order.chunk < LONGEST_CHUNK && order.terms > order.chunk * ENOUGH_CHUNKS)
-        order.chunk *= 2;
+    order.chunk = domain->spread ? domain->spread->chunk : pith_chunk_length(order.terms);
     order.chunks = pith_larger(pith_pieces(order.terms, order.chunk), 1);
     return order;
 }

@@ -11,6 +11,9 @@ typedef struct pith_order {
     pith_index terms, chunk, chunks; /* an empty range has one chunk */
 } pith_order;
 
+/* The terms in each chunk of a range that has `terms`. */
+PITH_INTERNAL pith_index pith_chunk_length(pith_index terms);
+
 pith_order pith_order_of(const pith_domain *domain);
 
 /* The first digit takes whatever is left. */

@@ -151,14 +151,18 @@ static pith_status read_extents(const pith_policy *policy, int rank, pith_domain
 pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kernel, const pith_policy *policy,
                              pith_domain *domain)
 {
-    *domain =
-        (pith_domain){.dynamic = policy->dynamic_, .grain = policy->grain_, .resident = policy->resident_};
+    *domain = (pith_domain){.dynamic = policy->dynamic_,
+                            .grain = policy->grain_,
+                            .resident = policy->resident_,
+                            .spread = policy->spread_};
     const pith_status status =
         kernel->pattern == PITH_PATTERN_TEAM_
             ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
             : check_kind(policy->kind_, kernel->rank);
     if (status)
         return status;
+    if (policy->spread_ && kernel->pattern == PITH_PATTERN_SCAN_)
+        return pith_refuse("a scan cannot be spread over several processes");
     if (policy->grain_ < 0)
         return pith_refuse("the grain %ld is negative", policy->grain_);
     if (policy->resident_ < 0)

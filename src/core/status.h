@@ -4,11 +4,14 @@
 
 #include <pith/status.h>
 
+/* Marks what Pith::mpi calls from outside this library. It is no part of the API. */
+#define PITH_INTERNAL PITH_API
+
 /* A longer message, such as a compiler's log, is cut. */
 enum { PITH_MESSAGE_BYTES = 4096 };
 
 /* The arguments may include pith_error_message(), to add to it. */
-void pith_set_message(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+PITH_INTERNAL void pith_set_message(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
 /* A macro, so that a static analyser sees which status comes back. */
 #define pith_fail(status, ...) (pith_set_message(__VA_ARGS__), (pith_status)(status))

@@ -26,14 +26,11 @@ static pith_view *update_residual(pith_solver *s)
         const pith_sum_views *to = &s->sum[PITH_LATEST];
         PITH_PASS(s, pith_pass_cg_jacobi, _into, to->real, to->squares, s->cycle, s->relaxation.diagonal,
                   v[Q], v[Z]);
-        pith_solver_total(s, PITH_LATEST);
         return v[Z];
     }
     pith_solver_subtract(s, v[R], PITH_FACTOR, v[Q]);
     pith_view *z = pith_solver_precondition(s, v[R], v[Z]);
-    if (z == v[R])
-        pith_solver_total(s, PITH_LATEST);
-    else
+    if (z != v[R])
         pith_solver_dot(s, PITH_LATEST, v[R], z);
     return z;
 }

@@ -107,13 +107,10 @@ static void create_work_space(pith_solver *s, pith_device *device)
                                      &s->seen_cycle));
 }
 
-pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *a,
-                                        const pith_solver_options *options, pith_solver **solver)
+pith_status pith_solver_create_spread(pith_queue *queue, const pith_operator *a,
+                                      const pith_solver_options *options, pith_spread *spread,
+                                      pith_reference kept, pith_solver **solver)
 {
-    if (solver)
-        *solver = NULL;
-    if (!queue || !a || !solver)
-        return pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
     const pith_solver_options given = options ? *options : (pith_solver_options){0};
     if (check_operator(a) || check_options(&given, a))
         return PITH_ERROR_ARGUMENT;
@@ -121,15 +118,38 @@ pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *
     if (!s)
         return pith_out_of_memory();
     *s = (pith_solver){*a, with_defaults(given, a->type), .method = methods[given.method]};
-    pith_matrix_retain(a->approximation);
     if (given.preconditioner)
-        PITH_DO(s, pith_relaxation_create(queue, a->approximation, given.preconditioner, &s->relaxation));
+        PITH_DO(s, pith_relaxation_create(queue, a->approximation, given.preconditioner,
+                                          spread ? spread->first : 0, &s->relaxation));
     create_work_space(s, pith_queue_device(queue));
     const pith_status status = s->status;
-    if (status)
+    if (status) {
         pith_solver_destroy(s);
-    else
-        *solver = s;
+        return status;
+    }
+    s->range = spread ? pith_spread_range(spread) : pith_range(0, a->size);
+    s->spread = spread;
+    s->kept = kept;
+    *solver = s;
+    return PITH_OK;
+}
+
+static void release_matrix(void *matrix)
+{
+    pith_matrix_release(matrix);
+}
+
+pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *a,
+                                        const pith_solver_options *options, pith_solver **solver)
+{
+    if (solver)
+        *solver = NULL;
+    if (!queue || !a || !solver)
+        return pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
+    const pith_reference kept = {a->approximation, release_matrix};
+    const pith_status status = pith_solver_create_spread(queue, a, options, NULL, kept, solver);
+    if (!status)
+        pith_matrix_retain(a->approximation);
     return status;
 }
 
@@ -185,7 +205,8 @@ void pith_solver_destroy(pith_solver *solver)
     pith_view_release(solver->seen_sums);
     pith_view_release(solver->seen_cycle);
     pith_relaxation_release(&solver->relaxation);
-    pith_matrix_release(solver->a.approximation);
+    if (solver->kept.release)
+        solver->kept.release(solver->kept.object);
     free(solver->vectors);
     free(solver->sum);
     free(solver);

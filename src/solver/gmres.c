@@ -28,7 +28,6 @@ static void iterate(pith_solver *s, pith_index k)
     for (pith_index j = 0; j < k; ++j)
         pith_solver_project(s, PITH_PROJECTIONS + j + 1, w, PITH_PROJECTIONS + j, basis[j], basis[j + 1]);
     pith_solver_subtract(s, w, PITH_PROJECTIONS + k, basis[k]);
-    pith_solver_total(s, PITH_LATEST);
     extend(s, k);
 }
 

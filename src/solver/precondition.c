@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static pith_status take_diagonal(pith_queue *queue, const pith_matrix *matrix, const char *name,
-                                 pith_relaxation *m)
+                                 pith_index first_row, pith_relaxation *m)
 {
     const pith_matrix_info *a = pith_matrix_describe(matrix);
     pith_index zero = PITH_INDEX_MAX;
@@ -21,8 +21,8 @@ static pith_status take_diagonal(pith_queue *queue, const pith_matrix *matrix, c
             PITH_FOR_SCALAR(a->type, pith_first_zero, )(queue, pith_range(0, a->rows), &zero, m->diagonal);
     if (!status && zero < a->rows)
         return pith_refuse(
-            "the matrix has a zero diagonal element in row %ld (counting from 0), and %s divides by it", zero,
-            name);
+            "the matrix has a zero diagonal element in row %ld (counting from 0), and %s divides by it",
+            first_row + zero, name);
     return status;
 }
 
@@ -54,9 +54,10 @@ static pith_status order_by_color(pith_queue *queue, const pith_matrix *matrix, 
 }
 
 pith_status pith_relaxation_create(pith_queue *queue, const pith_matrix *matrix, pith_preconditioner kind,
-                                   pith_relaxation *m)
+                                   pith_index first_row, pith_relaxation *m)
 {
-    const pith_status status = take_diagonal(queue, matrix, kind == PITH_SGS ? "Gauss-Seidel" : "Jacobi", m);
+    const pith_status status =
+        take_diagonal(queue, matrix, kind == PITH_SGS ? "Gauss-Seidel" : "Jacobi", first_row, m);
     return status || kind != PITH_SGS ? status : order_by_color(queue, matrix, m);
 }
 

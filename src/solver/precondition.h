@@ -14,9 +14,10 @@ typedef struct pith_relaxation {
     pith_index colors;
 } pith_relaxation;
 
-/* Starts from a zeroed struct, to be released whatever the status. Refuses a zero on the diagonal. */
+/* Starts from a zeroed struct, to be released whatever the status. Refuses a zero on the diagonal, and names
+ * its row counting from `first_row`. */
 pith_status pith_relaxation_create(pith_queue *queue, const pith_matrix *matrix, pith_preconditioner kind,
-                                   pith_relaxation *m);
+                                   pith_index first_row, pith_relaxation *m);
 void pith_relaxation_release(pith_relaxation *m);
 
 /* z = M^-1 r */

@@ -45,24 +45,32 @@ static void fetch(pith_solver *s, void *to, pith_view *seen, pith_view *from)
 {
     PITH_DO(s, pith_copy(s->queue, seen, from));
     PITH_DO(s, pith_queue_fence(s->queue));
+    if (!s->status)
+        s->status = pith_spread_agree(s->spread, PITH_OK, NULL);
     memcpy(to, pith_pointer(seen->address), (size_t)seen->bytes);
 }
 
-static pith_sums total_and_fetch(pith_solver *s)
+static pith_sums fetch_sums(pith_solver *s)
 {
     pith_sums latest = {0};
-    pith_solver_total(s, PITH_LATEST);
     fetch(s, &latest, s->seen_sums, s->sum[PITH_LATEST].all);
     return latest;
 }
 
 /* How many iterations to queue before looking at the cycle again. Those after it halts are wasted, so they
- * are kept to a small share of those done. */
+ * are kept to a small share of those done. Looking costs a wait on a GPU, and an agreement with a spread. */
 static pith_index look_ahead(const pith_solver *s, pith_index done)
 {
-    if (s->options.monitor || s->a.sum || pith_device_describe(pith_queue_device(s->queue))->host_memory)
+    if (s->monitored || (!s->spread && pith_device_describe(pith_queue_device(s->queue))->host_memory))
         return 1;
     return pith_smaller(2 + done / 32, 16);
+}
+
+static bool monitor_stops(pith_solver *s, pith_index iteration, double residual)
+{
+    bool stop = s->options.monitor && !s->options.monitor(s->options.context, iteration, residual);
+    s->status = pith_spread_agree(s->spread, PITH_OK, &stop);
+    return stop;
 }
 
 /* Returns why it halted, or 0 if it ran its length. */
@@ -77,8 +85,8 @@ static pith_stop run_cycle(pith_solver *s, pith_cycle cycle, double b_norm, pith
         for (const pith_index end = k + pith_smaller(look_ahead(s, before + k), length - k); k < end; ++k)
             s->method->iterate(s, k);
         fetch(s, &cycle, s->seen_cycle, s->cycle);
-        if (!s->status && options->monitor && cycle.iterations == k &&
-            !options->monitor(options->context, before + k, cycle.norm / b_norm))
+        if (!s->status && s->monitored && cycle.iterations == k &&
+            monitor_stops(s, before + k, cycle.norm / b_norm))
             cycle.halt = PITH_STOP_MONITOR;
     }
     if (s->method->end && cycle.iterations > 0)
@@ -116,12 +124,13 @@ static pith_solver_result solve(pith_solver *s, pith_view *b)
         pith_view_window(s->sums, 0, PITH_F64, s->sums->bytes / pith_type_size(PITH_F64));
     PITH_DO(s, pith_vector_fill(s->queue, &sums_as_reals, PITH_REAL(0)));
     PITH_PASS(s, pith_pass_magnitude, _into, latest->real, b);
-    const double magnitude = total_and_fetch(s).dot.re;
-    if (!isfinite(magnitude))
+    const double magnitude = fetch_sums(s).dot.re;
+    if (s->status || !isfinite(magnitude))
         return (pith_solver_result){.stop = PITH_STOP_NOT_FINITE, .residual = NAN};
     if (magnitude == 0) {
         PITH_DO(s, pith_vector_fill(s->queue, s->x, PITH_REAL(0)));
         PITH_DO(s, pith_queue_fence(s->queue));
+        s->status = pith_spread_agree(s->spread, s->status, NULL);
         return (pith_solver_result){.stop = PITH_STOP_CONVERGED};
     }
 
@@ -133,7 +142,7 @@ static pith_solver_result solve(pith_solver *s, pith_view *b)
         pith_solver_apply(s, s->x, s->vectors[0]);
         PITH_PASS(s, pith_pass_residual, _into, latest->real, latest->squares, 1 / cycle.unit, b,
                   s->vectors[0]);
-        const pith_sums sums = total_and_fetch(s);
+        const pith_sums sums = fetch_sums(s);
         const double b_norm = sqrt(sums.dot.re), norm = sqrt(sums.squares);
         const double goal = fmax(s->options.rtol * b_norm, s->options.atol / cycle.unit);
         result.residual = norm / b_norm;
@@ -146,19 +155,30 @@ static pith_solver_result solve(pith_solver *s, pith_view *b)
     }
 }
 
+static pith_status check_vectors(const char *call, const pith_queue *queue, const pith_solver *solver,
+                                 const pith_view *b, const pith_view *x)
+{
+    if (!queue || !b || !x)
+        return pith_refuse("%s: %s is NULL", call, !queue ? "queue" : !b ? "b" : "x");
+    const pith_view *own = solver->vectors[0];
+    if (pith_check_vectors(call, queue, "the solver", own, "b", b) ||
+        pith_check_alike(call, queue, own, "x", x))
+        return PITH_ERROR_ARGUMENT;
+    return pith_views_overlap(b, x) ? pith_refuse("%s: b and x overlap", call) : PITH_OK;
+}
+
 pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view *b, pith_view *x,
                               pith_solver_result *result)
 {
     if (result)
         *result = (pith_solver_result){0};
-    if (!queue || !solver || !b || !x)
-        return pith_refuse_null(!queue ? "queue" : !solver ? "solver" : !b ? "b" : "x");
-    const pith_view *own = solver->vectors[0];
-    if (pith_check_vectors(__func__, queue, "the solver", own, "b", b) ||
-        pith_check_alike(__func__, queue, own, "x", x))
-        return PITH_ERROR_ARGUMENT;
-    if (pith_views_overlap(b, x))
-        return pith_refuse("pith_solver_solve: b and x overlap");
+    if (!solver)
+        return pith_refuse_null("solver");
+    solver->monitored = solver->options.monitor != NULL;
+    const pith_status refused =
+        pith_spread_agree(solver->spread, check_vectors(__func__, queue, solver, b, x), &solver->monitored);
+    if (refused)
+        return refused;
 
     solver->queue = queue;
     solver->x = x;

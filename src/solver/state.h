@@ -5,6 +5,7 @@
 #include "algorithms/operands.h"
 #include "solver/precondition.h"
 #include "solver/scalars.h"
+#include "solver/spread.h"
 
 #include <pith/policy.h>
 
@@ -34,6 +35,9 @@ struct pith_solver {
     pith_solver_options options; /* with the defaults filled in */
     const pith_krylov *method;
     pith_relaxation relaxation;
+    pith_policy range;   /* of the vectors */
+    pith_spread *spread; /* or NULL */
+    pith_reference kept; /* to what the operator or the spread needs */
 
     pith_view **vectors;
     pith_sum_views *sum;
@@ -41,23 +45,23 @@ struct pith_solver {
     pith_view *sums, *cycle, *rotations, *triangle;
     pith_view *seen_sums, *seen_cycle; /* where the host reads the latest sums and the cycle */
 
-    /* During a solve. After a failure every step does nothing, so that a method reads as its formulas do. */
+    /* During a solve. After a failure every step does nothing, so that a method reads as its formulas do.
+     * With a spread, the steps go on until the host next looks, when all processes fail together. */
     pith_queue *queue;
     pith_view *x;
     pith_status status;
+    bool monitored; /* by any process */
 };
 
-#define PITH_DO(s, call) ((void)((s)->status = (s)->status ? (s)->status : (call)))
+#define PITH_DO(s, call) \
+    ((void)((s)->status = (s)->status ? (s)->status : pith_spread_hold((s)->spread, call)))
 
 /* Launches one of the passes over the vectors, or one of the scalar steps. */
 #define PITH_PASS(s, name, twin, ...) \
-    PITH_DO(s, PITH_FOR_SCALAR((s)->a.type, name, twin)((s)->queue, pith_range(0, (s)->a.size), __VA_ARGS__))
+    PITH_DO(s, PITH_FOR_SCALAR((s)->a.type, name, twin)((s)->queue, (s)->range, __VA_ARGS__))
 #define PITH_STEP(s, name, ...) PITH_DO(s, name((s)->queue, pith_range(0, 1), __VA_ARGS__))
 
 /* ---- Steps that the methods share. `to` and `factor` are places in the array of sums ---- */
-
-/* Follows every pass whose sums are used: the one place where they become global. */
-void pith_solver_total(pith_solver *s, pith_index to);
 
 /* y = A x */
 void pith_solver_apply(pith_solver *s, pith_view *x, pith_view *y);
@@ -73,7 +77,7 @@ void pith_solver_dot(pith_solver *s, pith_index to, pith_view *x, pith_view *y);
 /* w *= factor */
 void pith_solver_scale(pith_solver *s, pith_view *w, pith_index factor);
 
-/* w -= factor v, and its squares in the latest sums, which are not yet totalled. */
+/* w -= factor v, and its squares in the latest sums. */
 void pith_solver_subtract(pith_solver *s, pith_view *w, pith_index factor, pith_view *v);
 
 /* w -= factor v, then onto'w and the squares of w. */

@@ -1,12 +1,6 @@
 #include "solver/pass_kernels.h"
 #include "solver/state.h"
 
-void pith_solver_total(pith_solver *s, pith_index to)
-{
-    if (s->a.sum)
-        PITH_DO(s, s->a.sum(s->a.context, s->queue, s->sum[to].all));
-}
-
 void pith_solver_apply(pith_solver *s, pith_view *x, pith_view *y)
 {
     PITH_DO(s, s->a.apply(s->a.context, s->queue, x, y));
@@ -29,7 +23,6 @@ pith_view *pith_solver_precondition(pith_solver *s, pith_view *r, pith_view *z)
 void pith_solver_dot(pith_solver *s, pith_index to, pith_view *x, pith_view *y)
 {
     PITH_PASS(s, pith_pass_dot, _into, s->sum[to].dot, s->sum[to].squares, x, y);
-    pith_solver_total(s, to);
 }
 
 void pith_solver_scale(pith_solver *s, pith_view *w, pith_index factor)
@@ -47,5 +40,4 @@ void pith_solver_project(pith_solver *s, pith_index to, pith_view *w, pith_index
 {
     PITH_PASS(s, pith_pass_project, _into, s->sum[to].dot, s->sum[to].squares, s->sum[factor].factor, v, w,
               onto);
-    pith_solver_total(s, to);
 }

@@ -40,11 +40,11 @@ typedef union {
     pith_cf64 cf64;
 } any_scalar;
 
-#define REDUCE_TO_HOST(kernel, queue, sum, x, ...)                                                   \
-    ((x)->info.type == PITH_F32    ? kernel##_f32(queue, pith_each_of(x), &(sum).f32, __VA_ARGS__)   \
-     : (x)->info.type == PITH_F64  ? kernel##_f64(queue, pith_each_of(x), &(sum).f64, __VA_ARGS__)   \
-     : (x)->info.type == PITH_CF32 ? kernel##_cf32(queue, pith_each_of(x), &(sum).cf32, __VA_ARGS__) \
-                                   : kernel##_cf64(queue, pith_each_of(x), &(sum).cf64, __VA_ARGS__))
+#define REDUCE_TO_HOST(kernel, queue, range, sum, x, ...)                                  \
+    ((x)->info.type == PITH_F32    ? kernel##_f32(queue, range, &(sum).f32, __VA_ARGS__)   \
+     : (x)->info.type == PITH_F64  ? kernel##_f64(queue, range, &(sum).f64, __VA_ARGS__)   \
+     : (x)->info.type == PITH_CF32 ? kernel##_cf32(queue, range, &(sum).cf32, __VA_ARGS__) \
+                                   : kernel##_cf64(queue, range, &(sum).cf64, __VA_ARGS__))
 
 static pith_scalar widened(const any_scalar *sum, pith_type type)
 {
@@ -56,16 +56,22 @@ static pith_scalar widened(const any_scalar *sum, pith_type type)
 
 /* ---- Dot products ---- */
 
+pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *result, float sign, pith_view *x,
+                          pith_view *y)
+{
+    any_scalar sum;
+    const pith_status status = REDUCE_TO_HOST(pith_sum_products, queue, range, sum, x, sign, x, y);
+    if (!status)
+        *result = widened(&sum, x->info.type);
+    return status;
+}
+
 static pith_status dot(const char *call, pith_queue *queue, pith_scalar *result, float sign, pith_view *x,
                        pith_view *y)
 {
     if (check_for_host(call, queue, result, x) || pith_check_alike(call, queue, x, "y", y))
         return PITH_ERROR_ARGUMENT;
-    any_scalar sum;
-    const pith_status status = REDUCE_TO_HOST(pith_sum_products, queue, sum, x, sign, x, y);
-    if (!status)
-        *result = widened(&sum, x->info.type);
-    return status;
+    return pith_dot_over(queue, pith_each_of(x), result, sign, x, y);
 }
 
 static pith_status dot_into(const char *call, pith_queue *queue, pith_view *result, float sign, pith_view *x,
@@ -105,7 +111,7 @@ pith_status pith_vector_sum(pith_queue *queue, pith_scalar *result, pith_view *x
     if (check_for_host(__func__, queue, result, x))
         return PITH_ERROR_ARGUMENT;
     any_scalar sum;
-    const pith_status status = REDUCE_TO_HOST(pith_sum_elements, queue, sum, x, x);
+    const pith_status status = REDUCE_TO_HOST(pith_sum_elements, queue, pith_each_of(x), sum, x, x);
     if (!status)
         *result = widened(&sum, x->info.type);
     return status;
@@ -144,19 +150,23 @@ pith_status pith_vector_abs_sum_into(pith_queue *queue, pith_view *result, pith_
 
 /* ---- The 2-norm ---- */
 
+pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result, pith_view *x)
+{
+    pith_view parts = pith_as_reals(x);
+    const bool single = parts.info.type == PITH_F32;
+    double small, middle, large;
+    const pith_status status = single ? pith_sum_squares_f32(queue, range, &middle, &parts)
+                                      : pith_sum_squares_f64(queue, range, &small, &middle, &large, &parts);
+    if (!status)
+        *result = single ? (float)sqrt(middle) : pith_norm_of_sums(small, middle, large);
+    return status;
+}
+
 pith_status pith_vector_norm(pith_queue *queue, double *result, pith_view *x)
 {
     if (check_for_host(__func__, queue, result, x))
         return PITH_ERROR_ARGUMENT;
-    pith_view parts = pith_as_reals(x);
-    const bool single = parts.info.type == PITH_F32;
-    double small, middle, large;
-    const pith_status status =
-        single ? pith_sum_squares_f32(queue, pith_each_of(&parts), &middle, &parts)
-               : pith_sum_squares_f64(queue, pith_each_of(&parts), &small, &middle, &large, &parts);
-    if (!status)
-        *result = single ? (float)sqrt(middle) : pith_norm_of_sums(small, middle, large);
-    return status;
+    return pith_norm_over(queue, pith_range(0, pith_as_reals(x).info.count), result, x);
 }
 
 /* `sums` are three views of one double. */

@@ -5,6 +5,9 @@
 #include "algorithms/operands.h"
 #include "core/status.h"
 
+#include <pith/policy.h>
+#include <pith/vector.h>
+
 /* Refuses `other` unless it is an array of the type of `vector`, which has been checked, and of its length.
  */
 static inline pith_status pith_check_alike(const char *call, const pith_queue *queue, const pith_view *vector,
@@ -27,5 +30,11 @@ static inline pith_policy pith_each_of(const pith_view *vector)
 {
     return pith_range(0, vector->info.count);
 }
+
+/* The dot product and the norm of checked vectors, over a range that may be spread. A `sign` of -1 conjugates
+ * x. The norm's range has a term for each real or imaginary part. */
+PITH_INTERNAL pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *result, float sign,
+                                        pith_view *x, pith_view *y);
+PITH_INTERNAL pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result, pith_view *x);
 
 #endif

@@ -175,34 +175,6 @@ static void an_operator_and_its_own_jacobi_match_the_matrix(void **state)
     }
 }
 
-/* As if four processes held equal parts of a block-diagonal system. */
-static pith_status sum_over_four(void *context, pith_queue *queue, pith_view *values)
-{
-    (void)context;
-    return pith_vector_scale(queue, values, PITH_REAL(4));
-}
-
-/* The whole has twice the norm of a part. A sum that stayed local would spoil the recurrences. */
-static void every_sum_goes_through_the_operator(void **state)
-{
-    (void)state;
-    FOR_METHODS(method)
-    {
-        for (pith_preconditioner kind = PITH_NO_PRECONDITIONER; kind <= PITH_SGS; ++kind) {
-            callbacks c = {.system = system_for(test_queue, method, PITH_F64, 8)};
-            const pith_solver_result part =
-                solve_system(&c.system, (pith_solver_options){method, kind, .atol = 1e-4}, PITH_OK);
-            const pith_solver_result whole = solve_operator(
-                &c.system, (pith_operator){PITH_F64, 64, multiply, c.system.a, sum_over_four, .context = &c},
-                (pith_solver_options){method, kind, .atol = 2e-4});
-            assert_true(part.residual > 1e-8);
-            assert_int_equal(whole.iterations, part.iterations);
-            assert_same(whole.residual, part.residual);
-            release_system(&c.system);
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,7 +184,6 @@ int main(void)
         cmocka_unit_test(a_repeated_solve_allocates_nothing),
         cmocka_unit_test(the_size_of_b_changes_nothing),
         cmocka_unit_test(an_operator_and_its_own_jacobi_match_the_matrix),
-        cmocka_unit_test(every_sum_goes_through_the_operator),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

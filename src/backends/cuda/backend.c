@@ -346,6 +346,7 @@ const pith_backend pith_cuda_backend = {
     .release = release,
     .zero = zero,
     .transfer = transfer,
+    .stages_transfers = true,
     .launch = pith_gpu_launch,
     .open_queue = open_queue,
     .close_queue = close_queue,

@@ -81,7 +81,7 @@ void pith_gpu_close_queue(pith_queue *queue);
 pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch);
 pith_status pith_gpu_report(pith_queue *queue);
 
-/* ---- Within this folder. The queue's lock is held for the last two. ---- */
+/* ---- Within this folder. The queue's lock is held for the last three. ---- */
 
 pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel,
                                   const pith_variant *variant, const pith_program **program);
@@ -89,5 +89,7 @@ const char *pith_gpu_find_assertion(pith_gpu *gpu, uint32_t code);
 
 pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes);
 pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch);
+/* Hands the first `count` partial results to the launch's spread. */
+pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count);
 
 #endif

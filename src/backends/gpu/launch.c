@@ -158,6 +158,20 @@ static pith_status run_chunks(job *work, pith_index first, pith_index count)
     return call(work, PITH_MAIN_ENTRY, count);
 }
 
+/* The host joins the chunks of a spread range. That costs less than a second launch would. */
+static pith_status hand_over_chunks(job *work, pith_index chunks)
+{
+    pith_status status = PITH_OK;
+    work->packed.range.tree.finishes_ = false;
+    for (pith_index first = 0; !status && first < chunks; first += MAX_UNITS) {
+        const pith_index count = pith_smaller(chunks - first, MAX_UNITS);
+        status = run_chunks(work, first, count);
+        if (!status)
+            status = pith_gpu_fetch_partials(work->queue, work->launch, count);
+    }
+    return status;
+}
+
 static pith_status launch_reduce(job *work)
 {
     const pith_gpu *gpu = work->queue->device->state;
@@ -178,6 +192,8 @@ static pith_status launch_reduce(job *work)
         memcpy(work->packed.range.digits.radix_, order.radix, sizeof order.radix);
         pith_split_term(&open_ended, BLOCK, work->packed.range.digits.step_);
     }
+    if (domain->spread)
+        return hand_over_chunks(work, order.chunks);
     if (order.chunks == 1 || (gpu->has_warps && order.chunks <= MAX_UNITS))
         return run_chunks(work, 0, order.chunks);
     return reduce_by_levels(work, tree, order.chunks, run_chunks);
@@ -251,7 +267,7 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
                          : kernel->value_size > 0                ? launch_reduce(&work)
                                                                  : launch_for(&work);
     state->may_have_failed |= kernel->assertions->text != NULL;
-    if (!status && kernel->value_size > 0 && !launch->into)
+    if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.spread)
         status = pith_gpu_fetch_results(queue, launch);
     pthread_mutex_unlock(&state->lock);
     return status;

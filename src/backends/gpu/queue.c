@@ -30,7 +30,7 @@ pith_status pith_gpu_open_queue(pith_queue *queue)
         return pith_out_of_memory();
     pthread_mutex_init(&state->lock, NULL);
     queue->state = state;
-    pith_status status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, true, &state->landing);
+    pith_status status = pith_memory_allocate(queue->device, FIRST_PARTIAL_BYTES, true, &state->landing);
     if (!status && !gpu->is_cuda)
         status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, false, &state->result);
     if (!status)
@@ -50,14 +50,13 @@ void pith_gpu_close_queue(pith_queue *queue)
     free(state);
 }
 
-/* Copies the start of `memory` to the landing, and waits. */
-static pith_status land(pith_queue *queue, const pith_memory *memory, pith_index bytes)
+/* Copies to the start of the landing, and waits. */
+static pith_status land(pith_queue *queue, pith_address from, pith_index bytes)
 {
     const pith_backend *backend = queue->device->backend;
     const pith_memory *landing = &((const pith_gpu_queue *)queue->state)->landing;
-    const pith_status status = memory == landing ? PITH_OK
-                                                 : backend->transfer(queue, (pith_address){landing, 0},
-                                                                     (pith_address){memory, 0}, bytes);
+    const pith_status status =
+        from.memory == landing ? PITH_OK : backend->transfer(queue, (pith_address){landing, 0}, from, bytes);
     return status ? status : backend->wait(queue);
 }
 
@@ -67,7 +66,7 @@ static pith_status collect_fault(pith_queue *queue)
     pith_gpu_queue *state = queue->state;
     if (!state->may_have_failed)
         return PITH_OK;
-    const pith_status status = land(queue, &state->work, sizeof state->fault);
+    const pith_status status = land(queue, (pith_address){&state->work, 0}, sizeof state->fault);
     const uint32_t code = *(const uint32_t *)state->landing.base;
     state->may_have_failed = false;
     if (status || code == 0)
@@ -118,11 +117,28 @@ pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
 {
     const pith_gpu_queue *state = queue->state;
     char value[PITH_MAX_REDUCER_BYTES_];
-    pith_status status = land(queue, pith_gpu_result(state), launch->kernel->value_size);
+    pith_status status = land(queue, (pith_address){pith_gpu_result(state), 0}, launch->kernel->value_size);
     memcpy(value, state->landing.base, (size_t)launch->kernel->value_size);
     if (!status)
         status = report_fault(queue);
     if (!status)
         pith_deliver_results(launch, value);
     return status;
+}
+
+pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_spread *spread = launch->domain.spread;
+    const pith_index size = launch->kernel->value_size, room = state->landing.bytes / size;
+    for (pith_index first = 0; first < count; first += room) {
+        const pith_index taken = pith_smaller(count - first, room);
+        const pith_status status =
+            land(queue, (pith_address){&state->work, PITH_PARTIALS_OFFSET_ + first * size}, taken * size);
+        if (status)
+            return status;
+        spread->take(spread, launch->kernel, state->landing.base, taken);
+    }
+    state->may_have_failed |= launch->kernel->assertions->text != NULL;
+    return report_fault(queue);
 }

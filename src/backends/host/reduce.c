@@ -95,7 +95,7 @@ pith_status pith_run_reduce(pith_run *run)
     const pith_index wanted = run->runner.supervise      ? 64
                               : run->runner.threads == 1 ? 1
                                                          : 64 * run->runner.threads;
-    trees.run_length = pith_power_above(pith_pieces(trees.leaves, wanted));
+    trees.run_length = domain->spread ? 1 : pith_power_above(pith_pieces(trees.leaves, wanted));
     const pith_index count = pith_pieces(trees.leaves, trees.run_length);
     const pith_status status = pith_run_reserve(run, pith_larger(count, 1));
     if (status)
@@ -103,6 +103,10 @@ pith_status pith_run_reduce(pith_run *run)
 
     kernel->start(run->shared);
     pith_run_share(run, reduce_runs, &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
+    if (domain->spread) {
+        domain->spread->take(domain->spread, kernel, run->shared, count);
+        return PITH_OK;
+    }
     for (pith_index apart = 1; apart < count; apart *= 2)
         for (pith_index left = 0; left + apart < count; left += 2 * apart)
             kernel->join(run->shared + left * run->value_bytes,

@@ -185,7 +185,7 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
         return status;
     if (run.failed)
         return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run.failure);
-    if (kernel->value_size > 0) {
+    if (kernel->value_size > 0 && !launch->domain.spread) {
         kernel->finish(run.shared);
         pith_deliver_results(launch, run.shared);
     }
