@@ -38,11 +38,11 @@ pith_view pith_as_reals(const pith_view *view);
 
 /* Refuses all but a contiguous view of rank 1, of one of `types`, that the queue can use. Messages begin with
  * `call`, and give the view the parameter's `name`. */
-pith_status pith_check_array(const char *call, const pith_queue *queue, const char *name,
-                             const pith_view *view, int types);
+PITH_INTERNAL pith_status pith_check_array(const char *call, const pith_queue *queue, const char *name,
+                                           const pith_view *view, int types);
 
 /* Refuses two arrays of different lengths. */
-pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
+PITH_INTERNAL pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
 
 /* Replaces *x and *y, inputs that may be NULL, with copies if they overlap `output`. The caller ends the
  * loan. */

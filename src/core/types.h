@@ -2,6 +2,8 @@
 #ifndef PITH_CORE_TYPES_H
 #define PITH_CORE_TYPES_H
 
+#include "core/status.h"
+
 #include <pith/types.h>
 #include <stdbool.h>
 
@@ -9,7 +11,7 @@
 enum { PITH_ALIGNMENT = 128 };
 
 /* Bytes; 0 if `type` names no type. */
-pith_index pith_type_alignment(pith_type type);
+PITH_INTERNAL pith_index pith_type_alignment(pith_type type);
 
 bool pith_type_is_struct(pith_type type, const char *name, pith_index size);
 

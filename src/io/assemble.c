@@ -47,8 +47,7 @@ static inline void visit_stretch(const assembly *a, pith_stretch stretch, pith_b
     const int32_t *rows = pith_data_of(mirrored ? a->triplets->columns : a->triplets->rows);
     const int32_t *columns = pith_data_of(mirrored ? a->triplets->rows : a->triplets->columns);
     const pith_values from = pith_values_of(a->triplets->values), to = a->values;
-    const bool negate_re = mirrored && a->symmetry == PITH_SKEW_SYMMETRIC;
-    const bool negate_im = mirrored && a->symmetry != PITH_SYMMETRIC;
+    const pith_symmetry symmetry = a->symmetry;
     const pith_index end = stretch.first + stretch.count;
     int64_t *next = a->offsets + 1;
     int selected[BATCH];
@@ -62,7 +61,7 @@ static inline void visit_stretch(const assembly *a, pith_stretch stretch, pith_b
                 continue;
             const pith_cf64 v = pith_value_get(from, entry);
             a->columns[place] = columns[entry];
-            pith_value_set(to, place, (pith_cf64){negate_re ? -v.re : v.re, negate_im ? -v.im : v.im});
+            pith_value_set(to, place, mirrored ? pith_mirror_image(symmetry, v) : v);
         }
     }
 }

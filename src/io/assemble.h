@@ -15,8 +15,8 @@ typedef struct pith_compressed_rows {
 double pith_assembly_bytes(const pith_header *header, pith_type type);
 
 /* Releases the triplets as soon as it can. Release the rows whatever the status. */
-pith_status pith_assemble(const pith_header *header, pith_triplets *triplets, int threads,
-                          pith_compressed_rows *rows);
+PITH_INTERNAL pith_status pith_assemble(const pith_header *header, pith_triplets *triplets, int threads,
+                                        pith_compressed_rows *rows);
 
 void pith_compressed_rows_release(pith_compressed_rows *rows);
 

@@ -31,6 +31,7 @@ typedef struct {
     pith_header header;
     int32_t *rows, *columns;
     pith_values values;
+    pith_index first; /* the entry that those begin with */
 } destination;
 
 typedef struct {
@@ -140,30 +141,37 @@ static inline pith_bounds widen(pith_bounds bounds, pith_index index)
                          (int32_t)pith_larger(bounds.most, index)};
 }
 
+pith_tally pith_entries_count(pith_lines lines)
+{
+    pith_tally tally = {0};
+    for (const char *at = lines.begin; at < lines.end; at = pith_next_line(at), ++tally.lines)
+        tally.entries += !pith_ends_line(*pith_skip_blanks(at));
+    return tally;
+}
+
 static void count_piece(void *context, pith_index k)
 {
     piece *p = &((parser *)context)->pieces[k];
-    pith_index lines = 0, entries = 0;
-    for (const char *at = p->text.begin; at < p->text.end; at = pith_next_line(at), ++lines)
-        entries += !pith_ends_line(*pith_skip_blanks(at));
-    p->lines = lines;
-    p->stretch.count = entries;
+    const pith_tally tally = pith_entries_count(p->text);
+    p->lines = tally.lines;
+    p->stretch.count = tally.entries;
 }
 
 static void parse_piece(piece *p, const destination to)
 {
     pith_bounds rows = {INT32_MAX, -1}, columns = rows;
     position where = p->start;
-    pith_index entry = p->stretch.first;
+    pith_index entry = p->stretch.first - to.first;
     for (const char *at = p->text.begin; at < p->text.end;
          at = *at == '\n' ? at + 1 : pith_next_line(at), ++p->line) {
         at = pith_skip_blanks(at);
         if (pith_ends_line(*at))
             continue;
         pith_cf64 value = {1, 0};
-        at = entry < to.header.entries ? read_entry(p, at, &to, &where, &value)
-                                       : fault(p, "more entries than the %ld that line %ld declares",
-                                               to.header.entries, to.header.line);
+        at = to.first + entry < to.header.entries
+                 ? read_entry(p, at, &to, &where, &value)
+                 : fault(p, "more entries than the %ld that line %ld declares", to.header.entries,
+                         to.header.line);
         if (!at)
             return;
         to.rows[entry] = (int32_t)where.row;
@@ -246,39 +254,67 @@ static pith_status parse_blocks(parser *all, int threads, pith_triplets *triplet
             return status;
     } while (all->following.begin < all->following.end);
 
-    const pith_header *header = &all->to.header;
-    if (*all->text->failure)
-        return pith_text_fail(all->text, all->lines + 1, "%s", all->text->failure);
-    if (all->entries < header->entries)
-        return pith_text_fail(all->text, all->lines,
+    return *all->text->failure ? pith_text_fail(all->text, all->lines + 1, "%s", all->text->failure)
+                               : PITH_OK;
+}
+
+/* Reads from `lines` to the end of the text, into room for `count` entries. It adds what it finds to `tally`.
+ */
+static pith_status read_entries(pith_text *text, pith_lines lines, pith_tally *tally, pith_index count,
+                                const pith_header *header, pith_type type, int threads,
+                                pith_triplets *triplets)
+{
+    *triplets = (pith_triplets){0};
+    parser *all = aligned_alloc(alignof(parser), sizeof(parser));
+    pith_status status = all ? pith_decimal_prepare() : pith_out_of_memory();
+    if (!status)
+        status = pith_host_array("rows", PITH_I32, count, &triplets->rows);
+    if (!status)
+        status = pith_host_array("columns", PITH_I32, count, &triplets->columns);
+    if (!status)
+        status = pith_host_array("values", type, count, &triplets->values);
+    if (!status) {
+        *all = (parser){.text = text,
+                        .to = {*header, pith_data_of(triplets->rows), pith_data_of(triplets->columns),
+                               pith_values_of(triplets->values), tally->entries},
+                        .lines = tally->lines,
+                        .entries = tally->entries,
+                        .next = {top_row(header, 0), 0},
+                        .following = lines};
+        if (header->format == PITH_ARRAY && all->entries < header->entries)
+            all->next = step_through_array(header, all->next, all->entries);
+        status = parse_blocks(all, threads, triplets);
+        *tally = (pith_tally){all->lines, all->entries};
+    }
+    free(all);
+    return status;
+}
+
+pith_status pith_entries_check_total(const pith_text *text, const pith_header *header, pith_tally total)
+{
+    if (total.entries < header->entries)
+        return pith_text_fail(text, total.lines,
                               "the file ends after %ld of the %ld entries that line %ld declares",
-                              all->entries, header->entries, header->line);
+                              total.entries, header->entries, header->line);
     return PITH_OK;
 }
 
 pith_status pith_entries_read(pith_text *text, pith_lines lines, const pith_header *header, pith_type type,
                               int threads, pith_triplets *triplets)
 {
-    *triplets = (pith_triplets){0};
-    parser *all = aligned_alloc(alignof(parser), sizeof(parser));
-    pith_status status = all ? pith_decimal_prepare() : pith_out_of_memory();
-    if (!status)
-        status = pith_host_array("rows", PITH_I32, header->entries, &triplets->rows);
-    if (!status)
-        status = pith_host_array("columns", PITH_I32, header->entries, &triplets->columns);
-    if (!status)
-        status = pith_host_array("values", type, header->entries, &triplets->values);
-    if (!status) {
-        *all = (parser){.text = text,
-                        .to = {*header, pith_data_of(triplets->rows), pith_data_of(triplets->columns),
-                               pith_values_of(triplets->values)},
-                        .lines = header->line,
-                        .next = {top_row(header, 0), 0},
-                        .following = lines};
-        status = parse_blocks(all, threads, triplets);
-    }
-    free(all);
-    return status;
+    pith_tally tally = {.lines = header->line};
+    const pith_status status =
+        read_entries(text, lines, &tally, header->entries, header, type, threads, triplets);
+    return status ? status : pith_entries_check_total(text, header, tally);
+}
+
+pith_status pith_entries_read_block(const pith_text *text, pith_lines lines, pith_tally before,
+                                    pith_index count, const pith_header *header, pith_type type, int threads,
+                                    pith_triplets *triplets)
+{
+    pith_text last = *text;
+    last.ended = true;
+    return read_entries(&last, lines, &before, count, header, type, threads, triplets);
 }
 
 void pith_triplets_release(pith_triplets *triplets)

@@ -27,10 +27,31 @@ typedef struct pith_triplets {
 pith_status pith_entries_read(pith_text *text, pith_lines lines, const pith_header *header, pith_type type,
                               int threads, pith_triplets *triplets);
 
+/* ---- For a text whose blocks are shared among processes ---- */
+
+typedef struct pith_tally {
+    pith_index lines, entries;
+} pith_tally;
+
+PITH_INTERNAL pith_tally pith_entries_count(pith_lines lines);
+
+/* Reads `lines` alone, which hold `count` entries and follow `before`. The text gives only its path, and any
+ * failure that ended them. Release the triplets whatever the status. */
+PITH_INTERNAL pith_status pith_entries_read_block(const pith_text *text, pith_lines lines, pith_tally before,
+                                                  pith_index count, const pith_header *header, pith_type type,
+                                                  int threads, pith_triplets *triplets);
+
+/* Refuses a file that has too few entries in all. */
+PITH_INTERNAL pith_status pith_entries_check_total(const pith_text *text, const pith_header *header,
+                                                   pith_tally total);
+
+/* ---- Either way ---- */
+
 /* Frees the entries, and may be repeated. */
-void pith_triplets_release(pith_triplets *triplets);
+PITH_INTERNAL void pith_triplets_release(pith_triplets *triplets);
 
 /* An array in host memory that is not zeroed. */
-pith_status pith_host_array(const char *label, pith_type type, pith_index count, pith_view **array);
+PITH_INTERNAL pith_status pith_host_array(const char *label, pith_type type, pith_index count,
+                                          pith_view **array);
 
 #endif

@@ -35,6 +35,13 @@ pith_status pith_header_read(pith_text *text, pith_header *header, pith_lines *r
 
 pith_matrix_market_header pith_header_describe(const pith_header *header);
 
+/* The value across the diagonal, in a file that is not general. */
+static inline pith_cf64 pith_mirror_image(pith_symmetry symmetry, pith_cf64 v)
+{
+    return (pith_cf64){symmetry == PITH_SKEW_SYMMETRIC ? -v.re : v.re,
+                       symmetry == PITH_SYMMETRIC ? v.im : -v.im};
+}
+
 /* How many of each a line of data holds. */
 static inline int pith_indices_per_entry(const pith_header *header)
 {

@@ -1,21 +1,16 @@
 /* Reading a Matrix Market file: its header, its entries as triplets, then compressed rows. */
+#include "io/read.h"
+
 #include "algorithms/operands.h"
 #include "core/machine.h"
 #include "core/tasks.h"
-#include "io/assemble.h"
 #include "io/mirror.h"
 #include "io/values.h"
 
 enum { MAX_THREADS = 4096, MIB = 1 << 20 };
 
-typedef struct {
-    pith_matrix_market_options options; /* with the defaults filled in */
-    bool as_vector;
-    pith_header header;
-    pith_compressed_rows rows;
-} reading;
-
-static pith_status take_options(reading *r, pith_device *device, const pith_matrix_market_options *options)
+pith_status pith_reading_take_options(pith_reading *r, pith_device *device,
+                                      const pith_matrix_market_options *options)
 {
     pith_matrix_market_options *own = &r->options;
     *own = options ? *options : (pith_matrix_market_options){0};
@@ -33,7 +28,7 @@ static pith_status take_options(reading *r, pith_device *device, const pith_matr
 }
 
 /* Refuses from the header alone what could not be delivered. */
-static pith_status accept_header(reading *r, const pith_text *text)
+static pith_status accept_header(pith_reading *r, const pith_text *text)
 {
     const pith_header *header = &r->header;
     const bool complex = header->field == PITH_FIELD_COMPLEX;
@@ -55,38 +50,47 @@ static pith_status accept_header(reading *r, const pith_text *text)
     return PITH_OK;
 }
 
-static pith_status read_rows(reading *r, pith_queue *queue, const char *path,
+pith_status pith_reading_open(pith_reading *r, const char *path, pith_text *text, pith_lines *rest)
+{
+    pith_status status = pith_text_open(text, path);
+    if (!status)
+        status = pith_header_read(text, &r->header, rest);
+    return status ? status : accept_header(r, text);
+}
+
+/* Mirroring a matrix that was written in full would double it. */
+pith_status pith_check_repeats(const pith_text *text, const pith_header *header, pith_index line_below,
+                               pith_index line_above)
+{
+    if (header->symmetry == PITH_GENERAL)
+        return PITH_OK;
+    return pith_text_fail(text, line_above,
+                          "a %s file lists one triangle, but this entry is above the diagonal, line %ld is "
+                          "below it, and positions repeat; if all are listed, the banner should say general",
+                          pith_header_describe(header).symmetry, line_below);
+}
+
+static pith_status read_rows(pith_reading *r, pith_queue *queue, const char *path,
                              const pith_matrix_market_options *options)
 {
     pith_text text = {0};
     pith_triplets triplets = {0};
     pith_lines rest;
-    pith_status status = take_options(r, pith_queue_device(queue), options);
+    pith_status status = pith_reading_take_options(r, pith_queue_device(queue), options);
     if (!status)
-        status = pith_text_open(&text, path);
-    if (!status)
-        status = pith_header_read(&text, &r->header, &rest);
-    if (!status)
-        status = accept_header(r, &text);
+        status = pith_reading_open(r, path, &text, &rest);
     if (!status)
         status = pith_entries_read(&text, rest, &r->header, r->options.type, r->options.threads, &triplets);
     pith_text_close(&text);
     if (!status)
         status = pith_assemble(&r->header, &triplets, r->options.threads, &r->rows);
-
-    /* Mirroring a matrix that was written in full would double it. */
-    if (!status && r->header.symmetry != PITH_GENERAL && triplets.line_below && triplets.line_above &&
-        r->rows.repeats)
-        status =
-            pith_text_fail(&text, triplets.line_above,
-                           "a %s file lists one triangle, but this entry is above the diagonal, line %ld is "
-                           "below it, and positions repeat; if all are listed, the banner should say general",
-                           pith_header_describe(&r->header).symmetry, triplets.line_below);
+    if (!status && triplets.line_below && triplets.line_above && r->rows.repeats)
+        status = pith_check_repeats(&text, &r->header, triplets.line_below, triplets.line_above);
     pith_triplets_release(&triplets);
     return status;
 }
 
-static pith_status finish(reading *r, pith_status status)
+pith_status pith_reading_finish(pith_reading *r, pith_status status)
 {
     if (!status && r->options.header)
         *r->options.header = pith_header_describe(&r->header);
@@ -101,7 +105,7 @@ pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
         *matrix = NULL;
     if (!queue || !path || !matrix)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "matrix");
-    reading r = {0};
+    pith_reading r = {0};
     pith_status status = read_rows(&r, queue, path, options);
     pith_view **arrays[] = {&r.rows.offsets, &r.rows.columns, &r.rows.values};
     for (int k = 0; !status && k < 3; ++k)
@@ -109,18 +113,24 @@ pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
     if (!status)
         status = pith_matrix_wrap(queue, r.header.rows, r.header.cols, r.rows.offsets, r.rows.columns,
                                   r.rows.values, matrix);
-    return finish(&r, status);
+    return pith_reading_finish(&r, status);
 }
 
 /* One of an entry's row and column is always 0. */
-static void spread_entries(const reading *r, pith_view *vector)
+pith_status pith_reading_make_vector(const pith_reading *r, pith_queue *queue, const char *label,
+                                     pith_index count, pith_view **vector)
 {
+    const pith_status status =
+        pith_view_create(pith_host(), label, r->options.type, PITH_SHAPE(count), vector);
+    if (status)
+        return status;
     const int64_t *offsets = pith_data_of(r->rows.offsets);
     const int32_t *columns = pith_data_of(r->rows.columns);
-    const pith_values from = pith_values_of(r->rows.values), to = pith_values_of(vector);
-    for (pith_index row = 0; row < r->header.rows; ++row)
+    const pith_values from = pith_values_of(r->rows.values), to = pith_values_of(*vector);
+    for (pith_index row = 0; row + 1 < r->rows.offsets->info.count; ++row)
         for (pith_index k = offsets[row]; k < offsets[row + 1]; ++k)
             pith_value_set(to, row + columns[k], pith_value_get(from, k));
+    return pith_move_to(pith_queue_device(queue), vector);
 }
 
 pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
@@ -130,17 +140,12 @@ pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
         *vector = NULL;
     if (!queue || !path || !vector)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "vector");
-    reading r = {.as_vector = true};
+    pith_reading r = {.as_vector = true};
     pith_view *dense = NULL;
     pith_status status = read_rows(&r, queue, path, options);
     if (!status)
-        status = pith_view_create(pith_host(), path, r.options.type,
-                                  PITH_SHAPE(r.header.rows * r.header.cols), &dense);
-    if (!status) {
-        spread_entries(&r, dense);
-        status = pith_move_to(pith_queue_device(queue), &dense);
-    }
+        status = pith_reading_make_vector(&r, queue, path, r.header.rows * r.header.cols, &dense);
     *vector = status ? NULL : pith_view_retain(dense);
     pith_view_release(dense);
-    return finish(&r, status);
+    return pith_reading_finish(&r, status);
 }

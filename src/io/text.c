@@ -91,6 +91,11 @@ pith_lines pith_text_next(pith_text *text)
     return (pith_lines){begin, text->unfinished.begin};
 }
 
+pith_index pith_text_offset(const pith_text *text, const char *at)
+{
+    return text->blocks == 1 && gzdirect(text->file) && !text->returns_end_lines ? at - text->buffers[0] : -1;
+}
+
 pith_excerpt pith_excerpt_of(const char *at)
 {
     enum { LONGEST = sizeof(pith_excerpt) - sizeof "\\xFF..." };

@@ -31,11 +31,14 @@ typedef struct pith_text {
 
 /* Close it whatever the status. */
 pith_status pith_text_open(pith_text *text, const char *path);
-void pith_text_close(pith_text *text);
+PITH_INTERNAL void pith_text_close(pith_text *text);
 
 /* The next block; empty at the end and on failure. The one before stays valid, so that one thread can read
  * while others parse. */
-pith_lines pith_text_next(pith_text *text);
+PITH_INTERNAL pith_lines pith_text_next(pith_text *text);
+
+/* Where `at`, in the first block, lies in the file; -1 unless the blocks are the file's own bytes. */
+PITH_INTERNAL pith_index pith_text_offset(const pith_text *text, const char *at);
 
 #define pith_text_fail(text, line, format, ...) \
     pith_fail(PITH_ERROR_FILE, "%s: line %ld: " format, (text)->path, (pith_index)(line), __VA_ARGS__)

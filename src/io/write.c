@@ -1,5 +1,7 @@
 /* Writing a Matrix Market file. The threads each turn a piece of the entries into text, and the pieces are
  * then written in order. */
+#include "io/write.h"
+
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/tasks.h"
@@ -8,7 +10,6 @@
 #include "io/values.h"
 
 #include <errno.h>
-#include <pith/matrix_market.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,12 +68,17 @@ static void format_piece(void *context, pith_index piece)
     w->bytes[piece] = (size_t)(at - text);
 }
 
-static bool write_lines(writing *w, FILE *stream, int threads)
+static bool write_header(const writing *w, FILE *stream)
 {
     const char *field = w->pattern ? "pattern" : w->values.complex ? "complex" : "real";
-    if (fprintf(stream, "%%%%MatrixMarket matrix %s %s general\n%ld %ld", w->offsets ? "coordinate" : "array",
-                field, w->rows, w->cols) < 0 ||
-        (w->offsets ? fprintf(stream, " %ld\n", w->entries) : fputc('\n', stream)) < 0)
+    return fprintf(stream, "%%%%MatrixMarket matrix %s %s general\n%ld %ld",
+                   w->offsets ? "coordinate" : "array", field, w->rows, w->cols) >= 0 &&
+           (w->offsets ? fprintf(stream, " %ld\n", w->entries) : fputc('\n', stream)) >= 0;
+}
+
+static bool write_lines(writing *w, FILE *stream, bool with_header, int threads)
+{
+    if (with_header && !write_header(w, stream))
         return false;
     for (; w->first < w->entries; w->first += (pith_index)PIECES * PIECE_ENTRIES) {
         const pith_index pieces = pith_smaller(PIECES, pith_pieces(w->entries - w->first, PIECE_ENTRIES));
@@ -85,7 +91,8 @@ static bool write_lines(writing *w, FILE *stream, int threads)
 }
 
 /* Any of the three views may be NULL. */
-static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix_info *source)
+static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix_info *source,
+                              bool with_header)
 {
     pith_view *offsets = pith_view_retain(source->offsets), *columns = pith_view_retain(source->columns),
               *values = pith_view_retain(source->values), **arrays[] = {&offsets, &columns, &values};
@@ -102,7 +109,7 @@ static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix
     }
     if (!status && values)
         w.values = pith_values_of(values);
-    if (!status && !write_lines(&w, stream, pith_task_threads(pith_queue_device(queue))))
+    if (!status && !write_lines(&w, stream, with_header, pith_task_threads(pith_queue_device(queue))))
         status = pith_fail(PITH_ERROR_FILE, "cannot write the Matrix Market file: %s", strerror(errno));
     for (int k = 0; k < 3; ++k)
         pith_view_release(*arrays[k]);
@@ -114,17 +121,20 @@ pith_status pith_matrix_market_write(pith_queue *queue, FILE *stream, const pith
 {
     if (!queue || !stream || !matrix)
         return pith_refuse_null(!queue ? "queue" : !stream ? "stream" : "matrix");
-    return write_file(queue, stream, pith_matrix_describe(matrix));
+    return write_file(queue, stream, pith_matrix_describe(matrix), true);
+}
+
+pith_status pith_write_vector_part(pith_queue *queue, FILE *stream, pith_view *part, pith_index rows,
+                                   bool is_first)
+{
+    const pith_matrix_info column = {.rows = rows, .cols = 1, .entries = part->info.count, .values = part};
+    return write_file(queue, stream, &column, is_first);
 }
 
 pith_status pith_matrix_market_write_vector(pith_queue *queue, FILE *stream, pith_view *vector)
 {
     if (!queue || !stream || !vector)
         return pith_refuse_null(!queue ? "queue" : !stream ? "stream" : "vector");
-    const pith_index count = vector->info.count;
     const pith_status status = pith_check_array(__func__, queue, "vector", vector, PITH_SCALAR_TYPES);
-    return status ? status
-                  : write_file(
-                        queue, stream,
-                        &(pith_matrix_info){.rows = count, .cols = 1, .entries = count, .values = vector});
+    return status ? status : pith_write_vector_part(queue, stream, vector, vector->info.count, true);
 }

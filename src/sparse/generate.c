@@ -1,5 +1,6 @@
 /* Model matrices, made on the device. */
-#include "core/status.h"
+#include "sparse/generate.h"
+
 #include "sparse/generate_kernels.h"
 #include "sparse/matrix.h"
 
@@ -58,16 +59,16 @@ static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
     return status;
 }
 
-static pith_status check_generator(const char *caller, const pith_queue *queue, pith_generator generator,
-                                   pith_index size)
+pith_status pith_generator_rows(const char *caller, pith_generator generator, pith_index size,
+                                pith_index *rows)
 {
-    if (!queue)
-        return pith_refuse("%s: the queue is NULL", caller);
     if (generator < PITH_POISSON_2D || generator > PITH_RMAT)
         return pith_refuse("%s: there is no generator %d", caller, (int)generator);
     if (size < 0 || size > generators[generator].largest)
         return pith_refuse("%s: the size of %s must be 0 to %ld, not %ld", caller, generators[generator].name,
                            generators[generator].largest, size);
+    *rows = generator == PITH_RMAT ? (pith_index)1 << size
+                                   : size * size * (generator == PITH_POISSON_3D ? size : 1);
     return PITH_OK;
 }
 
@@ -90,14 +91,14 @@ static pith_status complete_options(const char *caller, pith_index rows, pith_ge
 pith_status pith_matrix_generate(pith_queue *queue, pith_generator generator, pith_index size,
                                  const pith_generator_options *options, pith_matrix **matrix)
 {
+    pith_index order = 0;
     pith_status status = pith_check_result(__func__, matrix);
     if (!status)
-        status = check_generator(__func__, queue, generator, size);
+        status =
+            queue ? pith_generator_rows(__func__, generator, size, &order) : pith_refuse_null("the queue");
     if (status)
         return status;
     const pith_grid grid = {.dimensions = generator == PITH_POISSON_3D ? 3 : 2, .side = (int32_t)size};
-    const pith_index order =
-        generator == PITH_RMAT ? (pith_index)1 << size : size * size * (grid.dimensions == 3 ? size : 1);
     pith_generator_options part = options ? *options : (pith_generator_options){0};
     status = complete_options(__func__, order, &part);
     if (!status)
