@@ -34,19 +34,6 @@ PITH_FUNCTION int run_length(int room, int left)
          j##_turn += pith_team_size(team), j += pith_team_size(team)) \
         if (j < (n))
 
-/* Within a few ulp, for a positive divisor and a root's argument that is 0 or above 1e-20. A GPU gets both
- * from its one fast instruction, where a CPU's exact ones are the faster. */
-PITH_FUNCTION float quick_quotient(float dividend, float divisor)
-{
-    const float root = pith_rsqrtf(divisor);
-    return PITH_ON_CPU ? dividend / divisor : dividend * root * root;
-}
-
-PITH_FUNCTION float quick_root(float x)
-{
-    return PITH_ON_CPU ? sqrtf(x) : x * pith_rsqrtf(x + 1e-30F);
-}
-
 /* Quads, which a GPU loads in one access. */
 typedef struct quad_f32 {
     alignas(16) float v[4];

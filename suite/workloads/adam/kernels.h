@@ -47,8 +47,8 @@ PITH_TEAM(adam_steps, team, (FIXED, int, eps_inside), (VALUE, adam_settings, s),
                 mean[k] = s.beta1 * mean[k] + to_mean[k];
                 square[k] = s.beta2 * square[k] + to_square[k];
                 const float corrected = square[k] * by.second;
-                const float gain =
-                    eps_inside ? pith_rsqrtf(corrected + s.eps) : 1 / (sqrtf(corrected) + s.eps);
+                const float gain = eps_inside ? pith_rsqrtf(corrected + s.eps)
+                                              : pith_fast_divf(1, pith_fast_sqrtf(corrected) + s.eps);
                 weight[k] -= s.lr * (mean[k] * by.first * gain + s.decay * weight[k]);
             }
         }

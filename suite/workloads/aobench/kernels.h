@@ -1,4 +1,3 @@
-#include "../angles.h"
 #include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
@@ -122,7 +121,7 @@ PITH_FUNCTION void sphere_cone(cones *c, int k, frame f, PITH_GLOBAL const float
 {
     const vector axis = minus(vector_at(sphere), f.origin);
     const float tangent_squared = dot(axis, axis) - sphere[3] * sphere[3];
-    const float tangent = sqrtf(fabsf(tangent_squared));
+    const float tangent = pith_fast_sqrtf(fabsf(tangent_squared));
     set_cone(c, k, f, axis, tangent_squared > 0 ? tangent : INFINITY);
 }
 
@@ -130,7 +129,7 @@ PITH_FUNCTION void plane_cone(cones *c, int k, frame f, PITH_GLOBAL const float 
 {
     const vector normal = vector_at(plane + 3);
     const float gap = dot(minus(vector_at(plane), f.origin), normal);
-    const float least_slope = fabsf(gap) > 1 ? fabsf(gap) / NEVER : PARALLEL;
+    const float least_slope = fabsf(gap) > 1 ? fabsf(gap) * (1 / NEVER) : PARALLEL;
     set_cone(c, k, f, scaled(normal, copysignf(1, gap)), gap != 0 ? least_slope : INFINITY);
 }
 
@@ -150,9 +149,11 @@ PITH_FUNCTION float draw(uint32_t *state)
 PITH_FUNCTION vector draw_direction(uint32_t *state)
 {
     const float spread = draw(state);
-    const bearing around = bearing_of(2 * draw(state));
-    const float radius = quick_root(spread);
-    return (vector){radius * around.cos, radius * around.sin, quick_root(1 - spread)};
+    /* Half a turn back, where the fast functions are at their best, and so with the radius negated. */
+    const float angle = (float)(2 * PITH_PI) * (draw(state) - 0.5F);
+    const float radius = -pith_fast_sqrtf(spread);
+    return (vector){radius * pith_fast_cosf(angle), radius * pith_fast_sinf(angle),
+                    pith_fast_sqrtf(1 - spread)};
 }
 
 PITH_TEAM(aobench_render, team, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),

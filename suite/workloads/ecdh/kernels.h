@@ -43,7 +43,7 @@ PITH_FUNCTION void invert(curve c, int32_t values[STRIP])
     while (busy) {
         busy = 0;
         for (int k = 0; k < STRIP; k++) {
-            const float quotient = truncf(quick_quotient(dividend[k] + 0.5F, divisor[k]));
+            const float quotient = truncf(pith_fast_divf(dividend[k] + 0.5F, divisor[k]));
             const float rest = dividend[k] - quotient * divisor[k];
             const float next = earlier[k] - quotient * coefficient[k];
             dividend[k] = divisor[k];

@@ -1,4 +1,3 @@
-#include "../angles.h"
 #include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
@@ -9,10 +8,42 @@ typedef struct ellipsoid {
     float flattening, semi_minor, second_eccentricity2;
 } ellipsoid;
 
+/* The cosine and the sine of an angle. */
+typedef struct bearing {
+    float cos, sin;
+} bearing;
+
+PITH_FUNCTION bearing bearing_of(float degrees)
+{
+    const float half_turns = degrees * (1.0F / 180);
+    return (bearing){pith_cospif(half_turns), pith_sinpif(half_turns)};
+}
+
+/* `from` turned by at most 0.03 radians. */
+PITH_FUNCTION bearing nudged(bearing from, float radians)
+{
+    const float cosine = 1 - 0.5F * radians * radians;
+    const float sine = radians - radians * radians * radians * (1.0F / 6);
+    return (bearing){from.cos * cosine - from.sin * sine, from.sin * cosine + from.cos * sine};
+}
+
+/* The angle of a unit vector whose sine is not negative, within 5e-7. It is the arcsine of the smaller part,
+ * so nothing is divided. */
+PITH_FUNCTION float radians_of(bearing b)
+{
+    const bool steep = b.sin > fabsf(b.cos);
+    const float x = steep ? b.cos : b.sin;
+    const float s = x * x;
+    const float tail = 0.0703664084F + s * (-0.0713151427F + s * 0.111500329F);
+    const float arc = x + x * s * (0.16663884F + s * (0.0758111383F + s * (0.0362957012F + s * tail)));
+    const float back = (steep ? (float)(PITH_PI / 2) : (float)PITH_PI) - arc;
+    return (steep | (b.cos < 0)) ? back : arc;
+}
+
 /* Normalising a vector keeps a pole on its own side, where the tangent of a rounded 90 degrees does not. */
 PITH_FUNCTION bearing reduced_latitude(float degrees, float flattening)
 {
-    const bearing phi = bearing_of(degrees * (1.0F / 180));
+    const bearing phi = bearing_of(degrees);
     const float x = phi.cos;
     const float y = (1 - flattening) * phi.sin;
     const float scale = pith_rsqrtf(x * x + y * y);
@@ -41,7 +72,7 @@ PITH_FUNCTION float refine_arc(arcs *a, int k, float f)
     const float sigma = radians_of((bearing){c, s});
     const float sin_alpha = a->cos_cos[k] * lambda.sin * per_s;
     const float q = 1 - sin_alpha * sin_alpha;
-    const float m = q > 0 ? c - quick_quotient(2 * a->sin_sin[k], q) : 0;
+    const float m = q > 0 ? c - pith_fast_divf(2 * a->sin_sin[k], q) : 0;
     const float weight = f / 16 * q * (4 + f * (4 - 3 * q));
     const float series = sigma + weight * s * (m + weight * c * (2 * m * m - 1));
     const float excess = (1 - weight) * f * sin_alpha * series;
@@ -90,7 +121,7 @@ PITH_TEAM(geodesic_distances, team, (VALUE, ellipsoid, earth), (VALUE, pith_inde
             a.cos_sin[k] = u1.cos * u2.sin;
             a.sin_cos[k] = u1.sin * u2.cos;
             a.sin_sin[k] = u1.sin * u2.sin;
-            const bearing longitude = bearing_of((pairs[k].v[3] - pairs[k].v[1]) * (1.0F / 180));
+            const bearing longitude = bearing_of(pairs[k].v[3] - pairs[k].v[1]);
             a.cos_longitude[k] = longitude.cos;
             a.sin_longitude[k] = longitude.sin;
             a.excess[k] = 0;

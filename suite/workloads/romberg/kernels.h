@@ -4,7 +4,7 @@ PITH_ALLOW_CONTRACTION;
 
 PITH_FUNCTION double integrand(double x)
 {
-    return exp(x) * sin(x);
+    return exp(x) * pith_sinpi(x * (1 / PITH_PI));
 }
 
 /* Turns the trapezoid rules into the diagonal of Romberg's table, a column at a time, and returns its end. */
