@@ -89,7 +89,8 @@ static void finish_at_exit(void)
 /* What has been recorded is the parent's to report, and another of its threads may have held the lock. */
 static void stop_in_child(void)
 {
-    began = failure_untold = false;
+    began = false;
+    failure_untold = false;
     pith_profiling = false;
 }
 
