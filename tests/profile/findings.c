@@ -64,14 +64,15 @@ static int by_track_and_time(const void *first, const void *second)
 
 static void assert_nested(span *spans, size_t count)
 {
-    const span *open[128];
+    enum { DEEPEST = 128 };
+    const span *open[DEEPEST];
     size_t depth = 0;
     qsort(spans, count, sizeof *spans, by_track_and_time);
     for (const span *next = spans; next < spans + count; ++next) {
         while (depth > 0 && (open[depth - 1]->track != next->track || open[depth - 1]->stop <= next->start))
             --depth;
         assert_true(depth == 0 || next->stop <= open[depth - 1]->stop);
-        assert_true(depth < COUNT(open));
+        assert_true(depth < DEEPEST);
         open[depth++] = next;
     }
 }

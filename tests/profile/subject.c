@@ -64,6 +64,19 @@ static void strided(void)
     pith_view_release(wide);
 }
 
+/* A device is still busy with the launches when the copy's call returns. */
+static void backlog(void)
+{
+    pith_view *x = view_of("x", MIB), *result;
+    check(pith_view_create_with(device, "result", PITH_I32, PITH_SHAPE(MIB),
+                                &(pith_view_options){.pinned = true}, &result));
+    for (int k = 0; k < 200; ++k)
+        check(increment(pith_device_queue(device), pith_range(0, MIB), x));
+    check(pith_copy(pith_device_queue(device), result, x));
+    pith_view_release(result);
+    pith_view_release(x);
+}
+
 static void careless(void)
 {
     pith_region_end();
@@ -162,9 +175,10 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"tidy", tidy},       {"strided", strided},      {"careless", careless},
-                {"threads", threads}, {"forks", forks},          {"labels", labels},
-                {"many", many_names}, {"early", finishes_early}, {"killed", killed}};
+    } ways[] = {{"tidy", tidy},         {"strided", strided}, {"backlog", backlog},
+                {"careless", careless}, {"threads", threads}, {"forks", forks},
+                {"labels", labels},     {"many", many_names}, {"early", finishes_early},
+                {"killed", killed}};
     if (count > 2)
         device = pith_host();
     else

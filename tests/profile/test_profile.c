@@ -141,18 +141,24 @@ static void a_tool_hears_what_kokkos_would_tell_it(void **state)
     append(&copy, "copy 524288 bytes from x in %s to result in %s\ncopied 3\n", like->own, like->pinned);
     append(&ending, "release small, 32 bytes of %s\nfinalize with 0 regions open\n", like->own);
 
-    for (int itself = 0; itself < 2; ++itself) {
-        shell(0, "%s KOKKOS_TOOLS_ARGS=' -a  b' KOKKOS_TOOLS_LIBS=" TOOL "';next.so' " SUBJECT " tidy",
-              itself ? "TOOL_FENCES_ITSELF=1" : "");
-        assert_contains(shell_out, "init 0 20240906 0\n1 setting, fencing 1\nargument -a\nargument b\n");
-        assert_contains(shell_out, "parallel_for pith_zero [x]");
-        assert_contains(shell_out, kernels.text);
-        assert_contains(shell_out, copy.text);
-        assert_contains(shell_out, ending.text);
-        assert_int_equal(occurrences(shell_out, "allocate "), 4);
-        assert_int_equal(occurrences(shell_out, "release "), 4);
-        assert_int_equal(occurrences(shell_out, "NULL"), 0);
-    }
+    shell(0, "KOKKOS_TOOLS_ARGS=' -a  b' KOKKOS_TOOLS_LIBS=" TOOL "';next.so' " SUBJECT " tidy");
+    assert_contains(shell_out, "init 0 20240906 0\n1 setting, fencing 1\nargument -a\nargument b\n");
+    assert_contains(shell_out, "parallel_for pith_zero [x]");
+    assert_contains(shell_out, kernels.text);
+    assert_contains(shell_out, copy.text);
+    assert_contains(shell_out, ending.text);
+    assert_int_equal(occurrences(shell_out, "allocate "), 4);
+    assert_int_equal(occurrences(shell_out, "release "), 4);
+    assert_int_equal(occurrences(shell_out, "NULL"), 0);
+}
+
+static void a_tool_can_fence_for_itself(void **state)
+{
+    (void)state;
+    if (!is_queued())
+        skip();
+    shell(0, "TOOL_FENCES_ITSELF=1 KOKKOS_TOOLS_LIBS=" TOOL " " SUBJECT " backlog");
+    assert_contains(shell_out, "copied 200\n");
 }
 
 int main(void)
@@ -162,6 +168,7 @@ int main(void)
                                        profile_test(a_strided_copy_is_one_copy),
                                        profile_test(a_program_may_leave_everything_open),
                                        profile_test(threads_work_at_once),
-                                       profile_test(a_tool_hears_what_kokkos_would_tell_it)};
+                                       profile_test(a_tool_hears_what_kokkos_would_tell_it),
+                                       profile_test(a_tool_can_fence_for_itself)};
     return test_run_on_device(tests, COUNT(tests));
 }
