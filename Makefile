@@ -21,6 +21,7 @@ demo:
 
 test:
 	@scripts/need-packages build test
+	@scripts/need-python || echo "The report's tests will be skipped."
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
@@ -38,6 +39,7 @@ bench:
 lint:
 	@scripts/need-packages build test lint
 	@$(configure) -DPITH_BUILD_TESTS=ON
+	scripts/lint-python
 	git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
 	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
 		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics

@@ -1,7 +1,13 @@
 add_executable(pith_command
     backends.c command.c devices.c document.c journal.c list.c main.c plan.c run.c sweep.c table.c terminal.c
-    compare.c comparison.c comparison_table.c
+    compare.c comparison.c comparison_table.c report.c
     matrix.c matrix_input.c solve.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith_command PRIVATE pith_workloads)
 pith_strict(pith_command)
+
+# `pith report` looks for its Python package where it is installed, and then in the source.
+set_source_files_properties(report.c PROPERTIES COMPILE_DEFINITIONS "REPORT_SOURCE=\"${PROJECT_SOURCE_DIR}/report\"")
+install(TARGETS pith_command RUNTIME DESTINATION bin)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/report" DESTINATION share/pith
+    PATTERN .venv EXCLUDE PATTERN __pycache__ EXCLUDE)

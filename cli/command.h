@@ -36,7 +36,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, list_command, run_command, matrix_command, solve_command;
-extern const command compare_command;
+extern const command compare_command, report_command;
 
 /* Options that mean the same in every command that has them. */
 extern const option backend_option, threads_option, json_option;

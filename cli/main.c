@@ -7,8 +7,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, &list_command,   &run_command,
-                                          &compare_command, &matrix_command, &solve_command};
+static const command *const commands[] = {&devices_command, &list_command,   &run_command,  &compare_command,
+                                          &report_command,  &matrix_command, &solve_command};
 enum { COMMANDS = sizeof commands / sizeof(const command *) };
 
 static outcome print_help(void)
