@@ -30,10 +30,10 @@ set_target_properties(pith_library PROPERTIES OUTPUT_NAME pith
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 target_sources(pith_library PRIVATE
-    algorithms/operands.c algorithms/prefix_sum.c algorithms/random.c algorithms/sort.c
+    algorithms/operands.c algorithms/prefix_sum.c algorithms/random.c algorithms/sort/sort.c algorithms/sort/spans.c algorithms/sort/tiles.c
     vector/permute.c vector/reduction.c vector/update.c)
 pith_add_kernels(pith_library
-    algorithms/prefix_sum_kernels.h algorithms/random_kernels.h algorithms/sort_kernels.h
+    algorithms/prefix_sum_kernels.h algorithms/random_kernels.h algorithms/sort/spans_kernels.h algorithms/sort/tiles_kernels.h
     vector/permute_kernels.h vector/reduction_kernels.h vector/update_kernels.h)
 
 target_sources(pith_library PRIVATE

@@ -92,7 +92,7 @@ static void every_key_with_every_value(void **state)
 static void lengths_around_tiles_and_spans(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {0, 1, 2, 33, 383, 384, 385, 3072, 3073, 8193};
+    const pith_index lengths[] = {0, 1, 2, 32, 33, 239, 240, 241, 960, 961, 4097, 10240, 10241};
     for (size_t k = 0; k < COUNT(lengths); ++k)
         expect_sorted(PITH_U32, lengths[k], masked_keys(PITH_U32, lengths[k], 0x3ff), PITH_I32);
 }
@@ -106,7 +106,7 @@ static void shared_digits_are_skipped_correctly(void **state)
         expect_sorted(PITH_I64, 600, masked_keys(PITH_I64, 600, masks[k]), PITH_U64);
 }
 
-/* Long enough that a GPU's teams each take several tiles, and that a CPU's cache does not hold it. */
+/* Long enough that a GPU has more tiles than it runs at once, and that a CPU's cache does not hold it. */
 static void a_long_array(void **state)
 {
     (void)state;
@@ -125,6 +125,35 @@ static void long_runs_of_few_keys(void **state)
     const pith_index n = pith_device_describe(test_device)->host_memory ? 600011 : 601;
     for (size_t k = 0; k < COUNT(masks); ++k)
         expect_sorted(PITH_I64, n, masked_keys(PITH_I64, n, masks[k]), k % 2 ? PITH_U32 : PITH_U64);
+}
+
+/* Most keys tie in their highest digits that vary, in runs of every length and again within the runs. */
+static void keys_of_every_magnitude(void **state)
+{
+    (void)state;
+    const pith_index n = test_backend_is("check") ? 601 : 200003;
+    uint64_t *wide = masked_keys(PITH_U64, n, UINT64_MAX);
+    uint32_t *narrow = masked_keys(PITH_U32, n, UINT64_MAX);
+    for (pith_index i = 0; i < n; ++i) {
+        wide[i] >>= wide[i] % 64;
+        narrow[i] >>= narrow[i] % 32;
+    }
+    expect_sorted(PITH_F64, n, wide, PITH_I64);
+    expect_sorted(PITH_U32, n, narrow, PITH_I32);
+}
+
+static void long_values_need_only_a_words_alignment(void **state)
+{
+    (void)state;
+    typedef struct {
+        float x, y;
+    } point;
+    pith_view *words = test_view(PITH_F32, PITH_SHAPE(7), (float[]){9, 1, 2, 3, 4, 5, 6}), *values;
+    assert_ok(pith_view_reinterpret(test_slice(words, PITH_SLICES(pith_span(1, 7))), PITH_TYPE(point),
+                                    PITH_SHAPE(3), &values));
+    assert_ok(pith_sort_by_key(test_queue, test_view(PITH_I32, PITH_SHAPE(3), (int32_t[]){2, 0, 1}), values));
+    pith_view_release(values);
+    assert_memory_equal(test_read(words), ((float[]){9, 3, 4, 5, 6, 1, 2}), 7 * sizeof(float));
 }
 
 static void zeros_are_equal_and_nans_come_last(void **state)
@@ -219,6 +248,8 @@ int main(void)
         cmocka_unit_test(shared_digits_are_skipped_correctly),
         cmocka_unit_test(a_long_array),
         cmocka_unit_test(long_runs_of_few_keys),
+        cmocka_unit_test(keys_of_every_magnitude),
+        cmocka_unit_test(long_values_need_only_a_words_alignment),
         cmocka_unit_test(zeros_are_equal_and_nans_come_last),
         cmocka_unit_test(a_slice_is_sorted_alone_and_again_without_allocating),
         cmocka_unit_test(threads_may_share_a_queue),

@@ -1,0 +1,168 @@
+/* The radix sort of a device with lanes. A survey counts every digit of every key. After it, each pass reads
+ * and writes the keys once: a team sorts a tile in scratch, so that neighbouring lanes write neighbours, and
+ * learns where its keys belong from what the teams of earlier tiles have posted.
+ *
+ * A digit that all keys share is skipped. The host never learns which those are, since it would have to wait,
+ * so each kernel works out whether the keys are now in the caller's array or in the spare one. */
+#ifndef PITH_ALGORITHMS_SORT_TILES_KERNELS_H
+#define PITH_ALGORITHMS_SORT_TILES_KERNELS_H
+
+#include "algorithms/sort/keys.h"
+
+/* The most keys that one lane holds in registers. */
+#define PITH_LANE_KEYS 48
+
+/* The ledger's first word says which digits vary. A page follows for each pass over each
+ * portion of the keys: where the portion's keys of each digit begin, and then the next tile to hand out. */
+#define PITH_PAGE_WORDS (PITH_DIGITS + 1)
+
+/* A tile posts a word for each digit: first its own count and later, with the TOTAL bit, the count of its
+ * portion so far. The top bit alternates from pass to pass, so that nothing is cleared between them. */
+#define PITH_POST_TOTAL 0x40000000U
+#define PITH_POST_TURN 0x80000000U
+
+/* Posts that a lane reads at once. As many unused rows precede the first tile's. */
+#define PITH_LOOK_BACK 8
+
+/* What goes with a key. A value of 8 bytes may be aligned to only 4. */
+#define PITH_NO_VALUES 0
+#define PITH_WORD_VALUES 1
+#define PITH_LONG_VALUES 2
+#define PITH_SPLIT_VALUES 3
+
+/* One pass over one portion, which is short enough for a post to count its keys. */
+typedef struct pith_sweep {
+    pith_index count;      /* of all the keys */
+    pith_index first_tile; /* of the portion */
+    int32_t shift, page;
+} pith_sweep;
+
+/* A team's tables in scratch. */
+typedef struct pith_tile_tables {
+    PITH_SCRATCH uint32_t *tallies; /* a row of digits for each member */
+    PITH_SCRATCH uint32_t
+        *runs; /* each digit's count in the high half, and its start in the tile in the low */
+    PITH_SCRATCH int64_t *shifts;    /* the key at place j of the sorted tile belongs at shifts[digit] + j */
+    PITH_SCRATCH uint32_t *allotted; /* places that runs have taken so far */
+} pith_tile_tables;
+
+PITH_FUNCTION int pith_thread_count(pith_team team)
+{
+    return pith_team_size(team) * pith_vector_length(team);
+}
+
+PITH_FUNCTION int pith_thread_rank(pith_team team)
+{
+    return pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team);
+}
+
+PITH_FUNCTION uint64_t pith_read_value(int kind, PITH_GLOBAL const uint32_t *values, pith_index i)
+{
+    return kind == PITH_NO_VALUES     ? 0
+           : kind == PITH_WORD_VALUES ? values[i]
+           : kind == PITH_LONG_VALUES ? ((PITH_GLOBAL const uint64_t *)values)[i]
+                                      : values[2 * i] | (uint64_t)values[2 * i + 1] << 32;
+}
+
+PITH_FUNCTION void pith_write_value(int kind, PITH_GLOBAL uint32_t *values, pith_index i, uint64_t value)
+{
+    if (kind == PITH_WORD_VALUES) {
+        values[i] = (uint32_t)value;
+    } else if (kind == PITH_LONG_VALUES) {
+        ((PITH_GLOBAL uint64_t *)values)[i] = value;
+    } else if (kind == PITH_SPLIT_VALUES) {
+        values[2 * i] = (uint32_t)value;
+        values[2 * i + 1] = (uint32_t)(value >> 32);
+    }
+}
+
+/* Gives each digit a run of the tile, and each member in turn its part of the run, whose start replaces the
+ * member's tally. The runs may lie in any order, so no member waits for another. Posts each digit's count. */
+PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile_tables tables, PITH_GLOBAL uint32_t *posts,
+                                   uint32_t flags)
+{
+    const int members = pith_team_size(team);
+    for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
+        uint32_t count = 0;
+        PITH_UNROLL
+        for (int m = 0; m < members; ++m)
+            count += tables.tallies[m * PITH_DIGITS + digit];
+        pith_atomic_store(&posts[digit], count | flags);
+
+        uint32_t total, start = 0, first = 0;
+        PITH_VECTOR_SCAN(team, SUM, uint32_t, total, last, lane, pith_vector_length(team)) {
+            start = total;
+            total += count;
+        }
+        PITH_VECTOR_SINGLE(team)
+            first = pith_atomic_add(tables.allotted, total);
+        PITH_VECTOR_BROADCAST(team, uint32_t, first, 0);
+        start += first;
+        tables.runs[digit] = count << 16 | start;
+        PITH_UNROLL
+        for (int m = 0; m < members; ++m) {
+            const uint32_t tally = tables.tallies[m * PITH_DIGITS + digit];
+            tables.tallies[m * PITH_DIGITS + digit] = start;
+            start += tally;
+        }
+    }
+}
+
+/* Every lane brings a digit, and takes the next place of its run, in the order of the lanes. */
+PITH_FUNCTION uint32_t pith_take_place(pith_team team, PITH_SCRATCH uint32_t *cursors, uint32_t digit)
+{
+    const uint32_t lower =
+        pith_vector_match(team, digit, PITH_DIGIT_BITS) & ((1U << pith_vector_rank(team)) - 1);
+    const uint32_t place = cursors[digit] + (uint32_t)pith_popcount32(lower);
+    pith_vector_barrier(team);
+    pith_atomic_add(&cursors[digit], 1U);
+    pith_vector_barrier(team);
+    return place;
+}
+
+/* The keys of one digit in the portion's earlier tiles. Tiles are handed out in order to teams that are
+ * already running, and each posts its count before it waits for any other, so the wait ends. */
+PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *post, uint32_t turn)
+{
+    for (uint32_t sum = 0;;) {
+        uint32_t seen[PITH_LOOK_BACK], last = 0, further = sum;
+        PITH_UNROLL
+        for (pith_index k = 0; k < PITH_LOOK_BACK; ++k)
+            seen[k] = pith_atomic_load(post - (k + 1) * PITH_DIGITS);
+        PITH_UNROLL
+        for (int k = 0; k < PITH_LOOK_BACK; ++k) {
+            if (last < PITH_POST_TOTAL) {
+                last = seen[k] ^ turn;
+                further += last;
+            }
+        }
+        if (last >= PITH_POST_TURN) /* not posted yet */
+            continue;
+        if (last >= PITH_POST_TOTAL)
+            return further - PITH_POST_TOTAL;
+        sum = further;
+        post -= (pith_index)PITH_LOOK_BACK * PITH_DIGITS;
+    }
+}
+
+/* Fills in the shifts, and posts the totals. The portion's last tile fills in the next portion's page. */
+PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile_tables tables, pith_index tile,
+                                   PITH_GLOBAL uint32_t *posts, uint32_t turn,
+                                   PITH_GLOBAL const uint64_t *page, PITH_GLOBAL uint64_t *next_page)
+{
+    for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
+        const uint64_t place = page[digit];
+        const uint32_t before = tile == 0 ? 0 : pith_look_back(&posts[digit], turn);
+        const uint32_t through = before + (tables.runs[digit] >> 16);
+        pith_atomic_store(&posts[digit], through | turn | PITH_POST_TOTAL);
+        tables.shifts[digit] = (int64_t)(place + before) - (tables.runs[digit] & 0xffff);
+        if (tile == pith_league_size(team) - 1)
+            next_page[digit] = place + through;
+    }
+}
+
+#define PITH_GENERIC_FILE "algorithms/sort/tiles_generic.h"
+#define PITH_GENERIC_TYPES (PITH_WITH_U32 | PITH_WITH_U64)
+#include <pith/generic.h>
+
+#endif
