@@ -112,32 +112,38 @@ PITH_FUNCTION uint32_t pith_ballot_(pith_group_ lanes, bool condition)
     return lanes.size_ == 32 ? threads : (threads & lanes.mask_) >> (pith_thread_() % 32 - lanes.rank_);
 }
 
-/* The threads of `mask` in whose `word` the one `bit` is as it is in the caller's. `ones` is -1, but the
+/* The threads of the warp in whose `word` the one `bit` is as it is in the caller's. `ones` is -1, but the
  * compiler must not know it: the complement is then a multiply-add, on a unit that the votes leave idle. */
-PITH_FUNCTION uint32_t pith_agreeing_(uint32_t mask, uint32_t word, uint32_t bit, uint32_t ones)
+PITH_FUNCTION uint32_t pith_agreeing_(uint32_t word, uint32_t bit, uint32_t ones)
 {
-    uint32_t threads = mask;
+    uint32_t threads = ones;
     PITH_PTX_(("{ .reg .pred set; .reg .b32 vote; and.b32 vote, %1, %2; setp.ne.u32 set, vote, 0;"
-               "vote.sync.ballot.b32 vote, set, %3; @!set mad.lo.s32 vote, vote, %4, %4; mov.b32 %0, vote; }"
-               : "=r"(threads) : "r"(word), "r"(bit), "r"(mask), "r"(ones)));
+               "vote.sync.ballot.b32 vote, set, -1; @!set mad.lo.s32 vote, vote, %3, %3; mov.b32 %0, vote; }"
+               : "=r"(threads) : "r"(word), "r"(bit), "r"(ones)));
     return threads;
 }
 
-/* A vote for each bit, since the instruction for this takes a turn for each distinct word. */
+/* The instruction for this takes a turn for each distinct word, so a whole warp votes on each bit instead.
+ * Part of a warp must not: ptxas 13.0 then runs out of predicates. */
 PITH_FUNCTION uint32_t pith_match_(pith_group_ lanes, uint32_t word, int bits)
 {
-    uint32_t threads = lanes.mask_, ones = ~0U;
+    uint32_t threads = ~0U, ones = ~0U;
     if (lanes.size_ == 1)
         return 1;
+    if (lanes.size_ < 32) {
+        PITH_PTX_(("match.any.sync.b32 %0, %1, %2;"
+                   : "=r"(threads) : "r"(word & (uint32_t)(((uint64_t)1 << bits) - 1)), "r"(lanes.mask_)));
+        return (threads & lanes.mask_) >> (pith_thread_() % 32 - lanes.rank_);
+    }
     PITH_PTX_(("{ .reg .b32 above; mov.b32 above, %%lanemask_gt; mov.b32 %0, %%lanemask_le;"
                "or.b32 %0, %0, above; }" : "=r"(ones)));
     PITH_UNROLL
     for (int bit = 0; bit < bits; bit += 2) {
-        const uint32_t even = pith_agreeing_(lanes.mask_, word, 1U << bit, ones);
-        const uint32_t odd = bit + 1 < bits ? pith_agreeing_(lanes.mask_, word, 2U << bit, ones) : even;
+        const uint32_t even = pith_agreeing_(word, 1U << bit, ones);
+        const uint32_t odd = bit + 1 < bits ? pith_agreeing_(word, 2U << bit, ones) : even;
         PITH_PTX_(("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(threads) : "r"(even), "r"(odd))); /* all three */
     }
-    return lanes.size_ == 32 ? threads : threads >> (pith_thread_() % 32 - lanes.rank_);
+    return threads;
 }
 /* clang-format on */
 
