@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
 from . import words
 from .results import PITH, Case, Machine, Run, Series, Value
@@ -10,6 +11,7 @@ IMPLEMENTATIONS = {
     PITH: "Pith",
     "cub": "CUB",
     "cublas": "cuBLAS",
+    "cuda-driver": "CUDA driver",
     "cusparse": "cuSPARSE",
     "hecbench": "HeCBench",
     "kokkos": "Kokkos",
@@ -51,24 +53,26 @@ class Names:
         """The thread counts of the `usual` series go without saying."""
         self._usual = set(usual)
         every = dict.fromkeys(run.series for run in runs)
-        self.machines = {machine: k for k, machine in enumerate(dict.fromkeys(s.machine for s in every), 1)}
+        self.machines = {
+            machine: ascii_uppercase[k % 26] * (k // 26 + 1)
+            for k, machine in enumerate(dict.fromkeys(s.machine for s in every))
+        }
         self._devices: dict[tuple[Machine, str], set[str]] = {}
         for series in every:
             self._devices.setdefault((series.machine, series.backend), set()).add(series.device)
 
     def machine(self, machine: Machine) -> str:
-        return (
-            f"machine {self.machines[machine]}" if len(self.machines) > 1 and machine in self.machines else ""
-        )
+        """Its letter; empty if there is only one."""
+        return self.machines.get(machine, "") if len(self.machines) > 1 else ""
 
     def device(self, series: Series, threads: bool = True) -> str:
-        """As "cuda", or "openmp (4 threads, machine 2)"."""
+        """As "cuda", or "openmp (4 threads, B)" on the second of several machines."""
         details = []
         if len(self._devices[series.machine, series.backend]) > 1:
             details.append(series.device)
         if threads and series.units and replace(series, implementation=PITH) not in self._usual:
             details.append(words.count(series.units, "thread" if series.backend == "openmp" else "unit"))
-        if sum(backend == series.backend for _, backend in self._devices) > 1:
+        if self.machine(series.machine):
             details.append(self.machine(series.machine))
         return f"{series.backend} ({', '.join(details)})" if details else series.backend
 

@@ -80,6 +80,7 @@ class Study:
     """All the files of a report.
 
     runs      every run, with repeats folded
+    home      the place in `files` of each run
     own       those of Pith
     suite     those of them from files without peers, which have sizes and cases of their own; or else all
     series    the devices that stand side by side, each with the thread count that ran the most workloads
@@ -92,6 +93,8 @@ class Study:
         self.runs = distinct(run for file in files for run in file.runs)
         if not self.runs:
             raise RefusalError("the files hold no results")
+        self.home = {run: k for k, file in enumerate(files) for run in file.runs}
+        self._breadth = [len({run.case.family for run in file.runs}) for file in files]
         self.own = [run for run in self.runs if run.series.implementation == PITH]
         self.suite = distinct(run for file in files if not file.has_peers for run in file.runs) or self.own
         devices = self._devices()
@@ -109,19 +112,17 @@ class Study:
     def leading(self, runs: Iterable[Run]) -> dict[Case, list[Run]]:
         """One case for each workload and variant, with its runs on `series`.
 
-        It is the case that the most devices ran with a check, then the most at all, then the largest.
+        It is the case that the most devices ran with a check, then the most at all, then that of the file
+        with the most workloads, then the largest.
         """
         cases = grouped((run for run in runs if run.series in self.series), lambda run: run.case)
         families = grouped(cases, lambda case: case.family)
 
-        def merit(case: Case) -> tuple[int, int, float, float]:
+        def merit(case: Case) -> tuple[float, ...]:
             group = cases[case]
-            return (
-                sum(r.verified or not r.timing for r in group),
-                len(group),
-                group[0].bytes,
-                group[0].operations,
-            )
+            checks = sum(run.verified or not run.timing for run in group)
+            breadth = max(self._breadth[self.home[run]] for run in group)
+            return checks, len(group), breadth, group[0].bytes, group[0].operations
 
         return {case: cases[case] for case in (max(family, key=merit) for family in families.values())}
 
@@ -138,14 +139,14 @@ class Study:
     def _peer_pairs(self) -> Iterable[tuple[Run, Run]]:
         """A peer meets Pith's run from its own file, and failing that from another of the same machine."""
         anywhere = grouped(self.own, lambda run: run.case)
-        home = {run: file for file in self.files for run in file.runs}
+        home = self.home
         at_home = grouped(
-            (run for run in home if run.series.implementation == PITH), lambda run: (id(home[run]), run.case)
+            (run for run in home if run.series.implementation == PITH), lambda run: (home[run], run.case)
         )
         for peer in self.runs:
             if peer.series.implementation == PITH:
                 continue
-            for candidates in (at_home.get((id(home[peer]), peer.case), []), anywhere.get(peer.case, [])):
+            for candidates in (at_home.get((home[peer], peer.case), []), anywhere.get(peer.case, [])):
                 wanted = replace(peer.series, implementation=PITH)
                 rivals = [r for r in candidates if wanted in (r.series, replace(r.series, units=0))]
                 if rivals:

@@ -56,6 +56,9 @@ def exact(value: float | str) -> str:
         power = round(math.log(value, base))
         if base**power == value:
             return str(base) + str(power).translate(SUPERSCRIPTS)
+    digit, _, tens = f"{value:.0e}".partition("e+")
+    if value >= 1e6 and float(f"{value:.0e}") == value:
+        return f"{digit}×10{str(int(tens)).translate(SUPERSCRIPTS)}"
     return repr(value).removesuffix(".0")
 
 

@@ -79,6 +79,13 @@ class Findings(unittest.TestCase):
         self.assertEqual(said["sizes"], "For a, cuda is the fastest from n=10.")
         self.assertEqual(said["threads"], "The speed-up from 2 to 16 threads is 8.00× for a.")
 
+    def test_a_sweep_does_not_displace_the_suite_from_the_overview(self) -> None:
+        suite = document(run("a", "cuda", 1, 50), run("b", "cuda", 2))
+        sweep = document(run("a", "cuda", 0.1, 10), run("a", "cuda", 9, 100))
+        self.assertEqual(
+            headlines(sweep, suite)["time"], "Times run from 1 s for a on cuda to 2 s for b on cuda."
+        )
+
     def test_words(self) -> None:
         self.assertEqual(
             [words.times(x) for x in (0.999, 1, 9.999, 1234)], ["0.99×", "1.00×", "10.0×", "1,234×"]
@@ -87,5 +94,6 @@ class Findings(unittest.TestCase):
             [words.seconds(x) for x in (999.7e-6, 61.83e-6, 2000)], ["1 ms", "61.8 µs", "2,000 s"]
         )
         self.assertEqual(
-            [words.exact(x) for x in (1e6, 2.0**20, 1000001.0, 0.4)], ["10⁶", "2²⁰", "1000001", "0.4"]
+            [words.exact(x) for x in (1e6, 2e7, 2.0**20, 1000001.0, 0.4)],
+            ["10⁶", "2×10⁷", "2²⁰", "1000001", "0.4"],
         )

@@ -13,6 +13,7 @@ MOST_ROWS = 180
 PITCH, LEAST_PITCH, MOST_PITCH = 1.55, 1.3, 2.9  # of rows, in ems
 TWO_LINES = 2.8
 AXIS_HEIGHT = 1.9
+TALL = 36  # rows in a column, from which it has a scale above it as well
 GAP = 2
 
 
@@ -57,10 +58,12 @@ class RowChart(Chart):
     pitch: float = PITCH
 
     def plot_height(self, width: float, font: Font) -> float:
-        rows = min(len(self.rows), MOST_ROWS)
-        return (math.ceil(rows / self._columns(width, font)) * self.pitch + AXIS_HEIGHT) * font.size
+        length = math.ceil(min(len(self.rows), MOST_ROWS) / self._columns(width, font))
+        return (length * self.pitch + AXIS_HEIGHT * (2 if length >= TALL else 1)) * font.size
 
     def plot(self, canvas: Canvas, box: Box, font: Font) -> None:
+        tall = box.height > (TALL * self.pitch + AXIS_HEIGHT) * font.size
+        box = box.inset(top=AXIS_HEIGHT * font.size if tall else 0)
         columns = box.columns(self._columns(box.width, font), GAP * font.size)
         height = box.height - AXIS_HEIGHT * font.size
         rows = abridged(
@@ -79,7 +82,10 @@ class RowChart(Chart):
         for k, column in enumerate(columns):
             part = rows[k * length : (k + 1) * length]
             if part:
-                self._draw_column(canvas, replace(column, height=pitch * len(part)), part, margins, font)
+                axes = self._draw_column(
+                    canvas, replace(column, height=pitch * len(part)), part, margins, font
+                )
+                axes.tick_params(labeltop=tall)
 
     def _columns(self, width: float, font: Font) -> int:
         fitting = int((width / font.size + GAP) / (self.column_width + GAP))
@@ -87,7 +93,7 @@ class RowChart(Chart):
 
     def _draw_column(
         self, canvas: Canvas, box: Box, rows: Sequence[Row], margins: tuple[float, float], font: Font
-    ) -> None:
+    ) -> Axes:
         pitch = box.height / len(rows)
         padding = 0.35 * font.size
         canvas.fill([Box(box.x, box.y + k * pitch, box.width, pitch) for k in range(0, len(rows), 2)], BAND)
@@ -111,6 +117,7 @@ class RowChart(Chart):
         if self.reference is not None:
             axes.axvline(self.reference, color=MUTED, linewidth=1, zorder=1.8)
         _draw_marks(axes, rows, font)
+        return axes
 
 
 def _draw_marks(axes: Axes, rows: Sequence[Row], font: Font) -> None:

@@ -64,11 +64,19 @@ def _overview(study: Study, palette: Palette, ratios: Sequence[Ratio]) -> RowCha
             Mark(r.value, replace(_style(r, palette), scale=0.8), lane=lanes[k % 3])
             for k, r in enumerate(c.ratios)
         ]
-        return Row(_rival(study, c), [*marks, Mark(c.mean, MEAN)], *_note(c.mean, c.verified))
+        return Row(
+            names.implementation(c.baseline.implementation),
+            [*marks, Mark(c.mean, MEAN)],
+            *_note(c.mean, c.verified),
+        )
 
-    devices = dict.fromkeys(
-        (study.names.device(c.subject, threads=False), palette[c.subject]) for c in study.peers
-    )
+    groups = grouped(study.peers, lambda comparison: comparison.subject)
+    rows = [
+        line
+        for series, group in groups.items()
+        for line in (Row(f"On {study.names.device(series)}", bold=True), *map(row, group))
+    ]
+    devices = dict.fromkeys((study.names.device(series, threads=False), palette[series]) for series in groups)
     legend = [(f"a case on {device}", style) for device, style in devices]
     legend += [SLOWER_KEY] * any(ratio.value < 1 for ratio in ratios)
     return RowChart(
@@ -79,12 +87,11 @@ def _overview(study: Study, palette: Palette, ratios: Sequence[Ratio]) -> RowCha
             ("geometric mean, written at the right", replace(MEAN, scale=1.8)),
             *_unchecked_key(ratios),
         ],
-        rows=[row(comparison) for comparison in study.peers],
+        rows=rows,
         scale=_scale(ratios),
         reference=1,
         least_rows=24,
-        pitch=2.2,
-        label_share=0.52,
+        pitch=2,
     )
 
 
@@ -224,7 +231,7 @@ def wins_and_losses(study: Study, palette: Palette) -> Section | None:
             name=name,
             title=title,
             legend=_unchecked_key(shown),
-            rows=[replace(_bar(what(r), r, palette), below=f"against {rivals[r]}") for r in shown],
+            rows=[replace(_bar(what(r), r, palette), below=f"vs {rivals[r]}") for r in shown],
             scale=_scale(shown),
             reference=1,
             label_share=0.56,

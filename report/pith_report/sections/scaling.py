@@ -1,5 +1,6 @@
 """Sweeps: over a parameter, and over the thread count."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -42,9 +43,13 @@ class Sweep:
         return "time", lambda run: run.seconds, words.seconds
 
 
+def _curve(study: Study, runs: Sequence[Run]) -> list[Run]:
+    """The runs that were swept within a file, or else three or more from files of their own."""
+    per_file = Counter(study.home[run] for run in runs)
+    return [run for run in runs if per_file[study.home[run]] > 1] or (list(runs) if len(runs) > 2 else [])
+
+
 def _sweeps(study: Study) -> Iterable[Sweep]:
-    """Two values make a sweep if one file has both; otherwise any two sizes of the suite would."""
-    home = {run: k for k, file in enumerate(study.files) for run in file.runs}
     others: dict[tuple[str, Case], list[tuple[float, Run]]] = {}
     for run in study.suite:
         for name, value in run.case.params:
@@ -55,11 +60,7 @@ def _sweeps(study: Study) -> Iterable[Sweep]:
         curves = grouped(
             (run for _, run in sorted(points, key=lambda point: point[0])), lambda run: run.series
         )
-        kept = {
-            s: runs
-            for s, runs in curves.items()
-            if len(runs) > 2 or (len(runs) == 2 and home[runs[0]] == home[runs[1]])
-        }
+        kept = {series: curve for series, runs in curves.items() if (curve := _curve(study, runs))}
         if kept:
             yield Sweep(name, kept)
 

@@ -61,7 +61,7 @@ def _device_row(study: Study, series: Series) -> Sequence[str | Cell]:
 def machines(study: Study) -> Section:
     hosts = [
         (
-            *[str(number)] * (len(study.names.machines) > 1),
+            letter,
             m.cpu,
             str(m.cores or ""),
             words.size(m.memory_bytes) if m.memory_bytes else "",
@@ -69,9 +69,9 @@ def machines(study: Study) -> Section:
             m.compiler,
             m.commit or "unknown",
         )
-        for m, number in study.names.machines.items()
+        for m, letter in study.names.machines.items()
     ]
-    headings = ("Machine", "Processor", "Cores", "Memory", "System", "Compiler", "Commit")[len(hosts) == 1 :]
+    headings = ("Machine", "Processor", "Cores", "Memory", "System", "Compiler", "Commit")
     devices = [_device_row(study, series) for series in (*study.series, *study.left_out)]
     skipped = list(dict.fromkeys((o.backend, o.reason) for file in study.files for o in file.skipped))
     return Section(
@@ -79,7 +79,7 @@ def machines(study: Study) -> Section:
         "Machines",
         f"The results come from {words.count(len(devices), 'back end')} "
         f"on {words.count(len(hosts), 'machine')}.",
-        ["Each build of Pith counts as a machine of its own."]
+        ["Each build counts as a machine of its own."]
         * (len(hosts) > len({m.cpu for m in study.names.machines})),
         tables=[
             Table("Hosts and builds", headings, hosts),
@@ -131,15 +131,14 @@ def method(study: Study) -> Section:
     if leading < cases:
         sentences.append(
             f"Figures across devices show {leading:,} of {cases:,} cases: for each workload and variant, "
-            "the largest that the most devices ran with a check."
+            "the one that the most devices ran with a check."
         )
     runs = words.count(len(study.runs), "run")
     headline = f"This report is computed from {runs} in {words.count(len(study.files), 'file')}."
     files = [
-        (file.name, file.date, study.names.machine(file.machine), f"{len(file.runs):,}")
-        for file in study.files
+        (f.name, f.date, study.names.machines.get(f.machine, ""), f"{len(f.runs):,}") for f in study.files
     ]
-    table = Table("Files", ("File", "Date", "", "Runs"), files, numeric=(3,), folded=True)
+    table = Table("Files", ("File", "Date", "Machine", "Runs"), files, numeric=(3,), folded=True)
     return Section("method", "Method", headline, sentences, tables=[table])
 
 
