@@ -21,6 +21,7 @@ struct findings {
     problem problem;
     suspect suspects[MAX_VERIFIED];
     int count;
+    void **remembered; /* by reference_once, for later passes */
 };
 
 #define FOR_SUSPECTS(s, found) \
@@ -101,6 +102,13 @@ void *reference_memory(findings *found, pith_index count, size_t size)
     return NULL;
 }
 
+const void *reference_once(findings *found, pith_index count, size_t size, reference *compute)
+{
+    if (!*found->remembered && (*found->remembered = reference_memory(found, count, size)))
+        compute(&found->problem, *found->remembered);
+    return *found->remembered;
+}
+
 static bool same_outputs(const problem *p, const problem *other)
 {
     enum { PIECE = 1 << 20 };
@@ -119,11 +127,12 @@ static bool same_outputs(const problem *p, const problem *other)
 void verify_together(const problem *const *problems, int count, phrase *faults)
 {
     bool judged[MAX_VERIFIED] = {false};
+    void *remembered = NULL;
     for (int leader = 0; leader < count; leader++) {
         if (judged[leader])
             continue;
         _Atomic bool outputs_read = false;
-        findings found = {.problem = *problems[leader], .count = count - leader};
+        findings found = {.problem = *problems[leader], .count = count - leader, .remembered = &remembered};
         found.problem.outputs_read = &outputs_read;
         for (int k = leader; k < count; k++)
             found.suspects[k - leader] = (suspect){problems[k], .first = judged[k] ? -1 : INT64_MAX};
@@ -137,6 +146,7 @@ void verify_together(const problem *const *problems, int count, phrase *faults)
             }
         }
     }
+    free(remembered);
 }
 
 outcome verify(const problem *p)

@@ -169,6 +169,11 @@ const void *output_elements(const problem *p, const char *name);
  */
 void *reference_memory(findings *found, pith_index count, size_t size);
 
+/* For a check that reads the outputs, and so runs for each device: `count` elements that `compute` makes from
+ * the inputs alone, once for all devices. The harness frees them. One call to a check; NULL as above. */
+typedef void reference(const problem *p, void *values);
+const void *reference_once(findings *found, pith_index count, size_t size, reference *compute);
+
 /* Element i, counted in row-major order, must be finite and within `tolerance` of `expected`. */
 void expect_near(findings *found, const array *a, pith_index i, double expected, double tolerance);
 

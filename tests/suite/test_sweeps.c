@@ -96,14 +96,22 @@ static void test_an_interrupted_run_keeps_its_results(void **state)
 }
 
 static int passes;
+static int computations;
 static bool reads_outputs;
+
+static void compute_middle(const problem *p, void *middle)
+{
+    computations++;
+    *(int32_t *)middle = ((const int32_t *)input(p, "data"))[1];
+}
 
 static void counted_check(const problem *p, findings *found)
 {
     passes++;
-    if (reads_outputs)
-        expect_that(found, output(p, "data"), 1, ((const int32_t *)output_elements(p, "data"))[1] == 1,
-                    "it is 1");
+    const int32_t *middle = reference_once(found, 1, sizeof *middle, compute_middle);
+    const int32_t *data = reads_outputs ? output_elements(p, "data") : NULL;
+    if (data)
+        expect_that(found, output(p, "data"), 1, data[1] == *middle, "the middle stays");
     else
         reverse_check(p, found);
 }
@@ -120,12 +128,13 @@ static void test_devices_share_a_pass_of_the_reference(void **state)
     for (int round = 0; round < 2 * 4; round++) {
         const int wrong = round / 2;
         reads_outputs = round % 2;
-        passes = 0;
+        passes = computations = 0;
         for (int k = 0; k < 4; k++)
             assert_true(batch_run(&b, &p, pith_host(), 1));
         ((int32_t *)b.problems[wrong].arrays[0].after.data)[1] = 7;
         batch_verify(&b);
         assert_int_equal(passes, reads_outputs ? 2 : 1);
+        assert_int_equal(computations, 1);
         for (int k = 0; k < 4; k++)
             assert_int_equal(b.results[k].verdict, k == wrong ? VERDICT_FAIL : VERDICT_PASS);
         assert_contains(b.results[wrong].reason.text, "data[1] is 7");

@@ -137,26 +137,38 @@ static scene scene_of(const problem *p)
     return s;
 }
 
+static void render_all(const problem *p, void *values)
+{
+    const scene s = scene_of(p);
+    const pith_index pixels = (pith_index)s.width * s.height;
+    int *greys = values;
+#pragma omp parallel for schedule(dynamic, 64)
+    for (pith_index i = 0; i < pixels; i++)
+        greys[i] = render(&s, i);
+}
+
 /* A grazing ray can fall either way in single precision, and then shifts the pixel's later random numbers. So
  * a few pixels may differ, by any amount. */
 void aobench_check(const problem *p, findings *found)
 {
-    const scene s = scene_of(p);
-    const pith_index pixels = (pith_index)s.width * s.height;
+    const pith_index pixels = whole(p, "width") * whole(p, "height");
+    const int *expected = reference_once(found, pixels, sizeof *expected, render_all);
+    if (!expected)
+        return;
     const array *image = output(p, "image");
     const rgb *given = output_elements(p, "image");
     pith_index different = 0;
     pith_index first = pixels;
-#pragma omp parallel for schedule(dynamic, 64) reduction(+ : different) reduction(min : first)
+#pragma omp parallel for reduction(+ : different) reduction(min : first)
     for (pith_index i = 0; i < pixels; i++) {
         const int grey = given[i].green == given[i].blue ? given[i].green : given[i].red;
         for (int colour = 0; colour < 3; colour++)
             expect_equal(found, image, 3 * i + colour, grey);
-        if (grey != render(&s, i)) {
+        if (grey != expected[i]) {
             different++;
             first = i < first ? i : first;
         }
     }
     if (different > 3 + pixels / 1000)
-        expect_equal(found, image, 3 * first, render(&s, first));
+        expect_equal(found, image, 3 * first, expected[first]);
 }
