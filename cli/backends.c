@@ -24,7 +24,7 @@ static outcome add_with_threads(device_set *set, const char *name, int threads)
     pith_status status = pith_device_open_with(name, &(pith_device_options){.threads = threads}, &device);
     if (status) {
         set_cause("%s", pith_error_message());
-        return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_UNAVAILABLE ? REFUSED : FAILED;
+        return status == PITH_ERROR_MEMORY || status == PITH_ERROR_DEVICE ? FAILED : REFUSED;
     }
     const pith_device_info *info = pith_device_describe(device);
     for (int k = 0; k < set->count; k++) {

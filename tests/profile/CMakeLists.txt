@@ -8,6 +8,7 @@ target_include_directories(profile_tool PRIVATE "${PROJECT_SOURCE_DIR}/src")
 pith_add_test(test_profile SOURCES test_profile.c findings.c LIBRARIES pith_suite_fixtures
     DEVICES openmp check opencl cuda)
 pith_add_test(test_profile_settings SOURCES test_profile_settings.c findings.c LIBRARIES pith_suite_fixtures)
+add_dependencies(test_profile_settings pith_command)
 
 foreach(helper profile_subject profile_tool)
     pith_strict(${helper})
