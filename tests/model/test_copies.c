@@ -25,6 +25,22 @@ static pith_view *make(pith_device *device, pith_type type, form kind, bool pinn
                              : view;
 }
 
+static void a_source_on_the_host_is_free_once_the_copy_returns(void **state)
+{
+    (void)state;
+    enum { BYTES = 1 << 20 };
+    const void *values = test_random(BYTES / 8, 1);
+    pith_view *from, *to;
+    assert_ok(pith_view_create(pith_host(), "from", PITH_U8, PITH_SHAPE(BYTES), &from));
+    test_keep(from);
+    assert_ok(pith_view_create(test_device, "to", PITH_U8, PITH_SHAPE(BYTES), &to));
+    test_keep(to);
+    assert_ok(pith_view_write(from, PITH_U8, BYTES, values));
+    assert_ok(pith_copy(test_queue, to, from));
+    assert_ok(pith_fill(pith_device_queue(pith_host()), from, PITH_U8, &(uint8_t){0}));
+    assert_memory_equal(test_read(to), values, BYTES);
+}
+
 static void between_every_space_and_layout(void **state)
 {
     (void)state;
@@ -130,6 +146,7 @@ static void a_mismatch_changes_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_source_on_the_host_is_free_once_the_copy_returns),
         cmocka_unit_test(between_every_space_and_layout),
         cmocka_unit_test(gaps_are_left_alone),
         cmocka_unit_test(overlapping_views_copy_as_if_through_a_buffer),
