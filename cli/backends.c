@@ -53,7 +53,7 @@ static outcome add_absent(device_set *set, const char *name, const char *reason)
     return json_array_append_new(set->absent, entry) ? FAILURE("out of memory") : DONE;
 }
 
-/* Up to `most` devices of each back end. */
+/* Up to `most` devices of each back end. Some are always present, so if none opens a setting is wrong. */
 static outcome add_all(device_set *set, int most, const thread_counts *threads)
 {
     outcome status = DONE;
@@ -69,7 +69,7 @@ static outcome add_all(device_set *set, int most, const thread_counts *threads)
                 status = add_absent(set, name.text, last_cause());
         }
     }
-    return status;
+    return status || set->count > 0 ? status : REFUSED;
 }
 
 static outcome add_named(device_set *set, const char *name, const thread_counts *threads)

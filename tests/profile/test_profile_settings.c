@@ -39,6 +39,7 @@ static void a_bad_setting_is_refused_before_any_work(void **state)
         assert_int_equal(occurrences(shell_err, "\n"), 1);
     }
     assert_refused("PITH_TRACE=absent/t.json pith run norm2 --size small", "PITH_TRACE: cannot write");
+    assert_refused("PITH_PROFILE=yes pith run norm2 --backend all", "PITH_PROFILE: it must be");
     shell(0, "ls; cat t.json");
     assert_string_equal(shell_out, "t.json\nold\n");
 }
