@@ -15,9 +15,11 @@
 
 PITH_FUNCTION float pith_fast_divf(float x, float y)
 {
+    if (PITH_ON_CPU)
+        return x / y;
     float reciprocal = 1 / y;
     PITH_APPROXIMATE_("rcp", reciprocal, y);
-    return PITH_ON_CPU ? x / y : x * reciprocal;
+    return x * reciprocal;
 }
 
 PITH_FUNCTION float pith_fast_sqrtf(float x)

@@ -25,7 +25,7 @@ PITH_REDUCE_TEAMS(michalewicz_minimum, team, (MIN, float, least), (FIXED, int, d
         UNROLLED_TEAM_FOR(team, place, POINTS * dim)
             staged[place] = x[first + place];
     } else {
-        PITH_TEAM_FOR(team, place, POINTS * dim)
+        PITH_TEAM_FOR(team, place, (pith_index)POINTS * dim)
             staged[place] = x[first + (first + place < n * dim ? place : place % dim)];
     }
     pith_team_barrier(team);
@@ -34,7 +34,7 @@ PITH_REDUCE_TEAMS(michalewicz_minimum, team, (MIN, float, least), (FIXED, int, d
     for (int k = 0; k < STRIP; k++)
         lowest[k] = INFINITY;
     UNROLLED_TEAM_FOR(team, strip, POINTS / STRIP) {
-        pith_prefetch(x + first + (POINTS + strip * STRIP) * dim, STRIP * dim);
+        pith_prefetch(x + first + (pith_index)(POINTS + strip * STRIP) * dim, (pith_index)STRIP * dim);
         float f[STRIP] = {0};
         PITH_UNROLL
         for (int j = 0; j < dim; j++)
