@@ -114,6 +114,20 @@ PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char,
         row[j] = staged[n - 1 - j] + tags[0] + tags[1] + tags[2];
 }
 
+enum { STREAMED = 40 };
+
+/* Team t writes t elements from place t % 8 of its row, so that every alignment and every short tail occurs.
+ */
+PITH_TEAM(stream_rows, team, (INOUT, int16_t, rows))
+{
+    const pith_index t = pith_league_rank(team);
+    int16_t own[STREAMED];
+    for (int k = 0; k < STREAMED; k++)
+        own[k] = (int16_t)(1000 + k);
+    if (pith_team_rank(team) == 0)
+        pith_vector_stream(team, rows + t * 2 * STREAMED + t % 8, own, t);
+}
+
 PITH_TEAM(count_teams, team, (INOUT, int64_t, sums))
 {
     PITH_TEAM_SINGLE(team)

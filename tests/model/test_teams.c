@@ -183,6 +183,17 @@ static void a_league_larger_than_a_grid(void **state)
     assert_memory_equal(left, (int64_t[64]){0}, 64 * sizeof(int64_t));
 }
 
+static void a_stream_writes_its_elements_and_no_others(void **state)
+{
+    (void)state;
+    pith_view *rows = test_view(PITH_I16, PITH_SHAPE(STREAMED, 2L * STREAMED), NULL);
+    assert_ok(stream_rows(test_queue, pith_vectorized(pith_league(STREAMED, 2), 4), rows));
+    const int16_t *got = test_read(rows);
+    for (int t = 0; t < STREAMED; ++t)
+        for (int k = -(t % 8); k < 2 * STREAMED - t % 8; ++k)
+            assert_int_equal(*got++, k >= 0 && k < t ? 1000 + k : 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +202,7 @@ int main(void)
         cmocka_unit_test(lanes_vote),
         cmocka_unit_test(scratch_is_aligned_and_shared),
         cmocka_unit_test(all_of_the_scratch_and_no_more),
+        cmocka_unit_test(a_stream_writes_its_elements_and_no_others),
         cmocka_unit_test(a_size_is_a_wish),
         cmocka_unit_test(a_league_larger_than_a_grid),
     };

@@ -115,6 +115,42 @@ PITH_FUNCTION void pith_prefetch_(uint64_t address, pith_index bytes)
         __builtin_prefetch((const char *)(address + (uint64_t)done), 0, 2);
 }
 
+/* ---- Stores that pass the caches by, and so need not read a line before they write it ---- */
+
+typedef char pith_piece_ __attribute__((vector_size(16), may_alias));
+
+#if defined(__x86_64__) && defined(__clang__)
+#define PITH_BYPASS_(to, piece) __builtin_nontemporal_store(piece, to)
+#elif defined(__x86_64__)
+typedef long long pith_two_words_ __attribute__((vector_size(16)));
+#define PITH_BYPASS_(to, piece) __builtin_ia32_movntdq((pith_two_words_ *)(to), (pith_two_words_)(piece))
+#else
+#define PITH_BYPASS_(to, piece) (*(to) = (piece))
+#endif
+
+PITH_FUNCTION void pith_stream_(char *to, const char *from, pith_index bytes)
+{
+    const pith_index size = sizeof(pith_piece_);
+    pith_index done = 0;
+    for (; done < bytes && (uint64_t)(to + done) % sizeof(pith_piece_); ++done)
+        to[done] = from[done];
+    for (; done + size <= bytes; done += size) {
+        pith_piece_ piece;
+        __builtin_memcpy(&piece, from + done, sizeof piece);
+        PITH_BYPASS_((pith_piece_ *)(to + done), piece);
+    }
+    for (; done < bytes; ++done)
+        to[done] = from[done];
+}
+
+/* Orders those stores before the thread's later ones. */
+PITH_FUNCTION void pith_end_streams_(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_sfence();
+#endif
+}
+
 /* ---- Bits ---- */
 
 PITH_FUNCTION int pith_popcount32(uint32_t x)

@@ -86,6 +86,20 @@ PITH_FUNCTION uint32_t pith_vector_match(pith_team team, uint32_t value, int bit
     PITH_GROUP_FETCH_((team).lanes_, T, s, rank, (team).lanes_.size_)
 #define PITH_VECTOR_SINGLE(team) PITH_ONLY_IF_((team).lanes_.rank_ == 0)
 
+/* A CPU copies bytes where a GPU would convert, so the build refuses elements of two types. */
+/* clang-format off */
+#if defined(PITH_ON_GPU_)
+#define pith_vector_stream(team, to, from, count) \
+    PITH_VECTOR_FOR(team, pith_streamed_, count) (to)[pith_streamed_] = (from)[pith_streamed_]
+#elif defined(PITH_TARGET_LINT_)
+#define pith_vector_stream(team, to, from, count) \
+    PITH_VECTOR_FOR(team, pith_streamed_, count) *(to) = _Generic(*(from), __typeof__((void)0, *(to)): *(from))
+#else
+#define pith_vector_stream(team, to, from, count) \
+    PITH_VECTOR_SINGLE(team) pith_stream_((char *)(to), (const char *)(from), (count) * (pith_index)sizeof *(to))
+#endif
+/* clang-format on */
+
 /* A loop rather than an `if`, so that a following `else` cannot attach to it. */
 #define PITH_ONLY_IF_(condition) PITH_ONLY_IF_AS_(condition, PITH_PASTE_(pith_single_, __LINE__))
 #define PITH_ONLY_IF_AS_(condition, open) for (bool open = (condition); open; open = false)

@@ -36,6 +36,7 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
         PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_());
 #endif
     }
+    pith_end_streams_();
 
 #else
 #if PITH_K_PATTERN_ == 2
