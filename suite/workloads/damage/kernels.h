@@ -1,6 +1,6 @@
 #include "../tuning.h"
 
-enum { BROKEN = -1 };
+enum { BROKEN = -1, AHEAD = 1024 };
 
 PITH_FUNCTION void store_node(pith_team team, int32_t count, int32_t family, PITH_GLOBAL int32_t *intact,
                               PITH_GLOBAL double *damage)
@@ -18,6 +18,7 @@ PITH_TEAM(damage_reduce, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN,
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
     int32_t count = 0;
+    pith_prefetch(bonds + first + AHEAD, slots);
     if (first + slots <= n) {
         UNROLLED_TEAM_FOR(team, j, slots)
             count += bonds[first + j] != BROKEN;

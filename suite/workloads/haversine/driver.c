@@ -42,7 +42,7 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     return haversine_distances(t->queue, pith_range(0, whole(t->problem, "n")),
-                               packed_view_of(t, "pairs", PITH_TYPE(place)), view_of(t, "distance"));
+                               packed_view_of(t, "pairs", PITH_TYPE(route)), view_of(t, "distance"));
 }
 
 const workload haversine_workload = {

@@ -8,12 +8,16 @@ typedef struct place {
     double longitude;
 } place;
 
-PITH_FOR(haversine_distances, i, (IN, place, pairs), (OUT, double, distance))
+typedef struct route {
+    place from, to;
+} route;
+
+PITH_FOR(haversine_distances, i, (IN, route, pairs), (OUT, double, distance))
 {
     const double per_turn = 1.0 / 360;
     const double earth_radius = 6371;
-    const place a = pairs[2 * i];
-    const place b = pairs[2 * i + 1];
+    const place a = pairs[i].from;
+    const place b = pairs[i].to;
     const double north = pith_sinpi((b.latitude - a.latitude) * per_turn);
     const double east = pith_sinpi((b.longitude - a.longitude) * per_turn);
 

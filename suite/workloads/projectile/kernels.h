@@ -9,7 +9,11 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
           (SCRATCH, float, staged))
 {
     const float per_g = 1 / 9.81F;
+    const pith_index first = strip_start(team, 0);
+    const pith_index strip_floats = (pith_index)STRIP * COLUMNS;
+    const bool whole = first + TILE <= n;
     UNROLLED_TEAM_FOR(team, strip, STRIPS) {
+        pith_prefetch(launch + strip_start(team, strip + STRIPS) * COLUMNS, strip_floats);
         float shot[COLUMNS][STRIP];
         for (int k = 0; k < STRIP; k++) {
             const pith_index record = pith_min(strip_start(team, strip) + k, n - 1) * COLUMNS;
@@ -29,11 +33,15 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
             for (int column = 0; column < COLUMNS; column++)
                 staged[(strip * STRIP + k) * COLUMNS + column] = shot[column][k];
         }
+        if (PITH_ON_CPU && whole)
+            pith_vector_stream(team, flight + strip_start(team, strip) * COLUMNS,
+                               staged + strip * strip_floats, strip_floats);
     }
+    if (PITH_ON_CPU && whole)
+        return;
     pith_team_barrier(team);
 
-    const pith_index first = strip_start(team, 0);
-    if (first + TILE <= n) {
+    if (whole) {
         UNROLLED_TEAM_FOR(team, j, TILE * COLUMNS)
             flight[first * COLUMNS + j] = staged[j];
     } else {

@@ -36,11 +36,10 @@ PITH_TEAM(softmax_in_registers, team, (FIXED, int, share), (VALUE, int, cols), (
             y[row + rank + (pith_index)k * size] = held[k] * scale;
 }
 
-/* Scores to prefetch. A longer row is a stream that the processor finds by itself. */
-enum { AHEAD = 2048 };
+/* In scores. A CPU fetches ahead a piece at a time, so that memory is busy while it computes. */
+enum { PIECE = PITH_ON_CPU ? 128 : 65536, AHEAD = 1536 };
 
-/* A team per row of any length. The exponentials wait in y, which is to say in the cache, and the next row
- * arrives while they are computed. */
+/* A team per row of any length. The exponentials wait in y, which is to say in the cache. */
 PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, float, y))
 {
     const pith_index row = pith_league_rank(team) * cols;
@@ -48,10 +47,14 @@ PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, floa
     float sum;
     PITH_TEAM_REDUCE(team, MAX, float, highest, j, cols)
         highest = x[row + j] > highest ? x[row + j] : highest;
-    pith_prefetch(y + row, pith_min(cols, AHEAD));
-    pith_prefetch(x + row + cols, pith_min(cols, AHEAD));
-    PITH_TEAM_FOR(team, j, cols)
-        y[row + j] = expf(x[row + j] - highest);
+    for (int first = 0; first < cols; first += PIECE) {
+        const int end = pith_min(first + PIECE, cols);
+        pith_prefetch(y + row + first + AHEAD / 2, end - first);
+        pith_prefetch(x + row + first + pith_max(cols, AHEAD), end - first);
+        PITH_TEAM_FOR(team, j, first, end)
+            y[row + j] = expf(x[row + j] - highest);
+    }
+    pith_team_barrier(team);
     PITH_TEAM_SUM(team, float, sum, j, cols)
         sum += y[row + j];
     const float scale = 1 / sum;

@@ -21,6 +21,7 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
     pith_team_barrier(team);
 
     PITH_TEAM_FOR(team, run, OUTPUTS / RUN) {
+        pith_prefetch(x + first + OUTPUTS + radius + run * RUN, RUN);
         int32_t sum[RUN];
         PITH_UNROLL
         for (int k = 0; k < RUN; k++)
@@ -32,12 +33,10 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
                 sum[k] += window[run * RUN + offset + k];
         }
         PITH_UNROLL
-        for (int k = 0; k < RUN; k++) {
-            if (PITH_ON_CPU && whole)
-                y[first + run * RUN + k] = sum[k];
-            else
-                sums[run * RUN + k] = sum[k];
-        }
+        for (int k = 0; k < RUN; k++)
+            sums[run * RUN + k] = sum[k];
+        if (PITH_ON_CPU && whole)
+            pith_vector_stream(team, y + first + run * RUN, sums + run * RUN, RUN);
     }
     if (PITH_ON_CPU && whole)
         return;

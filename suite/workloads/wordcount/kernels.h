@@ -17,7 +17,7 @@ PITH_FUNCTION uint8_t starts_between(PITH_GLOBAL const uint8_t *text, pith_index
 }
 
 /* At most every second byte starts a word, so a span has at most 224. */
-enum { SPAN = 448 };
+enum { SPAN = 448, AHEAD = 16 * SPAN };
 
 /* The words that start at byte `from` or later. Spans begin one byte on, so that each has a byte before it.
  */
@@ -25,6 +25,7 @@ PITH_REDUCE(wordcount_spans, k, (SUM, int32_t, count), (VALUE, pith_index, from)
             (IN, uint8_t, text))
 {
     const pith_index begin = from + 1 + k * SPAN;
+    pith_prefetch(text + begin + AHEAD, SPAN);
     *count += begin + SPAN <= n ? starts_between(text, begin, begin + SPAN) : starts_between(text, begin, n);
     if (k == 0)
         *count += is_letter(text[from]) && !(from > 0 && is_letter(text[from - 1]));
