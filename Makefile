@@ -12,7 +12,7 @@ configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
 all:
 	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
-	@cmake --build $(BUILD) -j $(JOBS) --target pith_command
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_commands
 
 demo:
 	@scripts/need-packages build
@@ -30,7 +30,7 @@ test:
 bench:
 	@scripts/need-packages build test
 	@$(configure) -DPITH_BUILD_TESTS=ON
-	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench five_kernels_pith
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench five_kernels_pith mpi_benchmark
 	@cmake -S bench/peers -B $(BUILD)/peers -G Ninja --log-level=WARNING $(PEER_CMAKE_FLAGS)
 	@cmake --build $(BUILD)/peers -j $(JOBS)
 	bench/run $(BUILD) $(BENCH_FLAGS)

@@ -1,7 +1,7 @@
 add_executable(pith_command
     backends.c command.c devices.c document.c journal.c list.c main.c plan.c run.c sweep.c table.c terminal.c
     compare.c comparison.c comparison_table.c report.c
-    matrix.c matrix_input.c solve.c)
+    matrix.c matrix_input.c site.c solve.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith_command PRIVATE pith_workloads)
 pith_strict(pith_command)
@@ -11,3 +11,15 @@ set_source_files_properties(report.c PROPERTIES COMPILE_DEFINITIONS "REPORT_SOUR
 install(TARGETS pith_command RUNTIME DESTINATION bin)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/report" DESTINATION share/pith
     PATTERN .venv EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+add_custom_target(pith_commands DEPENDS pith_command)
+
+if(MPI_FOUND)
+    add_executable(pith_mpi_command mpi/main.c mpi/site.c command.c document.c matrix_input.c solve.c terminal.c)
+    set_target_properties(pith_mpi_command PROPERTIES OUTPUT_NAME pith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_include_directories(pith_mpi_command PRIVATE .)
+    target_link_libraries(pith_mpi_command PRIVATE pith_harness Pith::mpi)
+    pith_strict(pith_mpi_command)
+    add_dependencies(pith_commands pith_mpi_command)
+    install(TARGETS pith_mpi_command RUNTIME DESTINATION bin)
+endif()

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 4096, MAX_BACKENDS = 16 };
+enum { MAX_BACKENDS = 16 };
 
 /* What --threads lists; one 0, for the default, without it. */
 typedef struct thread_counts {

@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <pith/device.h>
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, MAX_THREADS = 4096 };
 
 typedef struct device_set {
     pith_device *devices[MAX_DEVICES];

@@ -125,7 +125,8 @@ static outcome parse(const command *c, const grammar *g, int argc, char **argv, 
     int operands = 0;
     FOR_USES(operand, given, NULL)
         if (++operands > c->max_operands)
-            return REFUSAL("%s: unexpected '%s'; see pith %s --help", c->name, operand->text, c->name);
+            return REFUSAL("%s: unexpected '%s'; see pith%c%s --help", c->name, operand->text,
+                           c->stands_alone ? '-' : ' ', c->name);
     return DONE;
 }
 

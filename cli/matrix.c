@@ -1,7 +1,7 @@
 /* pith matrix */
 #include "harness/output_file.h"
 #include "harness/text.h"
-#include "matrix_input.h"
+#include "site.h"
 
 #include <pith/graph.h>
 #include <pith/pith.h>
@@ -152,7 +152,7 @@ static outcome run_matrix(const arguments *given)
         status = load_matrix(&in, file->text, 0);
     if (!status)
         status = act(given, &in, action);
-    close_matrix_input(&in);
+    site_close(&in);
     return status;
 }
 

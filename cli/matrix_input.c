@@ -3,6 +3,7 @@
 #include "document.h"
 #include "harness/parameters.h"
 #include "harness/report.h"
+#include "site.h"
 #include "terminal.h"
 
 #include <math.h>
@@ -18,28 +19,20 @@ outcome outcome_of_input(pith_status status)
     return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_FILE ? REFUSED : usual;
 }
 
-outcome open_matrix_input(const arguments *given, matrix_input *in)
+static outcome probe_outputs(const arguments *given)
 {
-    *in = (matrix_input){0};
-    const outcome status = open_devices(given, THE_DEFAULT_DEVICE, &in->set);
-    if (status)
-        return status;
-    if (in->set.count != 1)
-        return REFUSAL("--%s must name one device here, not %d",
-                       in->set.sweeps_threads ? "threads" : "backend", in->set.count);
-    in->device = in->set.devices[0];
-    in->queue = pith_device_queue(in->device);
-
     const char *output = last_value(given, &result_option), *json = last_value(given, &json_option);
     if (output && json && (!strcmp(output, json) || (is_standard_output(output) && is_standard_output(json))))
         return REFUSAL("-o and --json cannot both write to '%s'", output);
     return (output && output_probe(output)) || (json && output_probe(json)) ? REFUSED : DONE;
 }
 
-void close_matrix_input(matrix_input *in)
+outcome open_matrix_input(const arguments *given, matrix_input *in)
 {
-    pith_matrix_release(in->matrix);
-    close_devices(&in->set);
+    *in = (matrix_input){0};
+    const outcome status = site_open(given, in);
+    in->queue = pith_device_queue(in->device);
+    return status ? status : site_agree(site_reports() ? probe_outputs(given) : DONE);
 }
 
 static outcome generate(matrix_input *in, const char *colon, pith_type type)
@@ -56,15 +49,15 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
     if (!parse_number(colon + 1, &size) || !interval_holds(sizes, size))
         return REFUSAL("the size in '%s' must be a positive whole number, as in %s:20", in->name, name.text);
     in->known_hermitian = generators[kind] != PITH_RMAT;
-    return outcome_of_input(pith_matrix_generate(in->queue, generators[kind], (pith_index)size,
-                                                 &(pith_generator_options){.type = type}, &in->matrix));
+    return outcome_of_input(
+        site_generate(in, generators[kind], (pith_index)size, &(pith_generator_options){.type = type}));
 }
 
 static outcome read_file(matrix_input *in, pith_type type)
 {
     const pith_matrix_market_options options = {.type = type, .header = &in->header};
     const char *path = strcmp(in->name, "-") ? in->name : "/dev/stdin";
-    const outcome status = outcome_of_input(pith_matrix_market_read(in->queue, path, &options, &in->matrix));
+    const outcome status = outcome_of_input(site_read(in, path, &options));
     if (!status)
         in->known_hermitian =
             !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");
@@ -76,24 +69,22 @@ outcome load_matrix(matrix_input *in, const char *name, pith_type type)
     const char *colon = strchr(name, ':');
     in->name = name;
     show_progress("loading %s", name);
-    const bool generated = colon && !strchr(name, '/') && access(name, F_OK) != 0;
+    const bool generated = colon && !strchr(name, '/') && site_decides(access(name, F_OK) != 0);
     const outcome status = generated ? generate(in, colon, type) : read_file(in, type);
     clear_progress();
-    in->info = pith_matrix_describe(in->matrix);
     return status;
 }
 
 pith_status multiply_ones(const matrix_input *in, pith_view **product)
 {
     pith_view *ones = NULL;
-    pith_status status =
-        pith_view_create(in->device, "A times ones", in->info->type, PITH_SHAPE(in->info->rows), product);
+    pith_status status = site_create_vector(in, "A times ones", false, product);
     if (!status)
-        status = pith_view_create(in->device, "ones", in->info->type, PITH_SHAPE(in->info->cols), &ones);
+        status = site_create_vector(in, "ones", true, &ones);
     if (!status)
-        status = pith_vector_fill(in->queue, ones, PITH_REAL(1));
+        status = site_share(pith_vector_fill(in->queue, ones, PITH_REAL(1)));
     if (!status)
-        status = pith_matrix_multiply(in->queue, PITH_REAL(1), in->matrix, ones, PITH_REAL(0), *product);
+        status = site_multiply(in, ones, *product);
     pith_view_release(ones);
     return status;
 }
@@ -107,10 +98,11 @@ json_t *matrix_report(const matrix_input *in, json_t *more)
 {
     const pith_device_info *device = pith_device_describe(in->device);
     /* clang-format off */
-    json_t *members = json_pack("{so ss so sI sI sI ss}",
+    json_t *members = json_pack("{so ss so so* sI sI sI ss}",
         "matrix", text_json(in->name),
         "backend", device->name,
         "device", text_json(device->model),
+        "ranks", in->ranks > 0 ? json_integer(in->ranks) : NULL,
         "rows", (json_int_t)in->info->rows,
         "cols", (json_int_t)in->info->cols,
         "entries", (json_int_t)in->info->entries,

@@ -1,4 +1,5 @@
-/* What `pith matrix` and `pith solve` share: one device, and the matrix that an operand names. */
+/* What `pith matrix`, `pith solve` and `pith-mpi solve` share: one device, and the matrix that an operand
+ * names. */
 #ifndef CLI_MATRIX_INPUT_H
 #define CLI_MATRIX_INPUT_H
 
@@ -10,11 +11,12 @@
     "FILE is Matrix Market, plain or gzipped, or poisson2d:N, poisson3d:N or rmat:SCALE"
 
 typedef struct matrix_input {
-    device_set set;
+    device_set set; /* this and the matrix are empty in pith-mpi */
+    pith_matrix *matrix;
+    int ranks; /* 0 outside pith-mpi */
     pith_device *device;
     pith_queue *queue;
     const char *name;
-    pith_matrix *matrix;
     const pith_matrix_info *info;
     pith_matrix_market_header header; /* zero for a generated matrix */
     bool known_hermitian;             /* by its banner or its generator */
@@ -22,9 +24,8 @@ typedef struct matrix_input {
 
 extern const option result_option; /* -o */
 
-/* Opens the device, and refuses outputs that could not be written. Close the input whatever the outcome. */
+/* Opens the device, and refuses outputs that could not be written. Close the site whatever the outcome. */
 outcome open_matrix_input(const arguments *given, matrix_input *in);
-void close_matrix_input(matrix_input *in);
 
 /* `type` 0 is PITH_F64, or PITH_CF64 for a complex file. */
 outcome load_matrix(matrix_input *in, const char *name, pith_type type);

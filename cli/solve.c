@@ -1,7 +1,7 @@
 /* pith solve */
 #include "harness/output_file.h"
 #include "harness/text.h"
-#include "matrix_input.h"
+#include "site.h"
 #include "terminal.h"
 
 #include <limits.h>
@@ -99,8 +99,7 @@ static outcome load_system(job *j, const char *name)
     const char *rhs = last_value(j->given, &rhs_option);
     pith_matrix_market_header header = {.field = "real"};
     const pith_matrix_market_options as_complex = {.type = PITH_CF64, .header = &header};
-    outcome status =
-        rhs ? outcome_of_input(pith_matrix_market_read_vector(j->in.queue, rhs, &as_complex, &j->b)) : DONE;
+    outcome status = rhs ? outcome_of_input(site_read_vector(&j->in, rhs, &as_complex, &j->b)) : DONE;
     if (!status)
         status = load_matrix(&j->in, name, strcmp(header.field, "complex") ? 0 : PITH_CF64);
     if (status)
@@ -110,19 +109,16 @@ static outcome load_system(job *j, const char *name)
         return REFUSAL("%s is not square: it has %ld rows and %ld columns", name, a->rows, a->cols);
     if (!rhs)
         return outcome_of(multiply_ones(&j->in, &j->b));
-    if (pith_view_describe(j->b)->count != a->rows)
-        return REFUSAL("%s has %ld elements, but %s has %ld rows", rhs, pith_view_describe(j->b)->count, name,
+    if (header.rows * header.cols != a->rows)
+        return REFUSAL("%s has %ld elements, but %s has %ld rows", rhs, header.rows * header.cols, name,
                        a->rows);
-    return a->type == PITH_CF64 ? DONE : outcome_of(keep_real_parts(&j->in, &j->b));
+    return a->type == PITH_CF64 ? DONE : outcome_of(site_share(keep_real_parts(&j->in, &j->b)));
 }
 
 static pith_status find_hermitian(const matrix_input *in, bool *hermitian)
 {
-    pith_matrix_structure structure = {.hermitian = true};
-    const pith_status status =
-        in->known_hermitian ? PITH_OK : pith_matrix_get_structure(in->queue, in->matrix, &structure);
-    *hermitian = structure.hermitian;
-    return status;
+    *hermitian = true;
+    return in->known_hermitian ? PITH_OK : site_is_hermitian(in, hermitian);
 }
 
 static bool show_iteration(void *context, pith_index iteration, double residual)
@@ -139,24 +135,24 @@ static outcome set_up(job *j)
 {
     const matrix_input *in = &j->in;
     bool hermitian = true;
-    pith_status status = pith_view_create(in->device, "x", in->info->type, PITH_SHAPE(in->info->rows), &j->x);
+    pith_status status = site_create_vector(in, "x", true, &j->x);
     if (!status && !last_value(j->given, &method_option))
         status = find_hermitian(in, &hermitian);
     if (status)
         return outcome_of(status);
     if (!hermitian)
         j->options.method = PITH_GMRES;
-    j->options.monitor = isatty(STDERR_FILENO) ? show_iteration : NULL;
+    j->options.monitor = site_reports() && isatty(STDERR_FILENO) ? show_iteration : NULL;
     j->options.context = j;
 
     /* All else has been checked, so a refusal can only be for the diagonal. */
-    status = pith_solver_create(in->queue, in->matrix, &j->options, &j->solver);
+    status = site_create_solver(in, &j->options, &j->solver);
     j->zero_diagonal = status == PITH_ERROR_ARGUMENT;
     if (j->zero_diagonal && last_value(j->given, &precond_option))
         return REFUSAL("%s: %s; try --precond none", in->name, pith_error_message());
     if (j->zero_diagonal) {
         j->options.preconditioner = PITH_NO_PRECONDITIONER;
-        status = pith_solver_create(in->queue, in->matrix, &j->options, &j->solver);
+        status = site_create_solver(in, &j->options, &j->solver);
     }
     return outcome_of(status);
 }
@@ -185,9 +181,9 @@ static outcome write_solution(const job *j)
 {
     const char *path = last_value(j->given, &result_option);
     output_file file = {0};
-    outcome status = path ? output_open(&file, path) : DONE;
+    outcome status = site_agree(path && site_reports() ? output_open(&file, path) : DONE);
     if (path && !status)
-        status = outcome_of(pith_matrix_market_write_vector(j->in.queue, file.stream, j->x));
+        status = outcome_of(site_write_vector(&j->in, file.stream, j->x));
     return output_close(&file, 1, status);
 }
 
@@ -216,8 +212,9 @@ static outcome solve_and_report(job *j)
     if (!result.stop)
         return outcome_of(solved);
     outcome status = solved ? DONE : write_solution(j);
-    if (!status)
+    if (!status && site_reports())
         status = deliver_report(j->given, result_members(j, &result));
+    status = site_agree(status);
     return status || !solved ? status : FAILURE("%s%s", cause.text, advice(j, result.stop));
 }
 
@@ -244,7 +241,7 @@ static outcome run_solve(const arguments *given)
     pith_solver_destroy(j.solver);
     pith_view_release(j.b);
     pith_view_release(j.x);
-    close_matrix_input(&j.in);
+    site_close(&j.in);
     return status;
 }
 

@@ -45,3 +45,21 @@ function(pith_add_test name)
         pith_register_test(${name} COMMAND ${name})
     endif()
 endfunction()
+
+# What lets Open MPI start more ranks than there are cores, as root, and keeps them to this machine.
+set(PITH_MPI_ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1
+    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo
+    OMPI_MCA_odls_base_sigkill_timeout=0)
+
+# pith_register_mpi_test(<name> <target> <device> <ranks> [<variable>=<value>...]); skipped if MPI was not found.
+function(pith_register_mpi_test name target device ranks)
+    set(command sh -c "exit ${PITH_SKIPPED}")
+    if(MPI_FOUND)
+        set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${target}>)
+    endif()
+    pith_register_test(${name}.${device}.${ranks} DEVICE ${device} COMMAND ${command}
+        ENVIRONMENT ${PITH_MPI_ENVIRONMENT} ${ARGN})
+    set_tests_properties(${name}.${device}.${ranks} PROPERTIES TIMEOUT 300 SKIP_REGULAR_EXPRESSION "${device} is absent")
+endfunction()

@@ -2,6 +2,8 @@
 #ifndef PITH_CORE_BACKEND_H
 #define PITH_CORE_BACKEND_H
 
+#include "core/status.h"
+
 #include <pith/device.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -97,7 +99,7 @@ struct pith_device {
     _Atomic int64_t used_bytes, allocations, compilations, cache_loads, compile_nanoseconds;
 };
 
-void pith_device_retain(pith_device *device);
+PITH_INTERNAL void pith_device_retain(pith_device *device);
 void pith_device_release(pith_device *device);
 
 /* Waits for all of a device's queues, and leaves any failure for the next fence to report. */

@@ -16,6 +16,16 @@ static struct {
 } kept[MAX_KEPT];
 static int kept_count;
 
+void test_release_kept(void)
+{
+    for (int k = 0; k < kept_count; ++k) {
+        pith_view_release(kept[k].view);
+        free(kept[k].memory);
+    }
+    memset(kept, 0, sizeof kept);
+    kept_count = 0;
+}
+
 int test_run_on_device(const struct CMUnitTest *tests, size_t count)
 {
     const pith_status status = pith_device_open(NULL, &test_device);
@@ -27,10 +37,7 @@ int test_run_on_device(const struct CMUnitTest *tests, size_t count)
     cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
     const int failures =
         _cmocka_run_group_tests(pith_device_describe(test_device)->name, tests, count, NULL, NULL);
-    while (kept_count-- > 0) {
-        pith_view_release(kept[kept_count].view);
-        free(kept[kept_count].memory);
-    }
+    test_release_kept();
     pith_device_close(test_device);
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -32,6 +32,9 @@ pith_view *test_keep(pith_view *view);
 void *test_read(pith_view *view);
 void *test_zeros(pith_index count, size_t size);
 
+/* Ends all of those lives, for a program that runs its tests by itself. */
+void test_release_kept(void);
+
 /* The same sequence for the same seed, uniform on [-1, 1). */
 double *test_random(pith_index count, uint64_t seed);
 

@@ -1,0 +1,29 @@
+/* Keeping the ranks in step. Each function gives the same status on all of them. */
+#ifndef PITH_MPI_AGREE_H
+#define PITH_MPI_AGREE_H
+
+#include "core/status.h"
+
+#include <pith/mpi.h>
+
+/* Local: refuses a communicator that cannot carry an agreement. */
+pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm);
+
+/* A copy of the caller's communicator for the library's own messages. An error of MPI's own on it ends the
+ * job, since the ranks could not agree on it and would wait for each other. */
+pith_status pith_mpi_copy_comm(const char *call, MPI_Comm comm, MPI_Comm *copy);
+
+/* As pith_mpi_agree, on a communicator that has been checked. */
+pith_status pith_mpi_settle(MPI_Comm comm, pith_status status);
+
+/* The same, in a form that shows a static analyser that a failure here is never lost. */
+static inline pith_status pith_agreed(MPI_Comm comm, pith_status status)
+{
+    const pith_status agreed = pith_mpi_settle(comm, status);
+    return agreed ? agreed : status;
+}
+
+/* Refuses a number that differs between ranks. */
+pith_status pith_mpi_check_same(const char *call, MPI_Comm comm, const char *what, int64_t value);
+
+#endif

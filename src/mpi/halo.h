@@ -1,0 +1,43 @@
+/* The inside of a halo. */
+#ifndef PITH_MPI_HALO_H
+#define PITH_MPI_HALO_H
+
+#include "mpi/partition.h"
+
+/* One message: `count` elements from `first` of the outbox or the inbox. */
+typedef struct pith_mpi_link {
+    int rank, first, count;
+} pith_mpi_link;
+
+/* Ghosts arrive by rank, with this rank's own rows last. */
+struct pith_mpi_halo {
+    pith_mpi_halo_info info;
+    pith_mpi_partition *partition;
+    pith_device *device;
+    pith_type type;
+    pith_index ghosts, received; /* `received` leaves out the own rows */
+
+    pith_mpi_link *links; /* those that receive, then those that send */
+    MPI_Request *requests;
+    MPI_Datatype element;
+    int tag;
+
+    pith_view *picks; /* the own rows to send, then those to keep */
+    pith_view *order; /* where each ghost arrives; NULL if that is its place */
+    pith_view *outbox, *inbox;
+    pith_view *pinned_outbox, *pinned_inbox; /* if staged */
+    pith_queue *courier; /* unless the device's memory is the host's: it waits for the outbox alone */
+
+    /* During an exchange. */
+    bool begun;
+    pith_queue *queue;
+    pith_view *target; /* the caller's ghosts, or NULL after a failure */
+};
+
+/* The two halves of an exchange whose views have been checked, with the status `checked`. Each returns only
+ * this rank's status, and passes every message whatever that is. */
+pith_status pith_mpi_halo_start(pith_queue *queue, pith_mpi_halo *halo, pith_status checked, pith_view *x,
+                                pith_view *ghosts);
+pith_status pith_mpi_halo_finish(pith_mpi_halo *halo);
+
+#endif

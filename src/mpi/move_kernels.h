@@ -1,0 +1,11 @@
+/* Gathering and scattering the elements of a vector. */
+#ifndef PITH_MPI_MOVE_KERNELS_H
+#define PITH_MPI_MOVE_KERNELS_H
+
+#include <pith/kernel.h>
+
+#define PITH_GENERIC_FILE "move_generic.h"
+#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U32 | PITH_WITH_U64)
+#include <pith/generic.h>
+
+#endif

@@ -1,0 +1,41 @@
+/* The inside of a partition. */
+#ifndef PITH_MPI_PARTITION_H
+#define PITH_MPI_PARTITION_H
+
+#include "core/spread.h"
+#include "mpi/agree.h"
+#include "mpi/forest.h"
+
+/* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */
+enum { PITH_TAG_FOREST, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
+
+typedef struct pith_mpi_spread {
+    pith_spread base;
+    pith_mpi_partition *partition;
+} pith_mpi_spread;
+
+struct pith_mpi_partition {
+    pith_forest forests[2];
+    pith_forest *mine, *theirs; /* which is which changes during a reduction */
+    pith_mpi_partition_info info;
+    MPI_Comm comm;
+    long references, halos;
+    pith_mpi_spread rows, parts; /* a term for each row, and for each part of a complex row */
+
+    pith_status held; /* a failure on this rank that the others have yet to hear of */
+    char held_message[PITH_MESSAGE_BYTES];
+    pith_index starts[];
+};
+
+/* Sets up the spreads of a partition whose info is filled in. */
+void pith_mpi_start_spreads(pith_mpi_partition *partition);
+
+/* Local: the rank that owns a row. */
+int pith_mpi_owner(const pith_mpi_partition *partition, pith_index row);
+
+/* Local: refuses all but this rank's part of a vector of one of `types`, as pith_check_array takes them. */
+pith_status pith_mpi_check_part(const char *call, const pith_queue *queue,
+                                const pith_mpi_partition *partition, const char *name, const pith_view *part,
+                                int types);
+
+#endif

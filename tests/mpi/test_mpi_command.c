@@ -1,0 +1,88 @@
+/* pith-mpi, against what `pith solve` gives. */
+#include "suite/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A tridiagonal matrix of 3000 rows whose upper diagonal is `above`, and a right-hand side. */
+static void write_system(const char *above)
+{
+    shell(0,
+          "awk 'BEGIN { n = 3000; print \"%%%%MatrixMarket matrix coordinate real general\"; print n, n, 3 * "
+          "n - 2;"
+          " for (i = 1; i <= n; i++) { print i, i, 3 + i %% 7; if (i > 1) print i, i - 1, -1;"
+          " if (i < n) print i, i + 1, %s } }' > A.mtx;"
+          "awk 'BEGIN { print \"%%%%MatrixMarket matrix array real general\"; print 3000, 1;"
+          " for (i = 1; i <= 3000; i++) print sin(i) }' > b.mtx",
+          above);
+}
+
+/* Only the ranks and the times may differ. */
+static void assert_same_solve(int ranks, const char *arguments, const char *method)
+{
+    shell(0, "pith solve %s --backend serial -o alone.mtx --json -", arguments);
+    json_t *alone = json_deep_copy(shell_json());
+    shell(0, MPIRUN " %d pith-mpi solve %s --backend serial -o spread.mtx --json -", ranks, arguments);
+    assert_int_equal(json_integer_value(json_at("ranks")), ranks);
+    assert_string_equal(text_at("method"), method);
+    json_object_set(alone, "ranks", json_at("ranks"));
+    json_object_set(alone, "seconds", json_at("seconds"));
+    assert_true(json_equal(alone, shell_json()));
+    json_decref(alone);
+    shell(0, "cmp alone.mtx spread.mtx");
+}
+
+static void a_solve_is_that_of_one_process(void **state)
+{
+    (void)state;
+    assert_same_solve(4, "poisson3d:14", "cg");
+    write_system("-1");
+    assert_same_solve(3, "A.mtx --rhs b.mtx", "cg");
+    write_system("-0.5");
+    shell(0, "gzip A.mtx");
+    assert_same_solve(2, "- --rhs b.mtx < A.mtx.gz", "gmres");
+}
+
+/* mpirun adds words of its own. */
+static void assert_one_message(int status, const char *arguments, const char *cause)
+{
+    shell(status, MPIRUN " 3 pith-mpi %s", arguments);
+    const char *message = strstr(shell_err, "pith-mpi: ");
+    assert_non_null(message);
+    assert_contains(message, cause);
+    assert_null(strstr(message + 1, "pith-mpi: "));
+}
+
+static void a_failure_is_one_message_and_one_status(void **state)
+{
+    (void)state;
+    write_system("-1");
+    shell(0, "sed '8000s/$/ x/' A.mtx > bad.mtx; echo kept > x.mtx");
+    assert_one_message(2, "solve bad.mtx --backend serial -o x.mtx", "bad.mtx: line 8000: unexpected 'x'");
+    assert_one_message(2, "solve poisson2d:40 --backend serial --rhs b.mtx", "b.mtx has 3000 elements");
+    assert_one_message(2, "solve A.mtx --backend serial -o absent/x.mtx", "cannot write 'absent/x.mtx'");
+    assert_one_message(2, "solve A.mtx --methd cg", "the nearest is 'method'");
+    assert_one_message(1, "solve A.mtx --backend serial -o /dev/full", "cannot write");
+    assert_one_message(1, "solve A.mtx --backend serial --max-iter 2 -o x.mtx", "CG did not converge");
+    assert_contains(shell_out, "max_iterations");
+    assert_null(strchr(shell_out, '\033'));
+    shell(0, "grep kept x.mtx");
+}
+
+static void help_is_printed_once(void **state)
+{
+    (void)state;
+    shell(0, MPIRUN " 2 pith-mpi solve --help");
+    assert_ptr_equal(strstr(shell_out, "Usage: pith-mpi solve"), shell_out);
+    assert_null(strstr(shell_out + 1, "Usage"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        shell_test(a_solve_is_that_of_one_process),
+        shell_test(a_failure_is_one_message_and_one_status),
+        shell_test(help_is_printed_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
