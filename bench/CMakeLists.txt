@@ -17,3 +17,12 @@ target_link_libraries(five_kernels_pith PRIVATE Pith::pith)
 pith_add_kernels(five_kernels_pith build_time/five_kernels.h)
 pith_strict(five_kernels_pith)
 pith_register_test(five_kernels DEVICE openmp COMMAND five_kernels_pith)
+
+# What mpi/run.py times against PETSc.
+add_custom_target(mpi_benchmark)
+if(MPI_FOUND)
+    add_executable(pith-mpi-cg mpi/pith_program.c)
+    target_link_libraries(pith-mpi-cg PRIVATE Pith::mpi)
+    pith_strict(pith-mpi-cg)
+    add_dependencies(mpi_benchmark pith-mpi-cg)
+endif()
