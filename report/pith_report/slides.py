@@ -32,7 +32,7 @@ def _cover(report: Report) -> Canvas:
     rest = canvas.paragraph(
         Box(80, 180, WIDTH - 160, 300), "PERFORMANCE REPORT", Font(13, PALE, bold=True), 1
     )
-    rest = canvas.paragraph(rest.inset(top=10), report.title, Font(36, "white", bold=True), most_lines=3)
+    rest = canvas.paragraph(rest.inset(top=10), report.title, Font(32, "white", bold=True), most_lines=3)
     canvas.paragraph(rest.inset(top=14), report.subtitle, Font(15, PALE), most_lines=3)
     return canvas
 
@@ -112,8 +112,10 @@ def _chart_slide(section: Section) -> Canvas:
         sentences.pop()
     rest = canvas.paragraph(rest, " ".join(sentences), font, most_lines=2).inset(top=12)
     charts = section.charts[:MOST_CHARTS]
-    for chart, box in zip(charts, rest.columns(len(charts), 24), strict=True):
-        chart.draw(canvas, box, Font(chart.font_size(box, largest=12, smallest=9)))
+    boxes = rest.columns(len(charts), 24)
+    size = min(chart.font_size(boxes[0], largest=12, smallest=9) for chart in charts)
+    for chart, box in zip(charts, boxes, strict=True):
+        chart.draw(canvas, box, Font(size))
     return canvas
 
 

@@ -45,7 +45,7 @@ def times(ratio: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.0995 else figure(round(100 * share)) + "%"
 
 
 def exact(value: float | str) -> str:

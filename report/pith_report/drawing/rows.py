@@ -59,10 +59,12 @@ class RowChart(Chart):
 
     def plot_height(self, width: float, font: Font) -> float:
         length = math.ceil(min(len(self.rows), MOST_ROWS) / self._columns(width, font))
-        return (length * self.pitch + AXIS_HEIGHT * (2 if length >= TALL else 1)) * font.size
+        return (
+            length * self.pitch + AXIS_HEIGHT * (2 if length >= TALL and not self.scale.bare else 1)
+        ) * font.size
 
     def plot(self, canvas: Canvas, box: Box, font: Font) -> None:
-        tall = box.height > (TALL * self.pitch + AXIS_HEIGHT) * font.size
+        tall = not self.scale.bare and box.height > (TALL * self.pitch + AXIS_HEIGHT) * font.size
         box = box.inset(top=AXIS_HEIGHT * font.size if tall else 0)
         columns = box.columns(self._columns(box.width, font), GAP * font.size)
         height = box.height - AXIS_HEIGHT * font.size

@@ -16,6 +16,7 @@ from .timings import described, lane
 
 GOAL = 0.8
 PRECISION_MARKERS = {"f32": "o", "f64": "s", "integer": "^", "": "D"}
+NOTHING_BOUND = "No run was both memory-bound and larger than the cache, so none is held against a limit."
 NO_LIMITS = "No file has a device's measured limits; `pith run --limits` records them."
 
 
@@ -51,7 +52,7 @@ def _bandwidth_chart(
     return RowChart(name="bandwidth", title=title, legend=legend, rows=rows, scale=scale, reference=reference)
 
 
-def _plain_bandwidth(study: Study, palette: Palette, runs: Sequence[Run]) -> Section:
+def _plain_bandwidth(study: Study, palette: Palette, runs: Sequence[Run], why: str) -> Section:
     rates = {run: run.bytes / run.seconds for run in runs}
     best = max(rates, key=lambda run: rates[run])
     scale = Scale.around(rates.values(), lambda value: words.rate(value, "B"))
@@ -61,7 +62,7 @@ def _plain_bandwidth(study: Study, palette: Palette, runs: Sequence[Run]) -> Sec
         "bandwidth",
         "Bandwidth",
         f"The highest bandwidth is {rate}, for {described(study, best)}.",
-        [NO_LIMITS],
+        [why],
         [chart],
     )
 
@@ -70,14 +71,15 @@ def bandwidth(study: Study, palette: Palette) -> Section | None:
     candidates = _candidates(study)
     bound = [run for run in candidates if run.bound == "memory"]
     ceilings = {s: limits.bytes for s in study.series if (limits := study.limits(s)) and limits.bytes}
-    if not ceilings:
-        return _plain_bandwidth(study, palette, bound or candidates) if candidates else None
-    bound = [run for run in bound if run.series in ceilings]
-    shares = {run: run.bytes / run.seconds / ceilings[run.series] for run in bound if not run.fits_in_cache}
+    measured = [run for run in bound if run.series in ceilings]
+    shares = {
+        run: run.bytes / run.seconds / ceilings[run.series] for run in measured if not run.fits_in_cache
+    }
     if not shares:
-        return Section("bandwidth", "Bandwidth", "No memory-bound run was larger than its device's cache.")
+        why = NOTHING_BOUND if ceilings else NO_LIMITS
+        return _plain_bandwidth(study, palette, bound or candidates, why) if candidates else None
 
-    scale = Scale(0, max(1, *shares.values()) * 1.04, lambda share: f"{share:.0%}", logarithmic=False)
+    scale = Scale(0, max(1, *shares.values()) * 1.04, words.percent, logarithmic=False)
     chart = _bandwidth_chart(
         study, palette, shares, "Memory-bound workloads: share of the device's measured bandwidth", scale
     )
@@ -85,7 +87,7 @@ def bandwidth(study: Study, palette: Palette) -> Section | None:
     unsure = caveat(run.verified for run in shares)
     by_series = grouped(shares, lambda run: run.series)
     medians = [
-        f"{statistics.median(shares[run] for run in by_series[series]):.0%} "
+        f"{words.percent(statistics.median(shares[run] for run in by_series[series]))} "
         f"of {words.rate(ceiling, 'B')} on {study.names.series(series)}"
         for series, ceiling in ceilings.items()
         if series in by_series
@@ -96,9 +98,9 @@ def bandwidth(study: Study, palette: Palette) -> Section | None:
         f"The lowest is {marked(words.percent(shares[lowest]), lowest.verified)}, "
         f"for {described(study, lowest)}.",
     ]
-    if len(bound) > len(shares):
+    if len(measured) > len(shares):
         sentences.append(
-            f"Left out: {words.count(len(bound) - len(shares), 'run')} whose data fit in the cache."
+            f"Left out: {words.count(len(measured) - len(shares), 'run')} whose data fit in the cache."
         )
     if max(shares.values()) > 1.05:
         sentences.append(
@@ -113,7 +115,7 @@ def bandwidth(study: Study, palette: Palette) -> Section | None:
         [chart],
         tiles=[
             Tile(
-                f"{statistics.median(shares.values()):.0%}",
+                words.percent(statistics.median(shares.values())),
                 f"of measured bandwidth, median of memory-bound runs{unsure}",
             )
         ],

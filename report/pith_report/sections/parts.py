@@ -27,7 +27,7 @@ SPARE_STYLES = (
     Style("#3d3d3d", "*"),
 )
 FAILED = Style(LOSS, "X", scale=1.3)
-UNCHECKED_KEY = ("hollow: unchecked", Style(MUTED, fill="none"))
+UNCHECKED_KEY = ("hollow or ?: unchecked", Style(MUTED, fill="none"))
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,11 @@ def caveat(verified: Iterable[bool]) -> str:
     """To end a sentence that sums up several timings."""
     flags = list(verified)
     return "" if all(flags) else f" ({flags.count(False)} of {len(flags)} unchecked)"
+
+
+def ratio_note(value: float, verified: bool) -> tuple[str, str]:
+    """The text and colour to go beside a row."""
+    return words.times(value) + ("" if verified else "?"), LOSS if value < 1 else INK
 
 
 def mean_text(comparison: Comparison) -> str:

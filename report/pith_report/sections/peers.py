@@ -9,7 +9,19 @@ from ..drawing.chart import Scale
 from ..drawing.rows import TWO_LINES, Mark, Row, RowChart
 from ..results import PITH
 from ..study import Comparison, Ratio, Study, grouped, ranked
-from .parts import UNCHECKED_KEY, Cell, Palette, Section, Table, Tile, caveat, checked, marked, mean_text
+from .parts import (
+    UNCHECKED_KEY,
+    Cell,
+    Palette,
+    Section,
+    Table,
+    Tile,
+    caveat,
+    checked,
+    marked,
+    mean_text,
+    ratio_note,
+)
 
 MOST_DETAILS = 30
 EXTREMES = 10
@@ -26,17 +38,13 @@ def _style(ratio: Ratio, palette: Palette) -> Style:
     return checked(replace(style, colour=LOSS) if ratio.value < 1 else style, ratio.verified)
 
 
-def _note(value: float, verified: bool) -> tuple[str, str]:
-    return words.times(value) + ("" if verified else "?"), LOSS if value < 1 else INK
-
-
 def _unchecked_key(ratios: Iterable[Ratio]) -> list[tuple[str, Style]]:
-    return [] if all(ratio.verified for ratio in ratios) else [("hollow and ?: unchecked", UNCHECKED_KEY[1])]
+    return [] if all(ratio.verified for ratio in ratios) else [UNCHECKED_KEY]
 
 
 def _bar(label: str, ratio: Ratio, palette: Palette) -> Row:
     return Row(
-        label, [Mark(ratio.value, _style(ratio, palette), start=1)], *_note(ratio.value, ratio.verified)
+        label, [Mark(ratio.value, _style(ratio, palette), start=1)], *ratio_note(ratio.value, ratio.verified)
     )
 
 
@@ -67,7 +75,7 @@ def _overview(study: Study, palette: Palette, ratios: Sequence[Ratio]) -> RowCha
         return Row(
             names.implementation(c.baseline.implementation),
             [*marks, Mark(c.mean, MEAN)],
-            *_note(c.mean, c.verified),
+            *ratio_note(c.mean, c.verified),
         )
 
     groups = grouped(study.peers, lambda comparison: comparison.subject)
@@ -154,7 +162,7 @@ def _omission_table(study: Study) -> Table:
         if run.timing and run.series.implementation != PITH and run not in compared
     ]
     distinct = list(dict.fromkeys(rows))
-    return Table("Not compared", ("Peer", "What", "Reason"), distinct, folded=len(distinct) > 8)
+    return Table("Not compared", ("Peer", "Status", "Reason"), distinct, folded=len(distinct) > 8)
 
 
 def peers(study: Study, palette: Palette) -> Section | None:

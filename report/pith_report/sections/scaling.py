@@ -43,6 +43,10 @@ class Sweep:
         return "time", lambda run: run.seconds, words.seconds
 
 
+def _fits_a_scale(value: float) -> bool:
+    return value == 0 or 1e-30 <= abs(value) <= 1e30
+
+
 def _curve(study: Study, runs: Sequence[Run]) -> list[Run]:
     """The runs that were swept within a file, or else three or more from files of their own."""
     per_file = Counter(study.home[run] for run in runs)
@@ -53,7 +57,12 @@ def _sweeps(study: Study) -> Iterable[Sweep]:
     others: dict[tuple[str, Case], list[tuple[float, Run]]] = {}
     for run in study.suite:
         for name, value in run.case.params:
-            if run.timing and run.series in study.series and not isinstance(value, str):
+            if (
+                run.timing
+                and run.series in study.series
+                and isinstance(value, float)
+                and _fits_a_scale(value)
+            ):
                 rest = Case(run.case.workload, tuple(pair for pair in run.case.params if pair[0] != name))
                 others.setdefault((name, rest), []).append((value, run))
     for (name, _), points in others.items():
@@ -153,7 +162,7 @@ def _thread_chart(study: Study, curves: Sequence[Sequence[Ratio]], labels: dict[
         name="threads",
         title=f"Speed-up over {words.count(base.units, 'thread')} of {device}",
         legend=legend if all(ratio.verified for ratio in ratios) else [*legend, UNCHECKED_KEY],
-        x=replace(Scale.around(counts, words.figure), stops=counts),
+        x=replace(Scale.around(counts, words.figure), stops=[float(count) for count in counts]),
         y=Scale.around(
             [ideal.corners[-1][1], *(r.value for r in ratios)], lambda value: f"{words.figure(value)}×"
         ),

@@ -10,7 +10,7 @@ from ..drawing.canvas import LOSS, MUTED, Style
 from ..drawing.chart import Scale
 from ..drawing.rows import Mark, Row, RowChart
 from ..results import Run, Series, Verdict
-from ..study import Ratio, Study, grouped, ranked
+from ..study import Study, grouped, ranked
 from .parts import (
     FAILED,
     UNCHECKED_KEY,
@@ -23,6 +23,7 @@ from .parts import (
     checked,
     marked,
     mean_text,
+    ratio_note,
 )
 
 
@@ -158,19 +159,21 @@ def speedup(study: Study, palette: Palette) -> Section | None:
     subjects = [comparison.subject for comparison in study.speedups]
     ratios = ranked(ratio for comparison in study.speedups for ratio in comparison.ratios)
 
-    def mark(series: Series, value: float, verified: bool) -> Mark:
-        return Mark(value, checked(palette[series], verified), lane=lane(series, subjects))
+    def row(label: str, values: Sequence[tuple[Series, float, bool]]) -> Row:
+        """Takes each device's ratio, and whether that is verified."""
+        marks = [Mark(v, checked(palette[s], verified), lane=lane(s, subjects)) for s, v, verified in values]
+        return Row(label, marks, *ratio_note(*values[0][1:])) if len(subjects) == 1 else Row(label, marks)
 
-    def row(group: Sequence[Ratio]) -> Row:
-        marks = [mark(ratio.subject.series, ratio.value, ratio.verified) for ratio in group]
-        return Row(names.family(group[0].subject.case), marks)
-
-    means = Row("geometric mean", [mark(c.subject, c.mean, c.verified) for c in study.speedups], bold=True)
+    means = row("geometric mean", [(c.subject, c.mean, c.verified) for c in study.speedups])
+    rows = [
+        row(names.family(case), [(r.subject.series, r.value, r.verified) for r in group])
+        for case, group in grouped(ratios, lambda ratio: ratio.subject.case).items()
+    ]
     chart = RowChart(
         name="speedup",
         title=f"Speed-up over {baseline}; right is faster",
         legend=palette.legend(subjects, (ratio.verified for ratio in ratios)),
-        rows=[means, *map(row, grouped(ratios, lambda ratio: ratio.subject.case).values())],
+        rows=[replace(means, bold=True), *rows],
         scale=Scale.around([1, *(ratio.value for ratio in ratios)], lambda value: f"{words.figure(value)}×"),
         reference=1,
     )

@@ -97,7 +97,7 @@ static pith_status measure_bandwidth(pith_device *device, double *rate)
 static pith_status measure_arithmetic(pith_device *device, pith_type type, double *rate)
 {
     const pith_device_info *info = pith_device_describe(device);
-    pith_index n = (pith_index)info->compute_units * (info->is_gpu ? 1 << 17 : 1 << 18);
+    pith_index n = (pith_index)info->compute_units * (info->is_gpu ? 1 << 17 : 1 << 16);
     operands on = {
         .queue = pith_device_queue(device), .all = pith_range(0, n), .rounds = info->is_gpu ? GPU_ROUNDS : 1};
     pith_status status = make_array(on.queue, type, n, &on.a);
