@@ -51,7 +51,7 @@ static pith_status sum_planes(trial *t, pith_index channels)
     const pith_index even_share = divide_up(area, divide_up(teams_wanted(t), planes));
     const pith_index length = pith_min(divide_up(even_share, ROUND) * ROUND, MAX_TERMS);
     const pith_index pieces = divide_up(area, length);
-    return channelsum_nchw(t->queue, league_of(t, planes * pieces, length < 4 * ROUND ? 32 : GPU_TEAM),
+    return channelsum_nchw(t->queue, league_of(t, planes * pieces, length < 4L * ROUND ? 32 : GPU_TEAM),
                            channels, area, pieces, length, view_of(t, "x"), view_of(t, "sum"),
                            view_of(t, "sumsq"));
 }
