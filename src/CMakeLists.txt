@@ -11,6 +11,7 @@ add_library(pith_runtime OBJECT
     core/cache.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c core/memory.c
     core/order.c core/overlap.c core/policy.c core/queue.c core/status.c core/subview.c core/types.c core/view.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
+    backends/host/share.c backends/host/stream.c
     backends/check/backend.c backends/check/crew.c backends/check/watch.c
     backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
     backends/gpu/variant.c

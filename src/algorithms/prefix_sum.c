@@ -22,6 +22,11 @@ static pith_status check_sums(const char *call, const pith_queue *queue, const p
     return pith_check_lengths(call, sums, terms);
 }
 
+#define FOR_SUMS(type, kernel)                \
+    ((type) == PITH_U32   ? kernel##_u32_into \
+     : (type) == PITH_U64 ? kernel##_u64_into \
+                          : PITH_FOR_REAL(type, kernel, _into))
+
 /* `terms` does not overlap `sums`, unless `in_place`. */
 static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *sums, const pith_view *terms,
                         bool inclusive, bool in_place)
@@ -30,14 +35,12 @@ static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *su
     const pith_policy all = pith_range(0, count);
     const pith_type type = total->info.type;
     pith_view to = pith_view_window(sums, 0, type, count);
-    pith_view from = pith_view_window(terms, 0, unsigned_form(terms->info.type), in_place ? 0 : count);
+    pith_view from = pith_view_window(terms, 0, unsigned_form(terms->info.type), count);
     if (from.info.type != type)
         return pith_prefix_sum_widening_into(queue, all, total, inclusive,
                                              terms->info.type == PITH_I32 ? 1U << 31 : 0, &to, &from);
-    return (type == PITH_U32   ? pith_prefix_sum_u32_into
-            : type == PITH_U64 ? pith_prefix_sum_u64_into
-                               : PITH_FOR_REAL(type, pith_prefix_sum, _into))(queue, all, total, inclusive,
-                                                                              in_place, &to, &from);
+    return in_place ? FOR_SUMS(type, pith_prefix_sum_in_place)(queue, all, total, inclusive, &to)
+                    : FOR_SUMS(type, pith_prefix_sum)(queue, all, total, inclusive, &to, &from);
 }
 
 static pith_status prefix_sum(const char *call, pith_queue *queue, pith_view *sums, pith_view *terms,

@@ -9,7 +9,7 @@
 #include <pith/generic.h>
 
 /* `sign` is the terms' sign bit, or zero if they are unsigned. */
-PITH_SCAN(pith_prefix_sum_widening, i, last, (SUM, uint64_t, total), (VALUE, bool, inclusive),
+PITH_SCAN(pith_prefix_sum_widening, i, last, (SUM, uint64_t, total), (FIXED, int, inclusive),
           (VALUE, uint32_t, sign), (OUT, uint64_t, sums), (IN, uint32_t, terms))
 {
     const uint64_t before = *total;

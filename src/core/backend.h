@@ -81,6 +81,7 @@ struct pith_queue {
     pith_queue *next;
     _Atomic(struct pith_storage *) spares[PITH_SPARES]; /* for the next loan of each depth; see loan.h */
     atomic_int open_loans;
+    atomic_bool went_backwards; /* its last long launch */
 };
 
 enum { PITH_DEVICE_NAME_BYTES = 24 };

@@ -140,6 +140,18 @@ static pith_status join_spread(pith_queue *queue, const pith_launch *launch, pit
     return PITH_OK;
 }
 
+/* A range begins at the end where the last launch stopped, since kernels in a row mostly share their data. */
+static bool goes_backwards(pith_queue *queue, const pith_launch *launch)
+{
+    enum { SHORT = 1024 }; /* such a launch leaves the caches as they were */
+    const bool is_range = launch->kernel->pattern == PITH_PATTERN_RANGE_;
+    if (is_range && launch->domain.count <= SHORT)
+        return false;
+    const bool backwards = is_range && !atomic_load_explicit(&queue->went_backwards, memory_order_relaxed);
+    atomic_store_explicit(&queue->went_backwards, backwards, memory_order_relaxed);
+    return backwards;
+}
+
 pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
                          const void *const *arguments, bool into)
 {
@@ -156,6 +168,7 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
     if (status)
         pith_set_message("%s: %s", kernel->name, pith_error_message());
     if (!status && (launch.domain.count > 0 || (reduces && !spread))) {
+        launch.backwards = goes_backwards(queue, &launch);
         pith_event *event = PITH_PROFILE(kernel, queue, &launch);
         status = queue->device->backend->launch(queue, &launch);
         pith_profile_end(event);

@@ -20,7 +20,8 @@ typedef struct pith_domain {
 typedef struct pith_launch {
     const pith_kernel_ *kernel;
     const void *const *arguments;
-    bool into; /* results go to views */
+    bool into;      /* results go to views */
+    bool backwards; /* a hint: the end of the range is likelier to be in a cache than its beginning */
     pith_domain domain;
     pith_index scratch_bytes; /* per team; a multiple of every piece's alignment */
     pith_index scratch_offset[PITH_MAX_PARAMETERS_];

@@ -154,9 +154,11 @@ pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result,
 {
     pith_view parts = pith_as_reals(x);
     const bool single = parts.info.type == PITH_F32;
-    double small, middle, large;
-    const pith_status status = single ? pith_sum_squares_f32(queue, range, &middle, &parts)
-                                      : pith_sum_squares_f64(queue, range, &small, &middle, &large, &parts);
+    double small = 0, middle, large = 0;
+    pith_status status =
+        (single ? pith_sum_squares_f32 : pith_sum_middle_squares)(queue, range, &middle, &parts);
+    if (!status && !single && !pith_middle_is_enough(middle))
+        status = pith_sum_squares_f64(queue, range, &small, &middle, &large, &parts);
     if (!status)
         *result = single ? (float)sqrt(middle) : pith_norm_of_sums(small, middle, large);
     return status;
@@ -202,17 +204,20 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
 {
     const pith_index count = x->info.count;
     const pith_type type = x->info.type;
+    if (pith_device_describe(pith_queue_device(queue))->is_gpu)
+        return found ? PITH_FOR_SCALAR(type, pith_find_largest, )(queue, pith_each_of(x), found, x)
+                     : PITH_FOR_SCALAR(type, pith_find_largest, _into)(queue, pith_each_of(x), result, x);
+
     const pith_policy blocks = pith_league(pith_pieces(count, PITH_SEARCH_BLOCK), PITH_AUTO);
-    const pith_policy offsets = pith_range(0, pith_smaller(count, PITH_SEARCH_BLOCK));
+    const pith_policy one = pith_league(1, PITH_AUTO);
     pith_loan loan;
     pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_TYPE(pith_loc_f64), 1}), &loan);
     if (!status)
         status = PITH_FOR_SCALAR(type, pith_find_largest_block, _into)(queue, blocks, loan.view, count, x);
     if (!status)
-        status = found
-                     ? PITH_FOR_SCALAR(type, pith_search_block, )(queue, offsets, found, loan.view, count, x)
-                     : PITH_FOR_SCALAR(type, pith_search_block, _into)(queue, offsets, result, loan.view,
-                                                                       count, x);
+        status =
+            found ? PITH_FOR_SCALAR(type, pith_search_block, )(queue, one, found, loan.view, count, x)
+                  : PITH_FOR_SCALAR(type, pith_search_block, _into)(queue, one, result, loan.view, count, x);
     pith_loan_end(&loan);
     return status;
 }

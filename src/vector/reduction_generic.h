@@ -54,12 +54,24 @@ PITH_REDUCE_TEAMS(PITH_TYPED(pith_find_largest_block), team, (MAXLOC, pith_loc_f
     *best = pith_maxloc(*best, (double)largest, begin);
 }
 
-PITH_REDUCE(PITH_TYPED(pith_search_block), offset, (CUSTOM, pith_loc_f64, first), (IN, pith_loc_f64, block),
-            (VALUE, pith_index, count), (IN, PITH_T, x))
+/* For a league of one. */
+PITH_REDUCE_TEAMS(PITH_TYPED(pith_search_block), team, (CUSTOM, pith_loc_f64, best),
+                  (IN, pith_loc_f64, block), (VALUE, pith_index, count), (IN, PITH_T, x))
 {
-    const pith_loc_f64 here = {block->value, block->index + offset};
-    if (here.index < count && PITH_TYPED(pith_magnitude)(x[here.index]) == here.value)
-        *first = pith_loc_f64_join(*first, here);
+    const PITH_T_REAL largest = (PITH_T_REAL)block->value;
+    const pith_index begin = pith_max(block->index, 0), end = pith_min(begin + PITH_SEARCH_BLOCK, count);
+    pith_index first;
+    PITH_TEAM_REDUCE(team, MIN, pith_index, first, i, begin, end)
+        first = pith_min(first, PITH_TYPED(pith_magnitude)(x[i]) == largest ? i : end);
+    const pith_loc_f64 found = {block->value, first};
+    if (first < end)
+        *best = pith_loc_f64_join(*best, found);
+}
+
+PITH_REDUCE(PITH_TYPED(pith_find_largest), i, (CUSTOM, pith_loc_f64, best), (IN, PITH_T, x))
+{
+    const pith_loc_f64 here = {PITH_TYPED(pith_magnitude)(x[i]), i};
+    *best = pith_loc_f64_join(*best, here);
 }
 
 #undef PITH_FMA

@@ -33,6 +33,18 @@ PITH_REDUCE(pith_sum_squares_f64, i, (SUM, double, small), (SUM, double, middle)
     *large = fma(lowered, lowered, *large);
 }
 
+/* The middle sum alone, for a third of the work. Where it is enough, it has the same bits as above. */
+PITH_REDUCE(pith_sum_middle_squares, i, (SUM, double, middle), (IN, double, x))
+{
+    const double plain = fabs(x[i]) < PITH_MIDDLE_BOTTOM ? 0 : x[i];
+    *middle = fma(plain, plain, *middle);
+}
+
+PITH_FUNCTION bool pith_middle_is_enough(double middle)
+{
+    return middle >= 0x1p-300 && middle < PITH_MIDDLE_TOP * PITH_MIDDLE_TOP;
+}
+
 /* A sum that is left out is too small, beside the others, to change the result. */
 PITH_FUNCTION double pith_norm_of_sums(double small, double middle, double large)
 {
@@ -55,12 +67,12 @@ PITH_FOR(pith_finish_norm_f64, i, (OUT, double, norm), (IN, double, small), (IN,
 }
 
 /* ---- The largest magnitude ----
- * Carrying an index through the whole vector would slow it, so only the block that wins is searched for one.
+ * Carrying an index through the whole vector would slow a CPU, so there only the block that wins is searched.
  */
 
-#define PITH_SEARCH_BLOCK 4096
+#define PITH_SEARCH_BLOCK 2048
 
-/* Of places that hold the same value, the first. As unsigned numbers, -1 loses to every index. */
+/* The larger, and of equals the first; NaN never wins. As unsigned numbers, -1 loses to every index. */
 PITH_FUNCTION pith_loc_f64 pith_loc_f64_identity(void)
 {
     const pith_loc_f64 nowhere = {0, -1};
@@ -69,7 +81,7 @@ PITH_FUNCTION pith_loc_f64 pith_loc_f64_identity(void)
 
 PITH_FUNCTION pith_loc_f64 pith_loc_f64_join(pith_loc_f64 a, pith_loc_f64 b)
 {
-    return (uint64_t)b.index < (uint64_t)a.index ? b : a;
+    return b.value > a.value || (b.value == a.value && (uint64_t)b.index < (uint64_t)a.index) ? b : a;
 }
 
 #define PITH_GENERIC_FILE "vector/reduction_generic.h"

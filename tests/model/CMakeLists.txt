@@ -11,6 +11,9 @@ pith_add_test(test_scans SOURCES test_scans.c KERNELS scan_kernels.h ${everywher
 pith_add_test(test_teams SOURCES test_teams.c KERNELS team_kernels.h ${everywhere})
 pith_add_test(test_views SOURCES test_views.c ${everywhere})
 
+pith_add_test(test_streams SOURCES test_streams.c KERNELS stream_kernels.h DEVICES serial openmp)
+target_include_directories(test_streams PRIVATE "${PROJECT_SOURCE_DIR}/src")
+
 # Its references must round as the kernels do.
 target_compile_options(test_reductions PRIVATE -ffp-contract=off)
 

@@ -1,6 +1,7 @@
 #include "signature.h"
 
 #include "support.h"
+#include "traits.h"
 
 #include <string.h>
 
@@ -144,6 +145,8 @@ kernel_file read_kernels(const char *path, declarations survey)
             }
         }
     }
+    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each)
+        find_traits(survey, each);
     if (file.kernel_count == 0)
         quit(EXIT_REJECTED, "%s holds no kernel; one begins with PITH_FOR or another pattern", path);
     return file;

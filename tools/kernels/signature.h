@@ -12,6 +12,8 @@ typedef struct {
     pith_role_ role;
     int rank;
     bool aliased;
+    int pace; /* this and the next as in pith_parameter_ */
+    bool overwritten;
 } parameter;
 
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
     pith_pattern_ pattern;
     int rank;
     bool reduces;
+    bool light;         /* as in pith_kernel_ */
+    bool calls_library; /* it may reach a function that the C library has in a vector and a scalar form */
     parameter parameters[PITH_MAX_PARAMETERS_];
     int parameter_count;
 

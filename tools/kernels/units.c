@@ -86,7 +86,7 @@ static void describe(FILE *out, const kernel *described, fragments (*fragments_o
 {
     static const char *const indices[] = {"", "k", "j, k", "i, j, k"};
     fragments lists = {"", "", "", ""};
-    const char *reducers = "";
+    const char *reducers = "", *reads = "";
     for (int k = 0; k < described->parameter_count; ++k) {
         const parameter *each = &described->parameters[k];
         const fragments more = fragments_of(each, k);
@@ -94,16 +94,20 @@ static void describe(FILE *out, const kernel *described, fragments (*fragments_o
                             joined(lists.packed, more.packed), joined(lists.passed, more.passed)};
         if (each->role == PITH_ROLE_REDUCER_)
             reducers = formatted("%s pith_each(%s, %s, pith_p%d)", reducers, each->mode, each->type, k);
+        if (each->pace > 0 && each->role != PITH_ROLE_OUT_)
+            reads = formatted("%s pith_each(%s, pith_p%d, %d)", reads, each->type, k, each->pace);
     }
     fprintf(out, "\n#define PITH_K_(pith_suffix) %s##pith_suffix\n", described->name);
     fprintf(out, "#define PITH_K_PATTERN_ %d\n", (int)described->pattern + 1);
     fprintf(out, "#define PITH_K_RANK_ %d\n", described->rank);
+    fprintf(out, "#define PITH_K_LIGHT_ %d\n", described->light);
     fprintf(out, "#define PITH_K_INDICES_(i, j, k) %s%s\n", indices[described->rank],
             described->pattern == PITH_PATTERN_SCAN_ ? ", false" : "");
     fprintf(out, "#define PITH_K_PARAMETERS_ %s\n", lists.declared);
     fprintf(out, "#define PITH_K_UNPACK_ %s\n", lists.unpacked);
     fprintf(out, "#define PITH_K_PACKED_ %s\n", lists.packed);
     fprintf(out, "#define PITH_K_ARGUMENTS_(pith_address) %s\n", lists.passed);
+    fprintf(out, "#define PITH_K_READS_(pith_each) %s\n", reads);
     if (described->reduces)
         fprintf(out, "#define PITH_K_REDUCERS_(pith_each) %s\n", reducers);
 }
@@ -143,9 +147,9 @@ static void put_parameters(FILE *out, const kernel *of)
     for (int k = 0; k < of->parameter_count; ++k) {
         const parameter *each = &of->parameters[k];
         const bool reduces = each->role == PITH_ROLE_REDUCER_;
-        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %s),\n", each->name,
-                reduces ? "REDUCER" : each->mode, each->type, each->rank, each->aliased,
-                reduces ? formatted("offsetof(%s_value_, pith_p%d)", of->name, k) : "0");
+        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %d, %d, %s),\n", each->name,
+                reduces ? "REDUCER" : each->mode, each->type, each->rank, each->aliased, each->pace,
+                each->overwritten, reduces ? formatted("offsetof(%s_value_, pith_p%d)", of->name, k) : "0");
         if (each->role == PITH_ROLE_VALUE_)
             value_bytes = formatted("%s + sizeof(%s)", value_bytes, each->type);
     }
@@ -179,6 +183,7 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
     if (of->reduces)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s),\n    .assertions = %s_assertions_,\n", name, name);
+    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, contract || of->calls_library);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n    .cuda = ",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), contract);
     put_string(out, of->cuda);

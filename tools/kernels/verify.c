@@ -17,6 +17,8 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .block = {1, 1, PITH_CHUNK_LANES_},
                             .tile = {1, 1, 4 * (int64_t)PITH_CHUNK_LANES_},
                             .tiled = true};
+    if (of->pattern == PITH_PATTERN_SCAN_)
+        variant.tile[2] = has_warps /* one term a thread */;
     for (int k = 0; k < of->parameter_count; ++k)
         if (of->parameters[k].role == PITH_ROLE_FIXED_)
             variant.fixed[variant.fixed_count++] = 8;

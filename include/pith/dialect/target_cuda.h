@@ -26,7 +26,7 @@
 #define PITH_RESTRICT_ __restrict__
 #define PITH_SCRATCH_PARAMETER_
 #define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
-#define PITH_SLOTS_(name, threads) __shared__ uint32_t name[2 * (threads)]
+#define PITH_SHARED_ __shared__
 
 extern __shared__ __align__(128) char pith_scratch_memory_[];
 

@@ -34,6 +34,10 @@ typedef struct pith_parameter_ {
     int size, alignment;
     int rank; /* 0 for a plain pointer */
     bool aliased;
+    /* What the text of a kernel over a range of rank 1 proves about a view. Iteration i reaches elements near
+     * `pace` times i, unless that is 0; and it may assign element i and do nothing else with the view. */
+    int pace;
+    bool overwritten;
     int offset; /* of a reducer, in the struct that holds one value of each */
 } pith_parameter_;
 
@@ -84,6 +88,8 @@ typedef struct pith_kernel_ {
     void (*finish)(void *value);
 
     pith_loop_function_ *loops[PITH_LOOPS_];
+    bool light;        /* the body is a few cheap operations */
+    bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
 
     uint64_t id; /* a hash of the device texts and of `contract` */
     bool contract;

@@ -13,12 +13,21 @@
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 
+#define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]
+
 #define PITH_SIGNATURE_ \
     const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
 #define PITH_PARTIALS_ ((PITH_GLOBAL PITH_VALUE_ *)(pith_fault_ + PITH_PARTIALS_OFFSET_ / 4))
 
 #define PITH_STORE_FIELD_(mode, T, field) *PITH_BUFFER_(T, field) = PITH_FINISH_(mode, T, pith_value.field);
 #define PITH_STORE_RESULT_ PITH_K_REDUCERS_(PITH_STORE_FIELD_)
+
+/* This block's tile or chunk along a dimension. */
+PITH_FUNCTION pith_index pith_unit_(pith_box_ box, int d)
+{
+    const int ahead = (int)pith_block_(2 - d) - (int)box.origin_[d];
+    return (uint32_t)(ahead < 0 ? -ahead : ahead);
+}
 
 /* A term's place in a range of several dimensions. */
 typedef struct pith_place_ {
@@ -79,6 +88,21 @@ PITH_FUNCTION bool pith_arrives_last_(pith_group_ block, PITH_GLOBAL uint32_t *t
     }
     pith_fetch_(block, 0, block.size_, &last, 1);
     return last != 0;
+}
+
+/* ---- For gpu_relay.h ---- */
+
+typedef struct pith_relay_ {
+    PITH_GLOBAL volatile uint64_t *posts_;
+    pith_index tiles_;
+    uint32_t launch_;
+} pith_relay_;
+
+/* Each level has room for half as many posts as the one below. */
+PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_post_at_(pith_relay_ relay, int level, pith_index unit,
+                                                           int words)
+{
+    return relay.posts_ + (2 * (relay.tiles_ - (relay.tiles_ >> level)) + unit) * words;
 }
 
 #endif

@@ -4,9 +4,9 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
 {
     const pith_box_ pith_box = pith_packed.box_;
     const uint32_t pith_thread = (uint32_t)pith_thread_();
-    const pith_index pith_x0 = pith_block_(0) * pith_k_tile_x_;
-    const pith_index pith_y0 = PITH_K_RANK_ > 1 ? pith_block_(1) * pith_k_tile_y_ : 0;
-    const pith_index pith_z0 = PITH_K_RANK_ > 2 ? pith_block_(2) * pith_k_tile_z_ : 0;
+    const pith_index pith_x0 = pith_unit_(pith_box, 2) * pith_k_tile_x_;
+    const pith_index pith_y0 = PITH_K_RANK_ > 1 ? pith_unit_(pith_box, 1) * pith_k_tile_y_ : 0;
+    const pith_index pith_z0 = PITH_K_RANK_ > 2 ? pith_unit_(pith_box, 0) * pith_k_tile_z_ : 0;
     const pith_index pith_x1 = pith_thread % pith_k_block_x_;
     const pith_index pith_y1 = pith_thread / pith_k_block_x_ % pith_k_block_y_;
     const pith_index pith_z1 = pith_thread / (pith_k_block_x_ * pith_k_block_y_) % pith_k_block_z_;

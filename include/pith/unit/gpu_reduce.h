@@ -6,7 +6,8 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
     const pith_group_ pith_block = pith_group_of_(PITH_CHUNK_LANES_, 1, pith_slots);
     const pith_box_ pith_box = pith_packed.box_;
     const pith_tree_ pith_tree = pith_packed.tree_;
-    const pith_index pith_first = (pith_tree.first_ + pith_block_(0)) * pith_tree.chunk_;
+    pith_index pith_unit = pith_unit_(pith_box, 2);
+    const pith_index pith_first = (pith_tree.first_ + pith_unit) * pith_tree.chunk_;
     const int pith_terms = (int)pith_min(pith_tree.chunk_, pith_tree.terms_ - pith_first);
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
 
@@ -49,7 +50,6 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
     /* Where blocks can see each other's writes, the last of each 256 to finish joins them, and so on up:
      * that saves launching the helper. */
     PITH_GLOBAL PITH_VALUE_ *pith_level = PITH_PARTIALS_;
-    pith_index pith_unit = pith_block_(0);
     if (pith_k_nvidia_ && pith_tree.finishes_) {
         PITH_GLOBAL uint32_t *pith_tickets = pith_fault_ + PITH_TICKETS_OFFSET_ / 4;
         for (pith_index pith_units = pith_tree.units_; pith_units > 1;) {

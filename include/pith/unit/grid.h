@@ -5,16 +5,20 @@
 #include <pith/scalars.h>
 
 /* A queue's work buffer holds a fault code, then counters that are zero between launches, then partial
- * results. */
+ * results, and then as many bytes for the posts of scans. */
 #define PITH_TICKETS_OFFSET_ 128
 #define PITH_PARTIALS_OFFSET_ 32768
 
 /* Consecutive indices that a thread takes in one round of a scan. */
 #define PITH_SCAN_RUN_ 4
 
+/* A scan in one pass has up to 32 to this power of tiles. */
+#define PITH_RELAY_LEVELS_ 6
+
 /* The indices of a launch. A range of lower rank, or a league, uses the last dimensions. */
 typedef struct pith_box_ {
     pith_index begin_[3], extent_[3];
+    pith_index origin_[3]; /* the tile or chunk of the first block: the first, or the last to run backwards */
 } pith_box_;
 
 typedef struct pith_league_ {
@@ -27,8 +31,10 @@ typedef struct pith_tree_ {
     pith_index terms_, chunk_; /* in the whole range, and per unit */
     pith_index first_;         /* this launch's first unit */
     pith_index units_;
-    pith_index from_, to_; /* where partial results are read and written, as indices */
-    pith_index finishes_;  /* nonzero if this launch also joins all the units and stores the result */
+    /* Where partial results are read and written, as indices. In a scan of one pass: where its posts begin,
+     * in bytes, and the launch's number. */
+    pith_index from_, to_;
+    pith_index finishes_; /* nonzero if this launch also joins all the units and stores the result */
 } pith_tree_;
 
 /* A term's number has six digits: its tile's three coordinates, then its own in the tile. */

@@ -4,10 +4,12 @@
  *   PITH_K_(suffix)       the kernel's name with a suffix pasted on
  *   PITH_K_PATTERN_       1 range, 2 scan, 3 team
  *   PITH_K_RANK_          of its range
+ *   PITH_K_LIGHT_         1 if the body is cheap enough to repeat eight times in a loop
  *   PITH_K_INDICES_(i, j, k)  those of the three indices that the body takes
  *   PITH_K_PARAMETERS_    the loop's parameters, each after a comma; views are restrict unless ALIASED
  *   PITH_K_UNPACK_        the same, read from pith_work
  *   PITH_K_ARGUMENTS_(r)  the body's arguments, where r(field) is the address of a reducer's value
+ *   PITH_K_READS_(X)      X(type, field, pace) for each view that is read at a known pace
  *   PITH_K_REDUCERS_(X)   X(mode, type, field) for each reducer; undefined if there are none
  * Everything here is compiled after the user's macros, which is why every name has Pith's prefix. */
 #ifndef PITH_UNIT_HOST_H
@@ -22,9 +24,10 @@
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
 
-#define PITH_PARAMETER_(name, role, T, rank, aliased, offset)                                            \
-    {                                                                                                    \
-        name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, offset \
+#define PITH_PARAMETER_(name, role, T, rank, aliased, pace, overwritten, offset)                        \
+    {                                                                                                   \
+        name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, pace, \
+            overwritten, offset                                                                         \
     }
 
 #define PITH_REDUCER_TABLE_(name)                                                      \

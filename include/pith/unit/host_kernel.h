@@ -36,12 +36,12 @@ PITH_FUNCTION void PITH_K_(_open_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 #undef PITH_EACH_FIELD_
 }
 
-/* Joins each lane of the lower half with its twin in the upper half, until one is left. */
-PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes)
+/* Of `pith_count` lanes, joins each of the lower half with its twin in the upper half, until one is left. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, int pith_count)
 {
     PITH_VALUE_ pith_value;
 #pragma GCC unroll 8
-    for (int pith_half = PITH_CHUNK_LANES_ / 2; pith_half > 0; pith_half /= 2) {
+    for (int pith_half = pith_count / 2; pith_half > 0; pith_half /= 2) {
 #define PITH_EACH_FIELD_(mode, T, field)               \
     for (int pith_l = 0; pith_l < pith_half; ++pith_l) \
         pith_lanes->field[pith_l] =                    \
@@ -61,6 +61,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 #define PITH_ISA_ _checked_
 #define PITH_ISA_TARGET_ cold, PITH_BASELINE_
 #define PITH_CHECKED_ true
+#define PITH_WIDE_ 0
 #include <pith/unit/host_loop.h>
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
@@ -72,6 +73,8 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 #include <pith/unit/host_loop.h>
 
 #if defined(__x86_64__)
+#undef PITH_WIDE_
+#define PITH_WIDE_ 1
 #define PITH_ISA_ _avx2_
 #define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
 #include <pith/unit/host_loop.h>
@@ -83,4 +86,5 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
+#undef PITH_WIDE_
 #include <pith/unit/forget.h>

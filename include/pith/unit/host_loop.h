@@ -44,6 +44,31 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
         PITH_VALUE_ pith_value = *(PITH_VALUE_ *)pith_work->value;
         for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
             PITH_BODY_(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        *(PITH_VALUE_ *)pith_work->value = pith_value;
+        return;
+    }
+#endif
+#if defined(PITH_K_REDUCERS_) && PITH_K_PATTERN_ == 1 && PITH_K_RANK_ == 1 && PITH_K_LIGHT_ && PITH_WIDE_
+    /* A whole chunk of the shortest kind: two lanes take their four terms and are joined, all in registers.
+     */
+    if (pith_work->opens && pith_work->closes && pith_end - pith_begin == 4 * PITH_CHUNK_LANES_) {
+        PITH_K_(_lanes_) pith_pairs;
+        for (int pith_l = 0; pith_l < PITH_CHUNK_LANES_ / 2; ++pith_l) {
+#define PITH_START_PAIR_(mode, T, field) T field##_low = PITH_START_(mode, T), field##_high = field##_low;
+#define PITH_JOIN_PAIR_(mode, T, field) \
+    pith_pairs.field[pith_l] = PITH_JOIN_(mode, T, field##_low, field##_high);
+#define PITH_IN_LOW_(field) &field##_low
+#define PITH_IN_HIGH_(field) &field##_high
+            PITH_K_REDUCERS_(PITH_START_PAIR_)
+#pragma GCC unroll 4
+            for (int pith_row = 0; pith_row < 4; ++pith_row) {
+                const pith_index pith_k = pith_begin + (pith_index)pith_row * PITH_CHUNK_LANES_ + pith_l;
+                PITH_BODY_(pith_k PITH_K_ARGUMENTS_(PITH_IN_LOW_));
+                PITH_BODY_(pith_k + PITH_CHUNK_LANES_ / 2 PITH_K_ARGUMENTS_(PITH_IN_HIGH_));
+            }
+            PITH_K_REDUCERS_(PITH_JOIN_PAIR_)
+        }
+        *(PITH_VALUE_ *)pith_work->value = PITH_K_(_close_lanes_)(&pith_pairs, PITH_CHUNK_LANES_ / 2);
         return;
     }
 #endif
@@ -82,7 +107,7 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
     }
 #ifdef PITH_K_REDUCERS_
     if (pith_work->closes)
-        *(PITH_VALUE_ *)pith_work->value = PITH_K_(_close_lanes_)(pith_lanes);
+        *(PITH_VALUE_ *)pith_work->value = PITH_K_(_close_lanes_)(pith_lanes, PITH_CHUNK_LANES_);
 #endif
 #endif
 }

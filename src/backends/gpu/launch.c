@@ -18,6 +18,11 @@ enum {
     PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
 };
 
+/* A scan in one pass: a block's threads, the tiles that it fetches ahead, and the terms of one thread. */
+enum { RELAY_THREADS = 384, RELAY_AHEAD = 128, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
+
+#define LONGEST_RELAY ((pith_index)RELAY_THREADS << 5 * PITH_RELAY_LEVELS_)
+
 typedef struct {
     pith_queue *queue;
     const pith_launch *launch;
@@ -53,7 +58,7 @@ static pith_status prepare(job *work, pith_variant *variant, pith_index partials
 
 static pith_box_ whole_box(const pith_domain *domain)
 {
-    pith_box_ box;
+    pith_box_ box = {0};
     memcpy(box.begin_, domain->begin, sizeof box.begin_);
     memcpy(box.extent_, domain->extent, sizeof box.extent_);
     return box;
@@ -98,6 +103,7 @@ static pith_status launch_for(job *work)
     while (!status && first[0] < blocks[0]) {
         for (int d = 0; d < 3; ++d) {
             work->call.blocks[d] = pith_smaller(per_call[d], blocks[d] - first[d]);
+            work->packed.range.box.origin_[d] = work->launch->backwards ? work->call.blocks[d] - 1 : 0;
             work->packed.range.box.begin_[d] = domain->begin[d] + first[d] * variant.tile[d];
             work->packed.range.box.extent_[d] = domain->extent[d] - first[d] * variant.tile[d];
         }
@@ -153,6 +159,7 @@ static pith_status reduce_by_levels(job *work, pith_tree_ *tree, pith_index unit
 
 static pith_status run_chunks(job *work, pith_index first, pith_index count)
 {
+    work->packed.range.box.origin_[2] = work->launch->backwards ? count - 1 : 0;
     work->packed.range.tree.first_ = first;
     work->packed.range.tree.units_ = count;
     return call(work, PITH_MAIN_ENTRY, count);
@@ -201,9 +208,34 @@ static pith_status launch_reduce(job *work)
 
 /* ---- Scans ---- */
 
-static pith_status launch_scan(job *work)
+static pith_status scan_in_one_pass(job *work, pith_index run)
 {
     const pith_domain *domain = &work->launch->domain;
+    pith_variant variant = {.threads = RELAY_THREADS, .tile = {0, RELAY_AHEAD, run}};
+    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * RELAY_THREADS};
+    tree.units_ = pith_larger(pith_pieces(tree.terms_, tree.chunk_), 1);
+    const pith_index post_bytes = pith_pieces(work->launch->kernel->value_size, 4) * 8;
+    pith_status status =
+        pith_gpu_begin_posts(work->queue, 2 * tree.units_ * post_bytes, &tree.from_, &tree.to_);
+    if (!status)
+        status = prepare(work, &variant, 0);
+    work->packed.range.box = whole_box(domain);
+    for (; !status && tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
+        work->packed.range.tree = tree;
+        status = call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS));
+    }
+    return status;
+}
+
+static pith_status launch_scan(job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_domain *domain = &work->launch->domain;
+    const pith_index run = pith_smaller(RUN_BYTES / work->launch->kernel->value_size,
+                                        domain->count < PLENTY / 2 ? SHORT_RUN : LONG_RUN);
+    if (gpu->has_warps && run > 0 && domain->count < LONGEST_RELAY)
+        return scan_in_one_pass(work, (run - 1) | 1);
+
     const pith_index round = (pith_index)PITH_SCAN_RUN_ * BLOCK;
     const pith_index span = round * pith_larger(pith_pieces(domain->count, round * MAX_SPANS), 1);
     const pith_index spans = pith_larger(pith_pieces(domain->count, span), 1);

@@ -13,7 +13,7 @@ enum { FIRST_PARTIAL_BYTES = 256 << 10 };
 static pith_status allocate_work(pith_queue *queue, pith_index partial_bytes, pith_memory *work)
 {
     pith_status status =
-        pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + partial_bytes, false, work);
+        pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + 2 * partial_bytes, false, work);
     if (status)
         return status;
     status = queue->device->backend->zero(queue, work);
@@ -98,7 +98,7 @@ pith_status pith_gpu_report(pith_queue *queue)
 pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
 {
     pith_gpu_queue *state = queue->state;
-    if (PITH_PARTIALS_OFFSET_ + partial_bytes <= state->work.bytes)
+    if (PITH_PARTIALS_OFFSET_ + 2 * partial_bytes <= state->work.bytes)
         return PITH_OK;
     pith_memory larger;
     pith_status status = queue->device->backend->wait(queue);
@@ -110,6 +110,23 @@ pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
         return status;
     pith_memory_release(&state->work);
     state->work = larger;
+    return PITH_OK;
+}
+
+pith_status pith_gpu_begin_posts(pith_queue *queue, pith_index bytes, pith_index *offset, pith_index *number)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_status status = pith_gpu_reserve(queue, bytes);
+    if (!status && state->scans == UINT32_MAX) {
+        status = collect_fault(queue);
+        if (!status)
+            status = queue->device->backend->zero(queue, &state->work);
+    }
+    if (status)
+        return status;
+    state->scans = state->scans % UINT32_MAX + 1;
+    *number = state->scans;
+    *offset = (PITH_PARTIALS_OFFSET_ + state->work.bytes) / 2;
     return PITH_OK;
 }
 

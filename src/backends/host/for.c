@@ -6,8 +6,9 @@ typedef struct {
     pith_index extent[3], count[3];
 } tiling;
 
-/* Each block is one call of the loop, so an index is always in the same place in it: the vector part or the
- * scalar rest. Blocks are long enough to vectorise, unless that would leave too few to share. */
+/* Where it matters, each block is one call of the loop, so that an index is always in the same place in it:
+ * the vector part or the scalar rest. Blocks are long enough to vectorise, unless that would leave too few to
+ * share. */
 static pith_index block_length(pith_index count)
 {
     const pith_index few = pith_smaller(pith_power_below(count / 64), 64);
@@ -47,6 +48,16 @@ static void run_tiles(pith_run *run, const void *plan, pith_work_ *work, pith_in
     }
 }
 
+/* Blocks of a range of rank 1, in one call. */
+static void run_line(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    const pith_index block = ((const tiling *)plan)->extent[2];
+    const pith_domain *domain = &run->launch->domain;
+    work->begin[2] = domain->begin[2] + first * block;
+    work->end[2] = domain->begin[2] + (end * block < domain->count ? end * block : domain->count);
+    pith_run_loop(run, work);
+}
+
 static void run_teams(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
 {
     (void)plan;
@@ -64,7 +75,9 @@ pith_status pith_run_for(pith_run *run)
         pith_run_share(run, run_teams, NULL, run->launch->domain.count, 1);
     } else {
         const tiling tiles = tile_range(&run->launch->domain);
-        pith_run_share(run, run_tiles, &tiles, tiles.count[0] * tiles.count[1] * tiles.count[2],
+        const bool merges = run->launch->kernel->rank == 1 && !run->launch->kernel->lanes_differ;
+        pith_run_share(run, merges ? run_line : run_tiles, &tiles,
+                       tiles.count[0] * tiles.count[1] * tiles.count[2],
                        tiles.extent[0] * tiles.extent[1] * tiles.extent[2]);
     }
     return PITH_OK;

@@ -4,7 +4,6 @@
 #include "core/status.h"
 #include "core/types.h"
 
-#include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,9 +75,7 @@ pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
     return PITH_OK;
 }
 
-/* ---- Sharing pieces among threads ---- */
-
-static pith_work_ begin_work(pith_run *run, int thread)
+pith_work_ pith_begin_work(pith_run *run, int thread)
 {
     running = run;
     char *own = run->personal + thread * run->personal_bytes;
@@ -91,64 +88,10 @@ static pith_work_ begin_work(pith_run *run, int thread)
                         .league_size = run->launch->domain.count};
 }
 
-pith_index pith_scrambling_step(pith_index count)
+void pith_end_work(const pith_run *run)
 {
-    /* Near the golden section, successive visits stay far apart. */
-    pith_index step = (pith_index)(0.618 * (double)count);
-    while (pith_common_divisor(step, count) != 1)
-        ++step;
-    return step;
-}
-
-static void run_alone(pith_run *run, pith_task *task, const void *plan, pith_index count)
-{
-    pith_work_ work = begin_work(run, 0);
-    if (!run->runner.supervise) {
-        task(run, plan, &work, 0, count);
-        return;
-    }
-    const pith_index step = pith_scrambling_step(count);
-    for (pith_index done = 0, piece = step % count; done < count; ++done, piece = (piece + step) % count)
-        task(run, plan, &work, piece, piece + 1);
-}
-
-void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index count, pith_index indices)
-{
-    if (count == 0)
-        return;
-    if (count == 1 || run->runner.threads == 1) {
-        run_alone(run, task, plan, count);
-        running = NULL;
-        return;
-    }
-    const pith_domain *domain = &run->launch->domain;
-    const bool dynamic = domain->dynamic;
-    const pith_index grain = domain->grain != PITH_AUTO
-                                 ? pith_smaller(pith_pieces(domain->grain, indices), count)
-                             : dynamic ? pith_pieces(count, 64 * (pith_index)run->runner.threads)
-                                       : 0;
-    _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = 0;
-
-    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give
-     * fewer, as it does inside the user's own parallel region. */
-#pragma omp parallel num_threads(run->runner.threads)
-    {
-        const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
-        pith_work_ work = begin_work(run, (int)thread);
-        if (dynamic) {
-            for (pith_index first;
-                 (first = atomic_fetch_add_explicit(&next, grain, memory_order_relaxed)) < count;)
-                task(run, plan, &work, first, pith_smaller(first + grain, count));
-        } else if (grain > 0) {
-            for (pith_index turn = thread; turn < pith_pieces(count, grain); turn += threads)
-                task(run, plan, &work, turn * grain, pith_smaller((turn + 1) * grain, count));
-        } else {
-            const pith_index share = count / threads, extra = count % threads;
-            const pith_index first = thread * share + pith_smaller(thread, extra);
-            task(run, plan, &work, first, first + share + (thread < extra));
-        }
-        running = NULL;
-    }
+    pith_finish_streams(&run->streams);
+    running = NULL;
 }
 
 /* ---- A whole launch ---- */
@@ -173,6 +116,7 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     run.device = device;
     run.runner = *runner;
     run.loop = kernel->loops[runner->loop];
+    run.streams = pith_plan_streams(device, launch);
     run.value_bytes = kernel->value_size;
     atomic_init(&run.failed, false);
     for (int k = 0; k < kernel->parameter_count; ++k)

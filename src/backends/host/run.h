@@ -3,7 +3,7 @@
 #ifndef PITH_BACKENDS_HOST_RUN_H
 #define PITH_BACKENDS_HOST_RUN_H
 
-#include "core/launch.h"
+#include "backends/host/stream.h"
 
 typedef struct pith_run pith_run;
 
@@ -20,6 +20,7 @@ struct pith_run {
     pith_device *device;
     pith_runner runner;
     pith_loop_function_ *loop;
+    pith_streams streams;
     pith_argument_ arguments[PITH_MAX_PARAMETERS_];
 
     pith_index value_bytes;  /* of the reducers' struct */
@@ -42,6 +43,9 @@ pith_status pith_run_reserve(pith_run *run, pith_index shared_values);
 
 /* A thread's `work` comes with its lanes, its scratch, and PITH_PENDING_VALUES values at work->value. */
 enum { PITH_PENDING_VALUES = 64 };
+pith_work_ pith_begin_work(pith_run *run, int thread);
+void pith_end_work(const pith_run *run);
+
 typedef void pith_task(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end);
 
 /* Runs pieces [0, count) by the launch's schedule. A piece has `indices` indices, for reading the grain. */
@@ -51,6 +55,8 @@ static inline void pith_run_loop(pith_run *run, pith_work_ *work)
 {
     if (run->runner.supervise)
         run->runner.supervise(run, work);
+    else if (run->streams.strip > 0)
+        pith_stream(&run->streams, run->launch->kernel, run->loop, work);
     else
         run->loop(work);
 }

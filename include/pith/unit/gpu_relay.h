@@ -1,0 +1,124 @@
+/* A scan in one pass, for a GPU that starts its blocks in order and lets them wait for each other.
+ *
+ * A block takes one tile and posts its total. The last of each 32 tiles also posts their join, the last of
+ * each 32 of those theirs, and so on. A tile's prefix is then the join of at most 31 posts from each level.
+ * No post waits for a prefix, so there is no chain from tile to tile, and the order of the joins is always
+ * the same. Each word of a post carries the launch's number beside its bits, so it needs neither a fence nor
+ * clearing. */
+
+#define PITH_POST_WORDS_ ((int)(sizeof(PITH_VALUE_) + 3) / 4)
+
+typedef union {
+    uint32_t words_[PITH_POST_WORDS_];
+    PITH_VALUE_ value_;
+} PITH_K_(_post_);
+
+PITH_FUNCTION void PITH_K_(_send_)(pith_relay_ pith_relay, int pith_level, pith_index pith_unit,
+                                   PITH_VALUE_ pith_value)
+{
+    PITH_K_(_post_) pith_post = {{0}};
+    pith_post.value_ = pith_value;
+    PITH_UNROLL
+    for (int pith_w = 0; pith_w < PITH_POST_WORDS_; ++pith_w)
+        pith_post_at_(pith_relay, pith_level, pith_unit, PITH_POST_WORDS_)[pith_w] =
+            (uint64_t)pith_relay.launch_ << 32 | pith_post.words_[pith_w];
+}
+
+/* For a whole warp: the join of the posts at this level that precede the tile in its 32. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_gather_)(pith_relay_ pith_relay, pith_group_ pith_warp, int pith_level,
+                                            pith_index pith_tile)
+{
+    const pith_index pith_unit = pith_tile >> 5 * pith_level,
+                     pith_earlier = (pith_unit & ~31L) + pith_warp.rank_;
+    PITH_K_(_post_) pith_post;
+    pith_post.value_ = PITH_IDENTITY_;
+    for (bool pith_waits = pith_earlier < pith_unit; pith_waits;) {
+        pith_waits = false;
+        PITH_UNROLL
+        for (int pith_w = 0; pith_w < PITH_POST_WORDS_; ++pith_w) {
+            const uint64_t pith_word =
+                pith_post_at_(pith_relay, pith_level, pith_earlier, PITH_POST_WORDS_)[pith_w];
+            pith_post.words_[pith_w] = (uint32_t)pith_word;
+            pith_waits |= (uint32_t)(pith_word >> 32) != pith_relay.launch_;
+        }
+    }
+    PITH_VALUE_ pith_value = pith_post.value_;
+    PITH_GROUP_JOIN_(pith_warp, CUSTOM, PITH_VALUE_, pith_value);
+    return pith_value;
+}
+
+/* Warp w gathers level w, and posts to the level above if this tile completes a unit there. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_look_back_)(pith_relay_ pith_relay, pith_group_ pith_warp, int pith_level,
+                                               pith_index pith_tile, PITH_VALUE_ pith_total)
+{
+    if (pith_level == 0 && pith_warp.rank_ == 0)
+        PITH_K_(_send_)(pith_relay, 0, pith_tile, pith_total);
+    const bool pith_completes = ((pith_tile + 1) & ((32L << 5 * pith_level) - 1)) == 0;
+    PITH_VALUE_ pith_before = PITH_IDENTITY_;
+    if (pith_tile >> 5 * pith_level > 0) {
+#pragma unroll 1
+        for (int pith_l = pith_completes ? 0 : pith_level; pith_l <= pith_level; ++pith_l) {
+            pith_before = PITH_K_(_gather_)(pith_relay, pith_warp, pith_l, pith_tile);
+            pith_total = PITH_JOINED_(pith_before, pith_total);
+        }
+    }
+    if (pith_completes && pith_warp.rank_ == 0)
+        PITH_K_(_send_)(pith_relay, pith_level + 1, pith_tile >> 5 * (pith_level + 1), pith_total);
+    return pith_before;
+}
+
+/* Turns a warp's terms, in its part of the stage, into the joins of those before each; returns their total. A
+ * thread takes a run of consecutive terms, whose odd length spreads the runs over the banks. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_scan_stage_)(pith_group_ pith_warp, PITH_SCRATCH PITH_VALUE_ *pith_stage)
+{
+    PITH_SCRATCH PITH_VALUE_ *const pith_run = pith_stage + pith_warp.rank_ * pith_k_tile_x_;
+    PITH_VALUE_ pith_terms[pith_k_tile_x_ + 1], pith_total = PITH_IDENTITY_, pith_before = PITH_IDENTITY_;
+    pith_warp_barrier_(pith_warp.mask_);
+    PITH_UNROLL
+    for (int pith_u = 0; pith_u < pith_k_tile_x_; ++pith_u) {
+        pith_terms[pith_u] = pith_run[pith_u];
+        pith_total = PITH_JOINED_(pith_total, pith_terms[pith_u]);
+    }
+    PITH_BUTTERFLY_(pith_warp, CUSTOM, PITH_VALUE_, pith_total, pith_before);
+    PITH_UNROLL
+    for (int pith_u = 0; pith_u < pith_k_tile_x_; ++pith_u) {
+        pith_run[pith_u] = pith_before;
+        pith_before = PITH_JOINED_(pith_before, pith_terms[pith_u]);
+    }
+    return pith_total;
+}
+
+/* Between the two visits of the body: the join of everything before this warp's terms. `pith_sums` has two
+ * places for each warp, and `pith_so_far` receives the join up to the end of the tile. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_relay_)(pith_relay_ pith_relay, pith_group_ pith_warp,
+                                           pith_index pith_tile, PITH_SCRATCH PITH_VALUE_ *pith_stage,
+                                           PITH_SCRATCH PITH_VALUE_ *pith_sums, PITH_VALUE_ *pith_so_far)
+{
+    const int pith_own = pith_thread_() / 32;
+    PITH_VALUE_ pith_total = PITH_K_(_scan_stage_)(pith_warp, pith_stage), pith_before = PITH_IDENTITY_;
+    if (pith_warp.rank_ == 0)
+        pith_sums[pith_own] = pith_total;
+    pith_block_barrier_();
+    pith_total = PITH_IDENTITY_;
+    PITH_UNROLL
+    for (int pith_w = 0; pith_w < pith_k_threads_ / 32; ++pith_w) {
+        if (pith_w == pith_own)
+            pith_before = pith_total;
+        pith_total = PITH_JOINED_(pith_total, pith_sums[pith_w]);
+    }
+    if (pith_own < PITH_RELAY_LEVELS_) {
+        const PITH_VALUE_ pith_level =
+            PITH_K_(_look_back_)(pith_relay, pith_warp, pith_own, pith_tile, pith_total);
+        if (pith_warp.rank_ == 0)
+            pith_sums[pith_k_threads_ / 32 + pith_own] = pith_level;
+    }
+    pith_block_barrier_();
+    PITH_VALUE_ pith_prefix = PITH_IDENTITY_;
+    PITH_UNROLL
+    for (int pith_l = PITH_RELAY_LEVELS_ - 1; pith_l >= 0; --pith_l)
+        pith_prefix = PITH_JOINED_(pith_prefix, pith_sums[pith_k_threads_ / 32 + pith_l]);
+    *pith_so_far = PITH_JOINED_(pith_prefix, pith_total);
+    return PITH_JOINED_(pith_prefix, pith_before);
+}
+
+#undef PITH_POST_WORDS_

@@ -1,0 +1,182 @@
+/* Shares a launch's pieces among threads. Nothing here changes a result, so it may go by the clock. */
+#include "backends/host/run.h"
+#include "core/integers.h"
+#include "core/machine.h"
+#include "core/types.h"
+
+#include <omp.h>
+
+enum {
+    FIRST_FORK_TICKS = 4000,
+    MOST_FORK_TICKS = 30000, /* beyond this, the team was delayed rather than slow to start */
+    MOST_LOSSES = 4,         /* the first launch alone also pays for gathering the data */
+    WARY_LAUNCHES = 256,
+    HABITS = 64,
+    SLABS = 16, /* of a share that runs backwards; each of them runs forwards, for the prefetcher */
+};
+
+/* What a thread has learnt from launching a kernel. */
+typedef struct {
+    const pith_kernel_ *kernel;
+    pith_index alone_up_to; /* indices for which the team seemed not worth starting */
+    int64_t team_ticks;     /* what the team took over them */
+    int losses;             /* launches in a row that took longer alone */
+    int wary;               /* launches before it tries alone again */
+} habit;
+
+static _Thread_local struct {
+    habit habits[HABITS];
+    int64_t fork_ticks; /* starting and joining the team */
+} learnt = {.fork_ticks = FIRST_FORK_TICKS};
+
+/* Pieces [first, end) of a task. */
+typedef struct {
+    pith_run *run;
+    pith_task *task;
+    const void *plan;
+    pith_index first, end;
+} job;
+
+/* A third of a nanosecond to one. */
+static int64_t ticks(void)
+{
+#if defined(__x86_64__)
+    return (int64_t)__builtin_ia32_rdtsc();
+#else
+    return pith_nanoseconds();
+#endif
+}
+
+static habit *habit_of(const pith_kernel_ *kernel)
+{
+    habit *known = &learnt.habits[kernel->id % HABITS];
+    if (known->kernel != kernel)
+        *known = (habit){.kernel = kernel};
+    return known;
+}
+
+pith_index pith_scrambling_step(pith_index count)
+{
+    /* Near the golden section, successive visits stay far apart. */
+    pith_index step = (pith_index)(0.618 * (double)count);
+    while (pith_common_divisor(step, count) != 1)
+        ++step;
+    return step;
+}
+
+static void run_scrambled(const job *all, pith_work_ *work)
+{
+    const pith_index count = all->end, step = pith_scrambling_step(count);
+    for (pith_index done = 0, piece = step % count; done < count; ++done, piece = (piece + step) % count)
+        all->task(all->run, all->plan, work, piece, piece + 1);
+}
+
+static void run_pieces(const job *of, pith_work_ *work, pith_index first, pith_index end, int slabs)
+{
+    const pith_index slab = of->run->launch->backwards ? pith_pieces(end - first, slabs) : end - first;
+    for (; first < end; end -= slab)
+        of->task(of->run, of->plan, work, pith_larger(end - slab, first), end);
+}
+
+/* Runs ever larger parts until none is left, or until that has taken far too long. */
+static void try_alone(job *left, pith_work_ *work, habit *known)
+{
+    const int64_t start = ticks();
+    int64_t spent = 0;
+    pith_index part = pith_pieces(left->end, left->run->runner.threads);
+    for (; left->first < left->end && spent < 4 * known->team_ticks; part *= 4) {
+        part = pith_smaller(part, left->end - left->first);
+        if (left->run->launch->backwards) {
+            run_pieces(left, work, left->end - part, left->end, SLABS / 4);
+            left->end -= part;
+        } else {
+            run_pieces(left, work, left->first, left->first + part, 1);
+            left->first += part;
+        }
+        spent = ticks() - start;
+    }
+    known->losses = spent > known->team_ticks ? known->losses + 1 : 0;
+    if (known->losses == MOST_LOSSES)
+        *known = (habit){.kernel = known->kernel, .wary = WARY_LAUNCHES};
+}
+
+/* One thread's part, by the schedule. Returns how many pieces that was if it was an equal share, else 0. */
+static pith_index take_part(const job *left, pith_index grain, _Atomic pith_index *next)
+{
+    const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
+    const pith_index count = left->end - left->first;
+    pith_work_ work = pith_begin_work(left->run, (int)thread);
+    pith_index share = 0;
+    if (left->run->launch->domain.dynamic) {
+        for (pith_index first;
+             (first = atomic_fetch_add_explicit(next, grain, memory_order_relaxed)) < left->end;)
+            left->task(left->run, left->plan, &work, first, pith_smaller(first + grain, left->end));
+    } else if (grain > 0) {
+        for (pith_index first = left->first + thread * grain; first < left->end; first += threads * grain)
+            left->task(left->run, left->plan, &work, first, pith_smaller(first + grain, left->end));
+    } else {
+        const pith_index first =
+            left->first + thread * (count / threads) + pith_smaller(thread, count % threads);
+        share = count / threads + (thread < count % threads);
+        run_pieces(left, &work, first, first + share, SLABS);
+    }
+    pith_end_work(left->run);
+    return share;
+}
+
+static void run_team(const job *left, pith_index indices, habit *known)
+{
+    const pith_domain *domain = &left->run->launch->domain;
+    const int threads = left->run->runner.threads;
+    const pith_index count = left->end - left->first;
+    const pith_index grain = domain->grain != PITH_AUTO
+                                 ? pith_smaller(pith_pieces(domain->grain, indices), count)
+                             : domain->dynamic ? pith_pieces(count, 64 * (pith_index)threads)
+                                               : 0;
+    _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = left->first;
+    _Alignas(PITH_ALIGNMENT) pith_index own[2] = {0, 0}; /* the first thread's pieces, and their ticks */
+    const int64_t start = ticks();
+
+    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give
+     * fewer, as it does inside the user's own parallel region. */
+#pragma omp parallel num_threads(threads)
+    {
+        const int64_t begun = ticks();
+        const pith_index pieces = take_part(left, grain, &next);
+        if (omp_get_thread_num() == 0) {
+            own[0] = pieces;
+            own[1] = ticks() - begun;
+        }
+    }
+    /* The estimate follows the cheapest starts: it falls at once, and rises slowly. */
+    const int64_t limit = pith_smaller(learnt.fork_ticks + learnt.fork_ticks / 8, MOST_FORK_TICKS);
+    learnt.fork_ticks = pith_larger(pith_smaller(ticks() - start - own[1], limit), 8);
+
+    /* A share that short is mostly overhead, so one thread does better than this suggests. */
+    const bool doubtful =
+        own[0] > 0 && (double)own[1] * (double)count / (double)own[0] < 3.0 * (double)learnt.fork_ticks;
+    if (known->wary > 0)
+        known->wary -= 1;
+    else if (doubtful && count * indices > known->alone_up_to)
+        *known = (habit){known->kernel, count * indices, learnt.fork_ticks + own[1], 0, 0};
+}
+
+void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index count, pith_index indices)
+{
+    if (count == 0)
+        return;
+    job left = {run, task, plan, 0, count};
+    pith_work_ work = pith_begin_work(run, 0);
+    if (run->runner.supervise) {
+        run_scrambled(&left, &work);
+    } else if (count == 1 || run->runner.threads == 1) {
+        run_pieces(&left, &work, 0, count, SLABS);
+    } else {
+        habit *known = habit_of(run->launch->kernel);
+        if (count * indices <= known->alone_up_to)
+            try_alone(&left, &work, known);
+        if (left.first < left.end)
+            run_team(&left, indices, known);
+    }
+    pith_end_work(run);
+}
