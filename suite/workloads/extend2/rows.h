@@ -46,7 +46,8 @@ PITH_FUNCTION int32_t shift_of(int base)
  * its own. Masks keep a compiler from making branches of the stores. */
 PITH_FUNCTION int32_t window_mask(const matrix_rows *rows, int pairs, int k, int j)
 {
-    return pairs == 1 ? -1 : -(int32_t)((j >= rows->begin[k]) & (j < rows->end[k]));
+    const uint32_t begin = (uint32_t)rows->begin[k];
+    return pairs == 1 ? -1 : -(int32_t)((uint32_t)j - begin < (uint32_t)rows->end[k] - begin);
 }
 
 PITH_FUNCTION int32_t match_score(const matrix_rows *rows, int k, int32_t diagonal, int32_t shift)
@@ -96,9 +97,10 @@ PITH_FUNCTION void advance_column(scoring by, int pairs, int j, matrix_rows *row
         run->insertion[k] = pith_max(run->insertion[k], match - by.ins_open) - by.ins_extend;
 
         /* A deletion that goes on is less than the score, so it is 0 where that is. */
-        const int32_t first = pith_min(rows->first[k], j + 1 - pith_min(next_deletion, 1));
-        rows->first[k] = score > 0 ? first : rows->first[k];
-        rows->last[k] = score > 0 ? j + 1 : rows->last[k];
+        const int32_t lives = -(int32_t)(score > 0);
+        const int32_t first = (j + 1 - pith_min(next_deletion, 1)) | (~lives & MAX_QUERY);
+        rows->first[k] = pith_min(rows->first[k], first);
+        rows->last[k] = pith_max(rows->last[k], (j + 1) & lives);
         rows->key[k] = pith_max(rows->key[k], score * MAX_QUERY + j);
     }
 }

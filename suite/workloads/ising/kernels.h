@@ -42,8 +42,9 @@ PITH_FUNCTION uint32_t luck_of_word(update u, uint32_t word)
 }
 
 /* The luck of a group's four sites, a byte each. */
-PITH_FUNCTION uint32_t frozen_lucks(update u, quad_f32 numbers)
+PITH_FUNCTION uint32_t frozen_lucks(update u, PITH_GLOBAL const quad_f32 *group)
 {
+    const quad_f32 numbers = *group;
     return luck(u, numbers.v[0]) | luck(u, numbers.v[1]) << 8 | luck(u, numbers.v[2]) << 16 |
            luck(u, numbers.v[3]) << 24;
 }
@@ -96,7 +97,7 @@ PITH_FUNCTION void update_row(pith_team team, update u, int words, pith_index ro
 
         for (int k = 0; k < count; k++) {
             const pith_index at = row * words + first + k;
-            const uint32_t lucks = frozen ? frozen_lucks(u, uniform[at]) : drawn_lucks(u, (uint32_t)at);
+            const uint32_t lucks = frozen ? frozen_lucks(u, &uniform[at]) : drawn_lucks(u, (uint32_t)at);
             const uint32_t beside = line[k] >> (left ? 24 : 8) | line[k + 1] << (left ? 8 : 24);
             own[at] = updated(own[at], above[first + k], below[first + k], left ? line[k + 1] : line[k],
                               beside, lucks);
