@@ -15,6 +15,7 @@ BODY = Box(40, 26, WIDTH - 80, HEIGHT - 26 - 34)
 ACCENT = "#2166c4"
 PALE = "#c3ccd8"
 MOST_CHARTS = 3
+TOPIC_WIDTH = 160
 
 
 def _slide(kicker: str, headline: str) -> tuple[Canvas, Box]:
@@ -53,12 +54,14 @@ def _summary(report: Report) -> Canvas:
     entries += [(section.title, section.headline, ACCENT) for section in report.findings]
     font = Font(12.5)
     for title, sentence, colour in entries:
-        if rest.height < LEADING * font.size * len(font.wrap(sentence, rest.width - 150, 2)):
+        if rest.height < LEADING * font.size * len(font.wrap(sentence, rest.width - TOPIC_WIDTH, 2)):
             break
         canvas.paragraph(
-            replace(rest, width=145), title, replace(font, colour=colour, bold=True), most_lines=1
+            replace(rest, width=TOPIC_WIDTH - 5), title, replace(font, colour=colour, bold=True), most_lines=1
         )
-        rest = canvas.paragraph(rest.inset(left=150), sentence, font, most_lines=2).inset(left=-150, top=10)
+        rest = canvas.paragraph(rest.inset(left=TOPIC_WIDTH), sentence, font, most_lines=2).inset(
+            left=-TOPIC_WIDTH, top=10
+        )
     return canvas
 
 
