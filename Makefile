@@ -26,13 +26,13 @@ test:
 	@cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
 
-# Pith against every peer that is installed; see docs/benchmarks.md.
+# Pith against every peer that is installed; see docs/benchmarks.md. One that fails to build counts as missing.
 bench:
 	@scripts/need-packages build test
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS) --target pith_command pith-bench five_kernels_pith mpi_benchmark
 	@cmake -S bench/peers -B $(BUILD)/peers -G Ninja --log-level=WARNING $(PEER_CMAKE_FLAGS)
-	@cmake --build $(BUILD)/peers -j $(JOBS)
+	-@cmake --build $(BUILD)/peers -j $(JOBS) -- -k 0
 	bench/run $(BUILD) $(BENCH_FLAGS)
 
 # clang-tidy takes one file at a time, because version 14 carries false findings from one into the next.

@@ -57,6 +57,13 @@ static void print_result(const json_t *entry, const json_t *of_pith)
     printf("\n");
 }
 
+static void count_failure(bench_run *run, const problem *p, const char *who, const char *reason)
+{
+    if (!run->failures++)
+        append(&run->first_failure, "%s by %s: %s", p->workload->name, who, reason);
+}
+
+/* A case that cannot be set up, for want of memory say, costs none of the others. */
 static outcome hold_case(void *context, const bench_case *c, problem *p)
 {
     bench_run *run = context;
@@ -65,16 +72,20 @@ static outcome hold_case(void *context, const bench_case *c, problem *p)
     show_progress("%s %s", p->workload->name, parameters_phrase(p).text);
     outcome status = c->hold(&run->arena, p);
     clear_progress();
+    if (status) {
+        count_failure(run, p, "its set-up", last_cause());
+        if (run->table)
+            printf("%s %s\n  not run: %s\n", p->workload->name, parameters_phrase(p).text, last_cause());
+    }
     for (size_t k = first; k < json_array_size(results); k++) {
         const json_t *entry = json_array_get(results, k);
         if (run->table)
             print_result(entry, json_array_get(results, first));
-        if (text_in(entry, "reason") && !run->failures++)
-            append(&run->first_failure, "%s by %s: %s", p->workload->name, text_in(entry, "implementation"),
-                   text_in(entry, "reason"));
+        if (text_in(entry, "reason"))
+            count_failure(run, p, text_in(entry, "implementation"), text_in(entry, "reason"));
     }
     fflush(stdout);
-    return status;
+    return DONE;
 }
 
 static outcome accept_case(void *context, const bench_case *c, problem *p)

@@ -61,6 +61,17 @@ static void settings_choose_the_run(void **state)
     assert_int_equal(json_integer_value(json_at("results/0/bytes")), 16000);
 }
 
+static void a_case_that_does_not_fit_loses_no_other_result(void **state)
+{
+    (void)state;
+    if (pith_device_describe(pith_host())->memory_bytes > 24LL << 34)
+        skip();
+    shell(1, BENCH "--peers none --json - dot stream:n=17179869184 norm");
+    assert_contains(shell_err, "1 failed, the first being stream by its set-up");
+    assert_string_equal(text_at("results/0/workload"), "dot");
+    assert_string_equal(text_at("results/1/workload"), "norm");
+}
+
 static void bad_usage_is_refused_before_anything_runs(void **state)
 {
     (void)state;
@@ -78,6 +89,7 @@ int main(void)
         shell_test(a_wrong_answer_or_an_error_is_a_fail_without_a_time),
         shell_test(an_absent_or_broken_module_is_listed_as_missing),
         shell_test(settings_choose_the_run),
+        shell_test(a_case_that_does_not_fit_loses_no_other_result),
         shell_test(bad_usage_is_refused_before_anything_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
