@@ -51,7 +51,8 @@ set(PITH_MPI_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1
     OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo
-    OMPI_MCA_odls_base_sigkill_timeout=0)
+    OMPI_MCA_odls_base_sigkill_timeout=0
+    ASAN_OPTIONS=leak_check_at_exit=0) # MPI_Finalize leaks, so tests/mpi/ranks.c looks before it
 
 # pith_register_mpi_test(<name> <target> <device> <ranks> [<variable>=<value>...]); skipped if MPI was not found.
 function(pith_register_mpi_test name target device ranks)

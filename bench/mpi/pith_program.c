@@ -107,8 +107,9 @@ static int next_command(const job *j)
     MPI_Request request;
     int done = 0;
     MPI_Ibcast(line, 1, MPI_CHAR, 0, MPI_COMM_WORLD, &request);
-    while (MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
+    while (MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
         usleep(5000);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return line[0];
 }
 

@@ -1,5 +1,4 @@
 /* Splitting a rank's rows into interior and boundary, and numbering the columns of each. */
-#include "core/integers.h"
 #include "io/entries.h"
 #include "io/mirror.h"
 #include "io/values.h"
@@ -13,11 +12,8 @@ typedef struct {
     const pith_mpi_partition_info *rows, *cols;
 
     bool *on_boundary;
-    pith_index interior_first, interior_end, boundary_rows, boundary_entries, foreign_entries;
-
-    /* The boundary's columns are other ranks' in ascending order, and then this rank's. */
-    pith_index *columns, column_count, foreign_columns;
-    int32_t *own_place; /* of each own column that is among them, counted from 1 after the others'; else 0 */
+    pith_index interior_first, interior_end, boundary_rows, boundary_entries;
+    pith_index *keys, key_count; /* of the boundary's columns, in ascending order */
 } splitting;
 
 static pith_index column_at(const splitting *s, pith_index k)
@@ -58,19 +54,16 @@ static pith_status classify_rows(const char *call, splitting *s)
     if (!(s->on_boundary = calloc((size_t)s->rows->count + 1, sizeof *s->on_boundary)))
         return pith_out_of_memory();
     for (pith_index i = 0; i < s->rows->count; ++i) {
-        pith_index foreign = 0;
         for (pith_index k = offsets[i]; k < offsets[i + 1]; ++k) {
             const pith_index column = column_at(s, k);
             if (column < 0 || column >= s->cols->rows)
                 return pith_refuse("%s: row %ld has the column %ld, outside [0, %ld)", call,
                                    s->rows->first + i, column, s->cols->rows);
-            foreign += !is_own(s, column);
+            s->on_boundary[i] |= !is_own(s, column);
         }
-        if (foreign > 0) {
-            s->on_boundary[i] = true;
+        if (s->on_boundary[i]) {
             s->boundary_rows += 1;
             s->boundary_entries += offsets[i + 1] - offsets[i];
-            s->foreign_entries += foreign;
         } else {
             s->interior_first = s->interior_end > 0 ? s->interior_first : i;
             s->interior_end = i + 1;
@@ -81,80 +74,58 @@ static pith_status classify_rows(const char *call, splitting *s)
 
 /* ---- The boundary's columns ---- */
 
-/* Lists the column of each foreign entry, and marks the own columns beside them. Returns how many it marked.
- */
-static pith_index collect_columns(const splitting *s, pith_index *foreign)
+/* The rank's own columns sort last, which is the order in which a halo delivers them. */
+static pith_index key_of(const splitting *s, pith_index column)
+{
+    return is_own(s, column) ? s->cols->rows + column : column;
+}
+
+static void list_keys(const splitting *s, pith_index *keys)
 {
     const int64_t *offsets = s->given->offsets;
-    pith_index marked = 0;
-    for (pith_index i = 0; i < s->rows->count; ++i) {
-        for (pith_index k = offsets[i]; s->on_boundary[i] && k < offsets[i + 1]; ++k) {
-            const pith_index column = column_at(s, k);
-            if (!is_own(s, column)) {
-                *foreign++ = column;
-            } else if (!s->own_place[column - s->cols->first]) {
-                s->own_place[column - s->cols->first] = 1;
-                marked += 1;
-            }
-        }
-    }
-    return marked;
+    for (pith_index i = 0; i < s->rows->count; ++i)
+        for (pith_index k = offsets[i]; s->on_boundary[i] && k < offsets[i + 1]; ++k)
+            *keys++ = key_of(s, column_at(s, k));
 }
 
-static pith_index drop_repeats(pith_index *sorted, pith_index count)
+static pith_status keep_distinct(const char *call, splitting *s, pith_index *sorted)
 {
-    pith_index kept = 0;
-    for (pith_index k = 0; k < count; ++k)
-        if (kept == 0 || sorted[k] != sorted[kept - 1])
-            sorted[kept++] = sorted[k];
-    return kept;
-}
-
-static pith_status list_columns(const char *call, splitting *s, pith_index *foreign, pith_index marked)
-{
-    s->foreign_columns = drop_repeats(foreign, s->foreign_entries);
-    s->column_count = s->foreign_columns + marked;
-    if (s->column_count > INT32_MAX)
+    for (pith_index k = 0; k < s->boundary_entries; ++k)
+        if (k == 0 || sorted[k] != sorted[s->key_count - 1])
+            sorted[s->key_count++] = sorted[k];
+    if (s->key_count > INT32_MAX)
         return pith_refuse("%s: a rank's rows may reach at most %d columns", call, INT32_MAX);
-    if (!(s->columns = calloc((size_t)s->column_count + 1, sizeof *s->columns)))
+    if (!(s->keys = calloc((size_t)s->key_count + 1, sizeof *s->keys)))
         return pith_out_of_memory();
-    memcpy(s->columns, foreign, (size_t)s->foreign_columns * sizeof *foreign);
-    for (pith_index c = 0, placed = 0; placed < marked; ++c) {
-        if (s->own_place[c]) {
-            s->columns[s->foreign_columns + placed] = s->cols->first + c;
-            s->own_place[c] = (int32_t)++placed;
-        }
-    }
+    memcpy(s->keys, sorted, (size_t)s->key_count * sizeof *sorted);
     return PITH_OK;
 }
 
+/* The sort has a device of its own, so that its work space goes with it. */
 static pith_status number_columns(const char *call, splitting *s)
 {
     pith_device *sorter = NULL;
-    pith_view *foreign = NULL;
-    s->own_place = calloc((size_t)s->cols->count + 1, sizeof *s->own_place);
-    pith_status status = s->own_place ? pith_host_array("columns", PITH_I64, s->foreign_entries, &foreign)
-                                      : pith_out_of_memory();
-    const pith_index marked = status ? 0 : collect_columns(s, pith_data_of(foreign));
-    /* A device of its own, so that the sort's work space goes with it. */
-    if (!status)
+    pith_view *keys = NULL;
+    pith_status status = pith_host_array("columns", PITH_I64, s->boundary_entries, &keys);
+    if (!status) {
+        list_keys(s, pith_data_of(keys));
         status = pith_device_open("serial", &sorter);
+    }
     if (!status)
-        status = pith_sort(pith_device_queue(sorter), foreign);
+        status = pith_sort(pith_device_queue(sorter), keys);
     pith_device_close(sorter);
     if (!status)
-        status = list_columns(call, s, pith_data_of(foreign), marked);
-    pith_view_release(foreign);
+        status = keep_distinct(call, s, pith_data_of(keys));
+    pith_view_release(keys);
     return status;
 }
 
 static pith_index boundary_column(const splitting *s, pith_index column)
 {
-    if (is_own(s, column))
-        return s->foreign_columns + s->own_place[column - s->cols->first] - 1;
+    const pith_index key = key_of(s, column);
     pith_index low = 0;
-    for (pith_index left = s->foreign_columns; left > 1; left -= left / 2)
-        low += s->columns[low + left / 2] <= column ? left / 2 : 0;
+    for (pith_index left = s->key_count; left > 1; left -= left / 2)
+        low += s->keys[low + left / 2] <= key ? left / 2 : 0;
     return low;
 }
 
@@ -208,12 +179,12 @@ static pith_status make_boundary(pith_queue *queue, const splitting *s, pith_mpi
         }
     }
     if (!status)
-        status = pith_host_rows_deliver(queue, &host, s->column_count, &m->boundary);
+        status = pith_host_rows_deliver(queue, &host, s->key_count, &m->boundary);
     pith_host_rows_release(&host);
     if (!status)
         status = pith_move_to(device, &m->boundary_rows);
     if (!status)
-        status = pith_view_create(device, "boundary's x", type, PITH_SHAPE(s->column_count), &m->boundary_x);
+        status = pith_view_create(device, "boundary's x", type, PITH_SHAPE(s->key_count), &m->boundary_x);
     if (!status)
         status = pith_view_create(device, "boundary's y", type, PITH_SHAPE(s->boundary_rows), &m->boundary_y);
     return status;
@@ -232,8 +203,9 @@ pith_status pith_mpi_split(const char *call, pith_queue *queue, const pith_mpi_r
         status = make_boundary(queue, &s, m);
     if (!status)
         status = make_interior(queue, &s, m);
-    m->boundary_columns = s.columns;
+    for (pith_index k = 0; !status && k < s.key_count; ++k)
+        s.keys[k] %= s.cols->rows;
+    m->boundary_columns = s.keys;
     free(s.on_boundary);
-    free(s.own_place);
     return status;
 }

@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define LEAK_CHECKER(action) __lsan_##action()
+#else
+#define LEAK_CHECKER(action) ((void)0)
+#endif
+
 int test_rank, test_ranks;
 traffic test_traffic;
 
@@ -159,7 +166,9 @@ static void run_group(test_group group, const char *filter)
 
 int main(int argc, char **argv)
 {
+    LEAK_CHECKER(disable);
     MPI_Init(&argc, &argv);
+    LEAK_CHECKER(enable);
     MPI_Comm_rank(WORLD, &test_rank);
     MPI_Comm_size(WORLD, &test_ranks);
     if (test_rank > 0 && !freopen("/dev/null", "w", stdout))
@@ -172,6 +181,7 @@ int main(int argc, char **argv)
     for (size_t k = 0; !status && k < COUNT(groups); ++k)
         run_group(groups[k], getenv("PITH_TEST_FILTER"));
     pith_device_close(test_device);
+    LEAK_CHECKER(do_leak_check);
     MPI_Finalize();
     return !status ? EXIT_SUCCESS : status == PITH_ERROR_UNAVAILABLE ? TEST_SKIPPED : EXIT_FAILURE;
 }

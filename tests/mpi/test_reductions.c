@@ -70,14 +70,14 @@ static void ranks_share_the_devices_and_cores(void **state)
     assert_ok(pith_mpi_device_open(WORLD, "openmp", NULL, &device));
     const int threads = pith_device_describe(device)->compute_units;
     assert_true(getenv("OMP_NUM_THREADS") || threads == 1 ||
-                threads * test_ranks <= sysconf(_SC_NPROCESSORS_ONLN));
+                (long)threads * test_ranks <= sysconf(_SC_NPROCESSORS_ONLN));
     pith_device_close(device);
 }
 
 static void dots_and_norms_have_the_bits_of_one_device(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {0, 1, 1025, 7 * 1024, 23001};
+    const pith_index lengths[] = {0, 1, 1025, 7168, 23001};
     for (size_t k = 0; k < COUNT(lengths); ++k) {
         pith_mpi_partition *p = default_partition(lengths[k]);
         for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
@@ -105,7 +105,7 @@ static void a_long_range_keeps_its_chunks_and_sends_little(void **state)
     test_traffic = (traffic){0};
     assert_ok(harmonic(test_queue, pith_mpi_range(p), &sum, pith_mpi_partition_describe(p)->first, -1));
     assert_in_range(test_traffic.swaps, test_ranks > 1, 3);
-    assert_in_range(test_traffic.largest_swap, 0, 32 + 2 * 10 * sizeof sum);
+    assert_in_range(test_traffic.largest_swap, 0, 32 + sizeof sum * 2 * 10);
     assert_int_equal(test_traffic.agreements, 0);
     assert_ok(harmonic(test_queue, pith_range(0, rows), &whole, 0, -1));
     assert_same(sum, whole);
