@@ -34,6 +34,7 @@
 
 #include <pith/dialect/arithmetic.h>
 #include <pith/dialect/atomics.h>
+#include <pith/dialect/bytes.h>
 #include <pith/dialect/fast_math.h>
 #include <pith/dialect/indexing.h>
 #include <pith/dialect/patterns.h>

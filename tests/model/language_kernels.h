@@ -66,6 +66,7 @@ PITH_FOR(bits, i, (VALUE, uint64_t, x), (OUT, uint64_t, out))
     out[3] = pith_mulhi64(x, UINT64_MAX);
     out[4] = pith_f32_bits(-pith_f32_from_bits((uint32_t)x));
     out[5] = pith_f64_bits(-pith_f64_from_bits(x));
+    out[6] = pith_pick_bytes((uint32_t)x, (uint32_t)(x >> 32), 0x0634 - ((uint32_t)x & 4));
 }
 
 #define PITH_GENERIC_FILE "arithmetic_generic.h"
