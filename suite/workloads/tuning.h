@@ -34,6 +34,10 @@ PITH_FUNCTION int run_length(int room, int left)
          j##_turn += pith_team_size(team), j += pith_team_size(team)) \
         if (j < (n))
 
+/* For pith_resident: half the threads that fit, which leaves each the registers to keep its loads in flight.
+ */
+enum { HALF_FULL = 1024 };
+
 /* Quads, which a GPU loads in one access. */
 typedef struct quad_f32 {
     alignas(16) float v[4];

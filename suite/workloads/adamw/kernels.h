@@ -87,7 +87,8 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
             const float gradient = g[k].v[side];
             const float m = mean[2 * k + side] * old_mean_scale + s.to_mean * gradient;
             const float v = square[2 * k + side] * old_square_scale + s.to_square * gradient * gradient;
-            next.v[side] = w[k].v[side] * s.retained - s.rate * (m / (sqrtf(v) + s.eps));
+            next.v[side] =
+                w[k].v[side] * s.retained - s.rate * (m * pith_fast_divf(1, pith_fast_sqrtf(v) + s.eps));
             mean[2 * k + side] = m;
             square[2 * k + side] = v;
             top_mean = pith_max(top_mean, size_bits(m));

@@ -63,7 +63,8 @@ static pith_status run(trial *t)
     const lrn_settings s = settings_of(t);
     const int window = (int)whole(t->problem, "window");
     const int by_roots = s.beta == 0.75F;
-    pith_policy league = pith_league(whole(t->problem, "batch") * s.legs * s.tiles, BREADTH / GPU_SPAN);
+    pith_policy league = pith_resident(
+        pith_league(whole(t->problem, "batch") * s.legs * s.tiles, BREADTH / GPU_SPAN), HALF_FULL);
     if (is_variant(t->problem, "forward"))
         return lrn_forward(t->queue, league, window, by_roots, s, view_of(t, "x"), view_of(t, "y"));
     return lrn_backward(t->queue, league, window, by_roots, s, view_of(t, "x"), view_of(t, "dy"),

@@ -1,4 +1,4 @@
-#include <pith/kernel.h>
+#include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
 
@@ -87,16 +87,21 @@ PITH_FUNCTION void load_row(walk w, lrn_settings s, PITH_GLOBAL const float *fro
                             float row[SPAN])
 {
     const bool exists = c >= 0 && c < s.channels;
+    pith_prefetch(from + w.origin + (c + 2) * s.positions, w.count);
     for (int k = 0; k < w.width; k++)
         row[k] = exists && (PITH_ON_CPU || k < w.count)
                      ? from[w.origin + c * s.positions + (pith_index)k * WALKERS]
                      : 0;
 }
 
-PITH_FUNCTION void store(walk w, lrn_settings s, PITH_GLOBAL float *to, pith_index c, int k, float value)
+PITH_FUNCTION void store_row(pith_team team, walk w, lrn_settings s, PITH_GLOBAL float *to, pith_index c,
+                             const float row[SPAN])
 {
-    if (PITH_ON_CPU || k < w.count)
-        to[w.origin + c * s.positions + (pith_index)k * WALKERS] = value;
+    if (PITH_ON_CPU)
+        pith_vector_stream(team, to + w.origin + c * s.positions, row, w.count);
+    for (int k = 0; k < SPAN && !PITH_ON_CPU; k++)
+        if (k < w.count)
+            to[w.origin + c * s.positions + (pith_index)k * WALKERS] = row[k];
 }
 
 /* omega^-beta and omega^-1 for the channel in the middle of the window. `by_roots` says that beta is 3/4. */
@@ -106,7 +111,7 @@ PITH_FUNCTION void weigh(walk w, lrn_settings s, int window, int by_roots, float
     sum_rows(w, window, true, xs, power);
     if (by_roots) {
         for (int k = 0; k < w.width; k++) {
-            const float root = 1 / sqrtf(sqrtf(s.k + s.alpha_over_n * power[k]));
+            const float root = pith_rsqrtf(pith_fast_sqrtf(s.k + s.alpha_over_n * power[k]));
             power[k] = root * root * root;
             inverse[k] = power[k] * root;
         }
@@ -140,7 +145,8 @@ PITH_TEAM(lrn_forward, team, (FIXED, int, window), (FIXED, int, by_roots), (VALU
             weigh(w, s, window, by_roots, xs, power, inverse);
             const int middle = row_aged(w, window, reach);
             for (int k = 0; k < w.width; k++)
-                store(w, s, y, c - reach, k, xs[middle][k] * power[k]);
+                power[k] *= xs[middle][k];
+            store_row(team, w, s, y, c - reach, power);
         }
     }
 }
@@ -182,7 +188,8 @@ PITH_TEAM(lrn_backward, team, (FIXED, int, window), (FIXED, int, by_roots), (VAL
                 continue;
             sum_rows(w, window, false, shared, total);
             for (int k = 0; k < w.width; k++)
-                store(w, s, dx, c - (window - 1), k, direct[middle][k] - coupling * xs[oldest][k] * total[k]);
+                total[k] = direct[middle][k] - coupling * xs[oldest][k] * total[k];
+            store_row(team, w, s, dx, c - (window - 1), total);
         }
     }
 }

@@ -83,7 +83,7 @@ static pith_status run(trial *t)
     const bool summing = is_variant(p, "sum");
     const pith_index iterations = whole(p, "iterations");
     const swarm s = {whole(p, "n_particles"), (int32_t)whole(p, "dims"), (float)real(p, "sum_below")};
-    const pith_policy flocks = pith_league(divide_up(s.particles, FLOCK), 128);
+    const pith_policy flocks = pith_resident(pith_league(divide_up(s.particles, FLOCK), 128), HALF_FULL);
     const pith_index row = (pith_index)FLOCK * s.dims;
     pith_view *personal_best = view_of(t, "personal_best");
     pith_view *global_best = view_of(t, "global_best");
@@ -96,9 +96,9 @@ static pith_status run(trial *t)
     pith_status status = pso_start(t->queue, flocks, s, personal_best, global_best, best_fitness, attractor,
                                    leader, feed, row, row);
     for (pith_index k = 0; !status && k < iterations; k++) {
-        status = pso_move(t->queue, flocks, summing, s, k, view_of(t, "r_personal"), view_of(t, "r_global"),
-                          attractor, view_of(t, "position"), view_of(t, "velocity"), personal_best,
-                          best_fitness, trace, leader, feed, row, row, FLOCK);
+        status = pso_move(t->queue, flocks, summing, s.dims, s, k, view_of(t, "r_personal"),
+                          view_of(t, "r_global"), attractor, view_of(t, "position"), view_of(t, "velocity"),
+                          personal_best, best_fitness, trace, leader, feed, row, row, FLOCK);
         if (!status && summing)
             status = pso_follow_sum(t->queue, pith_range(0, s.dims), s.dims, feed, global_best, attractor);
         else if (!status)

@@ -1,4 +1,4 @@
-#include <pith/kernel.h>
+#include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
 
@@ -6,6 +6,9 @@ PITH_ALLOW_CONTRACTION;
  * fills vectors and warps whatever the number of dimensions. `attractor` is g once for each particle of a
  * flock, so that it lines up with the row. */
 enum { FLOCK = 32 };
+
+/* Coordinates that a member reads before it writes any, so that a GPU has all their loads in flight. */
+enum { HELD = PITH_ON_CPU ? 1 : 8 };
 
 /* Teams add to one of this many copies of the sum that feeds g, so that few contend for each. */
 enum { FEED_COPIES = 32 };
@@ -37,13 +40,13 @@ PITH_FUNCTION float deviation(float x)
 }
 
 /* sin(3.1415 y)^2. Whole periods are taken out of y exactly, and 3.1415's small shortfall from pi is put in
- * afterwards. That keeps the digits of a distant particle, and keeps sinf off its slow path. */
+ * afterwards. That keeps the digits of a distant particle. */
 PITH_FUNCTION float squared_sine(float x)
 {
     const float shortfall = (float)(1 - 3.1415 / PITH_PI);
     const float quarter = 0.25F * x;
     const float periods = (quarter - rintf(quarter)) - 0.25F - shortfall * (quarter + 0.75F);
-    const float sine = sinf((float)PITH_PI * (periods - rintf(periods)));
+    const float sine = pith_sinpif(periods);
     return sine * sine;
 }
 
@@ -100,22 +103,37 @@ PITH_TEAM(pso_start, team, (VALUE, swarm, s), (IN, float, personal_best), (IN, f
 
 /* Moves the particles and updates their personal bests. Then it adds those that feed g to `feed`, if
  * `summing`, or else keeps the best standing in `leader`. */
-PITH_TEAM(pso_move, team, (VALUE, bool, summing), (VALUE, swarm, s), (VALUE, pith_index, iteration),
-          (IN, float, r_personal), (IN, float, r_global), (IN, float, attractor), (INOUT, float, position),
-          (INOUT, float, velocity), (INOUT, float, personal_best), (INOUT, float, best_fitness),
-          (OUT, uint8_t, trace), (INOUT, uint64_t, leader), (INOUT, float, feed), (SCRATCH, float, x),
-          (SCRATCH, float, sines), (SCRATCH, uint64_t, standings))
+PITH_TEAM(pso_move, team, (FIXED, int, summing), (FIXED, int, dims), (VALUE, swarm, given),
+          (VALUE, pith_index, iteration), (IN, float, r_personal), (IN, float, r_global),
+          (IN, float, attractor), (INOUT, float, position), (INOUT, float, velocity),
+          (INOUT, float, personal_best), (INOUT, float, best_fitness), (OUT, uint8_t, trace),
+          (INOUT, uint64_t, leader), (INOUT, float, feed), (SCRATCH, float, x), (SCRATCH, float, sines),
+          (SCRATCH, uint64_t, standings))
 {
+    const swarm s = {given.particles, dims, given.sum_below};
     const flock own = flock_of(team, s);
     const float to_personal = 1.5F * r_personal[iteration];
     const float to_global = 1.5F * r_global[iteration];
-    PITH_TEAM_FOR(team, e, own.coordinates) {
-        const pith_index i = own.offset + e;
-        const float from = position[i];
-        const float v =
-            0.5F * velocity[i] + to_personal * (personal_best[i] - from) + to_global * (attractor[e] - from);
-        velocity[i] = v;
-        position[i] = x[e] = from + v;
+    const int apart = pith_team_size(team);
+    for (int first = pith_team_rank(team); first < own.coordinates; first += HELD * apart) {
+        float from[HELD];
+        float v[HELD];
+        PITH_UNROLL
+        for (int k = 0; k < HELD; k++) {
+            const int e = first + k * apart < own.coordinates ? first + k * apart : first;
+            const pith_index i = own.offset + e;
+            from[k] = position[i];
+            v[k] = 0.5F * velocity[i] + to_personal * (personal_best[i] - from[k]) +
+                   to_global * (attractor[e] - from[k]);
+        }
+        PITH_UNROLL
+        for (int k = 0; k < HELD; k++) {
+            const int e = first + k * apart;
+            if (e < own.coordinates) {
+                velocity[own.offset + e] = v[k];
+                position[own.offset + e] = x[e] = from[k] + v[k];
+            }
+        }
     }
     square_sines(team, x, sines, own.coordinates);
 

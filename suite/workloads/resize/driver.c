@@ -64,7 +64,8 @@ static pith_status run(trial *t)
     pith_index channels = whole(p, "channels");
     axis down = {(int)whole(p, "in_height"), (int)whole(p, "out_height")};
     axis across = {(int)whole(p, "in_width"), (int)whole(p, "out_width")};
-    pith_policy league = pith_league(divide_up(channels, PLANES) * divide_up(down.to, ROWS), TILE);
+    pith_policy league =
+        pith_resident(pith_league(divide_up(channels, PLANES) * divide_up(down.to, ROWS), TILE), HALF_FULL);
     return method_of(p)->launch(t->queue, league, channels, down, across, view_of(t, "src"),
                                 view_of(t, "dst"));
 }

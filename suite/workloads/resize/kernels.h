@@ -3,8 +3,9 @@
 PITH_ALLOW_CONTRACTION;
 
 /* A team makes a band of ROWS whole rows in PLANES planes. A member finds the source positions of a strip of
- * columns once, and uses them for all of these. */
-enum { ROWS = 4, PLANES = 8, COLUMNS = PITH_ON_CPU ? 1024 : 1 };
+ * columns once, and uses them for all of these. It reads STACK planes before it writes any, so that a GPU
+ * has all their loads in flight. */
+enum { ROWS = 4, PLANES = 8, STACK = PITH_ON_CPU ? 1 : PLANES, COLUMNS = PITH_ON_CPU ? 1024 : 1 };
 
 typedef struct axis {
     int from, to; /* the lengths of the source and of the result */
@@ -23,10 +24,11 @@ PITH_FUNCTION band band_of(pith_team team, pith_index channels, axis down)
     return (band){plane, (int)pith_min(channels - plane, PLANES), top, pith_min(top + ROWS, down.to)};
 }
 
-/* On a GPU a short band repeats its last plane: with no test between the planes, their loads overlap. */
-PITH_FUNCTION pith_index plane_of(band b, int turn)
+/* In one of the band's planes of height x width. A short stack repeats the last plane. */
+PITH_FUNCTION pith_index row_start(band b, int plane, int height, int row, int width)
 {
-    return b.plane + pith_min(turn, b.planes - 1);
+    const uint32_t within = (uint32_t)(pith_min(plane, b.planes - 1) * height + row) * (uint32_t)width;
+    return b.plane * height * width + within;
 }
 
 PITH_FUNCTION int nearest(axis a, int j)

@@ -1,5 +1,13 @@
 /* Both methods for one type of pixel; kernels.h instantiates them. */
 
+/* Has a CPU fetch a row of the next plane, which lies too far ahead for it to guess. */
+PITH_FUNCTION void PITH_TYPED(fetch_ahead)(PITH_GLOBAL const PITH_T *row, axis down, axis across, int begin,
+                                           int last)
+{
+    if (PITH_ON_CPU && (last - begin) / COLUMNS * (int)sizeof(PITH_T) < 64)
+        pith_prefetch(row + (pith_index)down.from * across.from + begin, last + 1 - begin);
+}
+
 PITH_TEAM(PITH_TYPED(resize_nearest), team, (VALUE, pith_index, channels), (VALUE, axis, down),
           (VALUE, axis, across), (IN, PITH_T, src), (OUT, PITH_T, dst))
 {
@@ -13,13 +21,20 @@ PITH_TEAM(PITH_TYPED(resize_nearest), team, (VALUE, pith_index, channels), (VALU
 
         for (int y = b.top; y < b.bottom; y++) {
             const int row = nearest(down, y);
-            PITH_UNROLL
-            for (int turn = 0; turn < (PITH_ON_CPU ? b.planes : PLANES); turn++) {
-                const pith_index plane = plane_of(b, turn);
-                PITH_GLOBAL const PITH_T *from = src + (plane * down.from + row) * across.from;
-                PITH_GLOBAL PITH_T *to = dst + (plane * down.to + y) * across.to + first;
-                for (int k = 0; k < count; k++)
-                    to[k] = from[column[k]];
+            for (int turn = 0; turn < b.planes; turn += STACK) {
+                PITH_T pixel[STACK][COLUMNS];
+                PITH_UNROLL
+                for (int s = 0; s < STACK; s++) {
+                    PITH_GLOBAL const PITH_T *from =
+                        src + row_start(b, turn + s, down.from, row, across.from);
+                    PITH_TYPED(fetch_ahead)(from, down, across, column[0], column[count - 1]);
+                    for (int k = 0; k < count; k++)
+                        pixel[s][k] = from[column[k]];
+                }
+                PITH_UNROLL
+                for (int s = 0; s < STACK; s++)
+                    for (int k = 0; k < count; k++)
+                        dst[row_start(b, turn + s, down.to, y, across.to) + first + k] = pixel[s][k];
             }
         }
     }
@@ -59,25 +74,34 @@ PITH_TEAM(PITH_TYPED(resize_bilinear), team, (VALUE, pith_index, channels), (VAL
         for (int y = b.top; y < b.bottom; y++) {
             const between rows = neighbours(down, y);
             const BLEND fy = (BLEND)rows.part / (BLEND)(2 * down.to);
-            PITH_UNROLL
-            for (int turn = 0; turn < (PITH_ON_CPU ? b.planes : PLANES); turn++) {
-                const pith_index plane = plane_of(b, turn);
-                PITH_GLOBAL const PITH_T *upper = src + (plane * down.from + rows.low) * across.from;
-                PITH_GLOBAL const PITH_T *lower = src + (plane * down.from + rows.high) * across.from;
-                PITH_GLOBAL PITH_T *to = dst + (plane * down.to + y) * across.to + first;
-
+            for (int turn = 0; turn < b.planes; turn += STACK) {
                 /* A CPU gathers one pixel at a time, and then blends in vectors. */
-                ROUNDED corner[4][COLUMNS];
-                for (int k = 0; k < count; k++) {
-                    corner[0][k] = upper[left[k]];
-                    corner[1][k] = upper[right[k]];
-                    corner[2][k] = lower[left[k]];
-                    corner[3][k] = lower[right[k]];
+                ROUNDED corner[STACK][4][COLUMNS];
+                PITH_UNROLL
+                for (int s = 0; s < STACK; s++) {
+                    PITH_GLOBAL const PITH_T *upper =
+                        src + row_start(b, turn + s, down.from, rows.low, across.from);
+                    PITH_GLOBAL const PITH_T *lower =
+                        src + row_start(b, turn + s, down.from, rows.high, across.from);
+                    PITH_TYPED(fetch_ahead)(upper, down, across, left[0], right[count - 1]);
+                    PITH_TYPED(fetch_ahead)(lower, down, across, left[0], right[count - 1]);
+                    for (int k = 0; k < count; k++) {
+                        corner[s][0][k] = upper[left[k]];
+                        corner[s][1][k] = upper[right[k]];
+                        corner[s][2][k] = lower[left[k]];
+                        corner[s][3][k] = lower[right[k]];
+                    }
                 }
-                for (int k = 0; k < count; k++) {
-                    const BLEND above = PITH_TYPED(mix)((BLEND)corner[0][k], (BLEND)corner[1][k], fx[k]);
-                    const BLEND below = PITH_TYPED(mix)((BLEND)corner[2][k], (BLEND)corner[3][k], fx[k]);
-                    to[k] = (PITH_T)(ROUNDED)(PITH_TYPED(mix)(above, below, fy) + (BLEND)0.5);
+                PITH_UNROLL
+                for (int s = 0; s < STACK; s++) {
+                    PITH_GLOBAL PITH_T *to = dst + row_start(b, turn + s, down.to, y, across.to) + first;
+                    for (int k = 0; k < count; k++) {
+                        const BLEND above =
+                            PITH_TYPED(mix)((BLEND)corner[s][0][k], (BLEND)corner[s][1][k], fx[k]);
+                        const BLEND below =
+                            PITH_TYPED(mix)((BLEND)corner[s][2][k], (BLEND)corner[s][3][k], fx[k]);
+                        to[k] = (PITH_T)(ROUNDED)(PITH_TYPED(mix)(above, below, fy) + (BLEND)0.5);
+                    }
                 }
             }
         }
