@@ -29,7 +29,8 @@ static const array_spec arrays[] = {
      .valid = {REAL, -1, 2}},
     {"links", OUTPUT, PITH_U32, .shape = {"height", "width"}},
     {"cells", OUTPUT, PITH_U32, .shape = {"height", "width"}},
-    {"crossings", WORK, PITH_U16, .shape = {"bands", "width"}},
+    {"crossings", WORK, PITH_U32, .shape = {"bands", "width", "2"}},
+    {"listed", WORK, PITH_I32, .shape = {"1"}},
     {0},
 };
 
@@ -50,14 +51,20 @@ static pith_status run(trial *t)
     int width = (int)whole(t->problem, "width");
     pith_view *links = view_of(t, "links");
     pith_view *cells = view_of(t, "cells");
-    pith_view *crossings = view_of(t, "crossings");
-    pith_status status =
-        depixel_link(t->queue, pith_league(bands(t->problem) * divide_up(width, TILE), TILE), height, width,
-                     view_of(t, "image"), links, cells, crossings, (pith_index)(ROWS + 2) * PITCH);
+    pith_view *listed = view_of(t, "listed");
+    pith_view *crossings = packed_view_of(t, "crossings", PITH_TYPE(crossing));
+    const pith_policy tiles = pith_league(bands(t->problem) * divide_up(width, TILE), TILE);
+    const pith_index voters = pith_min(bands(t->problem) * width, (pith_index)t->device->compute_units * 256);
+
+    pith_status status = pith_fill(t->queue, listed, PITH_I32, &(int32_t){0});
+    if (!status)
+        status = depixel_link(t->queue, pith_resident(tiles, HALF_FULL), height, width, view_of(t, "image"),
+                              links, cells, listed, crossings, (pith_index)(ROWS + 2) * PITCH);
     if (status)
         return status;
-    pith_policy columns = pith_tiled_2d(pith_range_2d(0, bands(t->problem), 0, width), 1, TILE);
-    return depixel_resolve(t->queue, columns, height, width, links, crossings, cells);
+    return depixel_resolve(t->queue,
+                           pith_resident(pith_dynamic(pith_league(voters, WINDOW), PITH_AUTO), 2048), height,
+                           width, links, listed, crossings, cells);
 }
 
 static rgb shade(const float *pixel)

@@ -16,7 +16,7 @@ enum { NO_COLOUR = 400 }; /* for what lies outside the image: no pixel has a Y n
 PITH_FUNCTION uint32_t to_byte(float value)
 {
     const float scaled = 255 * value;
-    return (uint32_t)pith_min(pith_max((int)scaled, 0), 255);
+    return (uint32_t)pith_max(pith_min((int)scaled, 255), 0);
 }
 
 PITH_FUNCTION uint32_t colour_of(PITH_GLOBAL const float *pixel)
@@ -26,9 +26,9 @@ PITH_FUNCTION uint32_t colour_of(PITH_GLOBAL const float *pixel)
            to_byte(0.564F * (pixel[2] - y) + 0.5F) << 20;
 }
 
-PITH_FUNCTION uint32_t word_of(uint32_t colour)
+PITH_FUNCTION uint32_t bytes_of(uint32_t colour)
 {
-    return (colour << 8 & 0xFF00) | (colour << 6 & 0xFF0000) | (colour << 4 & 0xFF000000);
+    return (colour & 0xFF) | (colour >> 2 & 0xFF00) | (colour >> 4 & 0xFF0000);
 }
 
 PITH_FUNCTION uint32_t colour_in(uint32_t word)
@@ -36,23 +36,35 @@ PITH_FUNCTION uint32_t colour_in(uint32_t word)
     return (word & 0xFF00) >> 8 | (word & 0xFF0000) >> 6 | (word & 0xFF000000) >> 4;
 }
 
-/* A difference beyond its threshold, in either direction, borrows from the guard bit above it. */
+/* A difference beyond its threshold, in either direction, borrows from the guard bit above it. The answer
+ * is the top bit of the result, which costs less to move into a word than a comparison's. */
 PITH_FUNCTION uint32_t alike(uint32_t a, uint32_t b)
 {
     const uint32_t guards = 512 | 512 << 10 | 512 << 20;
     const uint32_t bias = guards + (48 | 7 << 10 | 6 << 20);
-    return ((bias + a - b) & (bias + b - a) & guards) == guards;
+    return (~((bias + a - b) & (bias + b - a)) & guards) - 1;
+}
+
+/* Shifts an answer into the bottom of `bits`. */
+PITH_FUNCTION uint32_t append(uint32_t bits, uint32_t answer)
+{
+    return bits << 1 | answer >> 31;
 }
 
 /* ---- The first pass ---- */
 
-PITH_FUNCTION uint32_t links_at(PITH_SCRATCH const uint32_t *at)
+/* Pairs are compared in reading order, so that a compiler sees those that two rows have in common. */
+PITH_FUNCTION uint32_t with_links(uint32_t bits, PITH_SCRATCH const uint32_t *at)
 {
     const uint32_t own = at[0];
-    return alike(own, at[-PITCH - 1]) << UP_LEFT | alike(own, at[-PITCH]) << UP |
-           alike(own, at[-PITCH + 1]) << UP_RIGHT | alike(own, at[1]) << RIGHT |
-           alike(own, at[PITCH + 1]) << DOWN_RIGHT | alike(own, at[PITCH]) << DOWN |
-           alike(own, at[PITCH - 1]) << DOWN_LEFT | alike(own, at[-1]) << LEFT;
+    bits = append(bits, alike(at[-1], own));
+    bits = append(bits, alike(own, at[PITCH - 1]));
+    bits = append(bits, alike(own, at[PITCH]));
+    bits = append(bits, alike(own, at[PITCH + 1]));
+    bits = append(bits, alike(own, at[1]));
+    bits = append(bits, alike(at[-PITCH + 1], own));
+    bits = append(bits, alike(at[-PITCH], own));
+    return append(bits, alike(at[-PITCH - 1], own));
 }
 
 /* Both diagonals are left set where they need a vote. */
@@ -68,63 +80,81 @@ PITH_FUNCTION uint32_t cell_at(PITH_SCRATCH const uint32_t *at)
     const uint32_t falling = alike(nw, se);
     const uint32_t rising = alike(ne, sw);
     const uint32_t flat = falling & rising & (top | (left & right));
-    const uint32_t cell = top * TOP_SIDE | right * RIGHT_SIDE | alike(sw, se) * BOTTOM_SIDE |
-                          left * LEFT_SIDE | (falling ^ flat) * FALLING | (rising ^ flat) * RISING;
+    const uint32_t diagonals = append(append(0, rising ^ flat), falling ^ flat);
+    const uint32_t cell = append(append(append(append(diagonals, left), alike(sw, se)), right), top);
     return se == NO_COLOUR ? 0 : cell;
 }
 
-/* `colours` holds (ROWS + 2) * PITCH. `crossings` gets a word for each column of each band of ROWS rows, with
- * a bit for each cell that needs a vote. */
+/* A column of a band in which some cells need a vote, with a bit for each of their rows. */
+typedef struct crossing {
+    int32_t top; /* the place of its first pixel */
+    uint32_t rows;
+} crossing;
+
+/* `colours` holds (ROWS + 2) * PITCH. The crossings are appended to a list, in any order. */
 PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, float, image),
-          (OUT, uint32_t, links), (OUT, uint32_t, cells), (OUT, uint16_t, crossings),
-          (SCRATCH, uint32_t, colours))
+          (OUT, uint32_t, links), (OUT, uint32_t, cells), (INOUT, int32_t, listed),
+          (OUT, crossing, crossings), (SCRATCH, uint32_t, colours))
 {
     const int tiles_across = (width + TILE - 1) / TILE;
-    const int band = (int)pith_league_rank(team) / tiles_across;
-    const int top = band * ROWS;
+    const int top = (int)pith_league_rank(team) / tiles_across * ROWS;
     const int left = (int)pith_league_rank(team) % tiles_across * TILE;
+    const int rows = pith_min(ROWS, height - top);
     const int columns = pith_min(TILE, width - left);
-    const int strips = (columns + COLUMNS - 1) / COLUMNS;
+    const int count = run_length(COLUMNS, columns);
 
-    PITH_TEAM_FOR(team, strip, strips) {
-        const pith_index first = strip * COLUMNS;
-        const int count = run_length(COLUMNS, columns);
+    UNROLLED_TEAM_FOR(team, first, TILE / COLUMNS) {
+        if (first >= columns)
+            continue;
         PITH_UNROLL
         for (int r = 0; r < ROWS + 2; r++) {
-            const pith_index row = pith_min(pith_max(top + r - 1, 0), height - 1);
-            for (int k = 0; k < count; k++) {
-                const uint32_t colour = colour_of(image + 3 * (row * width + left + first + k));
+            const int row = pith_min(pith_max(top + r - 1, 0), height - 1);
+            PITH_GLOBAL const float *from = image + (pith_index)3 * (row * width + left + first);
+            pith_prefetch(from + 3 * TILE, 3 * TILE);
+            for (pith_index k = 0; k < count; k++) {
+                const uint32_t colour = colour_of(from + 3 * k);
                 colours[r * PITCH + 1 + first + k] = row == top + r - 1 ? colour : NO_COLOUR;
             }
         }
     }
-    PITH_TEAM_FOR(team, j, (pith_index)2 * (ROWS + 2)) {
+    UNROLLED_TEAM_FOR(team, j, 2 * (ROWS + 2)) {
         const int place = j % 2 ? columns + 1 : 0;
-        const pith_index row = top + j / 2 - 1;
+        const int row = top + j / 2 - 1;
         const int column = left + place - 1;
         const bool inside = row >= 0 && row < height && column >= 0 && column < width;
-        colours[j / 2 * PITCH + place] = inside ? colour_of(image + 3 * (row * width + column)) : NO_COLOUR;
+        colours[j / 2 * PITCH + place] =
+            inside ? colour_of(image + (pith_index)3 * (row * width + column)) : NO_COLOUR;
     }
     pith_team_barrier(team);
 
-    PITH_TEAM_FOR(team, strip, strips) {
-        const pith_index first = strip * COLUMNS;
-        const int count = run_length(COLUMNS, columns);
+    UNROLLED_TEAM_FOR(team, first, TILE / COLUMNS) {
+        if (first >= columns)
+            continue;
+        const int corner = top * width + left + first;
         uint32_t undecided[COLUMNS];
         for (int k = 0; k < count; k++)
             undecided[k] = 0;
-        for (pith_index r = 0; r < pith_min(ROWS, height - top); r++) {
-            const pith_index start = (top + r) * width + left + first;
+        PITH_UNROLL
+        for (int r = 0; r < ROWS; r++) {
+            if (r == rows)
+                break;
+            uint32_t link_words[COLUMNS];
+            uint32_t cell_words[COLUMNS];
             for (int k = 0; k < count; k++) {
                 PITH_SCRATCH const uint32_t *at = colours + (r + 1) * PITCH + 1 + first + k;
                 const uint32_t cell = cell_at(at);
-                links[start + k] = word_of(*at) | links_at(at);
-                cells[start + k] = word_of(*at) | cell;
-                undecided[k] |= (uint32_t)(cell >= (FALLING | RISING)) << (int)r;
+                const uint32_t bytes = bytes_of(*at);
+                link_words[k] = with_links(bytes, at);
+                cell_words[k] = bytes << 8 | cell;
+                undecided[k] |= (uint32_t)(cell >= (FALLING | RISING)) << r;
             }
+            const pith_index start = corner + r * width;
+            pith_vector_stream(team, links + start, link_words, count);
+            pith_vector_stream(team, cells + start, cell_words, count);
         }
         for (int k = 0; k < count; k++)
-            crossings[(pith_index)band * width + left + first + k] = (uint16_t)undecided[k];
+            if (undecided[k])
+                crossings[pith_atomic_add(listed, 1)] = (crossing){corner + k, undecided[k]};
     }
 }
 
@@ -166,37 +196,46 @@ PITH_FUNCTION int curve(PITH_GLOBAL const uint32_t *links, int height, int width
     return 1 + ahead + follow(links, width, neighbour(start, direction, width), direction ^ 4);
 }
 
-/* Positive for the falling diagonal, negative for the rising one. */
-PITH_FUNCTION int vote(PITH_GLOBAL const uint32_t *links, int height, int width, int row, int column)
+/* The side of the window in which a vote counts the pixels that are alike. */
+enum { WINDOW = 8 };
+
+/* Positive for the falling diagonal, negative for the rising one. The members share the window's columns. */
+PITH_FUNCTION int vote(pith_team team, PITH_GLOBAL const uint32_t *links, int height, int width, int nw)
 {
-    const int nw = row * width + column;
     const int ne = nw + 1;
-    int total = 5 * ((valence(links[nw]) == 1) - (valence(links[ne]) == 1));
+    const int top = nw / width - 3;
+    const int left = nw % width - 3;
 
     /* The window includes NW and NE. They are unlike each other here, so each adds one for itself and the two
      * cancel. */
-    for (int r = pith_max(row - 3, 0); r <= pith_min(row + 4, height - 1); r++) {
+    int total = 0;
+    PITH_TEAM_SUM(team, int, total, column, pith_max(left, 0), pith_min(left + WINDOW, width)) {
         PITH_UNROLL
-        for (int offset = -3; offset <= 4; offset++) {
-            const int c = pith_min(pith_max(column + offset, 0), width - 1);
-            const uint32_t other = colour_in(links[r * width + c]);
-            const int balance =
-                (int)alike(other, colour_in(links[ne])) - (int)alike(other, colour_in(links[nw]));
-            total += c == column + offset ? balance : 0;
+        for (int r = 0; r < WINDOW; r++) {
+            const int row = pith_min(pith_max(top + r, 0), height - 1);
+            const uint32_t other = colour_in(links[row * width + (int)column]);
+            const int balance = (int)(alike(other, colour_in(links[ne])) >> 31) -
+                                (int)(alike(other, colour_in(links[nw])) >> 31);
+            total += row == top + r ? balance : 0;
         }
     }
-    return total + curve(links, height, width, nw, DOWN_RIGHT) - curve(links, height, width, ne, DOWN_LEFT);
+    return total + 5 * ((valence(links[nw]) == 1) - (valence(links[ne]) == 1)) +
+           curve(links, height, width, nw, DOWN_RIGHT) - curve(links, height, width, ne, DOWN_LEFT);
 }
 
-PITH_FOR_2D(depixel_resolve, band, column, (VALUE, int, height), (VALUE, int, width), (IN, uint32_t, links),
-            (IN, uint16_t, crossings), (INOUT, uint32_t, cells))
+/* Only the device knows the length of the list, so any number of teams share it. */
+PITH_TEAM(depixel_resolve, team, (VALUE, int, height), (VALUE, int, width), (IN, uint32_t, links),
+          (IN, int32_t, listed), (IN, crossing, crossings), (INOUT, uint32_t, cells))
 {
-    for (uint32_t rows = crossings[band * width + column]; rows;) {
-        const int r = 31 - pith_clz32(rows);
-        const pith_index row = band * ROWS + r;
-        const int total = vote(links, height, width, (int)row, (int)column);
-        if (total != 0)
-            cells[row * width + column] ^= total > 0 ? RISING : FALLING;
-        rows ^= 1U << r;
+    for (pith_index k = pith_league_rank(team); k < *listed; k += pith_league_size(team)) {
+        for (uint32_t rows = crossings[k].rows; rows;) {
+            const int r = 31 - pith_clz32(rows);
+            const int pixel = crossings[k].top + r * width;
+            const int total = vote(team, links, height, width, pixel);
+            PITH_TEAM_SINGLE(team)
+                if (total != 0)
+                    pith_atomic_xor(&cells[pixel], total > 0 ? (uint32_t)RISING : (uint32_t)FALLING);
+            rows ^= 1U << r;
+        }
     }
 }

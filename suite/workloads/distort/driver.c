@@ -53,8 +53,10 @@ static pith_status run(trial *t)
     framing down = frame(t->problem, "height");
     framing across = frame(t->problem, "width");
     pith_index tiles = divide_up(down.length, TILE_ROWS) * divide_up(across.length, TILE_COLUMNS);
-    return distort_tiles(t->queue, pith_league(tiles, TILE), down, across, (float)real(t->problem, "k"),
-                         view_of(t, "src"), view_of(t, "dst"), packed_view_of(t, "dst", PITH_U32));
+    return distort_tiles(t->queue, pith_resident(pith_league(tiles, MEMBERS), HALF_FULL), across.length, down,
+                         across, (float)real(t->problem, "k"), view_of(t, "src"),
+                         packed_view_of(t, "src", PITH_U32), view_of(t, "dst"),
+                         packed_view_of(t, "dst", PITH_U32), (pith_index)TILE_ROWS * PITCH);
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)

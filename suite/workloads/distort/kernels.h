@@ -2,9 +2,12 @@
 
 PITH_ALLOW_CONTRACTION;
 
-/* A team makes a tile, whose pixels share the source's cache lines. A member makes a run of one row; on a GPU
- * that is four pixels, which are three whole words. */
-enum { TILE_ROWS = 16, TILE_COLUMNS = 64, RUN = PITH_ON_CPU ? TILE_COLUMNS : 4, RUNS = TILE_COLUMNS / RUN };
+/* A team makes a tile, whose pixels share the source's cache lines. A member makes a run of pixels of one
+ * row, SPACING apart: on a GPU a warp then samples 8 x 4 neighbours at once, which lie in few lines even
+ * where the warp turns them. The colours pass through scratch, and are stored as whole words. */
+enum { TILE_ROWS = 32, TILE_COLUMNS = 64, PITCH = TILE_COLUMNS + 8 };
+enum { GPU_RUN = 8, RUN = PITH_ON_CPU ? TILE_COLUMNS : GPU_RUN, SPACING = PITH_ON_CPU ? 1 : 8 };
+enum { MEMBERS = TILE_ROWS * TILE_COLUMNS / GPU_RUN };
 
 /* Along one axis, pixel j of the result starts out `first + j * scale` from the centre. */
 typedef struct framing {
@@ -12,104 +15,147 @@ typedef struct framing {
     float centre, first, scale;
 } framing;
 
-/* Two neighbouring pixels are six bytes, which a CPU loads as a word and a half. */
-PITH_FUNCTION uint32_t word_at(PITH_GLOBAL const uint8_t *at)
+/* Where a pixel of the result looks: `fx` and `fy` of a pixel past the one at byte `offset`. */
+typedef struct sample {
+    int offset;
+    float fx, fy;
+    bool inside;
+} sample;
+
+PITH_FUNCTION sample sample_for(framing down, framing across, float k, float row, float column)
 {
-    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    const float u = across.first + across.scale * column;
+    const float v = down.first + down.scale * row;
+    const float stretch = (1 + k * v * v) + k * u * u;
+    const float x = across.centre + u * stretch;
+    const float y = down.centre + v * stretch;
+    const bool inside =
+        (x >= 0) & (x <= (float)(across.length - 1)) & (y >= 0) & (y <= (float)(down.length - 1));
+    const float sx = inside ? x : 0;
+    const float sy = inside ? y : 0;
+    /* The last column is all the way from the one before it, so no sample leaves the image. */
+    const int x0 = pith_min((int)sx, across.length - 2);
+    const int y0 = pith_min((int)sy, down.length - 2);
+    return (sample){3 * (y0 * across.length + x0), sx - (float)x0, sy - (float)y0, inside};
 }
 
-PITH_FUNCTION uint32_t half_at(PITH_GLOBAL const uint8_t *at)
+/* Two neighbouring pixels are six bytes: a word, and the low half of another. */
+typedef struct pair {
+    uint32_t word, rest;
+} pair;
+
+/* A CPU makes this two loads. */
+PITH_FUNCTION pair pair_from_bytes(PITH_GLOBAL const uint8_t *at)
 {
-    return at[0] | (uint32_t)at[1] << 8;
+    return (pair){at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24,
+                  at[4] | (uint32_t)at[5] << 8};
 }
 
-/* 2^23 plus one byte of a word, without a conversion, which is slow on a GPU. */
-PITH_FUNCTION float raised_byte(uint32_t word, int byte)
+/* A GPU cannot load a word from any address, and so cuts the pair out of the two or three that hold it. */
+PITH_FUNCTION pair pair_from_words(PITH_GLOBAL const uint32_t *at, uint32_t skipped)
 {
-    return pith_f32_from_bits(0x4B000000 | (word >> 8 * byte & 0xFF));
+    const uint32_t third = skipped == 3 ? at[2] : 0;
+    const uint32_t digits = 0x3210 + 0x1111 * skipped;
+    return (pair){pith_pick_bytes(at[0], at[1], digits), pith_pick_bytes(at[1], third, digits)};
 }
 
-PITH_FUNCTION float mix_pair(uint32_t word, uint32_t rest, int colour, float share)
+/* Byte 0 to 5 of a pair. */
+PITH_FUNCTION uint32_t byte_of(pair p, uint32_t byte)
 {
-    const float start = raised_byte(word, colour);
-    const float end = colour == 0 ? raised_byte(word, 3) : raised_byte(rest, colour - 1);
-    return (start - 0x1p23F) + share * (end - start);
+    return pith_pick_bytes(byte < 4 ? p.word : p.rest, 0, 0x4440 + byte % 4);
 }
 
-PITH_FUNCTION uint32_t blend(uint32_t upper, uint32_t upper_rest, uint32_t lower, uint32_t lower_rest,
-                             float fx, float fy, int colour)
+/* A colour in the low three bytes. The four weights are integers that add up to 2^24, so the top byte of a
+ * weighted sum is its whole part. Rounding can leave `neither` just below zero, which the sum's first term
+ * makes up for. */
+PITH_FUNCTION uint32_t blend(pair upper, pair lower, float fx, float fy)
 {
-    const float above = mix_pair(upper, upper_rest, colour, fx);
-    return (uint32_t)(int)(above + fy * (mix_pair(lower, lower_rest, colour, fx) - above)) << 8 * colour;
+    const uint32_t right = (uint32_t)(int)(0x1p24F * fx);
+    const uint32_t below = (uint32_t)(int)(0x1p24F * fy);
+    const uint32_t both = (uint32_t)(int)(0x1p24F * fx * fy);
+    const uint32_t neither = (1U << 24) - right - below + both;
+    uint32_t sum[3];
+    PITH_UNROLL
+    for (uint32_t c = 0; c < 3; c++)
+        sum[c] = 512 + neither * byte_of(upper, c) + (right - both) * byte_of(upper, c + 3) +
+                 (below - both) * byte_of(lower, c) + both * byte_of(lower, c + 3);
+    return pith_pick_bytes(pith_pick_bytes(sum[0], sum[1], 0x0073), sum[2], 0x0710);
 }
 
-/* `words` is `dst` again, for rows that are whole words. */
-PITH_TEAM(distort_tiles, team, (VALUE, framing, down), (VALUE, framing, across), (VALUE, float, k),
-          (IN, uint8_t, src), (OUT, uint8_t, dst, ALIASED), (OUT, uint32_t, words, ALIASED))
+/* The images are also given as words, for rows that are a whole number of them. `colours` holds TILE_ROWS *
+ * PITCH. */
+PITH_TEAM(distort_tiles, team, (FIXED, int, width), (VALUE, framing, down), (VALUE, framing, across),
+          (VALUE, float, k), (IN, uint8_t, src), (IN, uint32_t, src_words), (OUT, uint8_t, dst, ALIASED),
+          (OUT, uint32_t, dst_words, ALIASED), (SCRATCH, uint32_t, colours))
 {
-    const int width = across.length;
+    const bool whole_words = width % 4 == 0;
     const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
-    const int tile = (int)pith_league_rank(team);
-    PITH_TEAM_FOR(team, run, TILE_ROWS * TILE_COLUMNS / RUN) {
-        const int row = tile / tiles_across * TILE_ROWS + (int)run / RUNS;
-        const int first = tile % tiles_across * TILE_COLUMNS + (int)run % RUNS * RUN;
-        if (row >= down.length || first >= width)
-            continue;
+    const int top = (int)pith_league_rank(team) / tiles_across * TILE_ROWS;
+    const int left = (int)pith_league_rank(team) % tiles_across * TILE_COLUMNS;
 
+    UNROLLED_TEAM_FOR(team, run, TILE_ROWS * TILE_COLUMNS / RUN) {
+        const int row = run / SPACING % TILE_ROWS;
+        const int first = run / (SPACING * TILE_ROWS) * SPACING * RUN + run % SPACING;
         int offset[RUN];
         float fx[RUN];
         float fy[RUN];
-        uint32_t colours[RUN];
-        const float v = down.first + down.scale * (float)row;
+        uint32_t mask[RUN];
         PITH_UNROLL
         for (int j = 0; j < RUN; j++) {
-            const float u = across.first + across.scale * (float)(first + j);
-            const float stretch = 1 + k * (u * u + v * v);
-            const float x = across.centre + u * stretch;
-            const float y = down.centre + v * stretch;
-            const bool inside =
-                (x >= 0) & (x <= (float)(width - 1)) & (y >= 0) & (y <= (float)(down.length - 1));
-            /* The last column is all the way from the one before it, so no sample leaves the image. */
-            const int x0 = pith_min((int)(inside ? x : 0), width - 2);
-            const int y0 = pith_min((int)(inside ? y : 0), down.length - 2);
-            offset[j] = 3 * (y0 * width + x0);
-            fx[j] = inside ? x - (float)x0 : 0;
-            fy[j] = inside ? y - (float)y0 : 0;
-            colours[j] = inside ? 0xFFFFFF : 0;
+            const sample s =
+                sample_for(down, across, k, (float)(top + row), (float)(left + first) + (float)(j * SPACING));
+            offset[j] = s.offset;
+            fx[j] = s.fx;
+            fy[j] = s.fy;
+            mask[j] = s.inside ? ~0U : 0;
         }
 
-        uint32_t bytes[4][RUN];
+        pair upper[RUN];
+        pair lower[RUN];
         PITH_UNROLL
         for (int j = 0; j < RUN; j++) {
-            PITH_GLOBAL const uint8_t *upper = src + offset[j];
-            PITH_GLOBAL const uint8_t *lower = upper + (pith_index)3 * width;
-            bytes[0][j] = word_at(upper);
-            bytes[1][j] = half_at(upper + 4);
-            bytes[2][j] = word_at(lower);
-            bytes[3][j] = half_at(lower + 4);
+            if (whole_words && !PITH_ON_CPU) {
+                const uint32_t at = (uint32_t)offset[j];
+                upper[j] = pair_from_words(src_words + at / 4, at % 4);
+                lower[j] = pair_from_words(src_words + at / 4 + width / 4 * 3, at % 4);
+            } else {
+                upper[j] = pair_from_bytes(src + offset[j]);
+                lower[j] = pair_from_bytes(src + offset[j] + (pith_index)3 * width);
+            }
         }
+        for (int j = 0; j < RUN && PITH_ON_CPU; j += 8) {
+            const sample s =
+                sample_for(down, across, k, (float)(top + row), (float)(left + TILE_COLUMNS + j));
+            pith_prefetch(src + s.offset, 1);
+            pith_prefetch(src + s.offset + 3 * width, 1);
+        }
+        pith_prefetch(dst + 3 * ((top + row) * width + left + TILE_COLUMNS), 3 * TILE_COLUMNS);
         PITH_UNROLL
-        for (int j = 0; j < RUN; j++) {
-            uint32_t mixed = 0;
-            PITH_UNROLL
-            for (int colour = 0; colour < 3; colour++)
-                mixed |= blend(bytes[0][j], bytes[1][j], bytes[2][j], bytes[3][j], fx[j], fy[j], colour);
-            colours[j] &= mixed;
-        }
+        for (int j = 0; j < RUN; j++)
+            colours[row * PITCH + first + j * SPACING] = mask[j] & blend(upper[j], lower[j], fx[j], fy[j]);
+    }
+    pith_team_barrier(team);
 
-        const int at = 3 * (row * width + first);
-        if (width % 4 == 0 && first + RUN <= width) {
-            PITH_GLOBAL uint32_t *to = words + at / 4;
-            for (int j = 0; j < RUN; j += 4, to += 3) {
-                to[0] = colours[j] | colours[j + 1] << 24;
-                to[1] = colours[j + 1] >> 8 | colours[j + 2] << 16;
-                to[2] = colours[j + 2] >> 16 | colours[j + 3] << 8;
+    enum { STORED = PITH_ON_CPU ? TILE_COLUMNS : 4, STORES = TILE_COLUMNS / STORED };
+    UNROLLED_TEAM_FOR(team, run, TILE_ROWS * STORES) {
+        const int row = run / STORES;
+        const int first = run % STORES * STORED;
+        if (top + row >= down.length || left + first >= width)
+            continue;
+        PITH_SCRATCH const uint32_t *from = colours + row * PITCH + first;
+        const uint32_t at = 3 * (uint32_t)((top + row) * width + left + first);
+        const int count = pith_min(width - left - first, STORED);
+        if (whole_words) {
+            PITH_GLOBAL uint32_t *to = dst_words + at / 4;
+            for (int j = 0; j < (PITH_ON_CPU ? count / 4 : 1); j++, to += 3, from += 4) {
+                to[0] = pith_pick_bytes(from[0], from[1], 0x4210);
+                to[1] = pith_pick_bytes(from[1], from[2], 0x5421);
+                to[2] = pith_pick_bytes(from[2], from[3], 0x6542);
             }
         } else {
-            PITH_UNROLL
-            for (int j = 0; j < RUN; j++)
-                for (int colour = 0; colour < 3 && first + j < width; colour++)
-                    dst[at + 3 * j + colour] = (uint8_t)(colours[j] >> 8 * colour);
+            for (int j = 0; j < count; j++)
+                for (int colour = 0; colour < 3; colour++)
+                    (dst + at)[3 * j + colour] = (uint8_t)(from[j] >> 8 * colour);
         }
     }
 }

@@ -17,21 +17,17 @@ static const parameter parameters[] = {
     {0},
 };
 
-/* It has no windows if the padded image is smaller than one. */
-static axis axis_of(const problem *p, const char *pixels, const char *kernel, const char *stride,
-                    const char *pad)
+static axis axis_named(const problem *p, const char *pixels, const char *kernel, const char *stride,
+                       const char *pad)
 {
-    axis a = {(int)whole(p, pixels), 0, (int)whole(p, kernel), (int)whole(p, stride), (int)whole(p, pad)};
-    int slack = a.pixels + 2 * a.pad - a.kernel;
-    a.windows = slack < 0 ? 0 : slack / a.stride + 1;
-    return a;
+    return axis_of((int)whole(p, pixels), (int)whole(p, kernel), (int)whole(p, stride), (int)whole(p, pad));
 }
 
 static pooling pooling_of(const problem *p)
 {
     bool channels_last = is_variant(p, "avg_nhwc") || is_variant(p, "max_nhwc");
-    return (pooling){axis_of(p, "height", "kernel_h", "stride_h", "pad_h"),
-                     axis_of(p, "width", "kernel_w", "stride_w", "pad_w"),
+    return (pooling){axis_named(p, "height", "kernel_h", "stride_h", "pad_h"),
+                     axis_named(p, "width", "kernel_w", "stride_w", "pad_w"),
                      channels_last ? (int)whole(p, "channels") : 1, (int)whole(p, "exclusive")};
 }
 
@@ -132,14 +128,18 @@ static pith_status run(trial *t)
 {
     pooling g = pooling_of(t->problem);
     pith_index planes = whole(t->problem, "batch") * whole(t->problem, "channels") / g.depth;
+    const int tall = band_rows(g.down) * (t->device->is_gpu ? 2 : 16);
     pith_index tiles =
-        divide_up(g.down.pixels, ROWS) * divide_up((pith_index)g.across.pixels * g.depth, TILE);
-    pith_policy league = pith_league(planes * tiles, TILE);
-    int reach = (int)divide_up(g.across.kernel, g.across.stride);
+        divide_up(g.down.pixels, tall) * divide_up((pith_index)g.across.pixels * g.depth, TILE);
+    pith_policy league = pith_resident(pith_league(planes * tiles, TILE), HALF_FULL);
+    const axis h = g.down;
+    const axis w = g.across;
     if (takes_maximum(t->problem))
-        return pool_maximum(t->queue, league, reach, g, view_of(t, "x"), view_of(t, "y"), view_of(t, "dy"),
-                            view_of(t, "dx"));
-    return pool_average(t->queue, league, reach, g, view_of(t, "dy"), view_of(t, "dx"));
+        return pool_maximum(t->queue, league, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel,
+                            w.stride, w.pad, g.depth, tall, view_of(t, "x"), view_of(t, "y"),
+                            view_of(t, "dy"), view_of(t, "dx"));
+    return pool_average(t->queue, league, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel, w.stride,
+                        w.pad, g.depth, tall, g.exclusive, view_of(t, "dy"), view_of(t, "dx"));
 }
 
 const workload pool_workload = {

@@ -3,9 +3,9 @@
 PITH_ALLOW_CONTRACTION;
 
 /* Both layouts are planes of rows, whose pixels have `depth` elements: one, or every channel. A team takes
- * TILE elements of ROWS rows. A member finds the windows over a strip of them once, and goes down BAND rows
- * at a time, so that what it gathers from a row of windows serves all the rows under it. */
-enum { ROWS = 64, BAND = 16, COLUMNS = PITH_ON_CPU ? TILE : 1, MAX_REACH = 64 };
+ * TILE elements of some rows. A member finds the windows over a strip of them once, and what it gathers from
+ * a row of windows serves all the rows under it. */
+enum { COLUMNS = PITH_ON_CPU ? TILE : 1, MAX_REACH = 64 };
 
 typedef struct axis {
     int pixels, windows, kernel, stride, pad;
@@ -16,6 +16,13 @@ typedef struct pooling {
     int depth;
     int exclusive;
 } pooling;
+
+/* It has no windows if the padded image is smaller than one. */
+PITH_FUNCTION axis axis_of(int pixels, int kernel, int stride, int pad)
+{
+    const int slack = pixels + 2 * pad - kernel;
+    return (axis){pixels, slack < 0 ? 0 : slack / stride + 1, kernel, stride, pad};
+}
 
 PITH_FUNCTION int window_start(axis a, int window)
 {
@@ -36,7 +43,9 @@ PITH_FUNCTION int last_window(axis a, int pixel)
 PITH_FUNCTION float share(axis a, int window, bool exclusive)
 {
     const int start = window_start(a, window);
-    return 1 / (float)(exclusive ? pith_min(start + a.kernel, a.pixels) - pith_max(start, 0) : a.kernel);
+    const int covered = exclusive ? pith_min(start + a.kernel, a.pixels) - pith_max(start, 0) : a.kernel;
+    return pith_rsqrtf(
+        (float)(covered * covered)); /* a GPU's division has a branch, which holds loads back */
 }
 
 /* For each element of a strip, the places in a row of dy of the windows over it, and their weights. Elements
@@ -63,108 +72,218 @@ PITH_FUNCTION void find_covers(cover *covers, int reach, pooling g, bool maximum
     }
 }
 
-/* The state of a strip in one band. */
-typedef struct band {
-    float sum[BAND][COLUMNS], x[BAND][COLUMNS];
-} band;
+/* A strip, and its plane of each array. The average reads neither x nor y. */
+typedef struct strip {
+    PITH_GLOBAL const float *x, *y, *dy;
+    PITH_GLOBAL float *dx;
+    int count, length; /* its elements, and those of a whole row */
+    int reach;         /* the most windows over one of them */
+} strip;
 
-/* The two rules add a row of windows to the band; bit r of `under` says whether row r lies under it. */
-PITH_FUNCTION void add_averages(band *b, uint32_t under, const cover *covers, int reach, int count,
-                                float row_share, PITH_GLOBAL const float *dy)
+/* What row p of the windows gives each element in an average. */
+PITH_FUNCTION void gather_averages(strip s, pooling g, const cover *covers, int p, float total[COLUMNS])
 {
-    float total[COLUMNS];
-    for (int k = 0; k < count; k++)
+    PITH_GLOBAL const float *dy = s.dy + (pith_index)p * (g.across.windows * g.depth);
+    for (int k = 0; k < s.count; k++)
         total[k] = covers[0].weight[k] * dy[covers[0].place[k]];
     PITH_UNROLL
-    for (int t = 1; t < reach; t++)
-        for (int k = 0; k < count; k++)
+    for (int t = 1; t < s.reach; t++)
+        for (int k = 0; k < s.count; k++)
             total[k] += covers[t].weight[k] * dy[covers[t].place[k]];
-    PITH_UNROLL
-    for (int r = 0; r < BAND; r++)
-        if (under >> r & 1)
-            for (int k = 0; k < count; k++)
-                b->sum[r][k] += row_share * total[k];
 }
 
-PITH_FUNCTION void add_maxima(band *b, uint32_t under, const cover *covers, int reach, int count,
-                              PITH_GLOBAL const float *y, PITH_GLOBAL const float *dy)
+/* One window of row p for each element: its maximum, and what an element equal to that gets. */
+PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, float highest[COLUMNS],
+                                 float gradient[COLUMNS])
 {
-    PITH_UNROLL
-    for (int t = 0; t < reach; t++) {
-        float highest[COLUMNS];
-        float gradient[COLUMNS];
-        for (int k = 0; k < count; k++) {
-            highest[k] = y[covers[t].place[k]];
-            gradient[k] = covers[t].weight[k] * dy[covers[t].place[k]];
-        }
-        PITH_UNROLL
-        for (int r = 0; r < BAND; r++)
-            if (under >> r & 1)
-                for (int k = 0; k < count; k++)
-                    b->sum[r][k] = b->x[r][k] == highest[k] ? b->sum[r][k] + gradient[k] : b->sum[r][k];
+    const pith_index row = (pith_index)p * (g.across.windows * g.depth);
+    for (int k = 0; k < s.count; k++) {
+        highest[k] = (s.y + row)[over->place[k]];
+        gradient[k] = over->weight[k] * (s.dy + row)[over->place[k]];
     }
 }
 
-/* The average reads neither x nor y. */
-PITH_FUNCTION void gather(pith_team team, bool maximum, int reach, pooling g, PITH_GLOBAL const float *x,
+/* ---- On a CPU the sums build up in a ring, with a place for each row of a window ---- */
+
+typedef struct ring {
+    float sum[MAX_REACH][COLUMNS];
+    int rows;
+    int oldest, place; /* the first row that is not yet stored, and where it lies */
+} ring;
+
+PITH_FUNCTION float *sums_for(ring *r, int row)
+{
+    const int place = r->place + row - r->oldest;
+    return r->sum[place < r->rows ? place : place - r->rows];
+}
+
+/* Stores the rows before `end`, and clears their places. */
+PITH_FUNCTION void store_rows(pith_team team, ring *r, strip s, bool maximum, int end)
+{
+    for (; r->oldest < end; r->oldest++) {
+        if (maximum)
+            pith_prefetch(s.x + ((pith_index)r->oldest + 2 * r->rows) * s.length, s.count);
+        pith_vector_stream(team, s.dx + (pith_index)r->oldest * s.length, r->sum[r->place], s.count);
+        for (int k = 0; k < s.count; k++)
+            r->sum[r->place][k] = 0;
+        r->place = r->place + 1 < r->rows ? r->place + 1 : 0;
+    }
+}
+
+PITH_FUNCTION void sum_in_ring(pith_team team, strip s, bool maximum, pooling g, const cover *covers, int top,
+                               int bottom)
+{
+    ring r;
+    r.rows = g.down.kernel;
+    r.oldest = top;
+    r.place = 0;
+    for (int place = 0; place < r.rows; place++)
+        for (int k = 0; k < s.count; k++)
+            r.sum[place][k] = 0;
+
+    for (int p = first_window(g.down, top); p <= last_window(g.down, bottom - 1); p++) {
+        const int end = pith_min(window_start(g.down, p) + g.down.kernel, bottom);
+        const float row_share = share(g.down, p, g.exclusive);
+        store_rows(team, &r, s, maximum, window_start(g.down, p));
+        for (int t = 0; t < (maximum ? s.reach : 1); t++) {
+            float highest[COLUMNS];
+            float gradient[COLUMNS];
+            if (maximum)
+                gather_maxima(s, g, &covers[t], p, highest, gradient);
+            else
+                gather_averages(s, g, covers, p, gradient);
+            for (int row = r.oldest; row < end; row++) {
+                float *sum = sums_for(&r, row);
+                for (int k = 0; k < s.count; k++) {
+                    const float offered = gradient[k];
+                    sum[k] += !maximum                                            ? row_share * offered
+                              : s.x[(pith_index)row * s.length + k] == highest[k] ? offered
+                                                                                  : 0;
+                }
+            }
+        }
+    }
+    store_rows(team, &r, s, maximum, bottom);
+}
+
+/* ---- On a GPU they build up in registers, for a band of at most BAND rows at a time ---- */
+
+enum { BAND = 16, UNROLLED_WINDOWS = 8 };
+
+/* Where it can be, a band is a whole number of strides. Then the windows lie in the same way over every band,
+ * and the compiler knows which rows each one covers. */
+PITH_FUNCTION int band_rows(axis down)
+{
+    return down.stride <= BAND ? BAND / down.stride * down.stride : BAND;
+}
+
+/* Adds row p of the windows, which starts at row `start` of the band. One that does not exist adds zeros, so
+ * that no test separates the loads of the others. */
+PITH_FUNCTION void add_windows(strip s, bool maximum, pooling g, const cover *covers, int p, int start,
+                               const float x[BAND], float sum[BAND])
+{
+    const int nearest = pith_min(pith_max(p, 0), g.down.windows - 1);
+    const float row_share = (float)(nearest == p) * (maximum ? 1 : share(g.down, nearest, g.exclusive));
+    PITH_UNROLL
+    for (int t = 0; t < (maximum ? s.reach : 1); t++) {
+        float highest[COLUMNS];
+        float gradient[COLUMNS];
+        if (maximum)
+            gather_maxima(s, g, &covers[t], nearest, highest, gradient);
+        else
+            gather_averages(s, g, covers, nearest, gradient);
+        PITH_UNROLL
+        for (int r = 0; r < band_rows(g.down); r++)
+            if (r >= start && r < start + g.down.kernel && (!maximum || x[r] == highest[0]))
+                sum[r] += row_share * gradient[0];
+    }
+}
+
+PITH_FUNCTION void sum_band(strip s, bool maximum, pooling g, const cover *covers, int top)
+{
+    const int height = band_rows(g.down);
+    const int rows = g.down.pixels % height == 0 ? height : g.down.pixels - top;
+    float x[BAND];
+    float sum[BAND];
+    PITH_UNROLL
+    for (int r = 0; r < height; r++) {
+        x[r] = maximum && r < rows ? (s.x + (pith_index)top * s.length)[(pith_index)r * s.length] : 0;
+        sum[r] = 0;
+    }
+
+    const int stride = g.down.stride;
+    const int base = (top + g.down.pad) / stride; /* the last row of windows to start at or above `top`, */
+    const int lead = (height % stride == 0 ? g.down.pad : top + g.down.pad) % stride; /* and how far above */
+    for (int group = -((g.down.kernel - 1 - lead) / stride); group * stride - lead < height;
+         group += UNROLLED_WINDOWS) {
+        PITH_UNROLL
+        for (int step = group; step < group + UNROLLED_WINDOWS; step++)
+            if (step * stride - lead < height)
+                add_windows(s, maximum, g, covers, base + step, step * stride - lead, x, sum);
+    }
+
+    PITH_UNROLL
+    for (int r = 0; r < height; r++)
+        if (r < rows)
+            (s.dx + (pith_index)top * s.length)[(pith_index)r * s.length] = sum[r];
+}
+
+/* ---- The kernels ---- */
+
+/* A team takes `tall` rows, a whole number of bands. */
+PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PITH_GLOBAL const float *x,
                           PITH_GLOBAL const float *y, PITH_GLOBAL const float *dy, PITH_GLOBAL float *dx)
 {
     const int length = g.across.pixels * g.depth;
     const int tiles_across = (length + TILE - 1) / TILE;
-    const int tiles_down = (g.down.pixels + ROWS - 1) / ROWS;
+    const int tiles_down = (g.down.pixels + tall - 1) / tall;
     const pith_index plane = pith_league_rank(team) / tiles_across / tiles_down;
-    const int begin = (int)(pith_league_rank(team) / tiles_across % tiles_down) * ROWS;
+    const int top = (int)(pith_league_rank(team) / tiles_across % tiles_down) * tall;
+    const int bottom = pith_min(top + tall, g.down.pixels);
     const int left = (int)(pith_league_rank(team) % tiles_across) * TILE;
+    const int reach = (g.across.kernel + g.across.stride - 1) / g.across.stride;
 
-    PITH_TEAM_FOR(team, strip, (pith_min(TILE, length - left) + COLUMNS - 1) / COLUMNS) {
-        const int first = left + (int)strip * COLUMNS;
-        const int count = run_length(COLUMNS, length - first);
+    UNROLLED_TEAM_FOR(team, j, TILE / COLUMNS) {
+        const int first = left + j * COLUMNS;
+        if (first >= length)
+            continue;
+        const pith_index pixels = plane * g.down.pixels * length + first;
+        const pith_index windows = plane * g.down.windows * g.across.windows * g.depth;
+        const strip s = {maximum ? x + pixels : x,
+                         y + windows,
+                         dy + windows,
+                         dx + pixels,
+                         run_length(COLUMNS, length - first),
+                         length,
+                         reach};
         cover covers[MAX_REACH];
-        find_covers(covers, reach, g, maximum, first, count);
-
-        for (int top = begin; top < pith_min(begin + ROWS, g.down.pixels); top += BAND) {
-            const int rows = pith_min(BAND, g.down.pixels - top);
-            const pith_index corner = (plane * g.down.pixels + top) * length + first;
-            band b;
-            PITH_UNROLL
-            for (int r = 0; r < BAND; r++) {
-                for (int k = 0; k < count; k++) {
-                    b.sum[r][k] = 0;
-                    if (maximum)
-                        b.x[r][k] = x[corner + (pith_index)pith_min(r, rows - 1) * length + k];
-                }
-            }
-
-            const int last = last_window(g.down, top + rows - 1);
-            for (int p = first_window(g.down, top); p <= last; p++) {
-                const int start = window_start(g.down, p) - top;
-                const uint32_t under =
-                    (1U << pith_min(start + g.down.kernel, BAND)) - (1U << pith_max(start, 0));
-                const pith_index windows = (plane * g.down.windows + p) * g.across.windows * g.depth;
-                if (maximum)
-                    add_maxima(&b, under, covers, reach, count, y + windows, dy + windows);
-                else
-                    add_averages(&b, under, covers, reach, count, share(g.down, p, g.exclusive),
-                                 dy + windows);
-            }
-
-            PITH_UNROLL
-            for (int r = 0; r < BAND; r++)
-                if (r < rows)
-                    for (int k = 0; k < count; k++)
-                        dx[corner + (pith_index)r * length + k] = b.sum[r][k];
-        }
+        find_covers(covers, reach, g, maximum, first, s.count);
+        if (PITH_ON_CPU)
+            sum_in_ring(team, s, maximum, g, covers, top, bottom);
+        else
+            for (int row = top; row < bottom; row += band_rows(g.down))
+                sum_band(s, maximum, g, covers, row);
     }
 }
 
-/* `reach` is the most windows over one column. */
-PITH_TEAM(pool_average, team, (FIXED, int, reach), (VALUE, pooling, g), (IN, float, dy), (OUT, float, dx))
+/* A GPU compiles the kernels for the shape of a layer, which leaves it no division and few addresses to find.
+ */
+#define LAYER_PARAMETERS                                                                          \
+    (FIXED, int, height), (FIXED, int, kernel_h), (FIXED, int, stride_h), (FIXED, int, pad_h),    \
+        (FIXED, int, width), (FIXED, int, kernel_w), (FIXED, int, stride_w), (FIXED, int, pad_w), \
+        (FIXED, int, depth), (FIXED, int, tall)
+
+PITH_TEAM(pool_average, team, LAYER_PARAMETERS, (FIXED, int, exclusive), (IN, float, dy), (OUT, float, dx))
 {
-    gather(team, false, reach, g, dy, dy, dy, dx);
+    const pooling g = {axis_of(height, kernel_h, stride_h, pad_h), axis_of(width, kernel_w, stride_w, pad_w),
+                       depth, exclusive};
+    gather(team, false, g, tall, dy, dy, dy, dx);
 }
 
-PITH_TEAM(pool_maximum, team, (FIXED, int, reach), (VALUE, pooling, g), (IN, float, x), (IN, float, y),
-          (IN, float, dy), (OUT, float, dx))
+PITH_TEAM(pool_maximum, team, LAYER_PARAMETERS, (IN, float, x), (IN, float, y), (IN, float, dy),
+          (OUT, float, dx))
 {
-    gather(team, true, reach, g, x, y, dy, dx);
+    const pooling g = {axis_of(height, kernel_h, stride_h, pad_h), axis_of(width, kernel_w, stride_w, pad_w),
+                       depth, 0};
+    gather(team, true, g, tall, x, y, dy, dx);
 }
