@@ -20,24 +20,11 @@ static pith_index early_dates(const problem *p)
     return whole(p, "timesteps") - 1;
 }
 
-/* All dates' moments are summed at once, so a few long runs fill a device. */
-static pith_index moment_runs(const problem *p)
-{
-    return pith_min(divide_up(whole(p, "paths"), 8192), 64);
-}
+static const formula formulas[] = {{"timesteps - 1", early_dates, NULL}, {0}};
 
 /* Every team adds up what all the others stored, so there must not be too many. */
-static pith_index exercise_runs(const problem *p)
-{
-    return pith_min(divide_up(whole(p, "paths"), 512), 512);
-}
-
-static const formula formulas[] = {
-    {"timesteps - 1", early_dates, NULL},
-    {"moment runs", moment_runs, NULL},
-    {"exercise runs", exercise_runs, NULL},
-    {0},
-};
+enum { MOST_RUNS = 512 };
+_Static_assert(SUMS == 8 && MOST_RUNS == 512, "the work arrays' shapes spell these out");
 
 /* Box and Muller's method. */
 static void generate_normals(portion part)
@@ -56,10 +43,8 @@ static const array_spec arrays[] = {
     {"cashflow", OUTPUT, PITH_F64, .shape = {"paths"}},
     {"price", OUTPUT, PITH_F64, .shape = {"1"}},
     {"prices", WORK, PITH_F64, .shape = {"timesteps", "paths"}},
-    {"power_sums", WORK, PITH_F64, .shape = {"timesteps - 1", "moment runs", "5"}},
-    {"factors", WORK, PITH_F64, .shape = {"timesteps - 1", "6"}},
-    {"even_sums", WORK, PITH_F64, .shape = {"exercise runs", "3"}},
-    {"odd_sums", WORK, PITH_F64, .shape = {"exercise runs", "3"}},
+    {"even_sums", WORK, PITH_F64, .shape = {"8", "512"}},
+    {"odd_sums", WORK, PITH_F64, .shape = {"8", "512"}},
     {0},
 };
 
@@ -106,26 +91,26 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const contract c = contract_of(t->problem);
-    const pith_index long_runs = moment_runs(t->problem);
-    const pith_index runs = exercise_runs(t->problem);
+    const pith_index wanted = pith_min((pith_index)t->device->compute_units * 2, MOST_RUNS);
+    const pith_index length = divide_up(c.paths, 256 * wanted) * 256;
+    const pith_index runs = divide_up(c.paths, length);
+    const int members = t->device->is_gpu ? 2 * SUMS : SUMS;
+    const pith_policy league =
+        pith_resident(pith_vectorized(pith_league(runs, members), PITH_AUTO), HALF_FULL);
     pith_view *prices = view_of(t, "prices");
-    pith_view *power_sums = view_of(t, "power_sums");
-    pith_view *factored = packed_view_of(t, "factors", PITH_TYPE(factors));
     pith_view *sums[2] = {view_of(t, "even_sums"), view_of(t, "odd_sums")};
 
     pith_status status =
         aop_walk(t->queue, pith_league(divide_up(c.paths, PATH_TILE), 128), c, view_of(t, "normals"), prices);
-    if (!status)
-        status = aop_sum_powers(t->queue, pith_league((c.dates - 1) * long_runs, 256), c, long_runs, prices,
-                                power_sums);
-    if (!status)
-        status = aop_factor(t->queue, pith_range(0, c.dates - 1), long_runs, power_sums,
-                            view_of(t, "moments"), factored);
     for (pith_index date = c.dates - 1; !status && date >= 0; date--)
         status =
-            aop_exercise(t->queue, pith_league(runs, 256), c, date, prices, factored, sums[(date + 1) % 2],
-                         sums[date % 2], view_of(t, "beta"), view_of(t, "cashflow"));
-    return status ? status : aop_price(t->queue, pith_league(1, 32), c, runs, sums[0], view_of(t, "price"));
+            aop_exercise(t->queue, league, c, date, (int)length, prices, sums[(date + 1) % 2], sums[date % 2],
+                         view_of(t, "moments"), view_of(t, "beta"), view_of(t, "cashflow"), SUMS,
+                         (pith_index)SUMS * members * t->device->max_vector_length);
+    if (status)
+        return status;
+    return aop_price(t->queue, pith_vectorized(pith_league(1, SUMS), PITH_AUTO), c, runs, sums[0],
+                     view_of(t, "price"), SUMS);
 }
 
 const workload aop_workload = {

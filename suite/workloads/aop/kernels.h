@@ -34,79 +34,27 @@ PITH_TEAM(aop_walk, team, (VALUE, contract, c), (IN, double, normals), (OUT, dou
             price[k] = c.spot;
         for (pith_index at = first; at < first + c.dates * c.paths; at += c.paths) {
             double shock[HELD_PATHS];
+            pith_prefetch(normals + at + c.paths, HELD_PATHS);
             PITH_UNROLL
             for (pith_index k = 0; k < HELD_PATHS; k++)
                 shock[k] = k * PATH_STRIDE < left ? normals[at + k * PATH_STRIDE] : 0;
             PITH_UNROLL
             for (pith_index k = 0; k < HELD_PATHS; k++) {
                 price[k] *= exp(c.drift + c.diffusion * shock[k]);
-                if (k * PATH_STRIDE < left)
+                if (!PITH_ON_CPU && k * PATH_STRIDE < left)
                     prices[at + k * PATH_STRIDE] = price[k];
             }
+            if (PITH_ON_CPU)
+                pith_vector_stream(team, prices + at, price, pith_min(left, HELD_PATHS));
         }
     }
 }
 
-/* ---- Sums over runs of paths ---- */
+/* ---- A date's regression ---- */
 
-enum { MOMENTS = 5, TERMS = 3 };
-
-typedef struct run_of_paths {
-    pith_index begin, end, strips;
-} run_of_paths;
-
-/* Run `rank` of `count`. Runs begin on a cache line, so the last may be empty. */
-PITH_FUNCTION run_of_paths share_paths(pith_index paths, pith_index rank, pith_index count)
-{
-    const pith_index length = (paths + 32 * count - 1) / (32 * count) * 32;
-    const pith_index begin = pith_min(rank * length, paths);
-    const pith_index end = pith_min(begin + length, paths);
-    return (run_of_paths){begin, end, (end - begin + STRIP - 1) / STRIP};
-}
-
-/* Adds `weight` times the powers of `price` to place k of `count` rows of partial sums. */
-PITH_FUNCTION void add_powers(double sums[][STRIP], int count, int k, double weight, double price)
-{
-    PITH_UNROLL
-    for (int power = 0; power < count; power++) {
-        sums[power][k] += weight;
-        weight *= price;
-    }
-}
-
-/* Stores the team's total of each row of partial sums. */
-PITH_FUNCTION void store_totals(pith_team team, double sums[][STRIP], int count, PITH_GLOBAL double *totals)
-{
-    PITH_UNROLL
-    for (int power = 0; power < count; power++) {
-        double total = 0;
-        for (int k = 0; k < STRIP; k++)
-            total += sums[power][k];
-        PITH_TEAM_JOIN(team, SUM, double, total);
-        PITH_TEAM_SINGLE(team)
-            totals[power] = total;
-    }
-}
-
-/* ---- Moments, and the regression that they determine ---- */
-
-/* `runs` teams for each date. */
-PITH_TEAM(aop_sum_powers, team, (VALUE, contract, c), (VALUE, pith_index, runs), (IN, double, prices),
-          (OUT, double, power_sums))
-{
-    const pith_index row = pith_league_rank(team) / runs * c.paths;
-    const run_of_paths own = share_paths(c.paths, pith_league_rank(team) % runs, runs);
-    double sums[MOMENTS][STRIP] = {{0}};
-    PITH_TEAM_FOR(team, strip, own.strips) {
-        const pith_index first = own.begin + strip * STRIP;
-        const int length = strip_length(first, own.end);
-        for (int k = 0; k < length; k++) {
-            const double price = prices[row + first + k];
-            add_powers(sums, MOMENTS, k, gain(c, price) > 0 ? 1 : 0, price);
-        }
-    }
-    store_totals(team, sums, MOMENTS, &power_sums[pith_league_rank(team) * MOMENTS]);
-}
+/* Its sums over the paths in the money: of the price's first MOMENTS powers, and of the cashflow times the
+ * first TERMS. */
+enum { MOMENTS = 5, TERMS = 3, SUMS = MOMENTS + TERMS };
 
 /* The normal equations' matrix as L D L^T, with the reciprocals of D. A reciprocal of 0 drops its term. */
 typedef struct factors {
@@ -114,19 +62,8 @@ typedef struct factors {
     double inverse[TERMS];
 } factors;
 
-PITH_FOR(aop_factor, date, (VALUE, pith_index, runs), (IN, double, power_sums), (OUT, double, moments),
-         (OUT, factors, factored))
+PITH_FUNCTION factors factor(const double m[MOMENTS])
 {
-    double m[MOMENTS] = {0};
-    for (pith_index run = date * runs; run < (date + 1) * runs; run++) {
-        PITH_UNROLL
-        for (int k = 0; k < MOMENTS; k++)
-            m[k] += power_sums[run * MOMENTS + k];
-    }
-    PITH_UNROLL
-    for (int k = 0; k < MOMENTS; k++)
-        moments[date * MOMENTS + k] = m[k];
-
     factors f;
     f.inverse[0] = m[0] >= 4 ? 1 / m[0] : 0;
     f.l10 = m[1] * f.inverse[0];
@@ -137,7 +74,7 @@ PITH_FOR(aop_factor, date, (VALUE, pith_index, runs), (IN, double, power_sums), 
     f.l21 = coupling * f.inverse[1];
     const double third = m[4] - f.l20 * m[2] - f.l21 * coupling;
     f.inverse[2] = f.inverse[1] > 0 && third > 0 ? 1 / third : 0;
-    factored[date] = f;
+    return f;
 }
 
 PITH_FUNCTION void solve_fit(factors f, const double right[TERMS], double beta[TERMS])
@@ -149,71 +86,145 @@ PITH_FUNCTION void solve_fit(factors f, const double right[TERMS], double beta[T
     beta[0] = right[0] * f.inverse[0] - f.l10 * beta[1] - f.l20 * beta[2];
 }
 
-/* ---- Backward induction ---- */
+/* ---- Backward induction. A team has a member for each sum, whose lanes add up its parts. ---- */
 
-/* Every team gets the same totals of what `runs` teams stored. */
-PITH_FUNCTION void gather_totals(pith_team team, PITH_GLOBAL const double *stored, pith_index runs, int count,
-                                 double totals[TERMS])
+/* A lane takes HELD paths at a time, and a GPU has all their loads in flight. */
+enum { HELD = PITH_ON_CPU ? 32 : 4, PARTS = PITH_ON_CPU ? HELD : 1 };
+
+/* Gives every lane the total of each of SUMS rows of `length`, through `totals`. */
+PITH_FUNCTION void gather_totals(pith_team team, PITH_GLOBAL const double *rows, pith_index length,
+                                 PITH_SCRATCH double *shared, double totals[SUMS])
 {
-    PITH_TEAM_FOR(team, run, runs) {
-        PITH_UNROLL
-        for (int k = 0; k < count; k++)
-            totals[k] += stored[run * TERMS + k];
+    PITH_TEAM_FOR(team, row, SUMS) {
+        double total = 0;
+        PITH_VECTOR_SUM(team, double, total, k, length)
+            total += rows[row * length + k];
+        PITH_VECTOR_SINGLE(team)
+            shared[row] = total;
     }
+    pith_team_barrier(team);
     PITH_UNROLL
-    for (int k = 0; k < count; k++)
-        PITH_TEAM_JOIN(team, SUM, double, totals[k]);
+    for (int row = 0; row < SUMS; row++)
+        totals[row] = shared[row];
+}
+
+PITH_FUNCTION int thread_count(pith_team team)
+{
+    return pith_team_size(team) * pith_vector_length(team);
+}
+
+PITH_FUNCTION int thread_rank(pith_team team)
+{
+    return pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team);
+}
+
+/* Stores the team's total of each sum in its own column of `rows`. */
+PITH_FUNCTION void store_totals(pith_team team, double sums[SUMS][PARTS], PITH_SCRATCH double *parts,
+                                PITH_GLOBAL double *rows)
+{
+    PITH_UNROLL
+    for (int row = 0; row < SUMS; row++) {
+        double total = sums[row][0];
+        for (int k = 1; k < PARTS; k++)
+            total += sums[row][k];
+        parts[row * thread_count(team) + thread_rank(team)] = total;
+    }
+    pith_team_barrier(team);
+    PITH_TEAM_FOR(team, row, SUMS) {
+        double total = 0;
+        PITH_VECTOR_SUM(team, double, total, k, thread_count(team))
+            total += parts[row * thread_count(team) + k];
+        PITH_VECTOR_SINGLE(team)
+            rows[row * pith_league_size(team) + pith_league_rank(team)] = total;
+    }
 }
 
 /* Fits a date from the sums that the date after it left, exercises, and leaves the sums for the date before
- * it. The first date leaves the sum of all cashflows. */
-PITH_TEAM(aop_exercise, team, (VALUE, contract, c), (VALUE, pith_index, date), (IN, double, prices),
-          (IN, factors, factored), (IN, double, sums_in), (OUT, double, sums_out), (OUT, double, betas),
-          (INOUT, double, cashflow))
+ * it. The first date counts every path, and so leaves the sum of all cashflows. Each team takes `length`
+ * paths. `shared` holds SUMS, and `parts` that many for each lane. */
+PITH_TEAM(aop_exercise, team, (VALUE, contract, c), (VALUE, pith_index, date), (VALUE, int, length),
+          (IN, double, prices), (IN, double, sums_in), (OUT, double, sums_out), (OUT, double, moments),
+          (OUT, double, betas), (INOUT, double, cashflow), (SCRATCH, double, shared),
+          (SCRATCH, double, parts))
 {
+    const pith_index begin = pith_league_rank(team) * length;
+    const int count = (int)pith_min(c.paths - begin, length);
+    const int threads = thread_count(team);
+    PITH_GLOBAL const double *now = prices + date * c.paths + begin;
+    PITH_GLOBAL const double *before = date > 0 ? now - c.paths : now;
+    PITH_GLOBAL double *cash = cashflow + begin;
+
     const bool expires = date == c.dates - 1;
-    double right[TERMS] = {0};
     double beta[TERMS] = {0};
     double least_gain = 0;
-    gather_totals(team, sums_in, expires ? 0 : pith_league_size(team), TERMS, right);
+    double totals[SUMS];
+    gather_totals(team, sums_in, expires ? 0 : pith_league_size(team), shared, totals);
     if (!expires) {
-        solve_fit(factored[date], right, beta);
-        least_gain = factored[date].inverse[0] > 0 ? 1e-8 : INFINITY;
-        if (pith_league_rank(team) == 0 && pith_team_rank(team) == 0) {
+        const factors f = factor(totals);
+        solve_fit(f, totals + MOMENTS, beta);
+        least_gain = f.inverse[0] > 0 ? 1e-8 : INFINITY;
+        if (pith_league_rank(team) == 0 && thread_rank(team) == 0) {
+            PITH_UNROLL
+            for (int k = 0; k < MOMENTS; k++)
+                moments[date * MOMENTS + k] = totals[k];
             PITH_UNROLL
             for (int k = 0; k < TERMS; k++)
                 betas[date * TERMS + k] = beta[k];
         }
     }
 
-    const run_of_paths own = share_paths(c.paths, pith_league_rank(team), pith_league_size(team));
-    const pith_index row = date * c.paths;
-    const pith_index earlier_row = pith_max(date - 1, 0) * c.paths;
     const double least_to_count = date > 0 ? 0 : -INFINITY;
-    double sums[TERMS][STRIP] = {{0}};
-    PITH_TEAM_FOR(team, strip, own.strips) {
-        const pith_index first = own.begin + strip * STRIP;
-        const int length = strip_length(first, own.end);
-        for (int k = 0; k < length; k++) {
-            const double price = prices[row + first + k];
-            const double earlier = prices[earlier_row + first + k];
-            const double held = c.discount * cashflow[first + k];
-            const double expected = c.discount * (beta[0] + price * (beta[1] + price * beta[2]));
+    double sums[SUMS][PARTS] = {{0}};
+    for (int first = thread_rank(team); first < count; first += HELD * threads) {
+        /* A GPU unrolls whole turns, and so must skip the paths past the end. */
+        const int turn = PITH_ON_CPU ? pith_min((count - first + threads - 1) / threads, HELD) : HELD;
+        pith_prefetch(before + first + 8 * HELD, HELD);
+        double price[HELD];
+        double earlier[HELD];
+        double held[HELD];
+        PITH_UNROLL
+        for (int k = 0; k < turn && !PITH_ON_CPU; k++) {
+            const int at = first + k * threads;
+            const bool exists = PITH_ON_CPU || at < count;
+            price[k] = exists ? now[at] : 0;
+            earlier[k] = exists ? before[at] : 0;
+            held[k] = exists ? cash[at] : 0;
+        }
+        PITH_UNROLL
+        for (int k = 0; k < turn; k++) {
+            const int at = first + k * threads;
+            if (!PITH_ON_CPU && at >= count)
+                continue;
+            if (PITH_ON_CPU) {
+                price[k] = now[at];
+                earlier[k] = before[at];
+                held[k] = cash[at];
+            }
+            const double expected = c.discount * (beta[0] + price[k] * (beta[1] + price[k] * beta[2]));
             const double bar = expected > least_gain ? expected : least_gain;
-            const double cash = gain(c, price) > bar ? gain(c, price) : expires ? 0 : held;
-            cashflow[first + k] = cash;
-            add_powers(sums, TERMS, k, gain(c, earlier) > least_to_count ? cash : 0, earlier);
+            const double flow = gain(c, price[k]) > bar ? gain(c, price[k])
+                                : expires               ? 0
+                                                        : c.discount * held[k];
+            cash[at] = flow;
+            double power = gain(c, earlier[k]) > least_to_count ? 1 : 0;
+            PITH_UNROLL
+            for (int m = 0; m < MOMENTS; m++) {
+                sums[m][PITH_ON_CPU ? k : 0] += power;
+                if (m < TERMS)
+                    sums[MOMENTS + m][PITH_ON_CPU ? k : 0] += power * flow;
+                power *= earlier[k];
+            }
         }
     }
-    store_totals(team, sums, TERMS, &sums_out[pith_league_rank(team) * TERMS]);
+    store_totals(team, sums, parts, sums_out);
 }
 
 /* One team. */
 PITH_TEAM(aop_price, team, (VALUE, contract, c), (VALUE, pith_index, runs), (IN, double, sums),
-          (OUT, double, price))
+          (OUT, double, price), (SCRATCH, double, shared))
 {
-    double totals[TERMS] = {0};
-    gather_totals(team, sums, runs, 1, totals);
+    double totals[SUMS];
+    gather_totals(team, sums, runs, shared, totals);
     PITH_TEAM_SINGLE(team)
-        *price = c.discount * totals[0] / (double)c.paths;
+        *price = c.discount * totals[MOMENTS] / (double)c.paths;
 }

@@ -47,29 +47,53 @@ static pith_status clear_halo(trial *t)
     return status;
 }
 
+/* The most planes of a tile, which reads 2 * HALO more. */
+enum { DEPTH = 64 };
+
+/* Cuts the interior into tiles of equal depth, and returns their number. */
+static pith_index cut_into_tiles(grid *g, int wide, int tall)
+{
+    const pith_index planes = g->extent[Z] - 2 * HALO;
+    g->tile[X] = wide;
+    g->tile[Y] = tall;
+    g->tile[Z] = (int)divide_up(planes, divide_up(planes, DEPTH));
+    return tiles_along(*g, X) * tiles_along(*g, Y) * tiles_along(*g, Z);
+}
+
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    pith_index nx = whole(p, "nx");
-    pith_index ny = whole(p, "ny");
-    pith_index nz = whole(p, "nz");
-    grid g = {{1, nx, nx * ny}, nx * ny * nz, {real(p, "dxinv_x"), real(p, "dxinv_y"), real(p, "dxinv_z")}};
+    const pith_index nx = whole(p, "nx");
+    const pith_index ny = whole(p, "ny");
+    const pith_index nz = whole(p, "nz");
+    grid g = {.stride = {1, nx, nx * ny},
+              .field = nx * ny * nz,
+              .dxinv = {real(p, "dxinv_x"), real(p, "dxinv_y"), real(p, "dxinv_z")},
+              .extent = {(int)nx, (int)ny, (int)nz}};
     pith_view *cons = view_of(t, "cons");
     pith_view *q = view_of(t, "q");
     pith_view *flux = view_of(t, "flux");
-    if (t->device->host_memory) {
-        pith_policy rows = pith_range_2d(HALO, nz - HALO, HALO, ny - HALO);
-        return hypterm_rows(t->queue, pith_tiled_2d(rows, DEPTH, LINES), g, cons, q, flux);
+    if (t->device->max_team_size == 1) {
+        const pith_policy tiles = pith_dynamic(pith_league(cut_into_tiles(&g, RUN, LINES), 1), 1);
+        const pith_index row = ROW;
+        return hypterm_rows(t->queue, tiles, g, cons, q, flux, row, (LINES + 2 * HALO) * row,
+                            row * KEPT * LINES, row * HALO * LINES);
     }
-    pith_policy columns =
-        pith_range_3d(0, divide_up(nz - HALO - HALO, DEPTH), HALO, ny - HALO, HALO, nx - HALO);
-    return hypterm_columns(t->queue, pith_tiled_3d(columns, 1, 4, 32), g, nz, cons, q, flux);
+
+    sheet s = {24, 16};
+    while (s.wide * s.tall > t->device->max_team_size ||
+           (pith_index)sizeof(double) * EQUATIONS * equation_step(s) > t->device->scratch_bytes)
+        s = (sheet){(s.wide + 1) / 2, (s.tall + 1) / 2};
+    const int members = s.wide * s.tall;
+    const pith_policy tiles = pith_league(cut_into_tiles(&g, s.wide, s.tall), members);
+    return hypterm_columns(t->queue, pith_resident(tiles, members), s.wide, s.tall, g, cons, q, flux,
+                           (pith_index)EQUATIONS * equation_step(s));
 }
 
 const workload hypterm_workload = {
     .name = "hypterm",
     .summary = "the inviscid term of the Navier-Stokes equations",
-    .pattern = "tiled range; 25-point stencil of 13 fields",
+    .pattern = "league of marching tiles; 25-point stencil of 13 fields",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,
