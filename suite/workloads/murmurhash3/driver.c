@@ -71,17 +71,26 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    pith_index wide = t->device->host_memory ? 0 : key_bytes(p) / 16;
-    return murmurhash3_keys(t->queue, pith_dynamic(pith_range(0, whole(p, "num_keys")), PITH_AUTO),
-                            (uint32_t)whole(p, "first_seed"), view_of(t, "offsets"), view_of(t, "keys"), wide,
-                            packed_view_of(t, "keys", PITH_TYPE(word_pair)),
-                            packed_view_of(t, "hashes", PITH_TYPE(word_pair)));
+    const pith_index count = whole(p, "num_keys");
+    const uint32_t seed = (uint32_t)whole(p, "first_seed");
+    pith_view *offsets = view_of(t, "offsets");
+    pith_view *keys = view_of(t, "keys");
+    pith_view *hashes = packed_view_of(t, "hashes", PITH_TYPE(word_pair));
+    if (t->device->max_vector_length == 1)
+        return murmurhash3_keys(t->queue, pith_dynamic(pith_range(0, count), PITH_AUTO), seed, offsets, keys,
+                                hashes);
+
+    const pith_index lanes = t->device->max_vector_length;
+    const pith_policy league = pith_vectorized(pith_league(teams_by_length(count, lanes), 1), PITH_AUTO);
+    return murmurhash3_staged(t->queue, pith_resident(league, 640), seed, count, offsets, keys,
+                              key_bytes(p) / 16, packed_view_of(t, "keys", PITH_TYPE(quad_u32)), hashes,
+                              lanes * PITCH, lanes, 1);
 }
 
 const workload murmurhash3_workload = {
     .name = "murmurhash3",
     .summary = "128-bit hashes of byte strings of uneven length",
-    .pattern = "range of uneven serial chains",
+    .pattern = "uneven serial chains",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .formulas = formulas,

@@ -1,13 +1,11 @@
-#include <pith/kernel.h>
+#include "../by_length.h"
+#include "../tuning.h"
 
 /* Sixteen bytes as two little-endian words; also the state of the hash, and its result. */
 typedef struct word_pair {
     alignas(16) uint64_t first;
     uint64_t second;
 } word_pair;
-
-/* Wide loads that a GPU thread has in flight. */
-enum { AHEAD = 4 };
 
 PITH_FUNCTION uint64_t rotate_left(uint64_t v, int bits)
 {
@@ -54,46 +52,14 @@ PITH_FUNCTION uint64_t short_word(PITH_GLOBAL const uint8_t *keys, pith_index be
     return word;
 }
 
-/* The sixteen bytes that start `skipped` bytes into `low` and run on into `high`. */
-PITH_FUNCTION word_pair straddle(word_pair low, word_pair high, int skipped)
+enum { FETCHED_AHEAD = 2048 };
+
+/* The hash of the bytes from `begin` to `end`, given the state after those before `at`. */
+PITH_FUNCTION word_pair finish(word_pair state, PITH_GLOBAL const uint8_t *keys, pith_index begin,
+                               pith_index at, pith_index end)
 {
-    const uint64_t w0 = skipped < 8 ? low.first : low.second;
-    const uint64_t w1 = skipped < 8 ? low.second : high.first;
-    const uint64_t w2 = skipped < 8 ? high.first : high.second;
-    const int bits = skipped % 8 * 8;
-    const word_pair block = {w0 >> bits | w1 << 1 << (63 - bits), w1 >> bits | w2 << 1 << (63 - bits)};
-    return block;
-}
-
-/* `aligned` is `keys` again, and its first `wide` elements may be read: a GPU cannot load a word from any
- * address, and so cuts blocks out of those. Other blocks, on a CPU all of them, are read as bytes. */
-PITH_FOR(murmurhash3_keys, i, (VALUE, uint32_t, first_seed), (IN, int64_t, offsets), (IN, uint8_t, keys),
-         (VALUE, pith_index, wide), (IN, word_pair, aligned), (OUT, word_pair, hashes))
-{
-    const pith_index begin = offsets[i];
-    const pith_index end = offsets[i + 1];
-    const uint32_t seed = first_seed + (uint32_t)i;
-    word_pair state = {seed, seed};
-
-    const pith_index first = begin / 16;
-    const int skipped = (int)(begin % 16);
-    const int blocks = (int)pith_max(pith_min((end - begin) / 16, wide - 1 - first), 0);
-    word_pair held[AHEAD + 1] = {{0, 0}};
-    if (blocks > 0)
-        held[0] = aligned[first];
-    for (int done = 0; done < blocks; done += AHEAD) {
-        PITH_UNROLL
-        for (int k = 1; k <= AHEAD; k++)
-            held[k] = aligned[first + pith_min(done + k, blocks)];
-        PITH_UNROLL
-        for (int k = 0; k < AHEAD; k++)
-            if (done + k < blocks)
-                state = absorb_whole(state, straddle(held[k], held[k + 1], skipped));
-        held[0] = held[AHEAD];
-    }
-
-    pith_index at = begin + 16 * (pith_index)blocks;
     for (; at + 16 <= end; at += 16) {
+        pith_prefetch(keys + at + FETCHED_AHEAD, 1);
         const word_pair block = {word_at(keys + at), word_at(keys + at + 8)};
         state = absorb_whole(state, block);
     }
@@ -105,5 +71,106 @@ PITH_FOR(murmurhash3_keys, i, (VALUE, uint32_t, first_seed), (IN, int64_t, offse
     const uint64_t x = avalanche(s + t);
     const uint64_t y = avalanche(s + 2 * t);
     const word_pair hash = {x + y, x + 2 * y};
-    hashes[i] = hash;
+    return hash;
+}
+
+PITH_FUNCTION word_pair seeded(uint32_t first_seed, pith_index key)
+{
+    const uint32_t seed = first_seed + (uint32_t)key;
+    const word_pair state = {seed, seed};
+    return state;
+}
+
+/* For devices without lanes. */
+PITH_FOR(murmurhash3_keys, i, (VALUE, uint32_t, first_seed), (IN, int64_t, offsets), (IN, uint8_t, keys),
+         (OUT, word_pair, hashes))
+{
+    hashes[i] = finish(seeded(first_seed, i), keys, offsets[i], offsets[i], offsets[i + 1]);
+}
+
+/* ---- With lanes. Each hashes one key, but a team's lanes load together, a PIECE of quads of each of their
+ * keys at a time, and so ask for whole cache lines. The odd PITCH keeps the pieces in different banks. ----
+ */
+
+enum { LINE = 8, PIECE = 16, PITCH = PIECE + 1 };
+
+/* The sixteen bytes that start `skipped` bytes into `low` and run on into `high`. */
+PITH_FUNCTION word_pair straddle(quad_u32 low, quad_u32 high, int skipped)
+{
+    uint32_t w[8] = {low.v[0], low.v[1], low.v[2], low.v[3], high.v[0], high.v[1], high.v[2], high.v[3]};
+    PITH_UNROLL
+    for (int k = 0; k < 6; k++)
+        w[k] = skipped & 8 ? w[k + 2] : w[k];
+    PITH_UNROLL
+    for (int k = 0; k < 5; k++)
+        w[k] = skipped & 4 ? w[k + 1] : w[k];
+    PITH_UNROLL
+    for (int k = 0; k < 4; k++)
+        w[k] = pith_pick_bytes(w[k], w[k + 1], 0x3210 + 0x1111 * ((uint32_t)skipped & 3));
+    const word_pair block = {(uint64_t)w[1] << 32 | w[0], (uint64_t)w[3] << 32 | w[2]};
+    return block;
+}
+
+/* A key's whole blocks lie in the quads from `skipped` to `last`, counted from the `start` of a line. */
+typedef struct span {
+    alignas(16) pith_index start;
+    int32_t skipped, last;
+} span;
+
+PITH_FUNCTION span span_of(pith_index begin, pith_index end, pith_index quads)
+{
+    const pith_index first = begin / 16;
+    const int blocks = (int)pith_max(pith_min((end - begin) / 16, quads - 1 - first), 0);
+    const int skipped = (int)(first % LINE);
+    const span s = {first - skipped, skipped, blocks > 0 ? skipped + blocks : -1};
+    return s;
+}
+
+/* `quads` is `keys` again, as far as it fills them. For each lane the scratch holds PITCH quads and a span.
+ */
+PITH_TEAM(murmurhash3_staged, team, (VALUE, uint32_t, first_seed), (VALUE, pith_index, count),
+          (IN, int64_t, offsets), (IN, uint8_t, keys), (VALUE, pith_index, quad_count), (IN, quad_u32, quads),
+          (OUT, word_pair, hashes), (SCRATCH, quad_u32, pieces), (SCRATCH, span, spans),
+          (SCRATCH, sorting_room, room))
+{
+    const int lanes = pith_vector_length(team);
+    const int lane = pith_vector_rank(team);
+    const pith_index key = item_by_length(team, count, offsets, room);
+    const pith_index begin = offsets[pith_min(key, count)];
+    const pith_index end = offsets[pith_min(key + 1, count)];
+    const span own = span_of(begin, end, quad_count);
+    spans[lane] = own;
+    int32_t longest = own.last;
+    PITH_VECTOR_JOIN(team, MAX, int32_t, longest);
+
+    word_pair state = seeded(first_seed, key);
+    quad_u32 previous = {{0}};
+    for (int done = 0; done <= longest; done += PIECE) {
+        pith_vector_barrier(team);
+        quad_u32 held[PIECE];
+        PITH_UNROLL
+        for (int turn = 0; turn < PIECE; turn++) {
+            const uint32_t j = (uint32_t)(turn * lanes + lane);
+            const span s = spans[j / PIECE];
+            const int quad = done + (int)(j % PIECE);
+            held[turn] = quad <= s.last ? quads[s.start + quad] : previous;
+        }
+        PITH_UNROLL
+        for (int turn = 0; turn < PIECE; turn++) {
+            const uint32_t j = (uint32_t)(turn * lanes + lane);
+            pieces[j / PIECE * PITCH + j % PIECE] = held[turn];
+        }
+        pith_vector_barrier(team);
+
+        PITH_UNROLL
+        for (int k = 0; k < PIECE; k++) {
+            const quad_u32 next = pieces[lane * PITCH + k];
+            const word_pair after = absorb_whole(state, straddle(previous, next, (int)(begin % 16)));
+            state = done + k > own.skipped && done + k <= own.last ? after : state;
+            previous = next;
+        }
+    }
+    if (key < count)
+        hashes[key] =
+            finish(state, keys, begin, begin + (pith_index)16 * pith_max(own.last - own.skipped, 0), end);
 }

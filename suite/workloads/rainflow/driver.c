@@ -98,15 +98,20 @@ static pith_status clear(trial *t)
 
 static pith_status run(trial *t)
 {
-    pith_policy histories = pith_dynamic(pith_range(0, whole(t->problem, "num_histories")), PITH_AUTO);
-    return rainflow_count(t->queue, histories, view_of(t, "offsets"), view_of(t, "history"),
-                          view_of(t, "lists"), view_of(t, "num_records"), view_of(t, "records"));
+    const pith_index histories = whole(t->problem, "num_histories");
+    const int room = t->device->is_gpu ? 32 : 96;
+    const pith_index lanes = t->device->max_vector_length;
+    const pith_policy league = pith_vectorized(pith_league(teams_by_length(histories, lanes), 1), PITH_AUTO);
+    return rainflow_count(t->queue, pith_resident(pith_dynamic(league, 32), 512), room, histories,
+                          view_of(t, "offsets"), view_of(t, "history"), view_of(t, "lists"),
+                          view_of(t, "num_records"), view_of(t, "records"), room * lanes, PITCH * lanes,
+                          lanes, 1);
 }
 
 const workload rainflow_workload = {
     .name = "rainflow",
     .summary = "the load cycles of many histories, by ASTM E1049",
-    .pattern = "range of uneven serial jobs, each with a stack",
+    .pattern = "league of uneven serial jobs, each with a stack",
     .bound = LATENCY_BOUND,
     .parameters = parameters,
     .formulas = formulas,

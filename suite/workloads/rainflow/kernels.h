@@ -1,76 +1,205 @@
-#include <pith/kernel.h>
+/* A lane takes a history. It searches a BATCH of samples for turning points, without a branch, and then
+ * counts those. */
+#include "../by_length.h"
 
-/* Samples that are searched for turning points at a time, without a branch. */
-enum { BATCH = PITH_ON_CPU ? 128 : 16 };
+enum { BATCH = PITH_ON_CPU ? 64 : 16 };
 
-/* The list of turning points that are not yet counted, with copies of its last two, a and b. */
+/* ---- The list of turning points that are not yet counted, followed by those of the batch. Its first `room`
+ * entries, which are all that most histories need, lie in scratch, interleaved with those of the other lanes.
+ * ---- */
+
+typedef struct list {
+    PITH_SCRATCH double *near;
+    PITH_GLOBAL double *far;
+    int room, lanes;
+    bool fits; /* a promise that only the near entries are used */
+} list;
+
+PITH_FUNCTION double entry(list l, int k)
+{
+    return l.fits || k < l.room ? l.near[k * l.lanes] : l.far[k];
+}
+
+PITH_FUNCTION void set_entry(list l, int k, double value)
+{
+    if (l.fits || k < l.room)
+        l.near[k * l.lanes] = value;
+    else
+        l.far[k] = value;
+}
+
+/* ---- Records. A GPU is slow to store parts of a SECTOR, so where there are several lanes, each keeps up to
+ * STAGED numbers in scratch, and after each batch they store those together. ---- */
+
+enum { SECTOR = 4, STAGED = 32, PITCH = STAGED + 1 };
+
+/* Numbers that wait in scratch for their place in `records`. */
+typedef struct backlog {
+    alignas(16) pith_index place;
+    int32_t count;
+} backlog;
+
 typedef struct counter {
-    PITH_GLOBAL double *list;
     PITH_GLOBAL double *records;
-    double a, b;
-    int32_t depth, emitted;
+    PITH_SCRATCH double *staged;
+    backlog waiting; /* here `count` includes what did not fit, and was stored at once */
+    int capacity;
+    int depth;            /* of the list */
+    double latest;        /* sample */
+    bool rising, falling; /* the latest step that was not flat */
 } counter;
 
 PITH_FUNCTION void emit(counter *s, double weight, double a, double b)
 {
-    PITH_GLOBAL double *record = s->records + 3 * (pith_index)s->emitted++;
-    record[0] = weight;
-    record[1] = fabs(a - b);
-    record[2] = (a + b) / 2;
-}
-
-PITH_FUNCTION void append_point(counter *s, double c)
-{
-    while (s->depth >= 2 && fabs(c - s->b) >= fabs(s->b - s->a)) {
-        emit(s, s->depth == 2 ? 0.5 : 1, s->a, s->b);
-        if (s->depth == 2) {
-            s->list[0] = s->b;
-            s->depth = 1;
-        } else {
-            s->depth -= 2;
-            s->b = s->list[s->depth - 1];
-            s->a = s->list[pith_max(s->depth - 2, 0)];
-        }
-    }
-    s->list[s->depth++] = c;
-    s->a = s->b;
-    s->b = c;
-}
-
-/* `lists` is as long as `history`, because an oscillation that dies out keeps every sample. */
-PITH_FOR(rainflow_count, i, (IN, int64_t, offsets), (IN, double, history), (OUT, double, lists),
-         (OUT, int32_t, num_records), (INOUT, double, records))
-{
-    const pith_index begin = offsets[i];
-    const pith_index last = offsets[i + 1] - 1;
-    counter s = {0};
-    s.list = lists + begin;
-    s.records = records + 3 * begin;
-    double latest = history[begin];
-    int slope = 0; /* of the latest step that was not flat */
-    append_point(&s, latest);
-
-    for (pith_index first = begin + 1; first <= last; first += BATCH) {
-        /* A GPU pads the last batch with the last sample, which changes nothing, and unrolls every batch. */
-        const int samples = PITH_ON_CPU ? (int)pith_min(last + 1 - first, BATCH) : BATCH;
-        double points[BATCH + 1];
-        int count = 0;
+    const double record[3] = {weight, fabs(a - b), (a + b) / 2};
+    if (s->waiting.count + 3 <= s->capacity) {
         PITH_UNROLL
-        for (int k = 0; k < samples; k++) {
-            const double sample = history[pith_min(first + k, last)];
-            const int step = (sample > latest) - (sample < latest);
-            points[count] = latest;
-            count += step * slope < 0;
-            slope = step ? step : slope;
-            latest = sample;
+        for (int k = 0; k < 3; k++)
+            s->staged[s->waiting.count + k] = record[k];
+    } else {
+        PITH_UNROLL
+        for (int k = 0; k < 3; k++)
+            s->records[s->waiting.place + s->waiting.count + k] = record[k];
+    }
+    s->waiting.count += 3;
+}
+
+/* All the lanes call this. Each keeps back what starts a sector, unless it `ends` here. */
+PITH_FUNCTION void flush(pith_team team, counter *s, bool ends, PITH_SCRATCH const double *staged,
+                         PITH_SCRATCH backlog *backlogs)
+{
+    const int count = s->waiting.count;
+    const int excess = pith_max(count - s->capacity + 2, 0) / 3 * 3;
+    const int kept =
+        ends || excess > 0 ? 0 : pith_min((int)((s->waiting.place + count) & (SECTOR - 1)), count);
+    if (s->capacity > 0) {
+        const backlog own = {s->waiting.place, count - excess - kept};
+        backlogs[pith_vector_rank(team)] = own;
+        pith_vector_barrier(team);
+        PITH_UNROLL
+        for (int lane = 0; lane < pith_vector_length(team); lane++) {
+            const backlog other = backlogs[lane];
+            PITH_UNROLL
+            for (int k = pith_vector_rank(team); k < STAGED; k += pith_vector_length(team))
+                if (k < other.count)
+                    s->records[other.place + k] = staged[lane * PITCH + k];
         }
-        points[count] = latest;
-        count += first + BATCH > last;
-        for (int k = 0; k < count; k++)
-            append_point(&s, points[k]);
+        pith_vector_barrier(team);
+    }
+    for (int k = 0; k < kept; k++)
+        s->staged[k] = s->staged[count - kept + k];
+    s->waiting.place += count - kept;
+    s->waiting.count = kept;
+}
+
+/* ---- Counting ---- */
+
+/* Puts the turning points among samples `first` to `last` of a batch behind the list, and returns where they
+ * end. A GPU takes a whole batch, in which those two repeat: that changes nothing. */
+PITH_FUNCTION int find_turns(counter *s, list l, PITH_GLOBAL const double *batch, int first, int last)
+{
+    double held[BATCH];
+    PITH_UNROLL
+    for (int k = 0; k < BATCH && !PITH_ON_CPU; k++)
+        held[k] = batch[pith_max(pith_min(k, last), first)];
+    pith_prefetch(batch + 2 * BATCH, BATCH);
+    int end = s->depth;
+    PITH_UNROLL
+    for (int k = PITH_ON_CPU ? first : 0; k < (PITH_ON_CPU ? pith_min(last + 1, BATCH) : BATCH); k++) {
+        const double sample = PITH_ON_CPU ? batch[k] : held[k];
+        const bool rises = sample > s->latest;
+        const bool falls = sample < s->latest;
+        set_entry(l, end, s->latest);
+        end += (rises & s->falling) | (falls & s->rising);
+        s->rising = rises | (s->rising & !falls);
+        s->falling = falls | (s->falling & !rises);
+        s->latest = sample;
+    }
+    set_entry(l, end, s->latest);
+    return end + (last < BATCH);
+}
+
+#if PITH_ON_CPU || defined NESTED
+PITH_FUNCTION void count_cycles(counter *s, list l, int end)
+{
+    double a = entry(l, pith_max(s->depth - 2, 0));
+    double b = entry(l, s->depth - 1);
+    for (int next = s->depth; next < end; next++) {
+        const double c = entry(l, next);
+        while (s->depth >= 2 && fabs(c - b) >= fabs(b - a)) {
+            emit(s, s->depth == 2 ? 0.5 : 1, a, b);
+            if (s->depth == 2)
+                set_entry(l, 0, b);
+            s->depth = pith_max(s->depth - 2, 1);
+            b = entry(l, s->depth - 1);
+            a = entry(l, pith_max(s->depth - 2, 0));
+        }
+        set_entry(l, s->depth++, c);
+        a = b;
+        b = c;
+    }
+}
+#else
+/* Each turn either closes a cycle or appends a point, so that the lanes stay in one loop. */
+PITH_FUNCTION void count_cycles(counter *s, list l, int end)
+{
+    for (int next = s->depth; next < end;) {
+        const double a = entry(l, pith_max(s->depth - 2, 0));
+        const double b = entry(l, s->depth - 1);
+        const double c = entry(l, next);
+        const bool closes = (s->depth >= 2) & (fabs(c - b) >= fabs(b - a));
+        const bool half = closes & (s->depth == 2);
+        if (closes)
+            emit(s, half ? 0.5 : 1, a, b);
+        set_entry(l, half ? 0 : closes ? next : s->depth, half ? b : c);
+        s->depth += half ? -1 : closes ? -2 : 1;
+        next += !closes;
+    }
+}
+#endif
+
+PITH_FUNCTION void count_batch(counter *s, list l, bool fits, PITH_GLOBAL const double *batch, int first,
+                               int last)
+{
+    l.fits = fits;
+    count_cycles(s, l, find_turns(s, l, batch, first, last));
+}
+
+/* For each lane, `near` holds `room`, `staged` PITCH and `backlogs` one. `far` is as long as `history`,
+ * because an oscillation that dies out keeps every sample. */
+PITH_TEAM(rainflow_count, team, (FIXED, int, room), (VALUE, pith_index, histories), (IN, int64_t, offsets),
+          (IN, double, history), (OUT, double, far), (OUT, int32_t, num_records), (INOUT, double, records),
+          (SCRATCH, double, near), (SCRATCH, double, staged), (SCRATCH, backlog, backlogs),
+          (SCRATCH, sorting_room, sorting))
+{
+    const int lane = pith_vector_rank(team);
+    const int lanes = pith_vector_length(team);
+    const pith_index i = item_by_length(team, histories, offsets, sorting);
+    const bool exists = i < histories;
+    const pith_index begin = exists ? offsets[i] : 0;
+    const pith_index end = exists ? offsets[i + 1] : 0;
+    const list l = {near + lane, far + begin, room, lanes, false};
+    counter s = {records, staged + lane * PITCH, {3 * begin, 0}, lanes > 1 ? STAGED : 0,
+                 1,       history[begin],        false,          false};
+    set_entry(l, 0, s.latest);
+
+    /* Batches start on cache lines. */
+    for (pith_index at = (begin + 1) / BATCH * BATCH; pith_vector_ballot(team, at < end); at += BATCH) {
+        const int first = (int)pith_max(begin + 1 - at, 0);
+        const int last = (int)pith_min(end - 1 - at, BATCH);
+        if (at < end && s.depth < room - BATCH)
+            count_batch(&s, l, true, history + at, first, last);
+        else if (at < end)
+            count_batch(&s, l, false, history + at, first, last);
+        flush(team, &s, at + BATCH >= end, staged, backlogs);
     }
 
-    for (int32_t k = 1; k < s.depth; k++)
-        emit(&s, 0.5, s.list[k - 1], s.list[k]);
-    num_records[i] = s.emitted;
+    s.capacity = 0;
+    for (int k = 1; k < s.depth; k++) {
+        emit(&s, 0.5, entry(l, k - 1), entry(l, k));
+        s.waiting.place += 3;
+        s.waiting.count = 0;
+    }
+    if (exists)
+        num_records[i] = (int32_t)(s.waiting.place / 3 - begin);
 }
