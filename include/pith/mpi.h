@@ -9,7 +9,7 @@
  * or pith_mpi_fence.
  *
  * The caller starts and ends MPI, and releases everything in between. MPI is called from the calling thread
- * alone. A partition, and all that is made on it, serves one thread at a time. */
+ * alone. A partition, and all that is made on it, serves one thread and one queue at a time. */
 #ifndef PITH_MPI_H
 #define PITH_MPI_H
 

@@ -59,7 +59,6 @@ static inline void visit_entries(const fetched *f, visitor *visit, void *context
 
 typedef struct {
     pith_index first, rows;
-    bool only_diagonal;
     pith_index entries, ended_rows;
     pith_host_rows host; /* empty while counting */
 } block_maker;
@@ -73,7 +72,7 @@ static void end_rows(block_maker *b, pith_index end)
 static void add_to_block(void *context, pith_index row, pith_index column, void *value)
 {
     block_maker *b = context;
-    if (b->only_diagonal ? column != row : column < b->first || column >= b->first + b->rows)
+    if (column < b->first || column >= b->first + b->rows)
         return;
     if (b->host.offsets) {
         end_rows(b, row - b->first);
@@ -83,11 +82,10 @@ static void add_to_block(void *context, pith_index row, pith_index column, void 
     b->entries += 1;
 }
 
-pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, bool only_diagonal,
-                               pith_matrix **block)
+pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block)
 {
     const pith_mpi_partition_info *rows = &matrix->info.row_partition->info;
-    block_maker b = {.first = rows->first, .rows = rows->count, .only_diagonal = only_diagonal};
+    block_maker b = {.first = rows->first, .rows = rows->count};
     fetched f;
     pith_status status = fetch(matrix, &f);
     if (!status) {

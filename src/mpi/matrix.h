@@ -39,8 +39,9 @@ pith_status pith_mpi_assemble(const char *call, pith_queue *queue, pith_mpi_part
                               pith_mpi_partition *cols, pith_status status, const pith_mpi_rows *own,
                               pith_mpi_matrix **matrix);
 
-/* Local: a new square matrix of the entries whose columns the rank owns, or of the diagonal alone. */
-pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, bool only_diagonal,
-                               pith_matrix **block);
+/* Local: new square matrices, of the entries whose columns the rank owns, and of the diagonal alone. The rows
+ * and columns are partitioned alike. The caller releases the result whatever the status. */
+pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block);
+pith_status pith_mpi_own_diagonal(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **diagonal);
 
 #endif

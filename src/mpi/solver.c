@@ -127,7 +127,8 @@ pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
     if (!status)
         status = solver ? check_matrix(__func__, &matrix->info) : pith_refuse_null("solver");
     if (!status && options && options->preconditioner)
-        status = pith_mpi_own_block(queue, matrix, options->preconditioner != PITH_SGS, &a.approximation);
+        status = options->preconditioner == PITH_SGS ? pith_mpi_own_block(queue, matrix, &a.approximation)
+                                                     : pith_mpi_own_diagonal(queue, matrix, &a.approximation);
     const pith_reference kept = {pith_mpi_matrix_retain(matrix), release_matrix};
     status = create(__func__, queue, partition, status, &a, options, kept, solver);
     pith_matrix_release(a.approximation);

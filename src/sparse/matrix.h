@@ -32,8 +32,8 @@ pith_status pith_matrix_assemble(pith_index cols, pith_view *offsets, pith_view 
                                  pith_matrix **matrix);
 
 /* A matrix whose arrays are not initialised. */
-pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols, pith_index entries,
-                                 pith_type type, pith_matrix **matrix);
+PITH_INTERNAL pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols,
+                                               pith_index entries, pith_type type, pith_matrix **matrix);
 
 /* Ends a routine that makes a matrix: waits, so that any queue may use it, or releases it after a failure. */
 pith_status pith_matrix_finish(pith_queue *queue, pith_status status, pith_matrix **matrix);

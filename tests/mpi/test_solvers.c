@@ -11,12 +11,12 @@ typedef struct {
     pith_matrix *whole;
     pith_view *whole_b, *b, *x;
     int calls_until_failure;
-} poisson;
+} spread_system;
 
-static poisson make_poisson(pith_index side, pith_type type)
+static spread_system make_poisson(pith_index side, pith_type type)
 {
     const pith_generator_options options = {.type = type};
-    poisson s = {0};
+    spread_system s = {0};
     assert_ok(pith_mpi_matrix_generate(test_queue, WORLD, PITH_POISSON_3D, side, &options, &s.spread));
     assert_ok(pith_matrix_generate(test_queue, PITH_POISSON_3D, side, &options, &s.whole));
     s.partition = pith_mpi_matrix_describe(keep_matrix(s.spread))->row_partition;
@@ -36,7 +36,7 @@ static pith_status solve_once(pith_solver *solver, pith_view *b, pith_view *x, p
     return status;
 }
 
-static pith_solver_result solve(const poisson *s, pith_solver_options options, pith_status expected)
+static pith_solver_result solve(const spread_system *s, pith_solver_options options, pith_status expected)
 {
     pith_solver *solver;
     pith_solver_result result;
@@ -45,7 +45,8 @@ static pith_solver_result solve(const poisson *s, pith_solver_options options, p
     return result;
 }
 
-static void assert_as_on_one_device(const poisson *s, pith_solver_options options, pith_solver_result result)
+static void assert_as_on_one_device(const spread_system *s, pith_solver_options options,
+                                    pith_solver_result result)
 {
     const pith_matrix_info *a = pith_matrix_describe(s->whole);
     pith_view *x = test_view(a->type, PITH_SHAPE(a->rows), NULL);
@@ -61,9 +62,9 @@ static void assert_as_on_one_device(const poisson *s, pith_solver_options option
 static void solves_have_the_bits_of_one_device(void **state)
 {
     (void)state;
-    const poisson real = make_poisson(SIDE, PITH_F64), complex = make_poisson(11, PITH_CF32);
+    const spread_system real = make_poisson(SIDE, PITH_F64), complex = make_poisson(11, PITH_CF32);
     const struct {
-        const poisson *system;
+        const spread_system *system;
         pith_solver_options options;
     } cases[] = {{&real, {PITH_CG, PITH_JACOBI, .rtol = 1e-6}},
                  {&real, {PITH_BICGSTAB, PITH_JACOBI, .rtol = 1e-2}},
@@ -74,10 +75,38 @@ static void solves_have_the_bits_of_one_device(void **state)
                                 solve(cases[k].system, cases[k].options, PITH_OK));
 }
 
+/* The diagonal varies and is given in two halves, and every fifth row reaches far away. */
+static void jacobi_divides_by_each_rows_own_diagonal(void **state)
+{
+    (void)state;
+    enum { ROWS = 4000, LENGTH = 3 };
+    spread_system s = {.partition = default_partition(ROWS), .whole_b = random_vector(PITH_F64, ROWS, 1)};
+    const pith_mpi_partition_info *own = pith_mpi_partition_describe(s.partition);
+    static int64_t offsets[ROWS + 1], wide[ROWS][LENGTH];
+    static int32_t narrow[ROWS][LENGTH];
+    static double values[ROWS][LENGTH];
+    for (int i = 0; i < ROWS; ++i) {
+        offsets[i + 1] = offsets[i] + LENGTH;
+        for (int k = 0; k < LENGTH; ++k) {
+            wide[i][k] = narrow[i][k] = k != 1 ? i : (i + (i % 5 == 0 ? ROWS / 2 : 1)) % ROWS;
+            values[i][k] = k != 1 ? 1 + 0.1 * ((i + k) % 97) : -1;
+        }
+    }
+    assert_ok(pith_matrix_create(test_queue, ROWS, ROWS, offsets, *narrow, PITH_F64, values, &s.whole));
+    assert_ok(pith_mpi_matrix_create(test_queue, s.partition, NULL, offsets, wide[own->first], PITH_F64,
+                                     values[own->first], &s.spread));
+    keep_whole(s.whole);
+    keep_matrix(s.spread);
+    s.b = own_rows(s.partition, s.whole_b);
+    s.x = test_view(PITH_F64, PITH_SHAPE(own->count), NULL);
+    const pith_solver_options options = {PITH_BICGSTAB, PITH_JACOBI, .rtol = 1e-3};
+    assert_as_on_one_device(&s, options, solve(&s, options, PITH_OK));
+}
+
 static void gauss_seidel_on_each_rank_beats_jacobi(void **state)
 {
     (void)state;
-    const poisson s = make_poisson(SIDE, PITH_F64);
+    const spread_system s = make_poisson(SIDE, PITH_F64);
     const pith_solver_options sweeps = {PITH_CG, PITH_SGS, .rtol = 1e-4};
     const pith_solver_result jacobi =
         solve(&s, (pith_solver_options){PITH_CG, PITH_JACOBI, .rtol = 1e-4}, PITH_OK);
@@ -90,7 +119,7 @@ static void gauss_seidel_on_each_rank_beats_jacobi(void **state)
 static void an_iteration_is_one_exchange_and_two_reductions(void **state)
 {
     (void)state;
-    const poisson s = make_poisson(SIDE, PITH_F64);
+    const spread_system s = make_poisson(SIDE, PITH_F64);
     traffic seen[2];
     for (int k = 0; k < 2; ++k) {
         test_traffic = (traffic){0};
@@ -107,7 +136,7 @@ static void an_iteration_is_one_exchange_and_two_reductions(void **state)
 
 static pith_status multiply_until_failure(void *context, pith_queue *queue, pith_view *x, pith_view *y)
 {
-    poisson *s = context;
+    spread_system *s = context;
     const pith_status status = pith_mpi_matrix_multiply(queue, PITH_REAL(1), s->spread, x, PITH_REAL(0), y);
     return --s->calls_until_failure == 0 ? pith_vector_fill(queue, NULL, PITH_REAL(0)) : status;
 }
@@ -115,7 +144,7 @@ static pith_status multiply_until_failure(void *context, pith_queue *queue, pith
 static void an_operator_that_fails_on_one_rank_stops_all(void **state)
 {
     (void)state;
-    poisson s = make_poisson(SIDE, PITH_F64);
+    spread_system s = make_poisson(SIDE, PITH_F64);
     const pith_operator a = {PITH_F64, pith_view_describe(s.b)->count, multiply_until_failure, .context = &s};
     for (pith_method method = PITH_CG; method <= PITH_GMRES; ++method) {
         const pith_solver_options options = {method, .rtol = 1e-1, .restart = 3};
@@ -146,7 +175,7 @@ static bool stop_at_three(void *context, pith_index iteration, double residual)
 static void every_rank_stops_for_the_same_reason(void **state)
 {
     (void)state;
-    const poisson s = make_poisson(SIDE, PITH_F64);
+    const spread_system s = make_poisson(SIDE, PITH_F64);
     const pith_solver_options watched = {.monitor = IS_LAST ? stop_at_three : NULL};
     const pith_solver_result stopped = solve(&s, watched, PITH_ERROR_CONVERGENCE);
     assert_true(stopped.stop == PITH_STOP_MONITOR && stopped.iterations == 3);
@@ -161,7 +190,7 @@ static void every_rank_stops_for_the_same_reason(void **state)
 static void ranks_without_rows_take_part(void **state)
 {
     (void)state;
-    const poisson s = make_poisson(4, PITH_F64);
+    const spread_system s = make_poisson(4, PITH_F64);
     for (pith_preconditioner kind = PITH_JACOBI; kind <= PITH_SGS; ++kind) {
         const pith_solver_options options = {.preconditioner = kind};
         assert_as_on_one_device(&s, options, solve(&s, options, PITH_OK));
@@ -171,7 +200,7 @@ static void ranks_without_rows_take_part(void **state)
 static void a_bad_set_up_fails_everywhere(void **state)
 {
     (void)state;
-    const poisson s = make_poisson(4, PITH_F64);
+    const spread_system s = make_poisson(4, PITH_F64);
     pith_solver *solver;
     const pith_operator too_long = {PITH_F64, 65, .apply = multiply_until_failure};
     assert_all_fail(PITH_ERROR_ARGUMENT,
@@ -203,6 +232,7 @@ static void a_bad_set_up_fails_everywhere(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(solves_have_the_bits_of_one_device),
+    cmocka_unit_test(jacobi_divides_by_each_rows_own_diagonal),
     cmocka_unit_test(gauss_seidel_on_each_rank_beats_jacobi),
     cmocka_unit_test(an_iteration_is_one_exchange_and_two_reductions),
     cmocka_unit_test(an_operator_that_fails_on_one_rank_stops_all),
