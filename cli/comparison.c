@@ -67,10 +67,12 @@ static double units_of(const json_t *series)
 
 static bool add_result(json_t *all, json_t *entry)
 {
+    /* Several on serial are MPI ranks, which are a parameter of the case. */
+    double units = has(entry, "backend", "serial") ? 1 : number_member(entry, "compute_units");
     json_t *name =
         json_pack("{ss ss ss sI}", "implementation", text_member(entry, "implementation", "pith"), "backend",
                   text_member(entry, "backend", ""), "device", text_member(entry, "device", ""),
-                  "compute_units", (json_int_t)fmin(number_member(entry, "compute_units"), 0x1p53));
+                  "compute_units", (json_int_t)fmin(units, 0x1p53));
     char *series_key = key_of(json_incref(name));
     char *key = case_key(entry);
     if (series_key && !json_object_get(all, series_key))

@@ -76,6 +76,12 @@ class Names:
             details.append(self.machine(series.machine))
         return f"{series.backend} ({', '.join(details)})" if details else series.backend
 
+    def in_full(self, series: Series) -> str:
+        """With the thread count even if it is the usual one."""
+        name = self.series(series)
+        unsaid = series.backend == "openmp" and series.units and "thread" not in name
+        return f"{name} with {words.count(series.units, 'thread')}" if unsaid else name
+
     def series(self, series: Series) -> str:
         """As "cuda" for Pith, or "Kokkos on cuda"."""
         if series.implementation == PITH:

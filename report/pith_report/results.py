@@ -165,7 +165,7 @@ def _series(machine: Machine, entry: Json) -> Series:
         machine,
         _text(entry, "backend"),
         _text(entry, "device"),
-        int(_amount(entry, "compute_units")),
+        1 if entry["backend"] == "serial" else int(_amount(entry, "compute_units")),  # ranks are a parameter
         _text(entry, "implementation") or PITH,
     )
 

@@ -24,7 +24,7 @@ class Findings(unittest.TestCase):
             *(run("d", "openmp", 99), run("d", "cuda", 1e-9, verdict="FAIL")),
         )
         said = headlines(runs)
-        self.assertIn("over openmp is 2.00× on cuda.", said["speedup"])
+        self.assertIn("over openmp with 16 threads is 2.00× on cuda.", said["speedup"])
         self.assertIn(
             "1 of 2 comparisons is a loss; the worst is 0.50×, for b on cuda", said["wins-and-losses"]
         )

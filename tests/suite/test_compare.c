@@ -77,6 +77,19 @@ static void test_thread_counts_are_kept_apart(void **state)
     assert_number("comparisons/1/geometric_mean", 3);
 }
 
+static void test_ranks_are_one_series(void **state)
+{
+    (void)state;
+    write_results("mpi.json", "",
+                  (row[]){{"cg", "pith", "serial", "PASS", 2, 2, 1},
+                          {"cg", "petsc", "serial", "PASS", 2, 2, 2},
+                          {"cg", "pith", "serial", "PASS", 4, 4, 1},
+                          {"cg", "petsc", "serial", "PASS", 4, 4, 8},
+                          {0}});
+    shell(0, "pith compare mpi.json --json -");
+    assert_number("comparisons/0/geometric_mean", 4);
+}
+
 static void test_peers_and_back_ends(void **state)
 {
     (void)state;
@@ -142,6 +155,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         shell_test(test_two_files),
         shell_test(test_thread_counts_are_kept_apart),
+        shell_test(test_ranks_are_one_series),
         shell_test(test_peers_and_back_ends),
         shell_test(test_what_pith_run_writes),
     };

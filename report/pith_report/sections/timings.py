@@ -155,7 +155,7 @@ def times(study: Study, palette: Palette) -> Section | None:
 def speedup(study: Study, palette: Palette) -> Section | None:
     if not study.speedups or not study.baseline:
         return None
-    baseline = study.names.series(study.baseline)
+    baseline = study.names.in_full(study.baseline)
     subjects = [comparison.subject for comparison in study.speedups]
     ratios = ranked(ratio for comparison in study.speedups for ratio in comparison.ratios)
 
@@ -186,7 +186,7 @@ def speedup(study: Study, palette: Palette) -> Section | None:
         )
         sentences.append(
             f"On {study.names.series(c.subject)} it ranges from {worst} to {best}, "
-            f"and is below 1 in {len(c.losses)} of {words.count(len(c.ratios), 'case')}."
+            f"and is below 1 in {len(c.losses) or 'none'} of {words.count(len(c.ratios), 'case')}."
         )
     top = max(study.speedups, key=lambda comparison: comparison.mean)
     label = marked(f"{study.names.series(top.subject)} over {baseline}, geometric mean", top.verified)
