@@ -92,8 +92,8 @@ def run_peer(case: Case, program: Path, folder: Path, threads: int | None, timeo
             process.kill()
 
         timer = threading.Timer(timeout, give_up)
-        timer.start()
         try:
+            timer.start()
             for line in process.stdout or ():
                 lines.append(line)
                 if case.stop_after and re.search(case.stop_after, line):

@@ -203,11 +203,11 @@ def benchmark(options: Options) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         for entry in entries:
             try:
-                outcome = "" if interrupted else measure(options, entry, document, Path(scratch))
+                skips = interrupted and isinstance(entry, Case)
+                outcome = None if skips else measure(options, entry, document, Path(scratch))
             except KeyboardInterrupt:
-                interrupted = True
-            if interrupted:
-                outcome = list_missing(document, entry.workload, "the run was interrupted")
+                interrupted, outcome = True, None
+            outcome = outcome or list_missing(document, entry.workload, "the run was interrupted")
             print(f"{entry.workload:<12} {outcome}", flush=True)
     if options.json:
         write_document(document, options.json)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -99,6 +100,15 @@ class Hecbench(unittest.TestCase):
         self.assertEqual(document["missing"][0]["reason"], "norm2: norm2-omp/other is not built")
         self.assertEqual(document["not_comparable"][0]["workload"], "lrn")
         self.assertIn("it does less", document["not_comparable"][0]["reason"])
+
+    def test_an_interruption_still_writes_the_document(self) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored
+        done = self.start(
+            "sleep 0.3; kill -INT $PPID; exec sleep 600", "[lrn]\nnot_comparable = 'it does less'"
+        )
+        document = json.loads(self.output.read_text())
+        self.assertEqual((done.returncode, len(document["not_comparable"])), (1, 1))
+        self.assertEqual(document["missing"][0]["reason"], "norm2: the run was interrupted")
 
     def test_bad_usage_is_refused(self) -> None:
         self.assert_refused("did you mean 'norm2'", "", "nrom2")
