@@ -5,6 +5,7 @@
 #include "terminal.h"
 
 #include <mpi.h>
+#include <pith/profile.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,8 @@ int main(int argc, char **argv)
     if (status && site_reports())
         fprintf(stderr, "pith-mpi: %s\n", last_cause());
     fflush(stdout);
+    if (pith_profile_finish()) /* a Kokkos tool may use MPI to finish */
+        fprintf(stderr, "pith-mpi: %s\n", pith_error_message());
     MPI_Finalize();
     return (int)status;
 }

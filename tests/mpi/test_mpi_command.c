@@ -77,12 +77,22 @@ static void help_is_printed_once(void **state)
     assert_null(strstr(shell_out + 1, "Usage"));
 }
 
+static void each_rank_has_its_own_profile(void **state)
+{
+    (void)state;
+    shell(0, "PITH_PROFILE=1 PITH_TRACE=%%r.json " MPIRUN " 2 pith-mpi solve poisson2d:9 > /dev/null && ls");
+    assert_string_equal(shell_out, "0.json\n1.json\n");
+    assert_contains(shell_err, ", rank 0)");
+    assert_contains(shell_err, ", rank 1)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(a_solve_is_that_of_one_process),
         shell_test(a_failure_is_one_message_and_one_status),
         shell_test(help_is_printed_once),
+        shell_test(each_rank_has_its_own_profile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
