@@ -147,6 +147,7 @@ static void print_contenders(const arena *a)
         print_coloured(YELLOW, 0, "MISSING");
         printf(": %s\n", text_in(entry, "reason"));
     }
+    fflush(stdout);
 }
 
 static json_int_t peak_resident_bytes(void)

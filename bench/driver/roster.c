@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-/* An implementation may have several modules. */
+/* An implementation may have several modules, and is missing if none of them starts. */
 static const struct known_peer {
     const char *module, *implementation, *backend, *needs;
 } known[] = {
@@ -70,20 +70,35 @@ static outcome start_peer(const struct known_peer *which, const pith_device_info
     return error ? FAILURE("it did not start: %s", error) : DONE;
 }
 
+static bool has_started(const roster *r, const char *implementation)
+{
+    for (int k = 0; k < r->count; k++)
+        if (!strcmp(r->peers[k].implementation, implementation))
+            return true;
+    return false;
+}
+
 outcome roster_open(roster *r, const pith_device_info *device, const char *folder, const char *wanted)
 {
     *r = (roster){.missing = json_array()};
     bool chosen[KNOWN];
     if (choose(wanted, chosen))
         return REFUSED;
+    phrase reasons[KNOWN] = {0};
     for (int k = 0; k < KNOWN; k++) {
         if (!chosen[k] || strcmp(known[k].backend, device->backend) != 0)
             continue;
-        if (!start_peer(&known[k], device, folder, &r->peers[r->count]))
+        if (start_peer(&known[k], device, folder, &r->peers[r->count]))
+            append(&reasons[k], "%s", last_cause());
+        else
             r->count++;
-        else if (json_array_append_new(
-                     r->missing, json_pack("{ss ss so}", "implementation", known[k].implementation, "backend",
-                                           known[k].backend, "reason", text_json(last_cause()))))
+    }
+    for (int k = 0; k < KNOWN; k++) {
+        if (!*reasons[k].text || has_started(r, known[k].implementation))
+            continue;
+        json_t *entry = json_pack("{ss ss so}", "implementation", known[k].implementation, "backend",
+                                  known[k].backend, "reason", text_json(reasons[k].text));
+        if (json_array_append_new(r->missing, entry))
             return FAILURE("out of memory");
     }
     return DONE;
