@@ -4,9 +4,11 @@
 #if PITH_T_IS(PITH_WITH_CF32)
 #define RATIO pith_fast_divf
 #define ROOT pith_fast_sqrtf
+#define TINY FLT_MIN
 #else
 #define RATIO pith_div
 #define ROOT sqrt
+#define TINY DBL_MIN
 #endif
 
 PITH_FUNCTION PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
@@ -14,8 +16,8 @@ PITH_FUNCTION PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
     const PITH_T_REAL re = pith_abs(z.re);
     const PITH_T_REAL im = pith_abs(z.im);
     const PITH_T_REAL large = re > im ? re : im;
-    const PITH_T_REAL ratio = RATIO(re < im ? re : im, large);
-    return large > 0 ? large * ROOT(1 + ratio * ratio) : 0;
+    const PITH_T_REAL ratio = RATIO(re > im ? im : re, large + TINY); /* not 0 / 0 */
+    return large * ROOT(1 + ratio * ratio);
 }
 
 /* Scaling both operands first keeps the divisor's square from overflowing or vanishing. */
@@ -89,3 +91,4 @@ PITH_TEAM(PITH_TYPED(complex_identities), team, (FIXED, int, bits), (VALUE, pith
 
 #undef RATIO
 #undef ROOT
+#undef TINY

@@ -5,11 +5,11 @@ PITH_ALLOW_CONTRACTION;
 /* To a team: as many as any device's scratch holds in 32 dimensions. */
 enum { POINTS = 192 };
 
-/* sin(x) sin(j x^2 / pi)^20. The power stops at 10^-30, because subnormal numbers stall many CPUs. */
+/* sin(x) sin(j x^2 / pi)^20. A CPU stops the power at 10^-30, because subnormal numbers stall it. */
 PITH_FUNCTION float michalewicz_term(float x, int j)
 {
     const float s = pith_fast_sinf((float)j * (float)(1 / PITH_PI) * x * x);
-    const float s2 = s * s > 1e-3F ? s * s : 1e-3F;
+    const float s2 = !PITH_ON_CPU || s * s > 1e-3F ? s * s : 1e-3F;
     const float s4 = s2 * s2;
     const float s8 = s4 * s4;
     return pith_fast_sinf(x) * (s8 * s8 * s4);
