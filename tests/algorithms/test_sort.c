@@ -92,7 +92,7 @@ static void every_key_with_every_value(void **state)
 static void lengths_around_tiles_and_spans(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {0, 1, 2, 32, 33, 239, 240, 241, 960, 961, 4097, 10240, 10241};
+    const pith_index lengths[] = {0, 1, 2, 32, 33, 287, 288, 289, 1152, 1153, 2049, 8192, 8193};
     for (size_t k = 0; k < COUNT(lengths); ++k)
         expect_sorted(PITH_U32, lengths[k], masked_keys(PITH_U32, lengths[k], 0x3ff), PITH_I32);
 }
@@ -106,15 +106,16 @@ static void shared_digits_are_skipped_correctly(void **state)
         expect_sorted(PITH_I64, 600, masked_keys(PITH_I64, 600, masks[k]), PITH_U64);
 }
 
-/* Long enough that a GPU has more tiles than it runs at once, and that a CPU's cache does not hold it. */
+/* Long enough that a GPU takes long tiles, more than it runs at once, and that a CPU's cache does not hold
+ * it. */
 static void a_long_array(void **state)
 {
     (void)state;
-    const pith_index n = pith_device_describe(test_device)->is_gpu ? 12000017
+    const pith_index n = pith_device_describe(test_device)->is_gpu ? 7000003
                          : test_backend_is("check")                ? 5003
                                                                    : 400009;
     expect_sorted(PITH_F32, n, masked_keys(PITH_F32, n, 0xffff0f0f), PITH_U32);
-    expect_sorted(PITH_I64, n / 2, masked_keys(PITH_I64, n / 2, 0x8001ff0000ff00ff), PITH_F64);
+    expect_sorted(PITH_I64, n * 2 / 3, masked_keys(PITH_I64, n * 2 / 3, 0x8001ff0000ff00ff), PITH_F64);
 }
 
 /* A CPU splits long buckets again: here down to equal keys, after an odd and an even number of splits. */

@@ -31,6 +31,16 @@ PITH_FUNCTION uint64_t pith_ordinal_u64(uint64_t key, int order)
     return isnan(pith_f64_from_bits(key)) ? UINT64_MAX : number;
 }
 
+PITH_FUNCTION uint32_t pith_digit_u32(uint32_t key, int order, int shift)
+{
+    return (pith_ordinal_u32(key, order) >> shift) % PITH_DIGITS;
+}
+
+PITH_FUNCTION uint32_t pith_digit_u64(uint64_t key, int order, int shift)
+{
+    return (uint32_t)(pith_ordinal_u64(key, order) >> shift) % PITH_DIGITS;
+}
+
 /* `varying` has a bit in each digit in which some keys differ. The other digits get no pass. */
 PITH_FUNCTION bool pith_digit_varies(uint64_t varying, int shift)
 {

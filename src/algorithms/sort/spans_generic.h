@@ -19,8 +19,9 @@ PITH_FUNCTION int PITH_TYPED(pith_find_digits)(uint32_t *digits, int order, int 
                                                PITH_GLOBAL const PITH_T *keys, pith_index i, pith_index end)
 {
     const int count = (int)pith_min(end - i, PITH_BATCH_KEYS);
+    pith_prefetch(keys + i + (pith_index)4 * PITH_BATCH_KEYS, count);
     for (int k = 0; k < count; ++k)
-        digits[k] = (uint32_t)(PITH_TYPED(pith_ordinal)(keys[i + k], order) >> shift) % PITH_DIGITS;
+        digits[k] = PITH_TYPED(pith_digit)(keys[i + k], order, shift);
     return count;
 }
 

@@ -10,11 +10,11 @@
 #include "algorithms/sort/keys.h"
 
 /* Keys whose digits a vector loop finds, before a scalar loop uses them. */
-#define PITH_BATCH_KEYS 64
+#define PITH_BATCH_KEYS 256
 
 /* The most keys that are sorted by insertion, and by two digits at a time. */
 #define PITH_FEW_KEYS 32
-#define PITH_SOME_KEYS 4096
+#define PITH_SOME_KEYS 2048
 
 /* The most bytes of keys and values that stay in a core's cache beside their copy. */
 #define PITH_CACHED_BYTES (768 << 10)

@@ -3,19 +3,22 @@
 #include "algorithms/sort/tiles_kernels.h"
 #include "core/integers.h"
 
-enum {
-    SURVEY_MEMBERS = 32,
-    SURVEY_SCRATCH = 136 << 10,
-    CHECKED_MEMBERS =
-        3, /* where there is no GPU, teams and portions are small, so that short arrays have several */
-    CHECKED_PORTION = 4,
-};
+enum { SURVEY_MEMBERS = 32, SURVEY_SCRATCH = 136 << 10, LONG_WAVES = 2 };
 
-/* A tile's members, and the keys that a lane holds, by the 32-bit words in a key and its value. The longer
- * the tile, the longer the runs that it writes; registers and scratch set the limit. */
-static const struct {
-    int members, held;
-} long_tiles[] = {[1] = {16, 24}, [2] = {16, 20}, [3] = {16, 24}, [4] = {16, 20}};
+/* Where there is no GPU, teams and portions are small, so that short arrays have several. */
+enum { CHECKED_MEMBERS = 3, CHECKED_PORTION = 4 };
+
+/* A tile's members, the keys that each lane holds, and the threads that should share a compute unit. */
+typedef struct {
+    int members, held, resident;
+} wish;
+
+/* The longer a tile, the longer the runs that it writes, until the registers run out. By the words in a key
+ * less one, and in a value. An array that would not give each compute unit LONG_WAVES of these gets short
+ * tiles. */
+static const wish long_tiles[2][3] = {{{16, 32, 1024}, {32, 24, 1024}, {16, 32, 512}},
+                                      {{16, 40, 512}, {16, 40, 512}, {16, 32, 512}}};
+static const wish short_tiles = {16, 16, 1024};
 
 typedef struct {
     int members, threads;
@@ -23,47 +26,56 @@ typedef struct {
 
 typedef struct {
     shape team;
-    int held;
-    pith_index length, count, per_portion;
+    int held, resident;
+    pith_index length, stage_bytes; /* of one tile */
+    pith_index count, per_portion;
 } tiling;
 
-static pith_status shape_team(const pith_sort_job *job, int wished_members, shape *team)
+static pith_policy league_of(pith_index teams, int members)
+{
+    return pith_vectorized(pith_league(teams, members), PITH_AUTO);
+}
+
+static pith_status shape_team(const pith_device *device, int wished_members, shape *team)
 {
     int lanes = 1;
-    const pith_status status =
-        pith_league_shape(job->queue->device, pith_vectorized(pith_league(1, wished_members), PITH_AUTO),
-                          &team->members, &lanes);
+    const pith_policy league = league_of(1, device->info.is_gpu ? wished_members : CHECKED_MEMBERS);
+    const pith_status status = pith_league_shape(device, league, &team->members, &lanes);
     team->threads = team->members * lanes;
     return status;
 }
 
-static pith_policy league_of(shape team, pith_index teams)
+static pith_status fit_tiles(const pith_sort_job *job, wish wished, tiling *tiles)
 {
-    return pith_vectorized(pith_league(teams, team.members), PITH_AUTO);
+    const pith_device *device = job->queue->device;
+    const pith_status status = shape_team(device, wished.members, &tiles->team);
+    if (status)
+        return status;
+    const pith_index element = pith_larger(job->keys->element_bytes, 4 * (pith_index)job->words);
+    const pith_index rows = tiles->team.members + 4; /* tallies, runs, two of shifts, and one for the rest */
+    const pith_index room = device->info.scratch_bytes - rows * (pith_index)sizeof(uint32_t[PITH_DIGITS]);
+    tiles->held = (int)pith_smaller(room / (element * tiles->team.threads), wished.held);
+    tiles->resident = wished.resident;
+    tiles->length = (pith_index)tiles->held * tiles->team.threads;
+    tiles->stage_bytes = tiles->length * element;
+    tiles->count = pith_pieces(job->count, tiles->length);
+    tiles->per_portion = device->info.is_gpu ? (PITH_POST_TOTAL - 1) / tiles->length : CHECKED_PORTION;
+    return PITH_OK;
 }
 
 static pith_status plan_tiles(const pith_sort_job *job, tiling *tiles)
 {
-    const pith_device_info *device = &job->queue->device->info;
-    const pith_index pair = job->keys->element_bytes + 4 * (pith_index)job->words;
-    const pith_status status =
-        shape_team(job, device->is_gpu ? long_tiles[pair / 4].members : CHECKED_MEMBERS, &tiles->team);
-    if (status)
+    const pith_status status = fit_tiles(job, long_tiles[job->keys->element_bytes / 8][job->words], tiles);
+    if (status || tiles->count >= LONG_WAVES * (pith_index)job->queue->device->info.compute_units)
         return status;
-    const pith_index tables = (tiles->team.members + 4) * (pith_index)sizeof(uint32_t[PITH_DIGITS]);
-    tiles->held = (int)pith_smaller((device->scratch_bytes - tables) / (pair * tiles->team.threads),
-                                    long_tiles[pair / 4].held);
-    tiles->length = (pith_index)tiles->held * tiles->team.threads;
-    tiles->count = pith_pieces(job->count, tiles->length);
-    tiles->per_portion = device->is_gpu ? (PITH_POST_TOTAL - 1) / tiles->length : CHECKED_PORTION;
-    return PITH_OK;
+    return fit_tiles(job, short_tiles, tiles);
 }
 
 static pith_status survey(pith_sort_job *job, pith_view *ledger, pith_view *posts)
 {
     const pith_device_info *device = &job->queue->device->info;
     shape team;
-    const pith_status status = shape_team(job, device->is_gpu ? SURVEY_MEMBERS : CHECKED_MEMBERS, &team);
+    const pith_status status = shape_team(job->queue->device, SURVEY_MEMBERS, &team);
     if (status)
         return status;
     const pith_index slots = job->keys->element_bytes * PITH_DIGITS;
@@ -72,11 +84,10 @@ static pith_status survey(pith_sort_job *job, pith_view *ledger, pith_view *post
     const pith_index copies = pith_smaller(pith_power_below(tables - 1), team.threads / team.members);
     const pith_index busy =
         pith_smaller(pith_pieces(job->count, 4 * (pith_index)team.threads), device->compute_units);
-    const pith_index teams =
-        pith_larger(busy, pith_pieces(job->count, INT32_MAX)); /* each counts in 32 bits */
-    return PITH_FOR_KEYS(job, pith_sort_survey_digits, )(job->queue, league_of(team, teams), job->count,
-                                                         posts->info.count, job->order, (int)copies,
-                                                         job->keys, ledger, posts, slots * copies, slots);
+    const pith_index teams = pith_larger(busy, pith_pieces(job->count, INT32_MAX)); /* tallies have 32 bits */
+    return PITH_FOR_KEYS(job, pith_sort_survey_digits, )(
+        job->queue, league_of(teams, team.members), job->count, posts->info.count, job->order, (int)copies,
+        job->keys, ledger, posts, slots * copies, slots);
 }
 
 static pith_status sweep(pith_sort_job *job, const tiling *tiles, int pass, pith_view *ledger,
@@ -91,10 +102,10 @@ static pith_status sweep(pith_sort_job *job, const tiling *tiles, int pass, pith
     for (; !status && portion.first_tile < tiles->count; portion.first_tile += tiles->per_portion) {
         const pith_index teams = pith_smaller(tiles->count - portion.first_tile, tiles->per_portion);
         status = PITH_FOR_KEYS(job, pith_sort_sweep, )(
-            job->queue, league_of(tiles->team, teams), portion, job->order, kind, tiles->held, wide, ledger,
-            posts, &job->keys[0], &job->keys[1], &job->values[0], &job->values[1],
-            (pith_index)tiles->team.members * PITH_DIGITS, PITH_DIGITS, PITH_DIGITS, tiles->length,
-            tiles->length * job->words / 2, 2);
+            job->queue, pith_resident(league_of(teams, tiles->team.members), tiles->resident), portion,
+            job->order, kind, tiles->held, wide, ledger, posts, &job->keys[0], &job->keys[1], &job->values[0],
+            &job->values[1], (pith_index)tiles->team.members * PITH_DIGITS, PITH_DIGITS, PITH_DIGITS,
+            tiles->stage_bytes / 8, 2);
         portion.page += (int32_t)job->keys->element_bytes;
     }
     return status;

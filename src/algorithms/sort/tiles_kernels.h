@@ -9,8 +9,9 @@
 
 #include "algorithms/sort/keys.h"
 
-/* The most keys that one lane holds in registers. */
-#define PITH_LANE_KEYS 48
+/* The most keys that one lane holds in registers, and the bits of a place in a tile. */
+#define PITH_LANE_KEYS 40
+#define PITH_PLACE_BITS 16
 
 /* The ledger's first word says which digits vary. A page follows for each pass over each
  * portion of the keys: where the portion's keys of each digit begin, and then the next tile to hand out. */
@@ -37,14 +38,17 @@ typedef struct pith_sweep {
     int32_t shift, page;
 } pith_sweep;
 
-/* A team's tables in scratch. */
-typedef struct pith_tile_tables {
-    PITH_SCRATCH uint32_t *tallies; /* a row of digits for each member */
-    PITH_SCRATCH uint32_t
-        *runs; /* each digit's count in the high half, and its start in the tile in the low */
-    PITH_SCRATCH int64_t *shifts;    /* the key at place j of the sorted tile belongs at shifts[digit] + j */
+/* A team's tile, as one lane sees it. */
+typedef struct pith_tile {
+    int held;         /* keys per lane */
+    bool wide, whole; /* places may pass 32 bits; the tile ends within the array */
+    pith_index first; /* the lane's first key */
+    int left;         /* keys from there to the end of the array, or at least to that of the tile */
+    PITH_SCRATCH uint32_t *tallies;  /* a row of digits for each member */
+    PITH_SCRATCH uint32_t *runs;     /* each digit's count, above its start in the tile */
+    PITH_SCRATCH int64_t *shifts;    /* place j of the sorted tile belongs at shifts[digit] + j */
     PITH_SCRATCH uint32_t *allotted; /* places that runs have taken so far */
-} pith_tile_tables;
+} pith_tile;
 
 PITH_FUNCTION int pith_thread_count(pith_team team)
 {
@@ -56,29 +60,23 @@ PITH_FUNCTION int pith_thread_rank(pith_team team)
     return pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team);
 }
 
-PITH_FUNCTION uint64_t pith_read_value(int kind, PITH_GLOBAL const uint32_t *values, pith_index i)
+/* Several small numbers share a register. They are put in order, from number 0. */
+PITH_FUNCTION void pith_pack(uint32_t *words, int bits, int k, uint32_t number)
 {
-    return kind == PITH_NO_VALUES     ? 0
-           : kind == PITH_WORD_VALUES ? values[i]
-           : kind == PITH_LONG_VALUES ? ((PITH_GLOBAL const uint64_t *)values)[i]
-                                      : values[2 * i] | (uint64_t)values[2 * i + 1] << 32;
+    const int bit = k * bits;
+    words[bit / 32] = (bit % 32 == 0 ? 0 : words[bit / 32]) + (number << bit % 32);
 }
 
-PITH_FUNCTION void pith_write_value(int kind, PITH_GLOBAL uint32_t *values, pith_index i, uint64_t value)
+PITH_FUNCTION uint32_t pith_unpack(const uint32_t *words, int bits, int k)
 {
-    if (kind == PITH_WORD_VALUES) {
-        values[i] = (uint32_t)value;
-    } else if (kind == PITH_LONG_VALUES) {
-        ((PITH_GLOBAL uint64_t *)values)[i] = value;
-    } else if (kind == PITH_SPLIT_VALUES) {
-        values[2 * i] = (uint32_t)value;
-        values[2 * i + 1] = (uint32_t)(value >> 32);
-    }
+    return (words[k * bits / 32] >> k * bits % 32) % (1U << bits);
 }
+
+/* ---- Finding places ---- */
 
 /* Gives each digit a run of the tile, and each member in turn its part of the run, whose start replaces the
  * member's tally. The runs may lie in any order, so no member waits for another. Posts each digit's count. */
-PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile_tables tables, PITH_GLOBAL uint32_t *posts,
+PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL uint32_t *posts,
                                    uint32_t flags)
 {
     const int members = pith_team_size(team);
@@ -86,7 +84,7 @@ PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile_tables tables, PITH
         uint32_t count = 0;
         PITH_UNROLL
         for (int m = 0; m < members; ++m)
-            count += tables.tallies[m * PITH_DIGITS + digit];
+            count += tile.tallies[m * PITH_DIGITS + digit];
         pith_atomic_store(&posts[digit], count | flags);
 
         uint32_t total, start = 0, first = 0;
@@ -95,14 +93,14 @@ PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile_tables tables, PITH
             total += count;
         }
         PITH_VECTOR_SINGLE(team)
-            first = pith_atomic_add(tables.allotted, total);
+            first = pith_atomic_add(tile.allotted, total);
         PITH_VECTOR_BROADCAST(team, uint32_t, first, 0);
         start += first;
-        tables.runs[digit] = count << 16 | start;
+        tile.runs[digit] = count << PITH_PLACE_BITS | start;
         PITH_UNROLL
         for (int m = 0; m < members; ++m) {
-            const uint32_t tally = tables.tallies[m * PITH_DIGITS + digit];
-            tables.tallies[m * PITH_DIGITS + digit] = start;
+            const uint32_t tally = tile.tallies[m * PITH_DIGITS + digit];
+            tile.tallies[m * PITH_DIGITS + digit] = start;
             start += tally;
         }
     }
@@ -146,20 +144,88 @@ PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *post, uint32_t turn)
 }
 
 /* Fills in the shifts, and posts the totals. The portion's last tile fills in the next portion's page. */
-PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile_tables tables, pith_index tile,
+PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile tile, pith_index drawn,
                                    PITH_GLOBAL uint32_t *posts, uint32_t turn,
                                    PITH_GLOBAL const uint64_t *page, PITH_GLOBAL uint64_t *next_page)
 {
     for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
         const uint64_t place = page[digit];
-        const uint32_t before = tile == 0 ? 0 : pith_look_back(&posts[digit], turn);
-        const uint32_t through = before + (tables.runs[digit] >> 16);
+        const uint32_t before = drawn == 0 ? 0 : pith_look_back(&posts[digit], turn);
+        const uint32_t through = before + (tile.runs[digit] >> PITH_PLACE_BITS);
         pith_atomic_store(&posts[digit], through | turn | PITH_POST_TOTAL);
-        tables.shifts[digit] = (int64_t)(place + before) - (tables.runs[digit] & 0xffff);
-        if (tile == pith_league_size(team) - 1)
+        tile.shifts[digit] = (int64_t)(place + before) - tile.runs[digit] % (1U << PITH_PLACE_BITS);
+        if (drawn == pith_league_size(team) - 1)
             next_page[digit] = place + through;
     }
 }
+
+/* Arithmetic in 32 bits takes fewer instructions and registers. */
+PITH_FUNCTION pith_index pith_place_of_key(pith_tile tile, uint32_t digit, int at)
+{
+    return tile.wide ? tile.shifts[digit] + at : (uint32_t)tile.shifts[digit] + (uint32_t)at;
+}
+
+PITH_FUNCTION bool pith_is_inside(pith_tile tile, pith_index place, pith_index count)
+{
+    return tile.wide ? place < count : (uint32_t)place < (uint32_t)count;
+}
+
+/* ---- Values, which follow their keys through the same registers and scratch ---- */
+
+PITH_FUNCTION void pith_load_values(pith_team team, pith_tile tile, int kind, uint64_t *value,
+                                    PITH_GLOBAL const uint32_t *values)
+{
+    PITH_UNROLL
+    for (int k = 0; k < tile.held; ++k) {
+        const pith_index i = tile.first + (pith_index)k * pith_vector_length(team);
+        if (kind == PITH_NO_VALUES || k * pith_vector_length(team) >= tile.left)
+            value[k] = 0;
+        else if (kind == PITH_WORD_VALUES)
+            value[k] = values[i];
+        else if (kind == PITH_LONG_VALUES)
+            value[k] = ((PITH_GLOBAL const uint64_t *)values)[i];
+        else
+            value[k] = values[2 * i] | (uint64_t)values[2 * i + 1] << 32;
+    }
+}
+
+/* `places` are where the lane's values go in the tile, and `digits` those of the places that it writes out.
+ */
+PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep sweep, int kind,
+                                     const uint64_t *value, const uint32_t *places, const uint32_t *digits,
+                                     PITH_GLOBAL uint32_t *values, PITH_SCRATCH uint64_t *longs)
+{
+    PITH_SCRATCH uint32_t *words = (PITH_SCRATCH uint32_t *)longs;
+    pith_team_barrier(team);
+    PITH_UNROLL
+    for (int k = 0; k < tile.held; ++k) {
+        if (kind == PITH_WORD_VALUES)
+            words[pith_unpack(places, PITH_PLACE_BITS, k)] = (uint32_t)value[k];
+        else
+            longs[pith_unpack(places, PITH_PLACE_BITS, k)] = value[k];
+    }
+    pith_team_barrier(team);
+
+    PITH_UNROLL
+    for (int k = 0; k < tile.held; ++k) {
+        const int at = pith_thread_rank(team) + k * pith_thread_count(team);
+        const pith_index place = pith_place_of_key(tile, pith_unpack(digits, PITH_DIGIT_BITS, k), at);
+        if (!pith_is_inside(tile, place, sweep.count))
+            continue;
+        if (kind == PITH_WORD_VALUES) {
+            values[place] = words[at];
+        } else if (kind == PITH_LONG_VALUES) {
+            ((PITH_GLOBAL uint64_t *)values)[place] = longs[at];
+        } else {
+            values[2 * place] = (uint32_t)longs[at];
+            values[2 * place + 1] = (uint32_t)(longs[at] >> 32);
+        }
+    }
+}
+
+#define PITH_GENERIC_FILE "algorithms/sort/survey_generic.h"
+#define PITH_GENERIC_TYPES (PITH_WITH_U32 | PITH_WITH_U64)
+#include <pith/generic.h>
 
 #define PITH_GENERIC_FILE "algorithms/sort/tiles_generic.h"
 #define PITH_GENERIC_TYPES (PITH_WITH_U32 | PITH_WITH_U64)
