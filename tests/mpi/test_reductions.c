@@ -95,6 +95,20 @@ static void dots_and_norms_have_the_bits_of_one_device(void **state)
     }
 }
 
+/* Only the last rank's squares overflow. */
+static void a_norm_is_scaled_on_all_ranks_or_none(void **state)
+{
+    (void)state;
+    enum { ROWS = 4096 };
+    pith_mpi_partition *p = default_partition(ROWS);
+    pith_view *x = random_vector(PITH_F64, ROWS, 1);
+    double norm;
+    assert_ok(pith_vector_fill(test_queue, test_slice(x, PITH_SLICES(pith_span(ROWS - 4, ROWS))),
+                               PITH_REAL(0x1p900)));
+    assert_ok(pith_mpi_vector_norm(test_queue, p, &norm, own_rows(p, x)));
+    assert_same(norm, 0x1p901);
+}
+
 /* A part alone would have shorter chunks than the whole. */
 static void a_long_range_keeps_its_chunks_and_sends_little(void **state)
 {
@@ -205,6 +219,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_rank_without_memory_fails_all),
     cmocka_unit_test(ranks_share_the_devices_and_cores),
     cmocka_unit_test(dots_and_norms_have_the_bits_of_one_device),
+    cmocka_unit_test(a_norm_is_scaled_on_all_ranks_or_none),
     cmocka_unit_test(a_long_range_keeps_its_chunks_and_sends_little),
     cmocka_unit_test(any_reducers_span_the_ranks),
     cmocka_unit_test(a_failed_reduction_fails_everywhere),
