@@ -29,9 +29,26 @@ static void the_stand_in_types(void **state)
                 __builtin_types_compatible_p(CUdeviceptr, unsigned long long));
 }
 
+#define SAME_PLACE(ours, our_field, theirs, their_field) \
+    assert_int_equal(offsetof(ours, our_field), offsetof(theirs, their_field))
+
+static void the_layouts_of_a_launch(void **state)
+{
+    (void)state;
+    assert_int_equal(sizeof(pith_launch_attribute), sizeof(CUlaunchAttribute));
+    SAME_PLACE(pith_launch_attribute, value, CUlaunchAttribute, value.programmaticStreamSerializationAllowed);
+    assert_int_equal(sizeof(pith_launch_config), sizeof(CUlaunchConfig));
+    SAME_PLACE(pith_launch_config, threads, CUlaunchConfig, blockDimX);
+    SAME_PLACE(pith_launch_config, scratch_bytes, CUlaunchConfig, sharedMemBytes);
+    SAME_PLACE(pith_launch_config, stream, CUlaunchConfig, hStream);
+    SAME_PLACE(pith_launch_config, attributes, CUlaunchConfig, attrs);
+    SAME_PLACE(pith_launch_config, attribute_count, CUlaunchConfig, numAttrs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(constants_and_signatures),
-                                       cmocka_unit_test(the_stand_in_types)};
+                                       cmocka_unit_test(the_stand_in_types),
+                                       cmocka_unit_test(the_layouts_of_a_launch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,7 +86,7 @@ static void describe(FILE *out, const kernel *described, fragments (*fragments_o
 {
     static const char *const indices[] = {"", "k", "j, k", "i, j, k"};
     fragments lists = {"", "", "", ""};
-    const char *reducers = "", *reads = "";
+    const char *reducers = "";
     for (int k = 0; k < described->parameter_count; ++k) {
         const parameter *each = &described->parameters[k];
         const fragments more = fragments_of(each, k);
@@ -94,8 +94,6 @@ static void describe(FILE *out, const kernel *described, fragments (*fragments_o
                             joined(lists.packed, more.packed), joined(lists.passed, more.passed)};
         if (each->role == PITH_ROLE_REDUCER_)
             reducers = formatted("%s pith_each(%s, %s, pith_p%d)", reducers, each->mode, each->type, k);
-        if (each->pace > 0 && each->role != PITH_ROLE_OUT_)
-            reads = formatted("%s pith_each(%s, pith_p%d, %d)", reads, each->type, k, each->pace);
     }
     fprintf(out, "\n#define PITH_K_(pith_suffix) %s##pith_suffix\n", described->name);
     fprintf(out, "#define PITH_K_PATTERN_ %d\n", (int)described->pattern + 1);
@@ -107,7 +105,6 @@ static void describe(FILE *out, const kernel *described, fragments (*fragments_o
     fprintf(out, "#define PITH_K_UNPACK_ %s\n", lists.unpacked);
     fprintf(out, "#define PITH_K_PACKED_ %s\n", lists.packed);
     fprintf(out, "#define PITH_K_ARGUMENTS_(pith_address) %s\n", lists.passed);
-    fprintf(out, "#define PITH_K_READS_(pith_each) %s\n", reads);
     if (described->reduces)
         fprintf(out, "#define PITH_K_REDUCERS_(pith_each) %s\n", reducers);
 }

@@ -28,6 +28,17 @@
 #define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
 #define PITH_SHARED_ __shared__
 
+/* From sm_90 on the library lets a kernel start before the last one's writes have landed, which makes a
+ * launch cheaper. So each entry point begins by waiting for them. The test never holds; it keeps the compiler
+ * from moving a load of read-only data above the wait. */
+#define PITH_AWAIT_TURN_                                   \
+    if (__CUDA_ARCH__ >= 900) {                            \
+        asm volatile("griddepcontrol.wait;" ::: "memory"); \
+        if (!pith_fault_)                                  \
+            return;                                        \
+    }                                                      \
+    (void)0
+
 extern __shared__ __align__(128) char pith_scratch_memory_[];
 
 PITH_FUNCTION int pith_thread_(void)

@@ -25,6 +25,7 @@
 /* ---- Entry points ---- */
 
 #define PITH_ENTRY_(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#define PITH_AWAIT_TURN_ (void)0
 #define PITH_RESTRICT_ __restrict
 #define PITH_SCRATCH_PARAMETER_ , __local pith_scratch_line_ *pith_scratch_memory_
 #define PITH_SCRATCH_MEMORY_ ((__local char *)pith_scratch_memory_)

@@ -98,6 +98,20 @@ typedef struct pith_relay_ {
     uint32_t launch_;
 } pith_relay_;
 
+/* Blocks spend much of their time waiting, so each asks for the data of a later tile to keep the memory busy.
+ * Much further ahead, and the cache drops it again before it is used. */
+#define PITH_RELAY_AHEAD_ 96
+
+PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
+{
+    PITH_UNROLL
+    for (int k = 0; k < PITH_LEADS_; ++k) {
+#pragma unroll 1
+        for (int done = 64 * pith_thread_(); done < (int)leads.tile_bytes_[k]; done += 64 * pith_k_threads_)
+            pith_prefetch_line_((uint64_t)(leads.address_[k] + tile * leads.tile_bytes_[k] + done));
+    }
+}
+
 /* Each level has room for half as many posts as the one below. */
 PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_post_at_(pith_relay_ relay, int level, pith_index unit,
                                                            int words)

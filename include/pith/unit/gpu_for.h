@@ -2,6 +2,7 @@
 
 PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
 {
+    PITH_AWAIT_TURN_;
     const pith_box_ pith_box = pith_packed.box_;
     const uint32_t pith_thread = (uint32_t)pith_thread_();
     const pith_index pith_x0 = pith_unit_(pith_box, 2) * pith_k_tile_x_;

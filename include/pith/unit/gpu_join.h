@@ -19,6 +19,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_join_block_)(pith_group_ pith_block, PITH_GLO
 
 PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
 {
+    PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);
     const pith_group_ pith_block = pith_group_of_(PITH_CHUNK_LANES_, 1, pith_slots);
     const pith_tree_ pith_tree = pith_packed.tree_;

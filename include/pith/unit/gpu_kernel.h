@@ -21,6 +21,8 @@ typedef struct {
     pith_tree_ tree_;
 #if PITH_K_RANK_ > 1
     pith_digits_ digits_;
+#elif PITH_K_PATTERN_ == 2
+    pith_leads_ leads_;
 #endif
 #endif
     PITH_K_PACKED_

@@ -2,6 +2,7 @@
 
 PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARAMETER_)
 {
+    PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, pith_k_threads_);
     const pith_league_ pith_league = pith_packed.league_;
     const uint32_t pith_teams = pith_k_threads_ / (pith_k_members_ * pith_k_lanes_);

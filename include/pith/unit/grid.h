@@ -37,6 +37,13 @@ typedef struct pith_tree_ {
     pith_index finishes_; /* nonzero if this launch also joins all the units and stores the result */
 } pith_tree_;
 
+/* The views that a scan reads in order. Their addresses come apart from the pointers, because a compiler
+ * forgets that a pointer is restrict once it has been turned into a number. */
+#define PITH_LEADS_ 2
+typedef struct pith_leads_ {
+    pith_index address_[PITH_LEADS_], tile_bytes_[PITH_LEADS_]; /* zero where there is none */
+} pith_leads_;
+
 /* A term's number has six digits: its tile's three coordinates, then its own in the tile. */
 typedef struct pith_digits_ {
     pith_index radix_[6];

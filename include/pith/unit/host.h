@@ -9,7 +9,6 @@
  *   PITH_K_PARAMETERS_    the loop's parameters, each after a comma; views are restrict unless ALIASED
  *   PITH_K_UNPACK_        the same, read from pith_work
  *   PITH_K_ARGUMENTS_(r)  the body's arguments, where r(field) is the address of a reducer's value
- *   PITH_K_READS_(X)      X(type, field, pace) for each view that is read at a known pace
  *   PITH_K_REDUCERS_(X)   X(mode, type, field) for each reducer; undefined if there are none
  * Everything here is compiled after the user's macros, which is why every name has Pith's prefix. */
 #ifndef PITH_UNIT_HOST_H

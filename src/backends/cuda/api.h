@@ -17,6 +17,7 @@
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)             \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)    \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
+    X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)     \
     X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                       \
     X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                          \
     X(CU_MEMORYTYPE_DEVICE, 2)                                      \
@@ -62,8 +63,7 @@
     X(CUresult, cuModuleUnload, (CUmodule))                                                                 \
     X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *))                                \
     X(CUresult, cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int))                                \
-    X(CUresult, cuLaunchKernel, (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,    \
-                                 unsigned, CUstream, void **, void **))
+    X(CUresult, cuLaunchKernelEx, (const CUlaunchConfig *, CUfunction, void **, void **))
 
 #define PITH_NVRTC_FUNCTIONS(X)                                                                             \
     X(nvrtcResult, nvrtcVersion, (int *, int *))                                                            \
@@ -95,6 +95,20 @@ typedef struct pith_cuda_event *CUevent;
 typedef struct pith_cuda_module *CUmodule;
 typedef struct pith_cuda_function *CUfunction;
 typedef struct pith_nvrtc_program *nvrtcProgram;
+typedef struct pith_launch_config CUlaunchConfig;
 #endif
+
+/* The layouts of CUlaunchAttribute and CUlaunchConfig. */
+typedef struct pith_launch_attribute {
+    unsigned id;
+    _Alignas(8) int value[16];
+} pith_launch_attribute;
+
+typedef struct pith_launch_config {
+    unsigned blocks[3], threads[3], scratch_bytes;
+    CUstream stream;
+    const pith_launch_attribute *attributes;
+    unsigned attribute_count;
+} pith_launch_config;
 
 #endif

@@ -96,12 +96,19 @@ static pith_status run(pith_queue *queue, const pith_call *call)
     arguments[0] = (void *)call->packed;
     for (int k = 0; k < call->buffer_count; ++k)
         arguments[1 + k] = (void *)&call->buffers[k];
+    static const pith_launch_attribute early = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+    const cuda_device *cuda = queue->device->state;
+    const pith_launch_config config = {
+        .blocks = {(unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0]},
+        .threads = {(unsigned)call->threads, 1, 1},
+        .scratch_bytes = call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0,
+        .stream = queue->stream,
+        .attributes = &early,
+        .attribute_count = cuda->architecture >= 90, /* see PITH_AWAIT_TURN_ */
+    };
     CUcontext previous = enter(queue->device->state);
     const pith_stopwatch *watch = pith_cuda_start_stopwatch(&cu, queue->stream, true);
-    const CUresult result = cu.cuLaunchKernel(
-        call->entry, (unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0],
-        (unsigned)call->threads, 1, 1, call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0,
-        queue->stream, arguments, NULL);
+    const CUresult result = cu.cuLaunchKernelEx(&config, call->entry, arguments, NULL);
     pith_cuda_stop_stopwatch(&cu, queue->stream, watch);
     return leave(previous, result, "to launch a kernel");
 }

@@ -18,8 +18,8 @@ enum {
     PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
 };
 
-/* A scan in one pass: a block's threads, the tiles that it fetches ahead, and the terms of one thread. */
-enum { RELAY_THREADS = 384, RELAY_AHEAD = 128, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
+/* A scan in one pass: a block's threads, and the terms of one thread. */
+enum { RELAY_THREADS = 384, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
 
 #define LONGEST_RELAY ((pith_index)RELAY_THREADS << 5 * PITH_RELAY_LEVELS_)
 
@@ -208,10 +208,29 @@ static pith_status launch_reduce(job *work)
 
 /* ---- Scans ---- */
 
+/* Only CUDA's buffers have addresses. */
+static pith_leads_ find_leads(const job *work, pith_index tile)
+{
+    const pith_launch *launch = work->launch;
+    const pith_gpu *gpu = work->queue->device->state;
+    pith_leads_ leads = {0};
+    for (int k = 0, found = 0; gpu->is_cuda && k < launch->kernel->parameter_count && found < PITH_LEADS_;
+         ++k) {
+        const pith_parameter_ *view = &launch->kernel->parameters[k];
+        const pith_index bytes = (pith_index)view->pace * view->size;
+        if (bytes > 0 && bytes <= RUN_BYTES && view->role != PITH_ROLE_OUT_) {
+            leads.address_[found] = (intptr_t)pith_pointer(pith_view_argument(launch, k)->address) +
+                                    launch->domain.begin[2] * bytes;
+            leads.tile_bytes_[found++] = tile * bytes;
+        }
+    }
+    return leads;
+}
+
 static pith_status scan_in_one_pass(job *work, pith_index run)
 {
     const pith_domain *domain = &work->launch->domain;
-    pith_variant variant = {.threads = RELAY_THREADS, .tile = {0, RELAY_AHEAD, run}};
+    pith_variant variant = {.threads = RELAY_THREADS, .tile[2] = run};
     pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * RELAY_THREADS};
     tree.units_ = pith_larger(pith_pieces(tree.terms_, tree.chunk_), 1);
     const pith_index post_bytes = pith_pieces(work->launch->kernel->value_size, 4) * 8;
@@ -220,6 +239,7 @@ static pith_status scan_in_one_pass(job *work, pith_index run)
     if (!status)
         status = prepare(work, &variant, 0);
     work->packed.range.box = whole_box(domain);
+    work->packed.range.leads = find_leads(work, tree.chunk_);
     for (; !status && tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
         work->packed.range.tree = tree;
         status = call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS));

@@ -24,7 +24,10 @@ static pith_index header_bytes(const pith_kernel_ *kernel)
 {
     const size_t first = kernel->pattern == PITH_PATTERN_TEAM_ ? sizeof(pith_league_) : sizeof(pith_box_);
     const size_t tree = kernel->value_size > 0 ? sizeof(pith_tree_) : 0;
-    return (pith_index)(first + tree + (tree && kernel->rank > 1 ? sizeof(pith_digits_) : 0));
+    const size_t last = kernel->pattern == PITH_PATTERN_SCAN_ ? sizeof(pith_leads_)
+                        : tree && kernel->rank > 1            ? sizeof(pith_digits_)
+                                                              : 0;
+    return (pith_index)(first + tree + last);
 }
 
 pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed,

@@ -15,7 +15,10 @@ typedef union pith_packed {
     struct {
         pith_box_ box;
         pith_tree_ tree;
-        pith_digits_ digits;
+        union {
+            pith_digits_ digits;
+            pith_leads_ leads;
+        };
     } range;
     struct {
         pith_league_ league;

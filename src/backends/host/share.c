@@ -100,28 +100,31 @@ static void try_alone(job *left, pith_work_ *work, habit *known)
         *known = (habit){.kernel = known->kernel, .wary = WARY_LAUNCHES};
 }
 
-/* One thread's part, by the schedule. Returns how many pieces that was if it was an equal share, else 0. */
+/* One thread's part, by the schedule. Returns how many pieces that was. */
 static pith_index take_part(const job *left, pith_index grain, _Atomic pith_index *next)
 {
     const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
     const pith_index count = left->end - left->first;
     pith_work_ work = pith_begin_work(left->run, (int)thread);
-    pith_index share = 0;
-    if (left->run->launch->domain.dynamic) {
-        for (pith_index first;
-             (first = atomic_fetch_add_explicit(next, grain, memory_order_relaxed)) < left->end;)
-            left->task(left->run, left->plan, &work, first, pith_smaller(first + grain, left->end));
-    } else if (grain > 0) {
-        for (pith_index first = left->first + thread * grain; first < left->end; first += threads * grain)
-            left->task(left->run, left->plan, &work, first, pith_smaller(first + grain, left->end));
-    } else {
+    pith_index taken = 0;
+    if (grain == 0) {
         const pith_index first =
             left->first + thread * (count / threads) + pith_smaller(thread, count % threads);
-        share = count / threads + (thread < count % threads);
-        run_pieces(left, &work, first, first + share, SLABS);
+        taken = count / threads + (thread < count % threads);
+        run_pieces(left, &work, first, first + taken, SLABS);
+    }
+    for (pith_index turn = thread; grain > 0; turn += threads) {
+        const pith_index first = left->run->launch->domain.dynamic
+                                     ? atomic_fetch_add_explicit(next, grain, memory_order_relaxed)
+                                     : left->first + turn * grain;
+        const pith_index length = pith_smaller(grain, left->end - first);
+        if (length <= 0)
+            break;
+        left->task(left->run, left->plan, &work, first, first + length);
+        taken += length;
     }
     pith_end_work(left->run);
-    return share;
+    return taken;
 }
 
 static void run_team(const job *left, pith_index indices, habit *known)
