@@ -5,11 +5,9 @@
 #include "core/integers.h"
 #include "core/tasks.h"
 #include "io/values.h"
+#include "sparse/entries.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-
-enum { MAX_BANDS = 256, BATCH = 1024, SHORT_ROW = 48, MERGED = -1 };
+enum { MAX_BANDS = 256, BATCH = 1024 };
 
 typedef struct {
     pith_symmetry symmetry;
@@ -18,11 +16,7 @@ typedef struct {
     int32_t *columns;
     pith_values values;
     pith_index bands, band_start[MAX_BANDS + 1];
-    _Atomic pith_index repeats;
-    atomic_bool out_of_memory;
 } assembly;
-
-/* ---- Counting and placing ---- */
 
 /* Lists those of `count` entries that belong to the band, without a branch that shuffled rows would defeat.
  */
@@ -106,116 +100,23 @@ static pith_index start_rows(assembly *a, pith_index rows, pith_index most_entri
     return total;
 }
 
-/* ---- Sorting rows and summing repeats ---- */
-
-typedef struct {
-    uint64_t *keys; /* a column, above its place in the row */
-    void *values;
-    pith_index capacity;
-} row_space;
-
-static bool reserve(row_space *space, pith_index length)
+static pith_status sort_and_merge(pith_queue *queue, pith_index cols, pith_compressed_rows *rows)
 {
-    if (length > space->capacity && length <= UINT32_MAX) {
-        free(space->keys);
-        free(space->values);
-        space->keys = malloc((size_t)length * sizeof *space->keys);
-        space->values = malloc((size_t)length * sizeof(pith_cf64));
-        space->capacity = space->keys && space->values ? length : 0;
+    const pith_index placed = rows->columns->info.count;
+    pith_matrix *matrix = NULL;
+    pith_status status = pith_matrix_assemble(cols, rows->offsets, rows->columns, rows->values, &matrix);
+    if (!status)
+        status = pith_make_canonical(pith_prefers_serial_jobs(queue) ? queue : pith_device_queue(pith_host()),
+                                     &matrix);
+    if (!status) {
+        const pith_matrix_info *made = &matrix->info;
+        pith_compressed_rows_release(rows);
+        *rows = (pith_compressed_rows){pith_view_retain(made->offsets), pith_view_retain(made->columns),
+                                       pith_view_retain(made->values), placed - made->entries};
     }
-    return length <= space->capacity;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-static void sort_keys(uint64_t *keys, pith_index length)
-{
-    if (length > SHORT_ROW) {
-        qsort(keys, (size_t)length, sizeof *keys, compare_keys);
-        return;
-    }
-    for (pith_index sorted = 1; sorted < length; ++sorted) {
-        const uint64_t key = keys[sorted];
-        pith_index k = sorted;
-        for (; k > 0 && keys[k - 1] > key; --k)
-            keys[k] = keys[k - 1];
-        keys[k] = key;
-    }
-}
-
-/* Returns how many repeats it summed, and marks as many places at the row's end. */
-static pith_index tidy_row(const assembly *a, pith_index begin, pith_index length, const row_space *space)
-{
-    const pith_values values = a->values, old = {space->values, values.single, values.complex};
-    for (pith_index k = 0; k < length; ++k)
-        space->keys[k] = (uint64_t)a->columns[begin + k] << 32 | (uint64_t)k;
-    sort_keys(space->keys, length);
-    for (pith_index k = 0; k < length; ++k) {
-        pith_value_set(old, k, pith_value_get(values, begin + k));
-        a->columns[begin + k] = MERGED;
-    }
-    pith_index last = begin - 1;
-    for (pith_index k = 0; k < length; ++k) {
-        const int32_t column = (int32_t)(space->keys[k] >> 32);
-        pith_cf64 value = pith_value_get(old, (uint32_t)space->keys[k]);
-        if (k > 0 && column == a->columns[last]) {
-            const pith_cf64 sum = pith_value_get(values, last);
-            value = (pith_cf64){sum.re + value.re, sum.im + value.im};
-        } else {
-            a->columns[++last] = column;
-        }
-        pith_value_set(values, last, value);
-    }
-    return begin + length - 1 - last;
-}
-
-static void tidy_band(void *context, pith_index k)
-{
-    assembly *a = context;
-    row_space space = {0};
-    pith_index repeats = 0;
-    for (pith_index row = a->band_start[k]; row < a->band_start[k + 1]; ++row) {
-        const pith_index begin = a->offsets[row], end = a->offsets[row + 1];
-        pith_index rising = begin + 1;
-        while (rising < end && a->columns[rising - 1] < a->columns[rising])
-            ++rising;
-        if (rising >= end)
-            continue;
-        if (reserve(&space, end - begin))
-            repeats += tidy_row(a, begin, end - begin, &space);
-        else
-            a->out_of_memory = true;
-    }
-    a->repeats += repeats;
-    free(space.keys);
-    free(space.values);
-}
-
-static void close_gaps(const assembly *a, pith_index rows)
-{
-    for (pith_index row = 0, from = 0, to = 0; row < rows; ++row) {
-        for (; from < a->offsets[row + 1]; ++from) {
-            if (a->columns[from] == MERGED)
-                continue;
-            a->columns[to] = a->columns[from];
-            pith_value_set(a->values, to++, pith_value_get(a->values, from));
-        }
-        a->offsets[row + 1] = to;
-    }
-}
-
-static pith_status shorten(pith_view **array, pith_index count)
-{
-    pith_view *whole = *array;
-    const pith_status status = pith_view_slice(whole, PITH_SLICES(pith_span(0, count)), array);
-    pith_view_release(whole);
+    pith_matrix_release(matrix);
     return status;
 }
-
-/* ---- The whole ---- */
 
 double pith_assembly_bytes(const pith_header *header, pith_type type)
 {
@@ -225,7 +126,7 @@ double pith_assembly_bytes(const pith_header *header, pith_type type)
            (double)(header->rows + 1) * sizeof(int64_t);
 }
 
-pith_status pith_assemble(const pith_header *header, pith_triplets *triplets, int threads,
+pith_status pith_assemble(pith_queue *queue, const pith_header *header, pith_triplets *triplets, int threads,
                           pith_compressed_rows *rows)
 {
     *rows = (pith_compressed_rows){0};
@@ -252,16 +153,7 @@ pith_status pith_assemble(const pith_header *header, pith_triplets *triplets, in
     a.values = pith_values_of(rows->values);
     pith_run_tasks(threads, a.bands, place_band, &a);
     pith_triplets_release(triplets);
-
-    pith_run_tasks(threads, a.bands, tidy_band, &a);
-    rows->repeats = a.repeats;
-    if (a.out_of_memory)
-        return pith_out_of_memory();
-    if (rows->repeats == 0)
-        return PITH_OK;
-    close_gaps(&a, header->rows);
-    status = shorten(&rows->columns, total - rows->repeats);
-    return status ? status : shorten(&rows->values, total - rows->repeats);
+    return sort_and_merge(queue, header->cols, rows);
 }
 
 void pith_compressed_rows_release(pith_compressed_rows *rows)

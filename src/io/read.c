@@ -83,7 +83,7 @@ static pith_status read_rows(pith_reading *r, pith_queue *queue, const char *pat
         status = pith_entries_read(&text, rest, &r->header, r->options.type, r->options.threads, &triplets);
     pith_text_close(&text);
     if (!status)
-        status = pith_assemble(&r->header, &triplets, r->options.threads, &r->rows);
+        status = pith_assemble(queue, &r->header, &triplets, r->options.threads, &r->rows);
     if (!status && triplets.line_below && triplets.line_above && r->rows.repeats)
         status = pith_check_repeats(&text, &r->header, triplets.line_below, triplets.line_above);
     pith_triplets_release(&triplets);

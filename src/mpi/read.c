@@ -86,10 +86,11 @@ static pith_status read_round(reading *r)
 }
 
 /* The entries that were routed here are a general file of this rank's rows. */
-static pith_status compress_rows(reading *r)
+static pith_status compress_rows(reading *r, pith_queue *queue)
 {
     const pith_index count = r->own.count, rows = r->partition->info.count;
-    const pith_header own = {.symmetry = PITH_GENERAL, .rows = rows, .entries = count};
+    const pith_header own = {
+        .symmetry = PITH_GENERAL, .rows = rows, .cols = r->file.header.cols, .entries = count};
     const pith_bounds any = {0, INT32_MAX};
     pith_triplets triplets = {.stretches = malloc(sizeof(pith_stretch)), .stretch_count = 1};
     pith_status status = triplets.stretches ? PITH_OK : pith_out_of_memory();
@@ -105,7 +106,7 @@ static pith_status compress_rows(reading *r)
         status = pith_view_wrap(pith_host(), "values", r->file.options.type, PITH_SHAPE(count), NULL,
                                 r->own.values, &triplets.values);
     if (!status)
-        status = pith_assemble(&own, &triplets, r->file.options.threads, &r->file.rows);
+        status = pith_assemble(queue, &own, &triplets, r->file.options.threads, &r->file.rows);
     pith_triplets_release(&triplets);
     pith_routed_release(&r->own);
     return status;
@@ -120,7 +121,7 @@ static pith_status check_triangles(reading *r)
                : pith_check_repeats(&r->shares.text, &r->file.header, least[0], least[1]);
 }
 
-static pith_status read_shares(reading *r, const char *path)
+static pith_status read_shares(reading *r, pith_queue *queue, const char *path)
 {
     const pith_header *header = &r->file.header;
     pith_status status = read_header(r, path);
@@ -132,7 +133,7 @@ static pith_status read_shares(reading *r, const char *path)
     if (!status)
         status = pith_entries_check_total(&r->shares.text, header, r->done);
     if (!status)
-        status = pith_agreed(r->shares.comm, compress_rows(r));
+        status = pith_agreed(r->shares.comm, compress_rows(r, queue));
     return status ? status : check_triangles(r);
 }
 
@@ -158,7 +159,7 @@ static pith_status read_rows(const char *call, reading *r, pith_queue *queue, MP
         status = take_options(r, queue, options, node);
     status = pith_agreed(s->comm, status);
     if (!status)
-        status = read_shares(r, path);
+        status = read_shares(r, queue, path);
     pith_shares_close(s);
     MPI_Comm_free(&s->comm);
     return status;
