@@ -38,12 +38,12 @@ pith_add_kernels(pith_library
     vector/permute_kernels.h vector/reduction_kernels.h vector/update_kernels.h)
 
 target_sources(pith_library PRIVATE
-    sparse/analysis.c sparse/check.c sparse/entries.c sparse/generate.c sparse/group.c sparse/inspect.c sparse/matrix.c
-    sparse/merge.c sparse/multiply.c sparse/permute.c sparse/sort.c graph/color.c graph/reverse_map.c)
+    sparse/analysis.c sparse/check.c sparse/digits.c sparse/entries.c sparse/generate.c sparse/group.c sparse/inspect.c sparse/matrix.c
+    sparse/merge.c sparse/multiply.c sparse/packing.c sparse/permute.c sparse/reflect.c sparse/sort.c graph/color.c graph/reverse_map.c)
 pith_add_kernels(pith_library
-    sparse/analysis_kernels.h sparse/check_kernels.h sparse/entries_kernels.h sparse/generate_kernels.h
+    sparse/analysis_kernels.h sparse/check_kernels.h sparse/digits_kernels.h sparse/entries_kernels.h sparse/generate_kernels.h
     sparse/group_kernels.h sparse/inspect_kernels.h sparse/merge_kernels.h sparse/multiply_kernels.h
-    sparse/permute_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
+    sparse/packing_kernels.h sparse/permute_kernels.h sparse/reflect_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
 
 target_sources(pith_library PRIVATE
     core/tasks.c io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/text.c io/write.c

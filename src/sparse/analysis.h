@@ -15,12 +15,19 @@ typedef struct pith_workspace {
     int oldest;
 } pith_workspace;
 
+/* Where a few columns hold most of the entries, a product first packs x with those at the front. They then
+ * share cache lines, and many more of them stay in the cache. Both views are NULL if that would not pay. */
+typedef struct pith_packing {
+    pith_view *order;   /* the column of each packed element; columns with no entry have none */
+    pith_view *columns; /* the matrix's, as places in the packed x */
+} pith_packing;
+
 typedef struct pith_analysis {
-    pthread_mutex_t
-        lock;          /* held to fill in the rest, and until all the work that uses a workspace is queued */
-    pith_view *tasks;  /* of pith_row_task; NULL before the first product */
-    pith_view *splits; /* the first task of each row that has several */
-    pith_workspace sums;    /* an element for each task, if there are such rows */
+    pthread_mutex_t lock; /* held to fill in the rest, and until the work that uses a workspace is queued */
+    pith_view *tasks, *pieces, *splits; /* see task.h; NULL before the first product */
+    pith_packing packing;
+    pith_workspace sums; /* an element for each piece, if some row has several */
+    pith_workspace packed_x;
     pith_matrix *transpose; /* its values are the positions of this matrix's; NULL until it is needed */
     pith_workspace transposed_values;
 } pith_analysis;
@@ -36,5 +43,8 @@ void pith_analysis_forget(pith_analysis *analysis);
 pith_status pith_analysis_find_tasks(pith_queue *queue, const pith_matrix *matrix);
 pith_status pith_workspace_get(pith_workspace *workspace, pith_queue *queue, pith_type type, pith_index count,
                                pith_view **array);
+
+/* The caller releases the views whatever the status. */
+pith_status pith_packing_find(pith_queue *queue, const pith_matrix *matrix, pith_packing *packing);
 
 #endif

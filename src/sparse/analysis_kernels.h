@@ -54,31 +54,51 @@ PITH_FUNCTION pith_row_task pith_short_task(const pith_task_rules rules, PITH_GL
     return task;
 }
 
-/* Counts the tasks, and the rows that have several. If `writes`, lists the first, and for each of the second
- * its first task. */
-PITH_SCAN(pith_list_tasks, row, last, (SUM, pith_index, task_count), (SUM, pith_index, split_count),
-          (VALUE, int32_t, writes), (VALUE, pith_task_rules, rules), (IN, int64_t, offsets),
-          (IN, uint8_t, marks), (OUT, pith_row_task, tasks), (OUT, int64_t, splits))
+/* Counts the tasks of short rows, the pieces of long ones, and the rows that have several. If `writes`, it
+ * lists them too. */
+PITH_SCAN(pith_list_tasks, row, last, (SUM, pith_index, task_count), (SUM, pith_index, piece_count),
+          (SUM, pith_index, split_count), (VALUE, int32_t, writes), (VALUE, pith_task_rules, rules),
+          (IN, int64_t, offsets), (IN, uint8_t, marks), (OUT, pith_row_task, tasks),
+          (OUT, pith_row_task, pieces), (OUT, pith_split_row, splits))
 {
     if (!pith_starts_task(rules, marks, row))
         return;
     const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
-    const pith_index pieces = length > PITH_ROW_PIECE ? pith_row_pieces(length) : 1;
-    if (last && writes && length <= PITH_SHORT_ROW) {
-        tasks[*task_count] = pith_short_task(rules, offsets, marks, row);
-    } else if (last && writes) {
-        for (pith_index piece = 0; piece < pieces; ++piece) {
-            const pith_index done = piece * PITH_ROW_PIECE;
-            const pith_row_task task = {begin + done, (int32_t)row,
-                                        (uint16_t)pith_min(length - done, (pith_index)PITH_ROW_PIECE), 1,
-                                        (uint8_t)(pieces > 1 ? PITH_TASK_PIECE : PITH_TASK_ROW)};
-            tasks[*task_count + piece] = task;
+    const pith_index count = length > PITH_SHORT_ROW ? pith_row_pieces(length) : 0;
+    if (last && writes) {
+        if (count == 0)
+            tasks[*task_count] = pith_short_task(rules, offsets, marks, row);
+        for (pith_index k = 0; k < count; ++k) {
+            const pith_index done = k * PITH_ROW_PIECE;
+            const pith_row_task piece = {begin + done, (int32_t)(count > 1 ? *piece_count + k : row),
+                                         (uint16_t)pith_min(length - done, (pith_index)PITH_ROW_PIECE), 1,
+                                         (uint8_t)(count > 1 ? PITH_TASK_PIECE : PITH_TASK_ROW)};
+            pieces[*piece_count + k] = piece;
         }
-        if (pieces > 1)
-            splits[*split_count] = *task_count;
+        const pith_split_row split = {(int32_t)row, (int32_t)*piece_count};
+        if (count > 1)
+            splits[*split_count] = split;
     }
-    *task_count += pieces;
-    *split_count += pieces > 1;
+    *task_count += count == 0;
+    *piece_count += count;
+    *split_count += count > 1;
+}
+
+/* ---- Pieces that read the same part of x are run together, so that they find it in the cache ---- */
+
+#define PITH_NEARBY_COLUMNS 4096
+
+PITH_FOR(pith_locate_pieces, k, (IN, pith_row_task, pieces), (IN, int32_t, columns), (OUT, int32_t, places),
+         (OUT, int32_t, order))
+{
+    places[k] = pieces[k].kind == PITH_TASK_PIECE ? 1 + columns[pieces[k].begin] / PITH_NEARBY_COLUMNS : 0;
+    order[k] = (int32_t)k;
+}
+
+PITH_FOR(pith_arrange_pieces, k, (IN, int32_t, order), (IN, pith_row_task, listed),
+         (OUT, pith_row_task, pieces))
+{
+    pieces[k] = listed[order[k]];
 }
 
 #endif

@@ -3,6 +3,11 @@
 #include "core/integers.h"
 #include "sparse/entries_kernels.h"
 
+int32_t pith_source_of(const pith_entry_list *list)
+{
+    return list->columns ? PITH_FROM_COLUMNS : list->offsets ? PITH_FROM_OFFSETS : PITH_FROM_POSITION;
+}
+
 pith_status pith_count_up(pith_queue *queue, pith_view *numbers)
 {
     return pith_number_entries(queue, pith_range(0, numbers->info.count), numbers);
@@ -12,6 +17,18 @@ pith_status pith_expand_rows(pith_queue *queue, pith_view *offsets, pith_view *r
 {
     return pith_find_entry_rows(queue, pith_league(pith_pieces(rows->info.count, PITH_EXPAND_ENTRIES), 32),
                                 offsets->info.count - 1, offsets, rows);
+}
+
+pith_status pith_index_stretches(pith_queue *queue, pith_view *offsets, pith_index length,
+                                 pith_view *first_rows)
+{
+    return pith_find_stretch_rows(queue, pith_range(0, first_rows->info.count), length,
+                                  offsets->info.count - 1, offsets, first_rows);
+}
+
+pith_status pith_compress_rows(pith_queue *queue, pith_view *rows, pith_view *offsets)
+{
+    return pith_find_row_starts(queue, pith_range(0, offsets->info.count), rows->info.count, rows, offsets);
 }
 
 pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_loan *loan)

@@ -4,6 +4,11 @@
 
 #include <pith/kernel.h>
 
+/* Where the column of a listed entry comes from; see pith_entry_list. */
+#define PITH_FROM_POSITION 0
+#define PITH_FROM_COLUMNS 1
+#define PITH_FROM_OFFSETS 2
+
 /* In a row up to this long, an entry finds its sorted place by counting those that come before it. That takes
  * quadratic time, but has no branches, and beats sorting. */
 #define PITH_RANKED_ROW 512
@@ -36,5 +41,22 @@ PITH_FUNCTION pith_index pith_row_of(PITH_GLOBAL const int64_t *offsets, pith_in
                 (to)[4 * (to_index) + word] = (from)[4 * (from_index) + word]; \
         }                                                                      \
     } while (0)
+
+/* The first two words of a value, or as many as it has. A GPU moves them in one access if they are `paired`:
+ * aligned to 8 bytes. */
+PITH_FUNCTION uint64_t pith_read_words(int words, bool paired, PITH_GLOBAL const uint32_t *value)
+{
+    if (paired)
+        return *(PITH_GLOBAL const uint64_t *)value;
+    return words == 0 ? 0 : words == 1 ? value[0] : (uint64_t)value[1] << 32 | value[0];
+}
+
+PITH_FUNCTION void pith_write_words(int words, bool paired, PITH_GLOBAL uint32_t *value, uint64_t both)
+{
+    if (paired)
+        *(PITH_GLOBAL uint64_t *)value = both;
+    for (int word = 0; word < pith_min(words, 2) && !paired; ++word)
+        value[word] = (uint32_t)(both >> 32 * word);
+}
 
 #endif

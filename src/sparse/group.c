@@ -7,10 +7,7 @@
 #include <pith/algorithms.h>
 #include <pith/copy.h>
 
-enum {
-    PART_ENTRIES = 16384,   /* the fewest that are worth a thread */
-    TICKETED_MEAN_ROW = 100 /* with longer rows, sorting each of them costs more than sorting the list */
-};
+enum { PART_ENTRIES = 16384 }; /* the fewest that are worth a thread */
 
 typedef struct {
     pith_queue *queue;
@@ -73,97 +70,50 @@ static pith_status group_by_counting(grouping *job)
     return status;
 }
 
-/* Far less traffic than a radix sort, if every row is short. Sorting a row restores the list's order only if
- * the list's columns never fall, and if its repeats, should there be any, cannot be told apart. */
-static pith_status group_by_tickets(const grouping *job, const pith_matrix *matrix, pith_loan *loan,
-                                    bool *done)
+/* The result's columns hold the sorted targets until the offsets are known. */
+static pith_status group_by_sorting(const grouping *job)
 {
     const pith_entry_list *list = job->list;
     const pith_matrix_info *made = job->made;
     pith_queue *queue = job->queue;
-    pith_view tickets = pith_view_window(&loan->view[0], 0, PITH_U16, made->entries);
-    pith_view *columns = &loan->view[1], *lengths = &loan->view[2];
-    pith_matrix_structure facts = {0};
-    pith_status status = pith_fill(queue, lengths, PITH_I32, &(int32_t){0});
+    pith_loan loan;
+    pith_view *positions = &loan.view[0], *rows = &loan.view[1];
+    pith_status status = pith_loan_begin(
+        queue, PITH_NEEDS({PITH_I64, made->entries}, {PITH_I32, list->offsets ? made->entries : 0}), &loan);
+    if (!status && list->offsets)
+        status = pith_expand_rows(queue, list->offsets, rows);
     if (!status)
-        status = pith_draw_tickets(queue, pith_league(pith_pieces(made->entries, PITH_TICKET_ENTRIES), 32),
-                                   made->entries, list->targets, lengths, &tickets);
+        status = pith_count_up(queue, positions);
     if (!status)
-        status = pith_prefix_sum_exclusive(queue, made->offsets, lengths);
-    if (!status)
-        status = pith_measure_lengths(queue, matrix, &facts);
-    if (status || facts.longest_row > PITH_RANKED_ROW)
-        return status;
-
-    pith_row_order order = {0};
-    status = pith_seat_entries(queue, pith_range(0, made->entries), job->shape, list->targets, &tickets,
-                               columns, job->given_words, made->offsets, made->columns, job->made_words);
-    if (!status)
-        status = pith_sort_each_row(queue, matrix);
-    if (!status && list->values)
-        status = pith_survey_order(queue, matrix, &order);
-    *done = order.repeats == 0;
-    return status;
-}
-
-/* The result's columns hold the sorted targets until the offsets are known. */
-static pith_status group_by_sorting(const grouping *job, pith_view *positions, pith_view *columns)
-{
-    const pith_matrix_info *made = job->made;
-    pith_queue *queue = job->queue;
-    pith_status status = pith_count_up(queue, positions);
-    if (!status)
-        status = pith_copy(queue, made->columns, job->list->targets);
+        status = pith_copy(queue, made->columns, list->targets);
     if (!status)
         status = pith_sort_by_key(queue, made->columns, positions);
     if (!status)
-        status = pith_find_row_starts(queue, pith_range(0, made->rows + 1), made->entries, made->columns,
-                                      made->offsets);
+        status = pith_compress_rows(queue, made->columns, made->offsets);
     if (!status)
-        status = pith_fetch_entries(queue, pith_range(0, made->entries), job->shape, positions, columns,
-                                    job->given_words, made->columns, job->made_words);
-    return status;
-}
-
-static pith_status group_in_teams(const grouping *job, const pith_matrix *matrix)
-{
-    const pith_entry_list *list = job->list;
-    const pith_index entries = job->shape.entries;
-    const bool tries_tickets = !list->columns && entries < TICKETED_MEAN_ROW * list->rows;
-    pith_loan loan;
-    pith_status status =
-        pith_loan_begin(job->queue,
-                        PITH_NEEDS({PITH_I64, entries}, {PITH_I32, list->offsets ? entries : 0},
-                                   {PITH_I32, tries_tickets ? list->rows : 0}),
-                        &loan);
-    if (!status && list->offsets)
-        status = pith_expand_rows(job->queue, list->offsets, &loan.view[1]);
-    bool done = false;
-    if (!status && tries_tickets)
-        status = group_by_tickets(job, matrix, &loan, &done);
-    if (!status && !done)
-        status = group_by_sorting(job, &loan.view[0], list->columns ? list->columns : &loan.view[1]);
+        status = pith_fetch_entries(queue, pith_range(0, made->entries), job->shape, positions,
+                                    list->columns ? list->columns : rows, job->given_words, made->columns,
+                                    job->made_words);
     pith_loan_end(&loan);
     return status;
 }
 
 pith_status pith_group_entries(pith_queue *queue, const pith_entry_list *list, pith_matrix **matrix)
 {
+    if (queue->device->info.max_vector_length > 1)
+        return pith_group_by_digits(queue, list, matrix);
     const pith_index entries = list->targets->info.count;
     const pith_type type = list->values ? list->values->info.type : 0;
     const pith_status status = pith_matrix_allocate(queue, list->rows, list->cols, entries, type, matrix);
     if (status)
         return status;
-    const int32_t source = list->columns   ? PITH_FROM_COLUMNS
-                           : list->offsets ? PITH_FROM_OFFSETS
-                                           : PITH_FROM_POSITION;
     const pith_matrix_info *made = &(*matrix)->info;
     pith_view given_words = pith_value_words(list->values, list->targets);
     pith_view made_words = pith_value_words(made->values, made->columns);
-    const pith_grouping shape = {entries, list->rows, list->cols,
-                                 1,       source,     pith_words_per_value(list->values)};
+    const pith_grouping shape = {entries, list->rows,           list->cols,
+                                 1,       pith_source_of(list), pith_words_per_value(list->values)};
     grouping job = {queue, list, made, shape, &given_words, &made_words};
-    return pith_prefers_serial_jobs(queue) ? group_by_counting(&job) : group_in_teams(&job, *matrix);
+    return pith_prefers_serial_jobs(queue) ? group_by_counting(&job) : group_by_sorting(&job);
 }
 
 pith_status pith_transpose_with(pith_queue *queue, const pith_matrix *matrix, pith_view *values,
@@ -172,7 +122,10 @@ pith_status pith_transpose_with(pith_queue *queue, const pith_matrix *matrix, pi
     const pith_matrix_info *a = &matrix->info;
     const pith_entry_list list = {
         .rows = a->cols, .cols = a->rows, .targets = a->columns, .offsets = a->offsets, .values = values};
-    return pith_group_entries(queue, &list, transpose);
+    *transpose = NULL;
+    const pith_status status =
+        pith_prefers_serial_jobs(queue) ? PITH_OK : pith_reflect_values(queue, matrix, values, transpose);
+    return status || *transpose ? status : pith_group_entries(queue, &list, transpose);
 }
 
 pith_status pith_matrix_transpose(pith_queue *queue, const pith_matrix *matrix, pith_matrix **transpose)

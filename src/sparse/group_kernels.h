@@ -4,11 +4,6 @@
 
 #include "sparse/entry_helpers.h"
 
-/* Where an entry's column comes from. */
-#define PITH_FROM_POSITION 0
-#define PITH_FROM_COLUMNS 1
-#define PITH_FROM_OFFSETS 2
-
 typedef struct pith_grouping {
     pith_index entries, rows, cols, parts;
     int32_t source, words;
@@ -119,48 +114,7 @@ PITH_FOR(pith_deal_parts, p, (VALUE, pith_grouping, grouping), (IN, pith_part, p
     }
 }
 
-/* ---- By tickets: each entry draws a place in its row, and the rows are sorted afterwards ---- */
-
-#define PITH_TICKET_ENTRIES 1024
-
-/* A member gives up at the first row that is too long, so no counter is contended for long. */
-PITH_TEAM(pith_draw_tickets, team, (VALUE, pith_index, entries), (IN, int32_t, targets),
-          (INOUT, int32_t, lengths), (OUT, uint16_t, tickets))
-{
-    const pith_index begin = pith_league_rank(team) * PITH_TICKET_ENTRIES,
-                     end = pith_min(begin + PITH_TICKET_ENTRIES, entries);
-    int32_t ticket = 0;
-    for (pith_index k = begin + pith_team_rank(team); k < end && ticket < PITH_RANKED_ROW;
-         k += pith_team_size(team)) {
-        ticket = pith_atomic_add(lengths + targets[k], 1);
-        tickets[k] = (uint16_t)ticket;
-    }
-}
-
-PITH_FOR(pith_seat_entries, k, (VALUE, pith_grouping, grouping), (IN, int32_t, targets),
-         (IN, uint16_t, tickets), (IN, int32_t, given), (IN, uint32_t, given_values), (IN, int64_t, offsets),
-         (OUT, int32_t, columns), (OUT, uint32_t, values))
-{
-    const pith_index place = offsets[targets[k]] + tickets[k];
-    columns[place] = grouping.source == PITH_FROM_POSITION ? (int32_t)k : given[k];
-    PITH_MOVE_VALUE(grouping.words, values, place, given_values, k);
-}
-
 /* ---- By sorting the targets, with the position that each came from ---- */
-
-PITH_FOR(pith_find_row_starts, row, (VALUE, pith_index, entries), (IN, int32_t, targets),
-         (OUT, int64_t, offsets))
-{
-    pith_index low = 0, high = entries;
-    while (low < high) {
-        const pith_index middle = (low + high) / 2;
-        if (targets[middle] < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    offsets[row] = low;
-}
 
 PITH_FOR(pith_fetch_entries, k, (VALUE, pith_grouping, grouping), (IN, int64_t, positions),
          (IN, int32_t, given), (IN, uint32_t, given_values), (OUT, int32_t, columns), (OUT, uint32_t, values))

@@ -6,7 +6,9 @@
 #include "sparse/multiply_kernels.h"
 
 enum {
-    NEAR_CACHE_BYTES = 1 << 20,
+    KEPT_BYTES =
+        128 << 10, /* of a packed x, in scratch; a GPU needs the rest of its cache for loads in flight */
+    KEEPING_MEMBERS = 32,
     SHARED_WORK = 8192,    /* less than this is done before other threads would wake */
     SHARES_PER_THREAD = 32 /* for irregular matrices, where the cost of reading x cannot be foreseen */
 };
@@ -44,52 +46,118 @@ static pith_policy share_among_threads(const pith_queue *queue, pith_index cost,
     return irregular && shares > threads ? pith_dynamic(pith_league(shares, 1), 1) : pith_league(threads, 1);
 }
 
-static pith_status run_tasks(pith_queue *queue, const pith_matrix *matrix, pith_view *values, pith_view *sums,
-                             const operands *with)
+/* A product with a matrix's structure, which has been analysed. */
+typedef struct {
+    pith_queue *queue;
+    const pith_analysis *analysis;
+    pith_product product;
+    pith_view *offsets, *columns, *values, *x, *y, *sums;
+} job;
+
+/* Where x is read here and there, the cache that scratch would take is worth more than loads in flight. */
+static uint32_t loads_of(const job *j)
 {
-    const pith_matrix_info *a = &matrix->info;
-    pith_view *tasks = matrix->analysis->tasks, *splits = matrix->analysis->splits;
-    const pith_type type = values->info.type;
-    const bool irregular = splits->info.count > 0;
-    const pith_product product = {
-        with->alpha, with->beta, tasks->info.count, pith_work_before(a->entries, a->rows),
-        irregular && with->x->bytes > NEAR_CACHE_BYTES ? a->entries - PITH_GATHER_AHEAD : 0};
-    pith_status status;
-    if (pith_prefers_serial_jobs(queue))
-        status = PITH_FOR_SCALAR(type, pith_multiply_shares, )(
-            queue, share_among_threads(queue, product.cost, irregular), product, tasks, a->offsets,
-            a->columns, values, with->x, with->y, sums);
-    else
-        status = PITH_FOR_SCALAR(type, pith_multiply_tasks, )(
-            queue, pith_league(product.tasks, PITH_ROW_LANES), product, tasks, a->offsets, a->columns, values,
-            with->x, with->y, sums, PITH_PADDED(PITH_ROUND));
+    return j->product.pieces > 0 ? PITH_SCATTERED_LOADS : PITH_ROUND_LOADS;
+}
+
+static pith_status multiply_short_rows(const job *j)
+{
+    const pith_type type = j->values->info.type;
+    pith_view *tasks = j->analysis->tasks;
+    if (pith_prefers_serial_jobs(j->queue))
+        return PITH_FOR_SCALAR(type, pith_multiply_shares, )(
+            j->queue, share_among_threads(j->queue, j->product.cost, j->product.pieces > 0), j->product,
+            tasks, j->offsets, j->columns, j->values, j->x, j->y);
+    const uint32_t loads = loads_of(j);
+    return PITH_FOR_SCALAR(type, pith_multiply_tasks, )(
+        j->queue, pith_league(j->product.tasks, PITH_ROW_LANES), j->product, loads, tasks, j->offsets,
+        j->columns, j->values, j->x, j->y, PITH_PADDED(loads * PITH_ROW_LANES));
+}
+
+static pith_status multiply_packed_pieces(const job *j)
+{
+    const pith_device_info *device = &j->queue->device->info;
+    const pith_index bytes = pith_smaller(device->scratch_bytes, KEPT_BYTES);
+    const pith_index popular = pith_smaller(bytes / j->x->element_bytes, j->x->info.count);
+    const pith_policy teams =
+        pith_vectorized(pith_league(device->compute_units, KEEPING_MEMBERS), PITH_ROW_LANES);
+    return PITH_FOR_SCALAR(j->values->info.type, pith_multiply_packed_pieces, )(
+        j->queue, pith_resident(teams, KEEPING_MEMBERS * PITH_ROW_LANES), j->product, PITH_ROUND_LOADS,
+        (uint32_t)popular, j->analysis->pieces, j->columns, j->values, j->x, j->y, j->sums, popular);
+}
+
+static pith_status multiply_pieces(const job *j)
+{
+    const pith_type type = j->values->info.type;
+    pith_view *pieces = j->analysis->pieces;
+    if (pith_prefers_serial_jobs(j->queue)) {
+        const pith_index cost = pith_smaller(j->product.cost, j->product.pieces * PITH_ROW_PIECE);
+        return PITH_FOR_SCALAR(type, pith_multiply_piece_shares, )(
+            j->queue, share_among_threads(j->queue, cost, true), j->product, pieces, j->columns, j->values,
+            j->x, j->y, j->sums);
+    }
+    if (j->analysis->packing.order && j->queue->device->info.max_vector_length >= PITH_ROW_LANES)
+        return multiply_packed_pieces(j);
+    return PITH_FOR_SCALAR(type, pith_multiply_pieces, )(
+        j->queue, pith_league(j->product.pieces, PITH_ROW_LANES), j->product, pieces, j->columns, j->values,
+        j->x, j->y, j->sums);
+}
+
+static pith_status multiply_long_rows(const job *j)
+{
+    const pith_type type = j->values->info.type;
+    pith_view *splits = j->analysis->splits;
+    const pith_status status = multiply_pieces(j);
     if (status || splits->info.count == 0)
         return status;
-    return PITH_FOR_SCALAR(type, pith_join_pieces, )(queue, pith_league(splits->info.count, PITH_ROW_LANES),
-                                                     product, tasks, splits, a->offsets, sums, with->y,
-                                                     PITH_ROW_LANES);
+    return PITH_FOR_SCALAR(type,
+                           pith_join_pieces, )(j->queue, pith_league(splits->info.count, PITH_ROW_LANES),
+                                               j->product, splits, j->offsets, j->sums, j->y, PITH_ROW_LANES);
+}
+
+static pith_status multiply_rows(const job *j)
+{
+    const pith_status status = j->product.tasks > 0 ? multiply_short_rows(j) : PITH_OK;
+    return status || j->product.pieces == 0 ? status : multiply_long_rows(j);
+}
+
+static pith_status pack_x(job *j, pith_analysis *analysis)
+{
+    const pith_type type = j->values->info.type;
+    pith_view *order = analysis->packing.order, *given = j->x;
+    j->columns = analysis->packing.columns;
+    const pith_status status =
+        pith_workspace_get(&analysis->packed_x, j->queue, type, order->info.count, &j->x);
+    return status ? status
+                  : PITH_FOR_SCALAR(type, pith_pack_x, )(j->queue, pith_range(0, order->info.count), order,
+                                                         given, j->x);
 }
 
 /* The product of a matrix's structure with other values. */
 static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_view *values,
                             const operands *with)
 {
+    const pith_matrix_info *a = &matrix->info;
     pith_analysis *analysis = matrix->analysis;
-    pith_view *sums = NULL;
+    pith_view none = pith_view_window(values, 0, values->info.type, 0);
+    job j = {queue,      analysis,   {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows)},
+             a->offsets, a->columns, values,
+             with->x,    with->y,    &none};
     pthread_mutex_lock(&analysis->lock);
     pith_status status = pith_analysis_find_tasks(queue, matrix);
-    if (!status && analysis->splits->info.count == 0) {
-        pthread_mutex_unlock(&analysis->lock);
-        pith_view none = pith_view_window(values, 0, values->info.type, 0);
-        return run_tasks(queue, matrix, values, &none, with);
+    if (!status) {
+        j.product.tasks = analysis->tasks->info.count;
+        j.product.pieces = analysis->pieces->info.count;
     }
-    if (!status)
-        status =
-            pith_workspace_get(&analysis->sums, queue, values->info.type, analysis->tasks->info.count, &sums);
-    if (!status)
-        status = run_tasks(queue, matrix, values, sums, with);
+    if (!status && analysis->splits->info.count > 0)
+        status = pith_workspace_get(&analysis->sums, queue, values->info.type, j.product.pieces, &j.sums);
+    if (!status && analysis->packing.order)
+        status = pack_x(&j, analysis);
+    const bool uses_workspace = j.sums != &none || j.x != with->x;
+    if (!status && uses_workspace)
+        status = multiply_rows(&j);
     pthread_mutex_unlock(&analysis->lock);
-    return status;
+    return status || uses_workspace ? status : multiply_rows(&j);
 }
 
 pith_status pith_matrix_multiply(pith_queue *queue, pith_scalar alpha, const pith_matrix *matrix,

@@ -34,14 +34,16 @@ PITH_FUNCTION void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) fac
         *y = scaled;
 }
 
-/* ---- One thread to a share of the tasks ---- */
-
-PITH_FUNCTION void PITH_TYPED(pith_ask_for_x)(pith_index length, PITH_GLOBAL const int32_t *columns,
-                                              PITH_GLOBAL const PITH_T *x)
+PITH_FUNCTION void PITH_TYPED(pith_store_piece)(const pith_product product, const pith_row_task piece,
+                                                PITH_T sum, PITH_GLOBAL PITH_T *y, PITH_GLOBAL PITH_T *sums)
 {
-    for (pith_index k = 0; k < length; ++k)
-        pith_prefetch(x + columns[k + PITH_GATHER_AHEAD], 1);
+    if (piece.kind == PITH_TASK_PIECE)
+        sums[piece.row] = sum;
+    else
+        PITH_TYPED(pith_store_row)(PITH_TYPED(pith_factors_of)(product), sum, y + piece.row);
 }
+
+/* ---- One thread to a share of the tasks ---- */
 
 PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBAL const int32_t *columns,
                                                    PITH_GLOBAL const PITH_T *values,
@@ -61,31 +63,34 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_join_lanes)(PITH_T *lanes)
     return lanes[0];
 }
 
-PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(bool scattered, pith_index length,
+/* Towards the piece's end it asks for the next one, which may lie anywhere. */
+PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(const pith_row_task piece, pith_index next_begin,
                                                    PITH_GLOBAL const int32_t *columns,
                                                    PITH_GLOBAL const PITH_T *values,
                                                    PITH_GLOBAL const PITH_T *x)
 {
+    const pith_index end = piece.begin + piece.entries;
+    const pith_index distance = pith_min((pith_index)piece.entries, (pith_index)PITH_PIECE_AHEAD);
     PITH_T lanes[PITH_ROW_LANES];
     for (int l = 0; l < PITH_ROW_LANES; ++l)
         lanes[l] = PITH_NOTHING;
-    pith_index k = 0;
-    for (; k + PITH_ROW_LANES <= length; k += PITH_ROW_LANES) {
-        pith_prefetch(columns + k + PITH_READ_AHEAD, PITH_ROW_LANES);
-        pith_prefetch(values + k + PITH_READ_AHEAD, PITH_ROW_LANES);
-        if (scattered)
-            PITH_TYPED(pith_ask_for_x)(PITH_ROW_LANES, columns + k, x);
+    pith_index k = piece.begin;
+    for (;; k += PITH_ROW_LANES) {
+        const pith_index ahead = k + distance + (k + distance < end ? 0 : next_begin - end);
+        pith_prefetch(columns + ahead, PITH_ROW_LANES);
+        pith_prefetch(values + ahead, PITH_ROW_LANES);
+        if (k + PITH_ROW_LANES > end)
+            break;
         for (int l = 0; l < PITH_ROW_LANES; ++l)
             lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
     }
-    if (scattered)
-        PITH_TYPED(pith_ask_for_x)(length - k, columns + k, x);
-    for (pith_index l = 0; l < length - k; ++l)
+    for (pith_index l = 0; l < end - k; ++l)
         lanes[l] = pith_add(lanes[l], pith_mul(values[k + l], x[columns[k + l]]));
     return PITH_TYPED(pith_join_lanes)(lanes);
 }
 
-/* `columns`, `values` and `y` start at the task. */
+/* `columns`, `values` and `y` start at the task, which has PITH_BAND_ROWS rows or more. The last group of
+ * them overlaps the one before. */
 PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors) factors,
                                                   const pith_row_task task,
                                                   PITH_GLOBAL const int32_t *columns,
@@ -93,57 +98,63 @@ PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors)
                                                   PITH_GLOBAL const PITH_T *x, PITH_GLOBAL PITH_T *y)
 {
     const pith_index length = task.entries / task.rows;
-    pith_index row = 0;
-    for (; row + PITH_BAND_ROWS <= task.rows; row += PITH_BAND_ROWS) {
+    PITH_T all[UINT8_MAX];
+    pith_prefetch(y, task.rows);
+    for (pith_index done = 0; done < task.rows; done += PITH_BAND_ROWS) {
+        const pith_index row = pith_min(done, (pith_index)task.rows - PITH_BAND_ROWS);
         PITH_T sums[PITH_BAND_ROWS];
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             sums[r] = PITH_NOTHING;
         for (pith_index k = 0; k < length; ++k) {
-            pith_prefetch(values + row * length + k * PITH_BAND_ROWS + PITH_READ_AHEAD, PITH_BAND_ROWS);
+            pith_prefetch(values + done * length + k * PITH_BAND_ROWS + PITH_BAND_AHEAD, PITH_BAND_ROWS);
             for (int r = 0; r < PITH_BAND_ROWS; ++r)
                 sums[r] =
                     pith_add(sums[r], pith_mul(values[(row + r) * length + k], x[columns[k] + row + r]));
         }
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
-            PITH_TYPED(pith_store_row)(factors, sums[r], y + row + r);
+            all[row + r] = sums[r];
     }
-    for (; row < task.rows; ++row)
-        PITH_TYPED(pith_store_row)(
-            factors, PITH_TYPED(pith_sum_in_order)(length, columns, values + row * length, x + row), y + row);
+    for (pith_index row = 0; row < task.rows; ++row)
+        PITH_TYPED(pith_store_row)(factors, all[row], y + row);
 }
 
 PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
           (IN, int64_t, offsets), (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x),
-          (INOUT, PITH_T, y), (OUT, PITH_T, sums))
+          (INOUT, PITH_T, y))
 {
     const PITH_TYPED(pith_factors) factors = PITH_TYPED(pith_factors_of)(product);
     const pith_index share = pith_league_rank(team), shares = pith_league_size(team);
     const pith_index end = pith_first_task(product, tasks, share + 1, shares);
     for (pith_index t = pith_first_task(product, tasks, share, shares); t < end; ++t) {
         const pith_row_task task = tasks[t];
-        const bool scattered = pith_is_scattered(product, task, columns);
-        if (task.kind == PITH_TASK_BAND) {
-            /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
-            pith_prefetch(columns + tasks[pith_min(t + 2, end - 1)].begin, 32);
-            pith_prefetch(offsets + tasks[pith_min(t + 2, end - 1)].row, 1);
+        /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
+        const pith_row_task later = tasks[pith_min(t + PITH_TASKS_AHEAD, end - 1)];
+        pith_prefetch(columns + later.begin, 32);
+        pith_prefetch(offsets + later.row, 4);
+        if (task.kind == PITH_TASK_BAND && task.rows >= PITH_BAND_ROWS) {
             PITH_TYPED(pith_multiply_band)(factors, task, columns + task.begin, values + task.begin, x,
                                            y + task.row);
-        } else if (task.kind == PITH_TASK_ROWS) {
-            if (scattered)
-                PITH_TYPED(pith_ask_for_x)(task.entries, columns + task.begin, x);
-            for (pith_index row = task.row; row < (pith_index)task.row + task.rows; ++row) {
-                const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
-                const PITH_T sum = PITH_TYPED(pith_sum_in_order)(length, columns + begin, values + begin, x);
-                PITH_TYPED(pith_store_row)(factors, sum, y + row);
-            }
-        } else {
-            const PITH_T sum = PITH_TYPED(pith_sum_in_lanes)(scattered, task.entries, columns + task.begin,
-                                                             values + task.begin, x);
-            if (task.kind == PITH_TASK_ROW)
-                PITH_TYPED(pith_store_row)(factors, sum, y + task.row);
-            else
-                sums[t] = sum;
+            continue;
         }
+        for (pith_index row = task.row; row < (pith_index)task.row + task.rows; ++row) {
+            const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
+            pith_prefetch(values + begin + PITH_BAND_AHEAD, PITH_BAND_ROWS);
+            const PITH_T sum = PITH_TYPED(pith_sum_in_order)(length, columns + begin, values + begin, x);
+            PITH_TYPED(pith_store_row)(factors, sum, y + row);
+        }
+    }
+}
+
+PITH_TEAM(PITH_TYPED(pith_multiply_piece_shares), team, (VALUE, pith_product, product),
+          (IN, pith_row_task, pieces), (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x),
+          (INOUT, PITH_T, y), (OUT, PITH_T, sums))
+{
+    const pith_index share = pith_league_rank(team), shares = pith_league_size(team);
+    const pith_index end = product.pieces * (share + 1) / shares;
+    for (pith_index k = product.pieces * share / shares; k < end; ++k) {
+        const PITH_T sum = PITH_TYPED(pith_sum_in_lanes)(pieces[k], pieces[pith_min(k + 1, end - 1)].begin,
+                                                         columns, values, x);
+        PITH_TYPED(pith_store_piece)(product, pieces[k], sum, y, sums);
     }
 }
 
@@ -152,20 +163,21 @@ PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product)
 /* A member's products in the round that starts at entry `first` of a task. A band's entry k
  * is in its row k / length, which `reciprocal`, 2^20 / length + 1, gives exactly; other tasks pass 0. Loads
  * past the end repeat the last entry, so that no branch keeps them from being in flight together. */
-PITH_FUNCTION void PITH_TYPED(pith_load_round)(uint32_t first, uint32_t entries, uint32_t length,
-                                               uint32_t reciprocal, PITH_GLOBAL const int32_t *columns,
+PITH_FUNCTION void PITH_TYPED(pith_load_round)(uint32_t loads, uint32_t first, uint32_t entries,
+                                               uint32_t length, uint32_t reciprocal,
+                                               PITH_GLOBAL const int32_t *columns,
                                                PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
                                                PITH_T *products)
 {
     uint32_t column[PITH_ROUND_LOADS];
     PITH_UNROLL
-    for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
+    for (uint32_t u = 0; u < loads; ++u) {
         const uint32_t k = pith_min(first + u * PITH_ROW_LANES, entries - 1), row = k * reciprocal >> 20;
         column[u] = (uint32_t)columns[k - row * length] + row;
         products[u] = values[k];
     }
     PITH_UNROLL
-    for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u)
+    for (uint32_t u = 0; u < loads; ++u)
         products[u] = pith_mul(products[u], x[column[u]]);
 }
 
@@ -188,13 +200,13 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_narrow_row)(uint32_t length, PITH_GLOBA
     return sum;
 }
 
-PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
-          (IN, int64_t, offsets), (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x),
-          (INOUT, PITH_T, y), (OUT, PITH_T, sums), (SCRATCH, PITH_T, staged))
+PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product), (FIXED, uint32_t, loads),
+          (IN, pith_row_task, tasks), (IN, int64_t, offsets), (IN, int32_t, columns), (IN, PITH_T, values),
+          (IN, PITH_T, x), (INOUT, PITH_T, y), (SCRATCH, PITH_T, staged))
 {
     const pith_row_task task = tasks[pith_league_rank(team)];
     const uint32_t member = (uint32_t)pith_team_rank(team), entries = task.entries;
-    const bool band = task.kind == PITH_TASK_BAND, is_short = band || task.kind == PITH_TASK_ROWS;
+    const bool band = task.kind == PITH_TASK_BAND;
     const uint32_t length = band ? entries / task.rows : 0, reciprocal = band ? (1U << 20) / length + 1 : 0;
 
     if (band && length <= PITH_ROUND_LOADS) {
@@ -206,49 +218,110 @@ PITH_TEAM(PITH_TYPED(pith_multiply_tasks), team, (VALUE, pith_product, product),
         return;
     }
 
-    /* The entries of this member's short row. */
+    /* The entries of this member's row. */
     uint32_t next = 0, end = 0;
     if (band && member < task.rows) {
         next = member * length;
         end = next + length;
-    } else if (is_short && member < task.rows) {
+    } else if (member < task.rows) {
         next = (uint32_t)(offsets[(pith_index)task.row + member] - task.begin);
         end = (uint32_t)(offsets[(pith_index)task.row + member + 1] - task.begin);
     }
 
     PITH_T sum = PITH_NOTHING;
-    for (uint32_t first = 0; first < entries; first += PITH_ROUND) {
+    for (uint32_t first = 0; first < entries; first += loads * PITH_ROW_LANES) {
         PITH_T products[PITH_ROUND_LOADS];
-        PITH_TYPED(pith_load_round)(first + member, entries, length, reciprocal, columns + task.begin,
+        PITH_TYPED(pith_load_round)(loads, first + member, entries, length, reciprocal, columns + task.begin,
                                     values + task.begin, x, products);
         PITH_UNROLL
-        for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
-            const uint32_t k = member + u * PITH_ROW_LANES;
-            if (is_short)
-                staged[PITH_PADDED(k)] = products[u];
-            else if (first + k < entries)
-                sum = pith_add(sum, products[u]);
-        }
+        for (uint32_t u = 0; u < loads; ++u)
+            staged[PITH_PADDED(member + u * PITH_ROW_LANES)] = products[u];
         pith_team_barrier(team);
-        for (; next < pith_min(end, first + PITH_ROUND); ++next)
+        for (; next < pith_min(end, first + loads * PITH_ROW_LANES); ++next)
             sum = pith_add(sum, staged[PITH_PADDED(next - first)]);
         pith_team_barrier(team);
     }
-    if (!is_short)
-        PITH_TEAM_JOIN(team, SUM, PITH_T, sum);
-    if (member < task.rows && task.kind == PITH_TASK_PIECE)
-        sums[pith_league_rank(team)] = sum;
-    else if (member < task.rows)
+    if (member < task.rows)
         PITH_TYPED(pith_store_row)(PITH_TYPED(pith_factors_of)(product), sum, y + task.row + member);
+}
+
+/* It has no scratch, which leaves a GPU's whole first cache to x. */
+PITH_TEAM(PITH_TYPED(pith_multiply_pieces), team, (VALUE, pith_product, product), (IN, pith_row_task, pieces),
+          (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x), (INOUT, PITH_T, y),
+          (OUT, PITH_T, sums))
+{
+    const pith_row_task piece = pieces[pith_league_rank(team)];
+    const uint32_t loads = PITH_SCATTERED_LOADS;
+    PITH_T sum = PITH_NOTHING;
+    for (uint32_t first = (uint32_t)pith_team_rank(team); first < piece.entries;
+         first += loads * PITH_ROW_LANES) {
+        PITH_T products[PITH_ROUND_LOADS];
+        PITH_TYPED(pith_load_round)(loads, first, piece.entries, 0, 0, columns + piece.begin,
+                                    values + piece.begin, x, products);
+        PITH_UNROLL
+        for (uint32_t u = 0; u < loads; ++u)
+            if (first + u * PITH_ROW_LANES < piece.entries)
+                sum = pith_add(sum, products[u]);
+    }
+    PITH_TEAM_JOIN(team, SUM, PITH_T, sum);
+    PITH_TEAM_SINGLE(team)
+        PITH_TYPED(pith_store_piece)(product, piece, sum, y, sums);
+}
+
+/* For a packed x, and members of PITH_ROW_LANES lanes. A GPU's cache cannot tell the first, `popular`,
+ * elements from those that pass through once, so each team keeps them in scratch, and stays for many pieces.
+ */
+PITH_TEAM(PITH_TYPED(pith_multiply_packed_pieces), team, (VALUE, pith_product, product),
+          (FIXED, uint32_t, loads), (VALUE, uint32_t, popular), (IN, pith_row_task, pieces),
+          (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x), (INOUT, PITH_T, y),
+          (OUT, PITH_T, sums), (SCRATCH, PITH_T, kept))
+{
+    const uint32_t lane = (uint32_t)pith_vector_rank(team);
+    PITH_TEAM_FOR(team, line, (popular + PITH_ROW_LANES - 1) / PITH_ROW_LANES)
+        PITH_VECTOR_FOR(team, k, line * PITH_ROW_LANES,
+                        pith_min((line + 1) * PITH_ROW_LANES, (pith_index)popular))
+            kept[k] = x[k];
+    pith_team_barrier(team);
+
+    const pith_index members = pith_league_size(team) * pith_team_size(team);
+    pith_index next = pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team);
+    for (pith_row_task following = pieces[pith_min(next, product.pieces - 1)]; next < product.pieces;) {
+        const pith_row_task piece = following;
+        next += members;
+        following = pieces[pith_min(next, product.pieces - 1)];
+        PITH_T sum = PITH_NOTHING;
+        for (uint32_t first = lane; first < piece.entries; first += loads * PITH_ROW_LANES) {
+            uint32_t column[PITH_ROUND_LOADS];
+            PITH_T value[PITH_ROUND_LOADS], fetched[PITH_ROUND_LOADS];
+            PITH_UNROLL
+            for (uint32_t u = 0; u < loads; ++u) {
+                const pith_index k = piece.begin + pith_min(first + u * PITH_ROW_LANES, piece.entries - 1U);
+                column[u] = (uint32_t)columns[k];
+                value[u] = values[k];
+            }
+            PITH_UNROLL
+            for (uint32_t u = 0; u < loads; ++u)
+                fetched[u] = x[column[u] < popular ? 0 : column[u]];
+            PITH_UNROLL
+            for (uint32_t u = 0; u < loads; ++u) {
+                const PITH_T held = kept[pith_min(column[u], popular - 1)];
+                const PITH_T added =
+                    pith_add(sum, pith_mul(value[u], column[u] < popular ? held : fetched[u]));
+                sum = first + u * PITH_ROW_LANES < piece.entries ? added : sum;
+            }
+        }
+        PITH_VECTOR_JOIN(team, SUM, PITH_T, sum);
+        PITH_VECTOR_SINGLE(team)
+            PITH_TYPED(pith_store_piece)(product, piece, sum, y, sums);
+    }
 }
 
 /* ---- For any team ---- */
 
-PITH_TEAM(PITH_TYPED(pith_join_pieces), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
-          (IN, int64_t, splits), (IN, int64_t, offsets), (IN, PITH_T, sums), (INOUT, PITH_T, y),
-          (SCRATCH, PITH_T, staged))
+PITH_TEAM(PITH_TYPED(pith_join_pieces), team, (VALUE, pith_product, product), (IN, pith_split_row, splits),
+          (IN, int64_t, offsets), (IN, PITH_T, sums), (INOUT, PITH_T, y), (SCRATCH, PITH_T, staged))
 {
-    const pith_index first = splits[pith_league_rank(team)], row = tasks[first].row;
+    const pith_index first = splits[pith_league_rank(team)].first, row = splits[pith_league_rank(team)].row;
     const pith_index pieces = pith_row_pieces(offsets[row + 1] - offsets[row]);
     PITH_TEAM_FOR(team, l, PITH_ROW_LANES) {
         PITH_T sum = PITH_NOTHING;
@@ -270,6 +343,11 @@ PITH_FOR(PITH_TYPED(pith_gather_values), k, (IN, int64_t, positions), (IN, PITH_
          (OUT, PITH_T, gathered))
 {
     gathered[k] = values[positions[k]];
+}
+
+PITH_FOR(PITH_TYPED(pith_pack_x), k, (IN, int32_t, order), (IN, PITH_T, x), (OUT, PITH_T, packed))
+{
+    packed[k] = x[order[k]];
 }
 
 #undef PITH_NOTHING

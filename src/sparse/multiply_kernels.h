@@ -7,13 +7,17 @@
 /* The rows of a band that a CPU sums side by side. */
 #define PITH_BAND_ROWS 8
 
-/* How many entries ahead a CPU asks for the matrix, and for scattered elements of x. */
-#define PITH_READ_AHEAD 512
-#define PITH_GATHER_AHEAD 64
+/* How many entries ahead a CPU asks for a band, and for a piece. */
+#define PITH_BAND_AHEAD 512
+#define PITH_PIECE_AHEAD 256
 
-/* The entries that each member of a team loads before it uses any, and that the team has in flight. */
+/* And how many tasks ahead for the first columns of each. */
+#define PITH_TASKS_AHEAD 4
+
+/* The most entries that each member of a team loads before it uses any, and as many where x is read here and
+ * there. */
 #define PITH_ROUND_LOADS 8
-#define PITH_ROUND (PITH_ROUND_LOADS * PITH_ROW_LANES)
+#define PITH_SCATTERED_LOADS 4
 
 /* Where a round's products lie in scratch: padded, or rows of 8, 16 or 32 entries would all meet in one bank.
  */
@@ -21,20 +25,9 @@
 
 typedef struct pith_product {
     pith_cf64 alpha, beta;
-    pith_index tasks;
-    pith_index cost;       /* pith_work_before the end of the matrix */
-    pith_index gather_end; /* the entries before this one may ask for x ahead */
+    pith_index tasks, pieces;
+    pith_index cost; /* pith_work_before the end of the matrix */
 } pith_product;
-
-/* Asking for x costs as much as reading it from the cache, so it pays only where columns lie lines apart. */
-PITH_FUNCTION bool pith_is_scattered(const pith_product product, const pith_row_task task,
-                                     PITH_GLOBAL const int32_t *columns)
-{
-    if (task.entries == 0 || task.begin + task.entries > product.gather_end)
-        return false;
-    const int32_t span = columns[task.begin + task.entries - 1] - columns[task.begin];
-    return task.kind == PITH_TASK_ROWS || pith_max(span, -span) > 8 * task.entries;
-}
 
 /* A row costs about as much as three entries. */
 PITH_FUNCTION pith_index pith_work_before(pith_index entry, pith_index row)

@@ -13,6 +13,9 @@
 #define PITH_ROW_PIECE 1024
 #define PITH_ROW_LANES 32
 
+/* Tasks of the first two kinds are in one list, in the order of their rows; the others, pieces, in another.
+ */
+
 /* Neighbouring short rows. */
 #define PITH_TASK_ROWS 0
 /* The same, where each row's columns are those of the row above plus one, as they are in a band or inside a
@@ -25,10 +28,15 @@
 
 typedef struct pith_row_task {
     alignas(16) int64_t begin; /* the first entry */
-    int32_t row;               /* the first row */
+    int32_t row;               /* the first row; for a piece of several, where its sum is kept */
     uint16_t entries;
     uint8_t rows, kind;
 } pith_row_task;
+
+/* A row of several pieces, and where the sum of the first is kept. */
+typedef struct pith_split_row {
+    int32_t row, first;
+} pith_split_row;
 
 PITH_FUNCTION pith_index pith_row_pieces(pith_index length)
 {

@@ -178,6 +178,25 @@ static void a_row_is_summed_in_the_documented_order(void **state)
         assert_order(test_any_sample(seed, false));
 }
 
+/* So wide, and with so much of it in a few columns, that x is packed. */
+static void popular_columns_change_no_sum(void **state)
+{
+    (void)state;
+    const pith_index rows = test_backend_is("cuda") ? 3000 : 40; /* more columns than its scratch keeps */
+    const test_matrix a = test_sample(rows, 150000, (int[]){2100, 0, 3, 70, 5, 5, 0, 1, 0, 9, 0, 0}, 12, 3);
+    for (pith_index k = 0; k < a.count; ++k)
+        a.entry[k].column -= k % 20 ? a.entry[k].column % 1000 : 0;
+    const pith_matrix *matrix = test_upload(a, PITH_CF32);
+    pith_view *x = small_integers(PITH_CF32, a.cols, 1), *y = small_integers(PITH_CF32, a.rows, 2);
+    pith_device_usage before, after;
+    assert_ok(pith_device_get_usage(test_device, &before));
+    assert_ok(pith_matrix_multiply(test_queue, PITH_REAL(1), matrix, x, PITH_REAL(0), y));
+    assert_ok(pith_device_get_usage(test_device, &after));
+    assert_true(after.used_bytes - before.used_bytes >= a.count * (pith_index)sizeof(int32_t));
+    assert_product(matrix, false, PITH_COMPLEX(2, 1), PITH_COMPLEX(0, 2));
+    assert_order(a);
+}
+
 /* ---- What is kept between products ---- */
 
 static void changes_to_the_matrix_are_seen(void **state)
@@ -282,6 +301,7 @@ int main(void)
         cmocka_unit_test(empty_shapes),
         cmocka_unit_test(more_than_2_to_the_31_entries),
         cmocka_unit_test(a_row_is_summed_in_the_documented_order),
+        cmocka_unit_test(popular_columns_change_no_sum),
         cmocka_unit_test(changes_to_the_matrix_are_seen),
         cmocka_unit_test(a_repeated_product_allocates_nothing),
         cmocka_unit_test(threads_and_queues_share_a_matrix),

@@ -88,6 +88,24 @@ static void large_matrices(void **state)
     pith_device_close(crowd);
 }
 
+/* A band with unequal values; then with one entry that spoils its symmetry, its order, or repeats another. */
+static void symmetric_patterns_and_near_misses(void **state)
+{
+    (void)state;
+    const int32_t changes[] = {0, 0, 0, 0, 0, 7, -4, -1};
+    for (size_t k = 0; k < COUNT(changes); ++k) {
+        const test_matrix a = test_download(test_generate(PITH_POISSON_2D, 21, (pith_generator_options){0}));
+        for (pith_index e = 0; e < a.count; ++e)
+            a.entry[e].value = PITH_COMPLEX((double)e, 1);
+        test_entry *diagonal = a.entry;
+        while (diagonal->row != 101 || diagonal->column != 101)
+            ++diagonal;
+        diagonal->column += changes[k];
+        const pith_type type = types[k % COUNT(types)];
+        assert_matrix(transposed(test_upload(a, type)), type, test_sorted(test_flipped(a)));
+    }
+}
+
 /* Its steps nest their loans of work space. */
 static void a_repeated_transpose_allocates_only_its_result(void **state)
 {
@@ -147,6 +165,7 @@ int main(void)
         cmocka_unit_test(the_widest_matrix_is_sorted),
         cmocka_unit_test(empty_shapes),
         cmocka_unit_test(large_matrices),
+        cmocka_unit_test(symmetric_patterns_and_near_misses),
         cmocka_unit_test(a_repeated_transpose_allocates_only_its_result),
         cmocka_unit_test(permuting_and_back),
         cmocka_unit_test(bad_permutations_are_refused),
