@@ -49,12 +49,13 @@ PITH_FUNCTION void PITH_TYPED(pith_move_batch)(pith_index *cursors, const uint32
                                                bool far, int words, PITH_PAIRS to, PITH_PAIRS from,
                                                pith_index i)
 {
+    const pith_index line = 64 / sizeof(PITH_T);
     for (int k = 0; k < count; ++k) {
         const pith_index place = cursors[digits[k]]++;
         to.keys[place] = from.keys[i + k];
         pith_move_value(words, to.values, place, from.values, i + k);
         if (far)
-            pith_prefetch(to.keys + place + 64 / sizeof(PITH_T), 1);
+            pith_prefetch(to.keys + place + line, 1);
         if (far && words > 0)
             pith_prefetch(to.values + place * words + 16, 1);
     }

@@ -62,15 +62,10 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     const pith_index begin = (sweep.first_tile + drawn) * length;
     const pith_index first =
         begin + (pith_team_rank(team) * pith_vector_length(team) * held + pith_vector_rank(team));
-    const pith_tile tile = {held,
-                            wide,
-                            begin + length <= sweep.count,
-                            first,
-                            (int)pith_min(sweep.count - first, length),
-                            tallies,
-                            runs,
-                            shifts,
-                            &notes[1]};
+    pith_tile tile;
+    tile.held = held, tile.wide = wide, tile.whole = begin + length <= sweep.count;
+    tile.first = first, tile.left = (int)pith_min(sweep.count - first, length);
+    tile.tallies = tallies, tile.runs = runs, tile.shifts = shifts, tile.allotted = &notes[1];
     PITH_T key[PITH_LANE_KEYS];
     uint32_t digits[PITH_LANE_KEYS / 4] = {0}, places[PITH_LANE_KEYS / 2] = {0};
     PITH_TYPED(pith_load_keys)(team, tile, order, key, away ? spare_keys : keys);
