@@ -2,8 +2,9 @@
 #include "peer.h"
 
 #ifdef WITH_MKL
+#include "mkl_peer.h"
+
 #include <mkl_cblas.h>
-#include <mkl_service.h>
 #else
 #include <cblas.h>
 #endif
@@ -39,16 +40,7 @@ static const routine routines[] = {
 };
 
 #ifdef WITH_MKL
-static const char *start(peer_setup *setup)
-{
-    MKLVersion version;
-    mkl_get_version(&version);
-    snprintf(setup->version, sizeof setup->version, "%d.%d", version.MajorVersion, version.UpdateVersion);
-    mkl_set_num_threads(setup->threads);
-    return NULL;
-}
-
-const peer bench_peer = {routines, .start = start};
+const peer bench_peer = {routines, .start = start_mkl};
 #else
 static const char *start(peer_setup *setup)
 {

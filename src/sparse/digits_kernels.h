@@ -90,7 +90,7 @@ PITH_FUNCTION void pith_allot_digits(pith_team team, int digits, PITH_GLOBAL con
         int32_t count = 0;
         for (int member = 0; member < members; ++member)
             count += tallies[member * digits + digit];
-        int32_t start = pith_atomic_add(&tallies[members * digits], count);
+        int32_t start = pith_atomic_add(&tallies[(pith_index)members * digits], count);
         shifts[digit] = place - start;
         for (int member = 0; member < members; ++member) {
             const int32_t tally = tallies[member * digits + digit];
@@ -131,7 +131,7 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
     PITH_VECTOR_FOR(team, digit, digits)
         own[digit] = 0;
     PITH_TEAM_SINGLE(team)
-        tallies[members * digits] = 0;
+        tallies[(pith_index)members * digits] = 0;
     pith_vector_barrier(team);
     PITH_UNROLL
     for (int k = 0; k < held; ++k)

@@ -5,10 +5,11 @@
 #include "sparse/matrix.h"
 #include "sparse/multiply_kernels.h"
 
+/* The team that keeps part of a packed x in scratch. A GPU needs the rest of its cache for loads in flight.
+ */
+enum { KEPT_BYTES = 128 << 10, KEEPING_MEMBERS = 32 };
+
 enum {
-    KEPT_BYTES =
-        128 << 10, /* of a packed x, in scratch; a GPU needs the rest of its cache for loads in flight */
-    KEEPING_MEMBERS = 32,
     SHARED_WORK = 8192,    /* less than this is done before other threads would wake */
     SHARES_PER_THREAD = 32 /* for irregular matrices, where the cost of reading x cannot be foreseen */
 };
@@ -140,9 +141,8 @@ static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_v
     const pith_matrix_info *a = &matrix->info;
     pith_analysis *analysis = matrix->analysis;
     pith_view none = pith_view_window(values, 0, values->info.type, 0);
-    job j = {queue,      analysis,   {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows)},
-             a->offsets, a->columns, values,
-             with->x,    with->y,    &none};
+    const pith_product product = {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows)};
+    job j = {queue, analysis, product, a->offsets, a->columns, values, with->x, with->y, &none};
     pthread_mutex_lock(&analysis->lock);
     pith_status status = pith_analysis_find_tasks(queue, matrix);
     if (!status) {

@@ -194,7 +194,8 @@ static void popular_columns_change_no_sum(void **state)
     assert_ok(pith_device_get_usage(test_device, &after));
     assert_true(after.used_bytes - before.used_bytes >= a.count * (pith_index)sizeof(int32_t));
     assert_product(matrix, false, PITH_COMPLEX(2, 1), PITH_COMPLEX(0, 2));
-    assert_order(a);
+    if (test_is_quick())
+        assert_order(a);
 }
 
 /* ---- What is kept between products ---- */

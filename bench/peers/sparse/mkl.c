@@ -1,7 +1,6 @@
 /* MKL's inspector-executor product, with 32-bit offsets, optimised for many calls. */
-#include "peer.h"
+#include "mkl_peer.h"
 
-#include <mkl_service.h>
 #include <mkl_spblas.h>
 
 typedef struct {
@@ -53,15 +52,6 @@ static void release(task *t)
     free(p);
 }
 
-static const char *start(peer_setup *setup)
-{
-    MKLVersion version;
-    mkl_get_version(&version);
-    snprintf(setup->version, sizeof setup->version, "%d.%d", version.MajorVersion, version.UpdateVersion);
-    mkl_set_num_threads(setup->threads);
-    return NULL;
-}
-
 static const routine routines[] = {{"spmv", NULL, multiply, prepare, release}, {0}};
 
-const peer bench_peer = {routines, .start = start};
+const peer bench_peer = {routines, .start = start_mkl};

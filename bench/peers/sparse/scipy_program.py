@@ -7,6 +7,7 @@ scipy_program.py read-matrix FOLDER FILE THREADS
 
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -51,6 +52,7 @@ def sorting(matrix: Any) -> Repetition:
 
 def reading(path: str, threads: int) -> Repetition:
     parser.PARALLELISM = threads
+    warnings.simplefilter("ignore", DeprecationWarning)  # mmread's result may be of either class
 
     def repeat() -> tuple[Any, float]:
         start = time.perf_counter()
