@@ -32,7 +32,8 @@ typedef struct method {
     const char *variant;
     pith_type type;
     int taps; /* source pixels along each axis */
-    pith_status (*launch)(pith_queue *, pith_policy, pith_index, axis, axis, pith_view *, pith_view *);
+    pith_status (*launch)(pith_queue *, pith_policy, int, int, pith_index, axis, axis, pith_view *,
+                          pith_view *);
 } method;
 
 static const method *method_of(const problem *p)
@@ -58,16 +59,25 @@ static cost cost_of(const problem *p)
                   .operations = m->taps == 2 ? 9 * written : 0};
 }
 
-static pith_status run(trial *t)
+/* Resizes `stacks` times `planes` planes. */
+static pith_status resize_stacks(trial *t, pith_index first_plane, pith_index stacks, int planes)
 {
     const problem *p = t->problem;
-    pith_index channels = whole(p, "channels");
+    if (stacks * planes == 0)
+        return PITH_OK;
     axis down = {(int)whole(p, "in_height"), (int)whole(p, "out_height")};
     axis across = {(int)whole(p, "in_width"), (int)whole(p, "out_width")};
-    pith_policy league =
-        pith_resident(pith_league(divide_up(channels, PLANES) * divide_up(down.to, ROWS), TILE), HALF_FULL);
-    return method_of(p)->launch(t->queue, league, channels, down, across, view_of(t, "src"),
-                                view_of(t, "dst"));
+    pith_policy league = pith_resident(pith_league(stacks * divide_up(down.to, ROWS), TILE), HALF_FULL);
+    return method_of(p)->launch(t->queue, league, planes, across.from > 1, first_plane, down, across,
+                                view_of(t, "src"), view_of(t, "dst"));
+}
+
+static pith_status run(trial *t)
+{
+    const pith_index channels = whole(t->problem, "channels");
+    const int rest = (int)(channels % PLANES);
+    pith_status status = resize_stacks(t, 0, channels / PLANES, PLANES);
+    return status ? status : resize_stacks(t, channels - rest, 1, rest);
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)

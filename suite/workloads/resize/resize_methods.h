@@ -1,4 +1,6 @@
-/* Both methods for one type of pixel; kernels.h instantiates them. */
+/* Both methods for one type of pixel; kernels.h instantiates them. A band has `planes` planes, and the first
+ * band starts at `first_plane`. `right` is how far a pixel's right neighbour is: 1, or 0 in a source of one
+ * column. */
 
 /* Has a CPU fetch a row of the next plane, which lies too far ahead for it to guess. */
 PITH_FUNCTION void PITH_TYPED(fetch_ahead)(PITH_GLOBAL const PITH_T *row, axis down, axis across, int begin,
@@ -8,10 +10,11 @@ PITH_FUNCTION void PITH_TYPED(fetch_ahead)(PITH_GLOBAL const PITH_T *row, axis d
         pith_prefetch(row + (pith_index)down.from * across.from + begin, last + 1 - begin);
 }
 
-PITH_TEAM(PITH_TYPED(resize_nearest), team, (VALUE, pith_index, channels), (VALUE, axis, down),
-          (VALUE, axis, across), (IN, PITH_T, src), (OUT, PITH_T, dst))
+PITH_TEAM(PITH_TYPED(resize_nearest), team, (FIXED, int, planes), (FIXED, int, right),
+          (VALUE, pith_index, first_plane), (VALUE, axis, down), (VALUE, axis, across), (IN, PITH_T, src),
+          (OUT, PITH_T, dst))
 {
-    const band b = band_of(team, channels, down);
+    const band b = band_of(team, first_plane, down);
     PITH_TEAM_FOR(team, strip, (across.to + COLUMNS - 1) / COLUMNS) {
         const int first = (int)strip * COLUMNS;
         const int count = run_length(COLUMNS, across.to - first);
@@ -20,21 +23,20 @@ PITH_TEAM(PITH_TYPED(resize_nearest), team, (VALUE, pith_index, channels), (VALU
             column[k] = nearest(across, first + k);
 
         for (int y = b.top; y < b.bottom; y++) {
-            const int row = nearest(down, y);
-            for (int turn = 0; turn < b.planes; turn += STACK) {
+            PITH_GLOBAL const PITH_T *from = src + (b.plane * down.from + nearest(down, y)) * across.from;
+            PITH_GLOBAL PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
+            for (int done = 0; done < planes; done += stack_of(planes)) {
                 PITH_T pixel[STACK][COLUMNS];
                 PITH_UNROLL
-                for (int s = 0; s < STACK; s++) {
-                    PITH_GLOBAL const PITH_T *from =
-                        src + row_start(b, turn + s, down.from, row, across.from);
+                for (int s = 0; s < stack_of(planes); s++, from += (pith_index)down.from * across.from) {
                     PITH_TYPED(fetch_ahead)(from, down, across, column[0], column[count - 1]);
                     for (int k = 0; k < count; k++)
                         pixel[s][k] = from[column[k]];
                 }
                 PITH_UNROLL
-                for (int s = 0; s < STACK; s++)
+                for (int s = 0; s < stack_of(planes); s++, to += (pith_index)down.to * across.to)
                     for (int k = 0; k < count; k++)
-                        dst[row_start(b, turn + s, down.to, y, across.to) + first + k] = pixel[s][k];
+                        to[k] = pixel[s][k];
             }
         }
     }
@@ -54,53 +56,53 @@ PITH_FUNCTION BLEND PITH_TYPED(mix)(BLEND a, BLEND b, BLEND share)
     return a + share * (b - a);
 }
 
-PITH_TEAM(PITH_TYPED(resize_bilinear), team, (VALUE, pith_index, channels), (VALUE, axis, down),
-          (VALUE, axis, across), (IN, PITH_T, src), (OUT, PITH_T, dst))
+PITH_TEAM(PITH_TYPED(resize_bilinear), team, (FIXED, int, planes), (FIXED, int, right),
+          (VALUE, pith_index, first_plane), (VALUE, axis, down), (VALUE, axis, across), (IN, PITH_T, src),
+          (OUT, PITH_T, dst))
 {
-    const band b = band_of(team, channels, down);
+    const band b = band_of(team, first_plane, down);
+    const int below = down.from > 1 ? across.from : 0;
+    const BLEND per_row_part = 1 / (BLEND)(2 * down.to);
     PITH_TEAM_FOR(team, strip, (across.to + COLUMNS - 1) / COLUMNS) {
         const int first = (int)strip * COLUMNS;
         const int count = run_length(COLUMNS, across.to - first);
         int left[COLUMNS];
-        int right[COLUMNS];
         BLEND fx[COLUMNS];
         for (int k = 0; k < count; k++) {
             const between columns = neighbours(across, first + k);
             left[k] = columns.low;
-            right[k] = columns.high;
             fx[k] = (BLEND)columns.part / (BLEND)(2 * across.to);
         }
 
         for (int y = b.top; y < b.bottom; y++) {
             const between rows = neighbours(down, y);
-            const BLEND fy = (BLEND)rows.part / (BLEND)(2 * down.to);
-            for (int turn = 0; turn < b.planes; turn += STACK) {
+            const BLEND fy = (BLEND)rows.part * per_row_part;
+            PITH_GLOBAL const PITH_T *from = src + (b.plane * down.from + rows.low) * across.from;
+            PITH_GLOBAL PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
+            for (int done = 0; done < planes; done += stack_of(planes)) {
                 /* A CPU gathers one pixel at a time, and then blends in vectors. */
                 ROUNDED corner[STACK][4][COLUMNS];
                 PITH_UNROLL
-                for (int s = 0; s < STACK; s++) {
-                    PITH_GLOBAL const PITH_T *upper =
-                        src + row_start(b, turn + s, down.from, rows.low, across.from);
-                    PITH_GLOBAL const PITH_T *lower =
-                        src + row_start(b, turn + s, down.from, rows.high, across.from);
-                    PITH_TYPED(fetch_ahead)(upper, down, across, left[0], right[count - 1]);
-                    PITH_TYPED(fetch_ahead)(lower, down, across, left[0], right[count - 1]);
+                for (int s = 0; s < stack_of(planes); s++, from += (pith_index)down.from * across.from) {
+                    PITH_TYPED(fetch_ahead)(from, down, across, left[0], left[count - 1] + right);
+                    PITH_TYPED(fetch_ahead)(from + below, down, across, left[0], left[count - 1] + right);
                     for (int k = 0; k < count; k++) {
-                        corner[s][0][k] = upper[left[k]];
-                        corner[s][1][k] = upper[right[k]];
-                        corner[s][2][k] = lower[left[k]];
-                        corner[s][3][k] = lower[right[k]];
+                        PITH_GLOBAL const PITH_T *upper = from + left[k];
+                        PITH_GLOBAL const PITH_T *lower = upper + below;
+                        corner[s][0][k] = upper[0];
+                        corner[s][1][k] = upper[right];
+                        corner[s][2][k] = lower[0];
+                        corner[s][3][k] = lower[right];
                     }
                 }
                 PITH_UNROLL
-                for (int s = 0; s < STACK; s++) {
-                    PITH_GLOBAL PITH_T *to = dst + row_start(b, turn + s, down.to, y, across.to) + first;
+                for (int s = 0; s < stack_of(planes); s++, to += (pith_index)down.to * across.to) {
                     for (int k = 0; k < count; k++) {
-                        const BLEND above =
+                        const BLEND upper =
                             PITH_TYPED(mix)((BLEND)corner[s][0][k], (BLEND)corner[s][1][k], fx[k]);
-                        const BLEND below =
+                        const BLEND lower =
                             PITH_TYPED(mix)((BLEND)corner[s][2][k], (BLEND)corner[s][3][k], fx[k]);
-                        to[k] = (PITH_T)(ROUNDED)(PITH_TYPED(mix)(above, below, fy) + (BLEND)0.5);
+                        to[k] = (PITH_T)(ROUNDED)(PITH_TYPED(mix)(upper, lower, fy) + (BLEND)0.5);
                     }
                 }
             }
