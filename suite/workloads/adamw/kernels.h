@@ -60,8 +60,8 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
     /* The old levels come first, so that the update is a plain loop over weights. */
     float mean[2 * BLOCK_PAIRS];
     float square[2 * BLOCK_PAIRS];
-    float_pair w[BLOCK_PAIRS];
-    float_pair g[BLOCK_PAIRS];
+    float w[2 * BLOCK_PAIRS];
+    float g[2 * BLOCK_PAIRS];
     int32_t top_mean = 0;
     int32_t top_square = 0;
     PITH_UNROLL
@@ -70,31 +70,26 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
         const float_pair zeros = {{0, 0}};
         const int m = exists ? m_code[first + k * apart] : 0;
         const int v = exists ? v_code[first + k * apart] : 0;
-        w[k] = exists ? weight[first + k * apart] : zeros;
-        g[k] = exists ? grad[first + k * apart] : zeros;
+        const float_pair weights = exists ? weight[first + k * apart] : zeros;
+        const float_pair gradients = exists ? grad[first + k * apart] : zeros;
+        for (int side = 0; side < 2; side++) {
+            w[2 * k + side] = weights.v[side];
+            g[2 * k + side] = gradients.v[side];
+        }
         mean[2 * k] = mean_levels[m & 15];
         mean[2 * k + 1] = mean_levels[m >> 4];
         square[2 * k] = (float)((v & 15) + 1);
         square[2 * k + 1] = (float)((v >> 4) + 1);
     }
     PITH_UNROLL
-    for (pith_index k = 0; k < turns; k++) {
-        if (!PITH_ON_CPU && k >= own)
+    for (int i = 0; i < 2 * turns; i++) {
+        if (!PITH_ON_CPU && i / 2 >= own)
             continue;
-        float_pair next;
-        PITH_UNROLL
-        for (int side = 0; side < 2; side++) {
-            const float gradient = g[k].v[side];
-            const float m = mean[2 * k + side] * old_mean_scale + s.to_mean * gradient;
-            const float v = square[2 * k + side] * old_square_scale + s.to_square * gradient * gradient;
-            next.v[side] =
-                w[k].v[side] * s.retained - s.rate * (m * pith_fast_divf(1, pith_fast_sqrtf(v) + s.eps));
-            mean[2 * k + side] = m;
-            square[2 * k + side] = v;
-            top_mean = pith_max(top_mean, size_bits(m));
-            top_square = pith_max(top_square, size_bits(v));
-        }
-        weight[first + k * apart] = next;
+        mean[i] = mean[i] * old_mean_scale + s.to_mean * g[i];
+        square[i] = square[i] * old_square_scale + s.to_square * g[i] * g[i];
+        w[i] = w[i] * s.retained - s.rate * (mean[i] * pith_fast_divf(1, pith_fast_sqrtf(square[i]) + s.eps));
+        top_mean = pith_max(top_mean, size_bits(mean[i]));
+        top_square = pith_max(top_square, size_bits(square[i]));
     }
     PITH_TEAM_JOIN(team, MAX, int32_t, top_mean);
     PITH_TEAM_JOIN(team, MAX, int32_t, top_square);
@@ -113,6 +108,8 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
     for (pith_index k = 0; k < turns; k++) {
         if (!PITH_ON_CPU && k >= own)
             continue;
+        const float_pair next = {{w[2 * k], w[2 * k + 1]}};
+        weight[first + k * apart] = next;
         m_code[first + k * apart] =
             (uint8_t)(mean_code(mean[2 * k] * per_mean) | mean_code(mean[2 * k + 1] * per_mean) << 4);
         v_code[first + k * apart] = (uint8_t)(square_code(square[2 * k] * per_square) |

@@ -110,29 +110,33 @@ PITH_TEAM(distort_tiles, team, (FIXED, int, width), (VALUE, framing, down), (VAL
             mask[j] = s.inside ? ~0U : 0;
         }
 
-        pair upper[RUN];
-        pair lower[RUN];
+        uint32_t words[4][RUN];
         PITH_UNROLL
         for (int j = 0; j < RUN; j++) {
-            if (whole_words && !PITH_ON_CPU) {
-                const uint32_t at = (uint32_t)offset[j];
-                upper[j] = pair_from_words(src_words + at / 4, at % 4);
-                lower[j] = pair_from_words(src_words + at / 4 + width / 4 * 3, at % 4);
-            } else {
-                upper[j] = pair_from_bytes(src + offset[j]);
-                lower[j] = pair_from_bytes(src + offset[j] + (pith_index)3 * width);
+            const bool by_words = whole_words && !PITH_ON_CPU;
+            const uint32_t at = (uint32_t)offset[j];
+            PITH_UNROLL
+            for (pith_index r = 0; r < 2; r++) {
+                const pair p = by_words ? pair_from_words(src_words + at / 4 + r * (width / 4) * 3, at % 4)
+                                        : pair_from_bytes(src + at + r * 3 * width);
+                words[2 * r][j] = p.word;
+                words[2 * r + 1][j] = p.rest;
             }
         }
+
+        /* A CPU fetches what the next tile will write, and about what it will read. */
         for (int j = 0; j < RUN && PITH_ON_CPU; j += 8) {
-            const sample s =
-                sample_for(down, across, k, (float)(top + row), (float)(left + TILE_COLUMNS + j));
-            pith_prefetch(src + s.offset, 1);
-            pith_prefetch(src + s.offset + 3 * width, 1);
+            const pith_index ahead = (pith_index)offset[j] + offset[RUN - 1] - offset[0];
+            pith_prefetch(src + ahead, 1);
+            pith_prefetch(src + ahead + (pith_index)3 * width, 1);
         }
-        pith_prefetch(dst + 3 * ((top + row) * width + left + TILE_COLUMNS), 3 * TILE_COLUMNS);
+        pith_prefetch(dst + 3 * ((pith_index)(top + row) * width + left + TILE_COLUMNS),
+                      (pith_index)3 * TILE_COLUMNS);
         PITH_UNROLL
         for (int j = 0; j < RUN; j++)
-            colours[row * PITCH + first + j * SPACING] = mask[j] & blend(upper[j], lower[j], fx[j], fy[j]);
+            colours[row * PITCH + first + j * SPACING] =
+                mask[j] &
+                blend((pair){words[0][j], words[1][j]}, (pair){words[2][j], words[3][j]}, fx[j], fy[j]);
     }
     pith_team_barrier(team);
 
@@ -142,7 +146,7 @@ PITH_TEAM(distort_tiles, team, (FIXED, int, width), (VALUE, framing, down), (VAL
         const int first = run % STORES * STORED;
         if (top + row >= down.length || left + first >= width)
             continue;
-        PITH_SCRATCH const uint32_t *from = colours + row * PITCH + first;
+        PITH_SCRATCH const uint32_t *from = &colours[row * PITCH + first];
         const uint32_t at = 3 * (uint32_t)((top + row) * width + left + first);
         const int count = pith_min(width - left - first, STORED);
         if (whole_words) {
