@@ -33,14 +33,15 @@ static void test_boundary_parameters_pass(void **state)
         {"cbsfil", "width=65536 height=1"},
         {"cbsfil", "width=11 height=65"},
         {"cbsfil", "width=128 height=76"},
+        {"cbsfil", "width=2052 height=131"}, /* tiles meet at corners */
         {"pool", "height=1 width=1 kernel_h=1 kernel_w=1 pad_h=0 pad_w=0"},
         {"pool", "height=130 width=300 kernel_h=2 kernel_w=3 stride_h=64 stride_w=64 variant=avg_nhwc"},
         {"pool", "batch=1 height=70 width=2 kernel_h=64 stride_h=1 pad_h=63 pad_w=10 exclusive=0"},
         {"pool", "batch=1 channels=1 height=9 width=5 kernel_w=64 stride_w=1 pad_w=63"},
         {"pool", "batch=1 channels=33 height=81 kernel_h=5 stride_h=7 pad_h=4 pad_w=0 variant=max_nhwc"},
         {"hypterm", "nx=9 ny=9 nz=9 dxinv_x=1e100 dxinv_y=1e-320"},
-        {"hypterm", "nx=9 ny=9 nz=73"},
-        {"hypterm", "nx=521 ny=17 nz=10"},
+        {"hypterm", "nx=9 ny=9 nz=109"},
+        {"hypterm", "nx=171 ny=25 nz=10"},
     };
     for (size_t k = 0; k < COUNT(cases); k++) {
         problem p = small_problem(cases[k][0], cases[k][1]);

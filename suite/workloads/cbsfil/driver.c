@@ -7,27 +7,31 @@ static const parameter parameters[] = {
     {0},
 };
 
-/* Taller tiles have less frame. */
-enum { LEAST_TALL = 64 };
+/* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. */
+enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 488, CPU_WIDE = 2048, CPU_TILES = 128 };
 
-static tiling tiling_for(const problem *p, pith_index teams)
+/* At most `teams` tiles, if they can be that wide. */
+static tiling tiling_for(const problem *p, int wide, pith_index teams)
 {
-    const pith_index across = divide_up(whole(p, "width"), WIDE);
+    const pith_index across = divide_up(whole(p, "width"), wide);
     const pith_index tall = divide_up(whole(p, "height"), pith_max(teams / across, 1));
-    return (tiling){(int)whole(p, "height"), (int)whole(p, "width"), (int)pith_max(tall, LEAST_TALL),
-                    (int)across};
+    return (tiling){(int)whole(p, "height"), (int)whole(p, "width"), (int)pith_max(tall, LEAST_TALL), wide};
 }
 
 static pith_index tiles(tiling t)
 {
-    return divide_up(t.height, t.tall) * t.across;
+    return divide_up(t.height, t.tall) * divide_up(t.width, t.wide);
 }
 
 /* Enough for any number of teams: the most ends, and sides for twice the image's rows. */
+static pith_index room_for(const problem *p, int wide)
+{
+    return tiles(tiling_for(p, wide, INT32_MAX)) * RIM * (pitch_for(wide) + 2 * LEAST_TALL);
+}
+
 static pith_index frame_room(const problem *p)
 {
-    const tiling finest = tiling_for(p, INT32_MAX);
-    return tiles(finest) * RIM * (PITCH + 2 * LEAST_TALL);
+    return pith_max(room_for(p, GPU_WIDE), room_for(p, CPU_WIDE));
 }
 
 static const formula formulas[] = {{.text = "frame room", .value = frame_room}, {0}};
@@ -47,18 +51,22 @@ static cost cost_of(const problem *p)
 
 static pith_status run(trial *t)
 {
-    const tiling cut =
-        tiling_for(t->problem, (pith_index)t->device->compute_units * (t->device->is_gpu ? 2 : 32));
+    const pith_device_info *device = t->device;
+    const tiling cut = device->max_team_size > 1
+                           ? tiling_for(t->problem, GPU_WIDE, (pith_index)2 * device->compute_units)
+                           : tiling_for(t->problem, CPU_WIDE, CPU_TILES);
+    const pith_index quads = pitch_for(cut.wide) / 4;
     const int rows =
-        (int)pith_min(t->device->scratch_bytes / (PITCH * (pith_index)sizeof(float)) - 1, MAX_CHUNK);
+        (int)pith_min(device->scratch_bytes / (quads * (pith_index)sizeof(quad_f32)) - 1, MAX_CHUNK);
     pith_view *image = view_of(t, "image");
     pith_view *frames = view_of(t, "frames");
-    pith_status status = cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, 256), cut, image, frames);
+    pith_status status =
+        cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, TILE), cut, image, frames);
     if (status)
         return status;
-    return cbsfil_filter(t->queue, pith_resident(pith_dynamic(pith_league(tiles(cut), PITCH), 1), 2 * PITCH),
-                         rows, cut.width % 4 == 0, cut, frames, image,
-                         packed_view_of(t, "image", PITH_TYPE(quad_f32)), (pith_index)(rows + 1) * PITCH / 4);
+    const pith_policy league = pith_resident(pith_dynamic(pith_league(tiles(cut), MEMBERS), 1), 2 * MEMBERS);
+    return cbsfil_filter(t->queue, league, cut.wide, rows, cut.width % 4 == 0, cut, frames, image,
+                         packed_view_of(t, "image", PITH_TYPE(quad_f32)), (rows + 1) * quads);
 }
 
 const workload cbsfil_workload = {

@@ -83,7 +83,7 @@ typedef struct strip {
 /* What row p of the windows gives each element in an average. */
 PITH_FUNCTION void gather_averages(strip s, pooling g, const cover *covers, int p, float total[COLUMNS])
 {
-    PITH_GLOBAL const float *dy = s.dy + (pith_index)p * (g.across.windows * g.depth);
+    PITH_GLOBAL const float *dy = s.dy + (pith_index)p * g.across.windows * g.depth;
     for (int k = 0; k < s.count; k++)
         total[k] = covers[0].weight[k] * dy[covers[0].place[k]];
     PITH_UNROLL
@@ -96,74 +96,56 @@ PITH_FUNCTION void gather_averages(strip s, pooling g, const cover *covers, int 
 PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, float highest[COLUMNS],
                                  float gradient[COLUMNS])
 {
-    const pith_index row = (pith_index)p * (g.across.windows * g.depth);
+    const pith_index row = (pith_index)p * g.across.windows * g.depth;
     for (int k = 0; k < s.count; k++) {
         highest[k] = (s.y + row)[over->place[k]];
         gradient[k] = over->weight[k] * (s.dy + row)[over->place[k]];
     }
 }
 
-/* ---- On a CPU the sums build up in a ring, with a place for each row of a window ---- */
+/* ---- On a CPU the sums build up in dx itself, whose last few rows are in the nearest cache ---- */
 
-typedef struct ring {
-    float sum[MAX_REACH][COLUMNS];
-    int rows;
-    int oldest, place; /* the first row that is not yet stored, and where it lies */
-} ring;
-
-PITH_FUNCTION float *sums_for(ring *r, int row)
+/* Returns the first row that is still to be cleared. */
+PITH_FUNCTION int clear_rows(strip s, bool maximum, int begin, int end)
 {
-    const int place = r->place + row - r->oldest;
-    return r->sum[place < r->rows ? place : place - r->rows];
-}
-
-/* Stores the rows before `end`, and clears their places. */
-PITH_FUNCTION void store_rows(pith_team team, ring *r, strip s, bool maximum, int end)
-{
-    for (; r->oldest < end; r->oldest++) {
+    enum { AHEAD = 4 };
+    for (pith_index r = begin; r < end; r++) {
+        pith_prefetch(s.dx + (r + AHEAD) * s.length, s.count);
         if (maximum)
-            pith_prefetch(s.x + ((pith_index)r->oldest + 2 * r->rows) * s.length, s.count);
-        pith_vector_stream(team, s.dx + (pith_index)r->oldest * s.length, r->sum[r->place], s.count);
+            pith_prefetch(s.x + (r + AHEAD) * s.length, s.count);
         for (int k = 0; k < s.count; k++)
-            r->sum[r->place][k] = 0;
-        r->place = r->place + 1 < r->rows ? r->place + 1 : 0;
+            s.dx[r * s.length + k] = 0;
     }
+    return pith_max(begin, end);
 }
 
-PITH_FUNCTION void sum_in_ring(pith_team team, strip s, bool maximum, pooling g, const cover *covers, int top,
-                               int bottom)
+PITH_FUNCTION void sum_in_place(strip s, bool maximum, pooling g, const cover *covers, int top, int bottom)
 {
-    ring r;
-    r.rows = g.down.kernel;
-    r.oldest = top;
-    r.place = 0;
-    for (int place = 0; place < r.rows; place++)
-        for (int k = 0; k < s.count; k++)
-            r.sum[place][k] = 0;
-
+    int cleared = top;
     for (int p = first_window(g.down, top); p <= last_window(g.down, bottom - 1); p++) {
+        const pith_index start = pith_max(window_start(g.down, p), top);
         const int end = pith_min(window_start(g.down, p) + g.down.kernel, bottom);
-        const float row_share = share(g.down, p, g.exclusive);
-        store_rows(team, &r, s, maximum, window_start(g.down, p));
-        for (int t = 0; t < (maximum ? s.reach : 1); t++) {
+        cleared = clear_rows(s, maximum, cleared, end);
+        float gradient[COLUMNS];
+        if (!maximum) {
+            const float row_share = share(g.down, p, g.exclusive);
+            gather_averages(s, g, covers, p, gradient);
+            for (pith_index at = start * s.length; at < (pith_index)end * s.length; at += s.length)
+                for (int k = 0; k < s.count; k++)
+                    s.dx[at + k] += row_share * gradient[k];
+        }
+        for (int t = 0; maximum && t < s.reach; t++) {
             float highest[COLUMNS];
-            float gradient[COLUMNS];
-            if (maximum)
-                gather_maxima(s, g, &covers[t], p, highest, gradient);
-            else
-                gather_averages(s, g, covers, p, gradient);
-            for (int row = r.oldest; row < end; row++) {
-                float *sum = sums_for(&r, row);
+            gather_maxima(s, g, &covers[t], p, highest, gradient);
+            for (pith_index at = start * s.length; at < (pith_index)end * s.length; at += s.length) {
                 for (int k = 0; k < s.count; k++) {
                     const float offered = gradient[k];
-                    sum[k] += !maximum                                            ? row_share * offered
-                              : s.x[(pith_index)row * s.length + k] == highest[k] ? offered
-                                                                                  : 0;
+                    s.dx[at + k] += s.x[at + k] == highest[k] ? offered : 0;
                 }
             }
         }
     }
-    store_rows(team, &r, s, maximum, bottom);
+    clear_rows(s, maximum, cleared, bottom);
 }
 
 /* ---- On a GPU they build up in registers, for a band of at most BAND rows at a time ---- */
@@ -249,17 +231,13 @@ PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PIT
             continue;
         const pith_index pixels = plane * g.down.pixels * length + first;
         const pith_index windows = plane * g.down.windows * g.across.windows * g.depth;
-        const strip s = {maximum ? x + pixels : x,
-                         y + windows,
-                         dy + windows,
-                         dx + pixels,
-                         run_length(COLUMNS, length - first),
-                         length,
-                         reach};
+        PITH_GLOBAL float *sums = dx + pixels;
+        const int count = run_length(COLUMNS, length - first);
+        const strip s = {maximum ? x + pixels : x, y + windows, dy + windows, sums, count, length, reach};
         cover covers[MAX_REACH];
         find_covers(covers, reach, g, maximum, first, s.count);
         if (PITH_ON_CPU)
-            sum_in_ring(team, s, maximum, g, covers, top, bottom);
+            sum_in_place(s, maximum, g, covers, top, bottom);
         else
             for (int row = top; row < bottom; row += band_rows(g.down))
                 sum_band(s, maximum, g, covers, row);
