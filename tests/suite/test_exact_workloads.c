@@ -91,6 +91,20 @@ static void test_rainflow_keeps_a_dying_oscillation(void **state)
     problem_release(&p);
 }
 
+/* One sample then closes every cycle, and each later one half a cycle: more than a lane has room to stage. */
+static void test_rainflow_emits_many_records_at_once(void **state)
+{
+    (void)state;
+    enum { DYING = 201, LENGTH = 300 };
+    double samples[LENGTH];
+    for (int j = 0; j < LENGTH; j++)
+        samples[j] = (j % 2 ? -1 : 1) * (j < DYING ? DYING - j : 2 * j);
+    problem p = histories(NUMBERS(0, LENGTH), samples, LENGTH);
+    solve(&p);
+    assert_output(&p, "num_records", 0, NUMBERS(199));
+    problem_release(&p);
+}
+
 static void test_rainflow_refuses(void **state)
 {
     (void)state;
@@ -293,6 +307,7 @@ int main(void)
         cmocka_unit_test(test_memcpy_reports_each_size_and_direction),
         cmocka_unit_test(test_rainflow),
         cmocka_unit_test(test_rainflow_keeps_a_dying_oscillation),
+        cmocka_unit_test(test_rainflow_emits_many_records_at_once),
         cmocka_unit_test(test_rainflow_refuses),
         cmocka_unit_test(test_murmurhash3),
         cmocka_unit_test(test_murmurhash3_verification_value),

@@ -23,8 +23,8 @@ static pith_index early_dates(const problem *p)
 static const formula formulas[] = {{"timesteps - 1", early_dates, NULL}, {0}};
 
 /* Every team adds up what all the others stored, so there must not be too many. */
-enum { MOST_RUNS = 512 };
-_Static_assert(SUMS == 8 && MOST_RUNS == 512, "the work arrays' shapes spell these out");
+enum { MOST_RUNS = 256 };
+_Static_assert(SUMS == 8 && MOST_RUNS == 256, "the work arrays' shapes spell these out");
 
 /* Box and Muller's method. */
 static void generate_normals(portion part)
@@ -43,8 +43,8 @@ static const array_spec arrays[] = {
     {"cashflow", OUTPUT, PITH_F64, .shape = {"paths"}},
     {"price", OUTPUT, PITH_F64, .shape = {"1"}},
     {"prices", WORK, PITH_F64, .shape = {"timesteps", "paths"}},
-    {"even_sums", WORK, PITH_F64, .shape = {"8", "512"}},
-    {"odd_sums", WORK, PITH_F64, .shape = {"8", "512"}},
+    {"even_sums", WORK, PITH_F64, .shape = {"8", "256"}},
+    {"odd_sums", WORK, PITH_F64, .shape = {"8", "256"}},
     {0},
 };
 
@@ -91,8 +91,9 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const contract c = contract_of(t->problem);
-    const pith_index wanted = pith_min((pith_index)t->device->compute_units * 2, MOST_RUNS);
-    const pith_index length = divide_up(c.paths, 256 * wanted) * 256;
+    const pith_index wanted = t->device->is_gpu ? MOST_RUNS : MOST_RUNS / 4;
+    const pith_index shortest = t->device->is_gpu ? 512 : 2048;
+    const pith_index length = divide_up(c.paths, shortest * wanted) * shortest;
     const pith_index runs = divide_up(c.paths, length);
     const int members = t->device->is_gpu ? 2 * SUMS : SUMS;
     const pith_policy league =

@@ -86,12 +86,17 @@ PITH_FUNCTION void solve_fit(factors f, const double right[TERMS], double beta[T
     beta[0] = right[0] * f.inverse[0] - f.l10 * beta[1] - f.l20 * beta[2];
 }
 
-/* ---- Backward induction. A team has a member for each sum, whose lanes add up its parts. ---- */
+/* ---- Backward induction. All the lanes of a team share its paths; then a member adds up each sum. ---- */
 
-/* A lane takes HELD paths at a time, and a GPU has all their loads in flight. */
+/* A lane takes HELD paths at a time, and a GPU reads them all before it writes any. A CPU keeps their sums
+ * apart. */
 enum { HELD = PITH_ON_CPU ? 32 : 4, PARTS = PITH_ON_CPU ? HELD : 1 };
 
-/* Gives every lane the total of each of SUMS rows of `length`, through `totals`. */
+typedef struct path {
+    double price, earlier, cash; /* `earlier` is the price on the date before */
+} path;
+
+/* Gives every lane the total of each of SUMS rows of `length`. */
 PITH_FUNCTION void gather_totals(pith_team team, PITH_GLOBAL const double *rows, pith_index length,
                                  PITH_SCRATCH double *shared, double totals[SUMS])
 {
@@ -178,41 +183,30 @@ PITH_TEAM(aop_exercise, team, (VALUE, contract, c), (VALUE, pith_index, date), (
     for (int first = thread_rank(team); first < count; first += HELD * threads) {
         /* A GPU unrolls whole turns, and so must skip the paths past the end. */
         const int turn = PITH_ON_CPU ? pith_min((count - first + threads - 1) / threads, HELD) : HELD;
-        pith_prefetch(before + first + 8 * HELD, HELD);
-        double price[HELD];
-        double earlier[HELD];
-        double held[HELD];
+        pith_prefetch(before + first + (pith_index)8 * HELD, HELD);
+        path held[HELD];
         PITH_UNROLL
-        for (int k = 0; k < turn && !PITH_ON_CPU; k++) {
+        for (int k = 0; k < HELD && !PITH_ON_CPU; k++) {
             const int at = first + k * threads;
-            const bool exists = PITH_ON_CPU || at < count;
-            price[k] = exists ? now[at] : 0;
-            earlier[k] = exists ? before[at] : 0;
-            held[k] = exists ? cash[at] : 0;
+            held[k] = at < count ? (path){now[at], before[at], cash[at]} : (path){0, 0, 0};
         }
         PITH_UNROLL
         for (int k = 0; k < turn; k++) {
             const int at = first + k * threads;
             if (!PITH_ON_CPU && at >= count)
                 continue;
-            if (PITH_ON_CPU) {
-                price[k] = now[at];
-                earlier[k] = before[at];
-                held[k] = cash[at];
-            }
-            const double expected = c.discount * (beta[0] + price[k] * (beta[1] + price[k] * beta[2]));
+            const path p = PITH_ON_CPU ? (path){now[at], before[at], cash[at]} : held[k];
+            const double expected = c.discount * (beta[0] + p.price * (beta[1] + p.price * beta[2]));
             const double bar = expected > least_gain ? expected : least_gain;
-            const double flow = gain(c, price[k]) > bar ? gain(c, price[k])
-                                : expires               ? 0
-                                                        : c.discount * held[k];
+            const double flow = gain(c, p.price) > bar ? gain(c, p.price) : expires ? 0 : c.discount * p.cash;
             cash[at] = flow;
-            double power = gain(c, earlier[k]) > least_to_count ? 1 : 0;
+            double power = gain(c, p.earlier) > least_to_count ? 1 : 0;
             PITH_UNROLL
             for (int m = 0; m < MOMENTS; m++) {
                 sums[m][PITH_ON_CPU ? k : 0] += power;
                 if (m < TERMS)
                     sums[MOMENTS + m][PITH_ON_CPU ? k : 0] += power * flow;
-                power *= earlier[k];
+                power *= p.earlier;
             }
         }
     }

@@ -110,7 +110,7 @@ PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, fl
         for (int r = 0; r < ROWS + 2; r++) {
             const int row = pith_min(pith_max(top + r - 1, 0), height - 1);
             PITH_GLOBAL const float *from = image + (pith_index)3 * (row * width + left + first);
-            pith_prefetch(from + 3 * TILE, 3 * TILE);
+            pith_prefetch(from + (pith_index)3 * TILE, (pith_index)3 * TILE);
             for (pith_index k = 0; k < count; k++) {
                 const uint32_t colour = colour_of(from + 3 * k);
                 colours[r * PITCH + 1 + first + k] = row == top + r - 1 ? colour : NO_COLOUR;
@@ -141,7 +141,7 @@ PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, fl
             uint32_t link_words[COLUMNS];
             uint32_t cell_words[COLUMNS];
             for (int k = 0; k < count; k++) {
-                PITH_SCRATCH const uint32_t *at = colours + (r + 1) * PITCH + 1 + first + k;
+                PITH_SCRATCH const uint32_t *at = &colours[(r + 1) * PITCH + 1 + first + k];
                 const uint32_t cell = cell_at(at);
                 const uint32_t bytes = bytes_of(*at);
                 link_words[k] = with_links(bytes, at);

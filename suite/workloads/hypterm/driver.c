@@ -48,7 +48,7 @@ static pith_status clear_halo(trial *t)
 }
 
 /* The most planes of a tile, which reads 2 * HALO more. */
-enum { DEPTH = 64 };
+enum { DEPTH = 100 };
 
 /* Cuts the interior into tiles of equal depth, and returns their number. */
 static pith_index cut_into_tiles(grid *g, int wide, int tall)
@@ -80,10 +80,10 @@ static pith_status run(trial *t)
                             row * KEPT * LINES, row * HALO * LINES);
     }
 
-    sheet s = {24, 16};
+    sheet s = {32, 12}; /* as many columns as a compute unit has registers for */
     while (s.wide * s.tall > t->device->max_team_size ||
            (pith_index)sizeof(double) * EQUATIONS * equation_step(s) > t->device->scratch_bytes)
-        s = (sheet){(s.wide + 1) / 2, (s.tall + 1) / 2};
+        s = s.wide > s.tall ? (sheet){s.wide * 3 / 4, s.tall} : (sheet){s.wide, s.tall * 3 / 4};
     const int members = s.wide * s.tall;
     const pith_policy tiles = pith_league(cut_into_tiles(&g, s.wide, s.tall), members);
     return hypterm_columns(t->queue, pith_resident(tiles, members), s.wide, s.tall, g, cons, q, flux,

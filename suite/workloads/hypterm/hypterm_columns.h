@@ -125,6 +125,13 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
             if (wanted)
                 beside[j_turn / (wide * tall)] = state_at(cons + there, q + there, g.field, n.axis);
         }
+        if (z + 1 < own.end[Z] + HALO) {
+            PITH_UNROLL
+            for (int f = 0; f < 4; f++) {
+                pith_prefetch_one(cons + at + g.stride[Z] + f * g.field);
+                pith_prefetch_one(q + at + g.stride[Z] + f * g.field);
+            }
+        }
 
         pith_team_barrier(team);
         if (z > own.begin[Z] && z <= own.end[Z])

@@ -8,6 +8,11 @@ enum { RUN = 152, LINES = 14, SPAN = RUN + 2 * HALO, ROW = EQUATIONS * SPAN };
 /* Of the flows along z, those of this plane and the HALO before it are kept. */
 enum { KEPT = HALO + 1 };
 
+PITH_FUNCTION PITH_SCRATCH double *row_of(PITH_SCRATCH double *rows, pith_index row)
+{
+    return rows + row * ROW;
+}
+
 PITH_FUNCTION void form_row(PITH_SCRATCH double *row, PITH_GLOBAL const double *cons,
                             PITH_GLOBAL const double *q, pith_index field, int axis, int count)
 {
@@ -44,12 +49,12 @@ PITH_TEAM(hypterm_rows, team, (VALUE, grid, g), (IN, double, cons), (IN, double,
             const pith_index next =
                 y + 1 < lines + margin ? read + g.stride[Y] : corner + g.stride[Z] - margin * g.stride[Y];
             if (wanted)
-                form_row(along_y + (y + HALO) * ROW, cons + read, q + read, g.field, Y, count);
+                form_row(row_of(along_y, y + HALO), cons + read, q + read, g.field, Y, count);
             const int line = y - margin;
             const pith_index at = corner + line * g.stride[Y];
             PITH_SCRATCH double *rising[KEPT]; /* by age */
             for (int age = 0; age < KEPT; age++)
-                rising[age] = along_z + ((z + KEPT - age) % KEPT * LINES + pith_max(line, 0)) * ROW;
+                rising[age] = row_of(along_z, (z + KEPT - age) % KEPT * LINES + pith_max(line, 0));
             if (line >= 0) {
                 form_row(rising[0], cons + at, q + at, g.field, Z, count);
                 if (wanted)
@@ -63,19 +68,19 @@ PITH_TEAM(hypterm_rows, team, (VALUE, grid, g), (IN, double, cons), (IN, double,
                 }
                 if (line < 0)
                     continue;
-                PITH_SCRATCH double *partial = waiting + (z % HALO * LINES + line) * ROW;
+                PITH_SCRATCH double *partial = row_of(waiting, z % HALO * LINES + line);
                 if (z - HALO >= own.begin[Z]) {
                     for (int i = e * SPAN; i < e * SPAN + count; i++)
                         partial[i] -= g.dxinv[Z] * (weight(4) * rising[0][i] + weight(3) * rising[1][i] +
                                                     weight(2) * rising[2][i] + weight(1) * rising[3][i]);
-                    pith_vector_stream(team, flux + e * g.field + at - HALO * g.stride[Z], partial + e * SPAN,
-                                       count);
+                    pith_vector_stream(team, flux + e * g.field + at - HALO * g.stride[Z],
+                                       partial + (pith_index)e * SPAN, count);
                 }
                 for (int i = e * SPAN; wanted && i < e * SPAN + count; i++)
                     partial[i] = g.dxinv[Z] * (weight(1) * rising[1][i] + weight(2) * rising[2][i] +
                                                weight(3) * rising[3][i] + weight(4) * rising[4][i]) -
                                  g.dxinv[X] * derivative(along_x + HALO + i, 1) -
-                                 g.dxinv[Y] * derivative(along_y + (line + HALO) * ROW + i, ROW);
+                                 g.dxinv[Y] * derivative(row_of(along_y, line + HALO) + i, ROW);
             }
         }
     }

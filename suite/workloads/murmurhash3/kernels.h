@@ -126,6 +126,20 @@ PITH_FUNCTION span span_of(pith_index begin, pith_index end, pith_index quads)
     return s;
 }
 
+/* This lane's share of the piece of each key that starts `done` quads in. */
+PITH_FUNCTION void load_pieces(pith_team team, PITH_GLOBAL const quad_u32 *quads,
+                               PITH_SCRATCH const span *spans, int done, quad_u32 held[PIECE])
+{
+    PITH_UNROLL
+    for (int turn = 0; turn < PIECE; turn++) {
+        const uint32_t j = (uint32_t)(turn * pith_vector_length(team) + pith_vector_rank(team));
+        const span s = spans[j / PIECE];
+        const int quad = done + (int)(j % PIECE);
+        if (quad <= s.last)
+            held[turn] = quads[s.start + quad];
+    }
+}
+
 /* `quads` is `keys` again, as far as it fills them. For each lane the scratch holds PITCH quads and a span.
  */
 PITH_TEAM(murmurhash3_staged, team, (VALUE, uint32_t, first_seed), (VALUE, pith_index, count),
@@ -145,16 +159,15 @@ PITH_TEAM(murmurhash3_staged, team, (VALUE, uint32_t, first_seed), (VALUE, pith_
 
     word_pair state = seeded(first_seed, key);
     quad_u32 previous = {{0}};
+    pith_vector_barrier(team);
+    quad_u32 held[PIECE] = {{{0}}};
     for (int done = 0; done <= longest; done += PIECE) {
-        pith_vector_barrier(team);
-        quad_u32 held[PIECE];
+        load_pieces(team, quads, spans, done, held);
         PITH_UNROLL
-        for (int turn = 0; turn < PIECE; turn++) {
-            const uint32_t j = (uint32_t)(turn * lanes + lane);
-            const span s = spans[j / PIECE];
-            const int quad = done + (int)(j % PIECE);
-            held[turn] = quad <= s.last ? quads[s.start + quad] : previous;
-        }
+        for (int line = done + PIECE; line < done + 2 * PIECE; line += LINE)
+            if (line <= own.last)
+                pith_prefetch_one(quads + own.start + line);
+        pith_vector_barrier(team);
         PITH_UNROLL
         for (int turn = 0; turn < PIECE; turn++) {
             const uint32_t j = (uint32_t)(turn * lanes + lane);

@@ -17,13 +17,13 @@ typedef struct list {
 
 PITH_FUNCTION double entry(list l, int k)
 {
-    return l.fits || k < l.room ? l.near[k * l.lanes] : l.far[k];
+    return l.fits || k < l.room ? l.near[(pith_index)k * l.lanes] : l.far[k];
 }
 
 PITH_FUNCTION void set_entry(list l, int k, double value)
 {
     if (l.fits || k < l.room)
-        l.near[k * l.lanes] = value;
+        l.near[(pith_index)k * l.lanes] = value;
     else
         l.far[k] = value;
 }
@@ -94,19 +94,44 @@ PITH_FUNCTION void flush(pith_team team, counter *s, bool ends, PITH_SCRATCH con
 
 /* ---- Counting ---- */
 
-/* Puts the turning points among samples `first` to `last` of a batch behind the list, and returns where they
- * end. A GPU takes a whole batch, in which those two repeat: that changes nothing. */
-PITH_FUNCTION int find_turns(counter *s, list l, PITH_GLOBAL const double *batch, int first, int last)
+typedef struct double_pair {
+    alignas(16) double v[2];
+} double_pair;
+
+/* BATCH samples, also as pairs. Those from `first` to `last` are the history's; `last` is BATCH if it goes
+ * on. */
+typedef struct batch {
+    PITH_GLOBAL const double *samples;
+    PITH_GLOBAL const double_pair *pairs;
+    int first, last;
+} batch;
+
+/* A GPU takes a whole batch, in which the first and last samples repeat: that changes nothing. */
+PITH_FUNCTION void load_batch(batch b, double_pair held[BATCH / 2])
 {
-    double held[BATCH];
-    PITH_UNROLL
-    for (int k = 0; k < BATCH && !PITH_ON_CPU; k++)
-        held[k] = batch[pith_max(pith_min(k, last), first)];
-    pith_prefetch(batch + 2 * BATCH, BATCH);
+    if (b.first == 0 && b.last == BATCH) {
+        PITH_UNROLL
+        for (int k = 0; k < BATCH / 2; k++)
+            held[k] = b.pairs[k];
+    } else {
+        PITH_UNROLL
+        for (int k = 0; k < BATCH; k++)
+            held[k / 2].v[k % 2] = b.samples[pith_max(pith_min(k, b.last), b.first)];
+    }
+    pith_prefetch_one(b.samples + b.last);
+}
+
+/* Puts the turning points of a batch behind the list, and returns where they end. */
+PITH_FUNCTION int find_turns(counter *s, list l, batch b)
+{
+    double_pair held[BATCH / 2];
+    if (!PITH_ON_CPU)
+        load_batch(b, held);
+    pith_prefetch(b.samples + 2 * (pith_index)BATCH, BATCH);
     int end = s->depth;
     PITH_UNROLL
-    for (int k = PITH_ON_CPU ? first : 0; k < (PITH_ON_CPU ? pith_min(last + 1, BATCH) : BATCH); k++) {
-        const double sample = PITH_ON_CPU ? batch[k] : held[k];
+    for (int k = PITH_ON_CPU ? b.first : 0; k < (PITH_ON_CPU ? pith_min(b.last + 1, BATCH) : BATCH); k++) {
+        const double sample = PITH_ON_CPU ? b.samples[k] : held[k / 2].v[k % 2];
         const bool rises = sample > s->latest;
         const bool falls = sample < s->latest;
         set_entry(l, end, s->latest);
@@ -116,11 +141,11 @@ PITH_FUNCTION int find_turns(counter *s, list l, PITH_GLOBAL const double *batch
         s->latest = sample;
     }
     set_entry(l, end, s->latest);
-    return end + (last < BATCH);
+    return end + (b.last < BATCH);
 }
 
-#if PITH_ON_CPU || defined NESTED
-PITH_FUNCTION void count_cycles(counter *s, list l, int end)
+/* For a CPU, which keeps the top of the list in registers. */
+PITH_FUNCTION void count_by_points(counter *s, list l, int end)
 {
     double a = entry(l, pith_max(s->depth - 2, 0));
     double b = entry(l, s->depth - 1);
@@ -139,9 +164,9 @@ PITH_FUNCTION void count_cycles(counter *s, list l, int end)
         b = c;
     }
 }
-#else
-/* Each turn either closes a cycle or appends a point, so that the lanes stay in one loop. */
-PITH_FUNCTION void count_cycles(counter *s, list l, int end)
+
+/* For a GPU. Each step either closes a cycle or appends a point, so that the lanes stay in one loop. */
+PITH_FUNCTION void count_by_steps(counter *s, list l, int end)
 {
     for (int next = s->depth; next < end;) {
         const double a = entry(l, pith_max(s->depth - 2, 0));
@@ -156,21 +181,23 @@ PITH_FUNCTION void count_cycles(counter *s, list l, int end)
         next += !closes;
     }
 }
-#endif
 
-PITH_FUNCTION void count_batch(counter *s, list l, bool fits, PITH_GLOBAL const double *batch, int first,
-                               int last)
+PITH_FUNCTION void count_batch(counter *s, list l, bool fits, batch b)
 {
     l.fits = fits;
-    count_cycles(s, l, find_turns(s, l, batch, first, last));
+    const int end = find_turns(s, l, b);
+    if (PITH_ON_CPU)
+        count_by_points(s, l, end);
+    else
+        count_by_steps(s, l, end);
 }
 
-/* For each lane, `near` holds `room`, `staged` PITCH and `backlogs` one. `far` is as long as `history`,
- * because an oscillation that dies out keeps every sample. */
+/* `pairs` is `history` again. For each lane, `near` holds `room`, `staged` PITCH and `backlogs` one. `far` is
+ * as long as `history`, because an oscillation that dies out keeps every sample. */
 PITH_TEAM(rainflow_count, team, (FIXED, int, room), (VALUE, pith_index, histories), (IN, int64_t, offsets),
-          (IN, double, history), (OUT, double, far), (OUT, int32_t, num_records), (INOUT, double, records),
-          (SCRATCH, double, near), (SCRATCH, double, staged), (SCRATCH, backlog, backlogs),
-          (SCRATCH, sorting_room, sorting))
+          (IN, double, history), (IN, double_pair, pairs), (OUT, double, far), (OUT, int32_t, num_records),
+          (INOUT, double, records), (SCRATCH, double, near), (SCRATCH, double, staged),
+          (SCRATCH, backlog, backlogs), (SCRATCH, sorting_room, sorting))
 {
     const int lane = pith_vector_rank(team);
     const int lanes = pith_vector_length(team);
@@ -178,19 +205,23 @@ PITH_TEAM(rainflow_count, team, (FIXED, int, room), (VALUE, pith_index, historie
     const bool exists = i < histories;
     const pith_index begin = exists ? offsets[i] : 0;
     const pith_index end = exists ? offsets[i + 1] : 0;
-    const list l = {near + lane, far + begin, room, lanes, false};
-    counter s = {records, staged + lane * PITCH, {3 * begin, 0}, lanes > 1 ? STAGED : 0,
-                 1,       history[begin],        false,          false};
+    list l = {.room = room, .lanes = lanes};
+    l.near = near + lane;
+    l.far = far + begin;
+    counter s = {
+        .waiting = {3 * begin, 0}, .capacity = lanes > 1 ? STAGED : 0, .depth = 1, .latest = history[begin]};
+    s.records = records;
+    s.staged = staged + (pith_index)lane * PITCH;
     set_entry(l, 0, s.latest);
 
     /* Batches start on cache lines. */
     for (pith_index at = (begin + 1) / BATCH * BATCH; pith_vector_ballot(team, at < end); at += BATCH) {
-        const int first = (int)pith_max(begin + 1 - at, 0);
-        const int last = (int)pith_min(end - 1 - at, BATCH);
+        const batch b = {history + at, pairs + at / 2, (int)pith_max(begin + 1 - at, 0),
+                         (int)pith_min(end - 1 - at, BATCH)};
         if (at < end && s.depth < room - BATCH)
-            count_batch(&s, l, true, history + at, first, last);
+            count_batch(&s, l, true, b);
         else if (at < end)
-            count_batch(&s, l, false, history + at, first, last);
+            count_batch(&s, l, false, b);
         flush(team, &s, at + BATCH >= end, staged, backlogs);
     }
 
