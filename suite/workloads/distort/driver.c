@@ -53,9 +53,9 @@ static pith_status run(trial *t)
     framing down = frame(t->problem, "height");
     framing across = frame(t->problem, "width");
     pith_index tiles = divide_up(down.length, TILE_ROWS) * divide_up(across.length, TILE_COLUMNS);
-    return distort_tiles(t->queue, pith_resident(pith_league(tiles, MEMBERS), HALF_FULL), across.length, down,
-                         across, (float)real(t->problem, "k"), view_of(t, "src"),
-                         packed_view_of(t, "src", PITH_U32), view_of(t, "dst"),
+    return distort_tiles(t->queue, pith_resident(pith_league(tiles, MEMBERS), HALF_FULL),
+                         across.length % 4 == 0, down, across, (float)real(t->problem, "k"),
+                         view_of(t, "src"), packed_view_of(t, "src", PITH_U32), view_of(t, "dst"),
                          packed_view_of(t, "dst", PITH_U32), (pith_index)TILE_ROWS * PITCH);
 }
 

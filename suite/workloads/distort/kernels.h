@@ -82,13 +82,13 @@ PITH_FUNCTION uint32_t blend(pair upper, pair lower, float fx, float fy)
     return pith_pick_bytes(pith_pick_bytes(sum[0], sum[1], 0x0073), sum[2], 0x0710);
 }
 
-/* The images are also given as words, for rows that are a whole number of them. `colours` holds TILE_ROWS *
+/* The images are also given as words, for use if their rows are `whole_words`. `colours` holds TILE_ROWS *
  * PITCH. */
-PITH_TEAM(distort_tiles, team, (FIXED, int, width), (VALUE, framing, down), (VALUE, framing, across),
+PITH_TEAM(distort_tiles, team, (FIXED, int, whole_words), (VALUE, framing, down), (VALUE, framing, across),
           (VALUE, float, k), (IN, uint8_t, src), (IN, uint32_t, src_words), (OUT, uint8_t, dst, ALIASED),
           (OUT, uint32_t, dst_words, ALIASED), (SCRATCH, uint32_t, colours))
 {
-    const bool whole_words = width % 4 == 0;
+    const int width = across.length;
     const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const int top = (int)pith_league_rank(team) / tiles_across * TILE_ROWS;
     const int left = (int)pith_league_rank(team) % tiles_across * TILE_COLUMNS;
