@@ -37,15 +37,18 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * real(p, "n"), .operations = 2 * real(p, "n") + 1};
 }
 
-/* A CPU makes its own wide loads. Elsewhere quads do, and single elements are only what they leave over. */
+/* An index takes four elements: on a CPU one from each quarter, and elsewhere a quad. Singles are the rest.
+ */
 static pith_status run(trial *t)
 {
     pith_index n = whole(t->problem, "n");
-    pith_index quads = t->device->host_memory ? 0 : n / 4;
+    pith_index quads = n / 4;
     double of_quads = 0;
     double of_singles = 0;
     pith_status status = PITH_OK;
-    if (quads > 0)
+    if (quads > 0 && t->device->host_memory)
+        status = norm2_quarters(t->queue, pith_range(0, quads), &of_quads, quads, view_of(t, "x"));
+    else if (quads > 0)
         status = norm2_quads(t->queue, pith_range(0, quads), &of_quads,
                              packed_view_of(t, "x", PITH_TYPE(quad_f32)));
     if (!status && 4 * quads < n)
