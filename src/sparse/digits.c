@@ -8,7 +8,7 @@
 
 /* The longer a tile, the longer the runs that it writes. Two of these fit on a compute unit. Where there is
  * no GPU they are small, so that short lists have several. */
-enum { MOST_BITS = 8, GPU_MEMBERS = 16, OTHER_MEMBERS = 3, HELD = 8, RESIDENT_THREADS = 1024 };
+enum { MOST_BITS = 8, GPU_MEMBERS = 16, OTHER_MEMBERS = 3, RESIDENT_THREADS = 1024 };
 
 /* The list between two passes. */
 typedef struct {
@@ -41,8 +41,8 @@ static pith_status plan(grouping *job, pith_index rows)
         return status;
     const pith_index tables = (job->members + 4) * (pith_index)sizeof(int32_t) << job->bits;
     const pith_index entry_bytes = (1 + pith_pieces(job->words, 2)) * (pith_index)sizeof(uint64_t);
-    job->held =
-        (int)pith_smaller((device->scratch_bytes - tables) / (entry_bytes * job->members * job->lanes), HELD);
+    job->held = (int)pith_smaller(
+        (device->scratch_bytes - tables) / (entry_bytes * job->members * job->lanes), PITH_MOST_HELD);
     job->tiles = pith_pieces(job->entries, tile_length(job));
     return PITH_OK;
 }

@@ -9,7 +9,7 @@
 
 #include "sparse/entry_helpers.h"
 
-#define PITH_MOST_HELD 16
+#define PITH_MOST_HELD 8
 
 typedef struct pith_digit_pass {
     pith_index entries;

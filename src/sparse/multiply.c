@@ -55,12 +55,6 @@ typedef struct {
     pith_view *offsets, *columns, *values, *x, *y, *sums;
 } job;
 
-/* Where x is read here and there, the cache that scratch would take is worth more than loads in flight. */
-static uint32_t loads_of(const job *j)
-{
-    return j->product.pieces > 0 ? PITH_SCATTERED_LOADS : PITH_ROUND_LOADS;
-}
-
 static pith_status multiply_short_rows(const job *j)
 {
     const pith_type type = j->values->info.type;
@@ -69,7 +63,7 @@ static pith_status multiply_short_rows(const job *j)
         return PITH_FOR_SCALAR(type, pith_multiply_shares, )(
             j->queue, share_among_threads(j->queue, j->product.cost, j->product.pieces > 0), j->product,
             tasks, j->offsets, j->columns, j->values, j->x, j->y);
-    const uint32_t loads = loads_of(j);
+    const uint32_t loads = j->analysis->packing.order ? PITH_SCATTERED_LOADS : PITH_ROUND_LOADS;
     return PITH_FOR_SCALAR(type, pith_multiply_tasks, )(
         j->queue, pith_league(j->product.tasks, PITH_ROW_LANES), j->product, loads, tasks, j->offsets,
         j->columns, j->values, j->x, j->y, PITH_PADDED(loads * PITH_ROW_LANES));
@@ -83,8 +77,8 @@ static pith_status multiply_packed_pieces(const job *j)
     const pith_policy teams =
         pith_vectorized(pith_league(device->compute_units, KEEPING_MEMBERS), PITH_ROW_LANES);
     return PITH_FOR_SCALAR(j->values->info.type, pith_multiply_packed_pieces, )(
-        j->queue, pith_resident(teams, KEEPING_MEMBERS * PITH_ROW_LANES), j->product, PITH_ROUND_LOADS,
-        (uint32_t)popular, j->analysis->pieces, j->columns, j->values, j->x, j->y, j->sums, popular);
+        j->queue, pith_resident(teams, KEEPING_MEMBERS * PITH_ROW_LANES), j->product, (uint32_t)popular,
+        j->analysis->pieces, j->columns, j->values, j->x, j->y, j->sums, popular);
 }
 
 static pith_status multiply_pieces(const job *j)

@@ -251,7 +251,7 @@ PITH_TEAM(PITH_TYPED(pith_multiply_pieces), team, (VALUE, pith_product, product)
           (OUT, PITH_T, sums))
 {
     const pith_row_task piece = pieces[pith_league_rank(team)];
-    const uint32_t loads = PITH_SCATTERED_LOADS;
+    const uint32_t loads = PITH_PIECE_LOADS;
     PITH_T sum = PITH_NOTHING;
     for (uint32_t first = (uint32_t)pith_team_rank(team); first < piece.entries;
          first += loads * PITH_ROW_LANES) {
@@ -272,9 +272,9 @@ PITH_TEAM(PITH_TYPED(pith_multiply_pieces), team, (VALUE, pith_product, product)
  * elements from those that pass through once, so each team keeps them in scratch, and stays for many pieces.
  */
 PITH_TEAM(PITH_TYPED(pith_multiply_packed_pieces), team, (VALUE, pith_product, product),
-          (FIXED, uint32_t, loads), (VALUE, uint32_t, popular), (IN, pith_row_task, pieces),
-          (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x), (INOUT, PITH_T, y),
-          (OUT, PITH_T, sums), (SCRATCH, PITH_T, kept))
+          (VALUE, uint32_t, popular), (IN, pith_row_task, pieces), (IN, int32_t, columns),
+          (IN, PITH_T, values), (IN, PITH_T, x), (INOUT, PITH_T, y), (OUT, PITH_T, sums),
+          (SCRATCH, PITH_T, kept))
 {
     const uint32_t lane = (uint32_t)pith_vector_rank(team);
     PITH_TEAM_FOR(team, line, (popular + PITH_ROW_LANES - 1) / PITH_ROW_LANES)
@@ -290,20 +290,20 @@ PITH_TEAM(PITH_TYPED(pith_multiply_packed_pieces), team, (VALUE, pith_product, p
         next += members;
         following = pieces[pith_min(next, product.pieces - 1)];
         PITH_T sum = PITH_NOTHING;
-        for (uint32_t first = lane; first < piece.entries; first += loads * PITH_ROW_LANES) {
+        for (uint32_t first = lane; first < piece.entries; first += PITH_ROUND_LOADS * PITH_ROW_LANES) {
             uint32_t column[PITH_ROUND_LOADS];
             PITH_T value[PITH_ROUND_LOADS], fetched[PITH_ROUND_LOADS];
             PITH_UNROLL
-            for (uint32_t u = 0; u < loads; ++u) {
+            for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
                 const pith_index k = piece.begin + pith_min(first + u * PITH_ROW_LANES, piece.entries - 1U);
                 column[u] = (uint32_t)columns[k];
                 value[u] = values[k];
             }
             PITH_UNROLL
-            for (uint32_t u = 0; u < loads; ++u)
+            for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u)
                 fetched[u] = x[column[u] < popular ? 0 : column[u]];
             PITH_UNROLL
-            for (uint32_t u = 0; u < loads; ++u) {
+            for (uint32_t u = 0; u < PITH_ROUND_LOADS; ++u) {
                 const PITH_T held = kept[pith_min(column[u], popular - 1)];
                 const PITH_T added =
                     pith_add(sum, pith_mul(value[u], column[u] < popular ? held : fetched[u]));

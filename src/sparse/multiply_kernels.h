@@ -14,10 +14,11 @@
 /* And how many tasks ahead for the first columns of each. */
 #define PITH_TASKS_AHEAD 4
 
-/* The most entries that each member of a team loads before it uses any, and as many where x is read here and
- * there. */
+/* The entries that each member of a team loads before it uses any: at most; in a piece; and in the short rows
+ * of a power-law matrix, where the cache that scratch would take is worth more than loads in flight. */
 #define PITH_ROUND_LOADS 8
-#define PITH_SCATTERED_LOADS 4
+#define PITH_PIECE_LOADS 4
+#define PITH_SCATTERED_LOADS 2
 
 /* Where a round's products lie in scratch: padded, or rows of 8, 16 or 32 entries would all meet in one bank.
  */

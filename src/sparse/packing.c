@@ -9,6 +9,7 @@
 enum {
     CACHED_COLUMNS = 1 << 17, /* so few stay near the processor however they lie */
     POPULAR = 8,              /* times the mean column's entries */
+    ORDINARY = 2,             /* likewise; fewer than that are not told apart */
     READS_PER_ELEMENT = 8     /* that repay packing it */
 };
 
@@ -16,7 +17,8 @@ static pith_status pack_columns(pith_queue *queue, const pith_matrix_info *a, pi
                                 pith_loan *loan, pith_packing *packing)
 {
     pith_view *counts = &loan->view[0], *grades = &loan->view[1], *order = &loan->view[2], *places = grades;
-    pith_status status = pith_grade_columns(queue, pith_range(0, a->cols), counts, grades, order);
+    pith_status status = pith_grade_columns(
+        queue, pith_range(0, a->cols), (uint64_t)(ORDINARY * a->entries / a->cols), counts, grades, order);
     if (!status)
         status = pith_sort_by_key(queue, grades, order);
     if (!status)

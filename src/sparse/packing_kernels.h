@@ -16,10 +16,13 @@ PITH_REDUCE(pith_survey_columns, column, (SUM, pith_index, used), (SUM, uint64_t
     *popular_entries += counts[column] >= popular ? counts[column] : 0;
 }
 
-/* Grades are coarse, so that neighbours with like counts stay neighbours. */
-PITH_FOR(pith_grade_columns, column, (IN, uint64_t, counts), (OUT, int32_t, grades), (OUT, int32_t, order))
+/* Packing goes through x once for each grade, so they are coarse, and all counts below `ordinary` share one.
+ */
+PITH_FOR(pith_grade_columns, column, (VALUE, uint64_t, ordinary), (IN, uint64_t, counts),
+         (OUT, int32_t, grades), (OUT, int32_t, order))
 {
-    grades[column] = (int32_t)pith_clz64(counts[column]);
+    const uint64_t count = counts[column];
+    grades[column] = (int32_t)pith_clz64(count < ordinary ? (uint64_t)(count > 0) : count);
     order[column] = (int32_t)column;
 }
 
