@@ -41,7 +41,7 @@ static void test_boundary_parameters_pass(void **state)
         {"pool", "batch=1 channels=33 height=81 kernel_h=5 stride_h=7 pad_h=4 pad_w=0 variant=max_nhwc"},
         {"hypterm", "nx=9 ny=9 nz=9 dxinv_x=1e100 dxinv_y=1e-320"},
         {"hypterm", "nx=9 ny=9 nz=109"},
-        {"hypterm", "nx=171 ny=25 nz=10"},
+        {"hypterm", "nx=331 ny=17 nz=10"},
     };
     for (size_t k = 0; k < COUNT(cases); k++) {
         problem p = small_problem(cases[k][0], cases[k][1]);

@@ -8,7 +8,7 @@ static const parameter parameters[] = {
 };
 
 /* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. */
-enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 488, CPU_WIDE = 2048, CPU_TILES = 128 };
+enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_WIDE = 2048, CPU_TILES = 128 };
 
 /* At most `teams` tiles, if they can be that wide. */
 static tiling tiling_for(const problem *p, int wide, pith_index teams)

@@ -151,6 +151,8 @@ PITH_FUNCTION void filter_columns(strip s, int first, int rows, bool inside, PIT
     PITH_UNROLL
     for (int r = 0; r < rows; r++) {
         PITH_GLOBAL const float *from = samples(s, first + r, inside);
+        pith_prefetch(from + COLUMNS,
+                      1); /* the next strip; it also stops gcc merging rows in a scalar loop */
         for (int k = 0; k < count; k++)
             above[r + 1][k] = from[k] + POLE * above[r][k];
     }

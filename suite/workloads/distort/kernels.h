@@ -4,7 +4,7 @@ PITH_ALLOW_CONTRACTION;
 
 /* A team makes a tile, whose pixels share the source's cache lines. A member makes a run of pixels of one
  * row, SPACING apart: on a GPU a warp then samples 8 x 4 neighbours at once, which lie in few lines even
- * where the warp turns them. The colours pass through scratch, and are stored as whole words. */
+ * where the lens turns them. The colours pass through scratch, and are stored as whole words. */
 enum { TILE_ROWS = 32, TILE_COLUMNS = 64, PITCH = TILE_COLUMNS + 8 };
 enum { GPU_RUN = 8, RUN = PITH_ON_CPU ? TILE_COLUMNS : GPU_RUN, SPACING = PITH_ON_CPU ? 1 : 8 };
 enum { MEMBERS = TILE_ROWS * TILE_COLUMNS / GPU_RUN };

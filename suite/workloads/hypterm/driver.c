@@ -80,7 +80,7 @@ static pith_status run(trial *t)
                             row * KEPT * LINES, row * HALO * LINES);
     }
 
-    sheet s = {32, 12}; /* as many columns as a compute unit has registers for */
+    sheet s = {24, 16}; /* as many columns as a compute unit has registers for */
     while (s.wide * s.tall > t->device->max_team_size ||
            (pith_index)sizeof(double) * EQUATIONS * equation_step(s) > t->device->scratch_bytes)
         s = s.wide > s.tall ? (sheet){s.wide * 3 / 4, s.tall} : (sheet){s.wide, s.tall * 3 / 4};

@@ -2,7 +2,7 @@
  * and y are laid out in scratch as lines, with HALO more points at both ends, and each line is differentiated
  * in place by one member. So a value is read there once, and not eight times. */
 
-enum { LONGEST_LINE = 32 };
+enum { LONGEST_LINE = 24 };
 
 /* The lines of a tile. A line's pitch is odd, which keeps neighbouring lines in different banks. */
 typedef struct sheet {

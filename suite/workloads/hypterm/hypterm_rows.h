@@ -3,7 +3,7 @@
  * streams, which evict each other from the nearest cache. */
 
 /* A tile has at most RUN x LINES columns. A row of scratch holds the five equations, SPAN apart. */
-enum { RUN = 152, LINES = 14, SPAN = RUN + 2 * HALO, ROW = EQUATIONS * SPAN };
+enum { RUN = 312, LINES = 6, SPAN = RUN + 2 * HALO, ROW = EQUATIONS * SPAN };
 
 /* Of the flows along z, those of this plane and the HALO before it are kept. */
 enum { KEPT = HALO + 1 };

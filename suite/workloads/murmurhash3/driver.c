@@ -82,7 +82,7 @@ static pith_status run(trial *t)
 
     const pith_index lanes = t->device->max_vector_length;
     const pith_policy league = pith_vectorized(pith_league(teams_by_length(count, lanes), 1), PITH_AUTO);
-    return murmurhash3_staged(t->queue, pith_resident(league, 512), seed, count, offsets, keys,
+    return murmurhash3_staged(t->queue, pith_resident(league, HALF_FULL / 2), seed, count, offsets, keys,
                               key_bytes(p) / 16, packed_view_of(t, "keys", PITH_TYPE(quad_u32)), hashes,
                               lanes * PITCH, lanes, 1);
 }

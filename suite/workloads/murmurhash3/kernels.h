@@ -163,10 +163,6 @@ PITH_TEAM(murmurhash3_staged, team, (VALUE, uint32_t, first_seed), (VALUE, pith_
     quad_u32 held[PIECE] = {{{0}}};
     for (int done = 0; done <= longest; done += PIECE) {
         load_pieces(team, quads, spans, done, held);
-        PITH_UNROLL
-        for (int line = done + PIECE; line < done + 2 * PIECE; line += LINE)
-            if (line <= own.last)
-                pith_prefetch_one(quads + own.start + line);
         pith_vector_barrier(team);
         PITH_UNROLL
         for (int turn = 0; turn < PIECE; turn++) {

@@ -99,13 +99,14 @@ static pith_status clear(trial *t)
 static pith_status run(trial *t)
 {
     const pith_index histories = whole(t->problem, "num_histories");
-    const int room = t->device->is_gpu ? 32 : 96;
+    const int room = t->device->is_gpu ? 32 : 96; /* a batch, and as much of the list as is usual */
     const pith_index lanes = t->device->max_vector_length;
     const pith_policy league = pith_vectorized(pith_league(teams_by_length(histories, lanes), 1), PITH_AUTO);
-    return rainflow_count(
-        t->queue, pith_resident(pith_dynamic(league, 32), 512), room, histories, view_of(t, "offsets"),
-        view_of(t, "history"), packed_view_of(t, "history", PITH_TYPE(double_pair)), view_of(t, "lists"),
-        view_of(t, "num_records"), view_of(t, "records"), room * lanes, PITCH * lanes, lanes, 1);
+    return rainflow_count(t->queue, pith_resident(pith_dynamic(league, 32), HALF_FULL / 2), room, histories,
+                          view_of(t, "offsets"), view_of(t, "history"),
+                          packed_view_of(t, "history", PITH_TYPE(double_pair)), view_of(t, "lists"),
+                          view_of(t, "num_records"), view_of(t, "records"), room * lanes, PITCH * lanes,
+                          lanes, 1);
 }
 
 const workload rainflow_workload = {

@@ -1,13 +1,14 @@
 /* A lane takes a history. It searches a BATCH of samples for turning points, without a branch, and then
  * counts those. */
 #include "../by_length.h"
+#include "../tuning.h"
 
 enum { BATCH = PITH_ON_CPU ? 64 : 16 };
 
-/* ---- The list of turning points that are not yet counted, followed by those of the batch. Its first `room`
- * entries, which are all that most histories need, lie in scratch, interleaved with those of the other lanes.
- * ---- */
+/* ---- The list ---- */
 
+/* The turning points that are not yet counted, followed by those of the batch. The first `room` entries,
+ * which are all that most histories need, lie in scratch, interleaved with those of the other lanes. */
 typedef struct list {
     PITH_SCRATCH double *near;
     PITH_GLOBAL double *far;
@@ -28,9 +29,10 @@ PITH_FUNCTION void set_entry(list l, int k, double value)
         l.far[k] = value;
 }
 
-/* ---- Records. A GPU is slow to store parts of a SECTOR, so where there are several lanes, each keeps up to
- * STAGED numbers in scratch, and after each batch they store those together. ---- */
+/* ---- Records ---- */
 
+/* A GPU reads a SECTOR before it stores a part of it. So where there are several lanes, each keeps up to
+ * STAGED numbers in scratch, and after each batch they store those together. */
 enum { SECTOR = 4, STAGED = 32, PITCH = STAGED + 1 };
 
 /* Numbers that wait in scratch for their place in `records`. */
