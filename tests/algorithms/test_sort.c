@@ -92,7 +92,7 @@ static void every_key_with_every_value(void **state)
 static void lengths_around_tiles_and_spans(void **state)
 {
     (void)state;
-    const pith_index lengths[] = {0, 1, 2, 32, 33, 287, 288, 289, 1152, 1153, 2049, 8192, 8193};
+    const pith_index lengths[] = {0, 1, 2, 32, 33, 287, 288, 289, 1152, 1153, 4097, 8192, 8193};
     for (size_t k = 0; k < COUNT(lengths); ++k)
         expect_sorted(PITH_U32, lengths[k], masked_keys(PITH_U32, lengths[k], 0x3ff), PITH_I32);
 }

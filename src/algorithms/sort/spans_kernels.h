@@ -14,7 +14,7 @@
 
 /* The most keys that are sorted by insertion, and by two digits at a time. */
 #define PITH_FEW_KEYS 32
-#define PITH_SOME_KEYS 2048
+#define PITH_SOME_KEYS 4096
 
 /* The most bytes of keys and values that stay in a core's cache beside their copy. */
 #define PITH_CACHED_BYTES (768 << 10)
