@@ -40,7 +40,7 @@ lint:
 	@scripts/need-packages build test lint
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	scripts/lint-python
-	git ls-files '*.c' '*.h' | xargs clang-format --dry-run -Werror
+	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs clang-format --dry-run -Werror
 	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
 		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics
 

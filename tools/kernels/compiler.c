@@ -158,8 +158,7 @@ words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
 {
     /* No flag here changes a value: errno and exception flags are all that vectorising gives up. */
     words flags = {0};
-    if (optimise)
-        add_word(&flags, "-O3");
+    add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
     add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char");
     add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
     if (cc->is_clang && cc->has_libmvec && file->calls_libmvec)

@@ -18,7 +18,7 @@ static const char usage[] =
     "  -o OUT.c          write C instead, and OUT.c.flags; compile it with @OUT.c.flags last\n"
     "  -D, -U, -I        as for the compiler\n"
     "  --depfile FILE    write the headers that OUT depends on, as a Makefile rule\n"
-    "  --debug           do not add -O3\n"
+    "  --debug           do not add -O3, and build for the baseline instruction set alone\n"
     "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl or opencl:N now; needs no GPU\n"
     "  --help, --version\n"
     "\n"

@@ -42,7 +42,7 @@
 #define PITH_BASELINE_
 #endif
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(PITH_BASELINE_ONLY_)
 #define PITH_AVX2_FEATURES_ "avx2,fma,bmi,bmi2,lzcnt,popcnt"
 #define PITH_AVX512_FEATURES_ PITH_AVX2_FEATURES_ ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl"
 #define PITH_LOOP_TABLE_(name)                                          \

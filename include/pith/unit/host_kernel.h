@@ -72,7 +72,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_ISA_TARGET_ PITH_BASELINE_
 #include <pith/unit/host_loop.h>
 
-#if defined(__x86_64__)
+#ifdef PITH_AVX2_FEATURES_
 #undef PITH_WIDE_
 #define PITH_WIDE_ 1
 #define PITH_ISA_ _avx2_
