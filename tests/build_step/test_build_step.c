@@ -143,6 +143,28 @@ static void the_tutorial_works(void **state)
     assert_contains(shell_err, "axpy: wrote past the end of 'y' (view 'y')\n");
 }
 
+/* A view that is wrongly taken for overwritten would lose its other elements. */
+static void what_a_body_proves_about_a_view(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *body, *pace_and_overwritten;
+    } cases[] = {
+        {"if (i > 3) { } x[i] = 1;", "1, 1"},
+        {"x[3 * i + 1] = 1;", "3, 0"},
+        {"x[i] = 1; x[i] += 1;", "1, 0"},
+        {"if (i > 3) { } else x[i] = 1;", "0, 0"},
+        {"for (int i = 0; i < 1; ++i) { x[i] = 1; }", "0, 0"},
+        {"if (i > 3) goto done; x[i] = 1; done:;", "0, 0"},
+    };
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        write_kernel("", NULL, cases[k].body);
+        shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE -Wno-shadow && grep PITH_PARAMETER_ unit.c | "
+                 "cut -d, -f6,7");
+        assert_contains(shell_out, cases[k].pace_and_overwritten);
+    }
+}
+
 static void bad_usage(void **state)
 {
     (void)state;
@@ -168,6 +190,7 @@ int main(void)
         shell_test(wrong_arguments_do_not_compile),
         shell_test(files_as_people_save_them),
         shell_test(the_tutorial_works),
+        shell_test(what_a_body_proves_about_a_view),
         shell_test(bad_usage),
     };
     open_workshop();

@@ -46,11 +46,12 @@ static void what_a_kernel_leaves_alone_is_kept(void **state)
 {
     const double *x = *state;
     pith_view *xs = test_view(PITH_F64, PITH_SHAPE(N), x);
-    pith_view *views[] = {sevens(), sevens(), sevens(), sevens(), sevens()};
+    enum { VIEWS = 5 };
+    pith_view *views[VIEWS] = {sevens(), sevens(), sevens(), sevens(), sevens()};
     assert_ok(write_some(test_queue, pith_range(0, N), xs, views[0], views[1], views[2], views[3]));
     assert_ok(leave_early(test_queue, pith_range(0, N), xs, views[4]));
-    const double *got[COUNT(views)];
-    for (size_t k = 0; k < COUNT(views); ++k)
+    const double *got[VIEWS];
+    for (size_t k = 0; k < VIEWS; ++k)
         got[k] = test_read(views[k]);
     for (pith_index i = 0; i < N; ++i)
         if (got[0][i] != (x[i] > 0 ? 1 : 7) || got[1][i] != (x[i] > 0 ? 7 : 1) || got[2][i] != 8 ||

@@ -44,7 +44,7 @@ static span certain_part(span statement, const names *of)
 {
     const token *at = statement.first;
     if (of->last && is(at, "if") && at[2].symbol == of->last->symbol && is(at + 3, ")"))
-        return certain_part((span){at + 4, statement.end}, of);
+        at += 4;
     if (is_one_of(at, "if switch while"))
         return (span){at + 1, skip(at + 1)};
     const bool controlled = at->kind == PRAGMA || is_one_of(at, "else for do { PITH_UNROLL");
