@@ -3,6 +3,7 @@
 #include "document.h"
 #include "harness/archive.h"
 #include "harness/batch.h"
+#include "harness/clock.h"
 #include "harness/inputs.h"
 #include "harness/memory.h"
 #include "harness/parameters.h"
@@ -14,7 +15,6 @@
 #include "terminal.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -206,11 +206,11 @@ static outcome run_batch(run_state *s, const problem *p, int *next, double gener
 static outcome run_problem(run_state *s, problem *p)
 {
     show_stage(s, p, "preparing", "inputs");
-    double start = omp_get_wtime();
+    double start = clock_seconds();
     outcome status = settle_on_devices(s, p);
     if (!status)
         status = problem_fill(p);
-    double seconds = omp_get_wtime() - start;
+    double seconds = clock_seconds() - start;
     if (!status && s->save_folder)
         status = prepare_to_save(p, s->save_folder);
     for (int next = 0; !status && next < s->set.count;)

@@ -1,11 +1,11 @@
 /* pith solve */
+#include "harness/clock.h"
 #include "harness/output_file.h"
 #include "harness/text.h"
 #include "site.h"
 #include "terminal.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <pith/pith.h>
 #include <string.h>
 #include <unistd.h>
@@ -67,11 +67,11 @@ static outcome read_options(const arguments *given, pith_solver_options *options
 static void end_phase(job *j, int phase)
 {
     pith_device_usage usage = {0};
-    const double now = omp_get_wtime();
+    const double now = clock_seconds();
     pith_device_get_usage(j->in.device, &usage);
     j->seconds[phase] = now - j->clock - (usage.compile_seconds - j->compile_seconds);
     j->compile_seconds = usage.compile_seconds;
-    j->clock = omp_get_wtime();
+    j->clock = clock_seconds();
 }
 
 /* Replaces a complex vector with its real parts. */
@@ -124,9 +124,9 @@ static pith_status find_hermitian(const matrix_input *in, bool *hermitian)
 static bool show_iteration(void *context, pith_index iteration, double residual)
 {
     job *j = context;
-    if (omp_get_wtime() - j->shown > 0.1) {
+    if (clock_seconds() - j->shown > 0.1) {
         show_progress("iteration %ld, residual %.2e", iteration, residual);
-        j->shown = omp_get_wtime();
+        j->shown = clock_seconds();
     }
     return true;
 }
@@ -227,7 +227,7 @@ static outcome run_solve(const arguments *given)
     if (read_options(given, &j.options))
         return REFUSED;
     outcome status = open_matrix_input(given, &j.in);
-    j.clock = j.shown = omp_get_wtime();
+    j.clock = j.shown = clock_seconds();
     if (!status)
         status = load_system(&j, file->text);
     if (!status) {

@@ -29,10 +29,16 @@ static double reference_dot(const problem *p, const char *y_name, double *tolera
     const double *y = input(p, y_name);
     long double sum = 0;
     double magnitude = 0;
-#pragma omp parallel for reduction(+ : sum, magnitude)
-    for (pith_index i = 0; i < n; i++) {
-        sum += x[i] * y[i];
-        magnitude += fabs(x[i] * y[i]);
+#pragma omp parallel reduction(+ : magnitude)
+    {
+        long double part = 0; /* as a reduction, clang would need libatomic for it */
+#pragma omp for
+        for (pith_index i = 0; i < n; i++) {
+            part += x[i] * y[i];
+            magnitude += fabs(x[i] * y[i]);
+        }
+#pragma omp critical
+        sum += part;
     }
     *tolerance = 1e-12 * magnitude;
     return (double)sum;

@@ -1,8 +1,8 @@
 #include "driver/contest.h"
 
+#include "harness/clock.h"
 #include "harness/report.h"
 
-#include <omp.h>
 #include <time.h>
 
 enum { ROUNDS = 5, SAMPLES_PER_TURN = 200, LONGEST_BATCH = 2000 };
@@ -98,9 +98,9 @@ static outcome reset(race *r, bool with_poison)
 static outcome time_batch(race *r, contender *who, int repetitions, double *seconds)
 {
     hand_over(r, who);
-    double start = omp_get_wtime(), own_seconds = 0;
+    double start = clock_seconds(), own_seconds = 0;
     outcome status = who->loaded ? run_peer(who, repetitions, &own_seconds) : run_pith(r, repetitions);
-    *seconds = (own_seconds > 0 ? own_seconds : omp_get_wtime() - start) / repetitions;
+    *seconds = (own_seconds > 0 ? own_seconds : clock_seconds() - start) / repetitions;
     return status;
 }
 
@@ -135,12 +135,12 @@ static outcome qualify(race *r, contender *who)
 static outcome take_turn(race *r, contender *who)
 {
     hand_over(r, who);
-    const double end = omp_get_wtime() + r->arena->seconds / ROUNDS;
+    const double end = clock_seconds() + r->arena->seconds / ROUNDS;
     for (int k = 0; k < SAMPLES_PER_TURN; k++) {
         if ((r->contest->spoils_input && reset(r, false)) ||
             time_batch(r, who, r->batch, &who->samples[who->count]))
             return FAILED;
-        bool over = omp_get_wtime() >= end;
+        bool over = clock_seconds() >= end;
         who->count += k > 0 || over;
         if (over)
             break;

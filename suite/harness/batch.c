@@ -1,9 +1,8 @@
 #include "harness/batch.h"
 
+#include "harness/clock.h"
 #include "harness/inputs.h"
 #include "harness/memory.h"
-
-#include <omp.h>
 
 static void release_outputs(problem *p)
 {
@@ -47,9 +46,9 @@ void batch_verify(batch *b)
             results[count++] = &b->results[k];
         }
     }
-    double start = omp_get_wtime();
+    double start = clock_seconds();
     verify_together(problems, count, faults);
-    double seconds = omp_get_wtime() - start;
+    double seconds = clock_seconds() - start;
     for (int k = 0; k < count; k++) {
         results[k]->verdict = VERDICT_PASS;
         results[k]->seconds.verify = seconds / count;

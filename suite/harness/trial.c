@@ -1,11 +1,11 @@
 #include "harness/trial.h"
 
+#include "harness/clock.h"
 #include "harness/elements.h"
 #include "harness/memory.h"
 #include "harness/verify.h"
 
 #include <assert.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,7 +70,7 @@ static pith_status place_arrays(trial *t, pith_device *device)
 static pith_status transfer(const trial *t, direction way, double *seconds)
 {
     pith_status status = PITH_OK;
-    double start = omp_get_wtime();
+    double start = clock_seconds();
     FOR_ARRAYS(k, t->problem, way) {
         const array *a = &t->problem->arrays[k];
         if (!status)
@@ -78,7 +78,7 @@ static pith_status transfer(const trial *t, direction way, double *seconds)
                                   : pith_deep_copy(a->after.view, t->views[k]);
     }
     if (!t->device->host_memory)
-        *seconds += omp_get_wtime() - start;
+        *seconds += clock_seconds() - start;
     return status;
 }
 
@@ -156,11 +156,11 @@ void trial_close(trial *t)
 
 static pith_status time_repetition(trial *t, double *seconds)
 {
-    double start = omp_get_wtime();
+    double start = clock_seconds();
     pith_status status = t->problem->workload->run(t);
     if (!status)
         status = pith_queue_fence(t->queue);
-    *seconds = omp_get_wtime() - start;
+    *seconds = clock_seconds() - start;
     return status;
 }
 
@@ -206,9 +206,9 @@ static outcome time_repetitions(trial *t, int wanted, timing *seconds)
         return FAILURE("out of memory");
     pith_status status = PITH_OK;
     int count = 0;
-    double deadline = omp_get_wtime() + budget_seconds;
+    double deadline = clock_seconds() + budget_seconds;
     for (bool last = false; !last && !status; count++) {
-        bool spent = !wanted && count + 1 >= FEWEST_REPETITIONS && omp_get_wtime() >= deadline;
+        bool spent = !wanted && count + 1 >= FEWEST_REPETITIONS && clock_seconds() >= deadline;
         last = spent || count + 1 == most;
         status = trial_reset(t, last);
         if (!status)

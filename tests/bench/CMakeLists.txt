@@ -1,6 +1,6 @@
 # Two peers in a folder of their own: the plain one, and one that goes wrong under OpenBLAS's name.
 include("${PROJECT_SOURCE_DIR}/bench/peers/add_peer.cmake")
-set(PEER_FLAGS -O1)
+set(PEER_FLAGS -O1 $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # its simd loops need not vectorise here
 add_peer(plain_openmp SOURCES "${PROJECT_SOURCE_DIR}/bench/peers/plain_openmp.c" LIBRARIES OpenMP::OpenMP_C m)
 add_peer(faulty_peer SOURCES faulty_peer.c)
 set_target_properties(faulty_peer PROPERTIES OUTPUT_NAME openblas)

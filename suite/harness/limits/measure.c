@@ -1,8 +1,8 @@
 #include "harness/limits/measure.h"
+#include "harness/clock.h"
 
 #include "limit_kernels.h"
 
-#include <omp.h>
 #include <pith/pith.h>
 
 static const double seconds_per_kernel = 0.04;
@@ -46,16 +46,16 @@ static pith_status arithmetic(const operands *on)
 static pith_status raise_rate(launcher *launch, const operands *on, double amount, double *rate)
 {
     double deadline = 0;
-    for (int k = 0; k < FEWEST_TIMINGS || omp_get_wtime() < deadline; k++) {
-        double start = omp_get_wtime();
+    for (int k = 0; k < FEWEST_TIMINGS || clock_seconds() < deadline; k++) {
+        double start = clock_seconds();
         pith_status status = launch(on);
         if (!status)
             status = pith_queue_fence(on->queue);
         if (status)
             return status;
-        *rate = fmax(*rate, amount / (omp_get_wtime() - start));
+        *rate = fmax(*rate, amount / (clock_seconds() - start));
         if (!k)
-            deadline = omp_get_wtime() + seconds_per_kernel;
+            deadline = clock_seconds() + seconds_per_kernel;
     }
     return PITH_OK;
 }

@@ -1,7 +1,6 @@
+#include "harness/clock.h"
 #include "kernels.h"
 #include "workloads/catalog.h"
-
-#include <omp.h>
 
 static const parameter parameters[] = {
     {"min_bytes", "the smallest size", {WHOLE, 1, INT32_MAX}, .presets = {37, 64, 64}},
@@ -47,12 +46,12 @@ static pith_status time_copies(trial *t, const char *name, pith_view *to, pith_v
 {
     const pith_index copies = whole(t->problem, "copies");
     pith_status status = PITH_OK;
-    double start = omp_get_wtime();
+    double start = clock_seconds();
     for (pith_index k = 0; !status && k < copies; k++)
         status = pith_copy(t->queue, to, from);
     if (!status)
         status = pith_queue_fence(t->queue);
-    double seconds = omp_get_wtime() - start;
+    double seconds = clock_seconds() - start;
     report_phase(t, (phase){name, pith_view_describe(to)->count, seconds / (double)copies});
     return status;
 }
