@@ -46,10 +46,17 @@ PITH_REDUCE_TEAMS(PITH_TYPED(pith_find_largest_block), team, (MAXLOC, pith_loc_f
                   (VALUE, pith_index, count), (IN, PITH_T, x))
 {
     const pith_index begin = pith_league_rank(team) * PITH_SEARCH_BLOCK;
+    const pith_index length = pith_min(count - begin, PITH_SEARCH_BLOCK), quarter = (length + 3) / 4;
     PITH_T_REAL largest;
-    PITH_TEAM_REDUCE(team, MAX, PITH_T_REAL, largest, i, begin, pith_min(begin + PITH_SEARCH_BLOCK, count)) {
-        const PITH_T_REAL magnitude = PITH_TYPED(pith_magnitude)(x[i]);
-        largest = magnitude > largest ? magnitude : largest;
+
+    /* A turn takes an element from each quarter, so that it costs little beside its loads. They may overlap.
+     */
+    PITH_TEAM_REDUCE(team, MAX, PITH_T_REAL, largest, i, begin, begin + quarter) {
+        for (int k = 0; k < 4; ++k) {
+            const PITH_T_REAL magnitude =
+                PITH_TYPED(pith_magnitude)(x[i + pith_min(k * quarter, length - quarter)]);
+            largest = magnitude > largest ? magnitude : largest;
+        }
     }
     *best = pith_maxloc(*best, (double)largest, begin);
 }
