@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { MAX_ENTRY_BYTES = 1 << 28 };
+enum { MAX_ENTRY_BYTES = 1 << 28, CLAIM_TRIES = 12000, CLAIM_PAUSE_MICROSECONDS = 5000 };
 
 /* An entry is the binary after a checksum, which the key seeds so that a renamed entry fails it too. */
 static uint64_t checksum(pith_cache_key key, pith_binary binary)
@@ -29,17 +30,23 @@ pith_cache_key pith_cache_key_of(const char *const *texts)
     return (pith_cache_key){hash.high64, hash.low64};
 }
 
-static bool entry_path(pith_cache_key key, const char *suffix, char path[PATH_MAX])
+static bool file_path(const char *name, char path[PATH_MAX])
 {
     static const char *const places[][2] = {
         {"PITH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pith"}, {"HOME", "/.cache/pith"}};
     for (size_t k = 0; k < sizeof places / sizeof *places; ++k) {
         const char *root = secure_getenv(places[k][0]);
         if (root && *root)
-            return snprintf(path, PATH_MAX, "%s%s/%016lx%016lx%s", root, places[k][1], key.high, key.low,
-                            suffix) < PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%s", root, places[k][1], name) < PATH_MAX;
     }
     return false;
+}
+
+static bool entry_path(pith_cache_key key, const char *suffix, char path[PATH_MAX])
+{
+    char name[48];
+    snprintf(name, sizeof name, "%016lx%016lx%s", key.high, key.low, suffix);
+    return file_path(name, path);
 }
 
 bool pith_cache_load(pith_cache_key key, pith_binary *binary)
@@ -91,4 +98,25 @@ void pith_cache_store(pith_cache_key key, pith_binary binary)
     const bool written = writev(file, parts, 2) == (ssize_t)(sizeof sum + binary.size);
     if (close(file) != 0 || !written || rename(partial, path) != 0)
         unlink(partial);
+}
+
+/* A claim is a lock on one byte of an empty file, at an offset that the key gives. */
+int pith_cache_claim(pith_cache_key key)
+{
+    char path[PATH_MAX];
+    if (!file_path(".claims", path))
+        return -1;
+    make_parents(path);
+    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    const struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(key.low >> 2), .l_len = 1};
+    for (int k = 0; file >= 0 && k < CLAIM_TRIES && fcntl(file, F_OFD_SETLK, &byte) != 0 && errno == EAGAIN;
+         ++k)
+        usleep(CLAIM_PAUSE_MICROSECONDS);
+    return file;
+}
+
+void pith_cache_release(int claim)
+{
+    if (claim >= 0)
+        close(claim);
 }

@@ -24,4 +24,9 @@ pith_cache_key pith_cache_key_of(const char *const *texts);
 bool pith_cache_load(pith_cache_key key, pith_binary *binary);
 void pith_cache_store(pith_cache_key key, pith_binary binary);
 
+/* Waits, for a minute at most, until no other process has claimed the key, and claims it. The claim ends with
+ * the release, which takes what this returns, or with the process. */
+int pith_cache_claim(pith_cache_key key);
+void pith_cache_release(int claim);
+
 #endif

@@ -91,8 +91,9 @@ static void crowds_and_kills_leave_it_usable(void **state)
     assert_string_equal(shell_out, "45\n");
 
     shell(0, "export PITH_CACHE_DIR=crowded PITH_DEVICE=$TESTED; "
-             "(for k in $(seq 20); do ./program & done; wait) | grep -c '^45 compiled'; ls crowded | wc -l");
-    assert_string_equal(shell_out, "20\n1\n");
+             "(for k in $(seq 20); do ./program & done; wait) >lines; "
+             "grep -c '^45 compiled 1' lines; grep -c '^45 compiled 0' lines; ls crowded | wc -l");
+    assert_string_equal(shell_out, "1\n19\n1\n");
     assert_run("crowded", "45 compiled 0 loaded 1\n");
 }
 

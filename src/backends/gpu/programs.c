@@ -50,7 +50,11 @@ static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_p
     const pith_cache_key key =
         pith_cache_key_of((const char *[]){PITH_VERSION, gpu->identity, source.text, NULL});
     pith_binary cached = {0}, compiled = {0};
-    if (pith_cache_load(key, &cached) && !load(gpu, kernel, cached, program)) {
+
+    /* Of processes that want the same kernel, such as MPI ranks, one compiles it. PoCL needs that: it hands
+     * out a broken binary while another process builds the same text. */
+    const int claim = pith_cache_load(key, &cached) ? -1 : pith_cache_claim(key);
+    if ((cached.bytes || pith_cache_load(key, &cached)) && !load(gpu, kernel, cached, program)) {
         device->cache_loads += 1;
     } else {
         status = gpu->driver->compile(gpu->context, &source, &compiled);
@@ -61,6 +65,7 @@ static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_p
             pith_cache_store(key, compiled);
         }
     }
+    pith_cache_release(claim);
     free(cached.bytes);
     free(compiled.bytes);
     free(source.text);
