@@ -39,6 +39,8 @@ static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *su
     if (from.info.type != type)
         return pith_prefix_sum_widening_into(queue, all, total, inclusive,
                                              terms->info.type == PITH_I32 ? 1U << 31 : 0, &to, &from);
+    if (inclusive && !in_place && !pith_device_describe(pith_queue_device(queue))->host_memory)
+        return FOR_SUMS(type, pith_prefix_sum_shifted)(queue, all, total, count, &to, &from);
     return in_place ? FOR_SUMS(type, pith_prefix_sum_in_place)(queue, all, total, inclusive, &to)
                     : FOR_SUMS(type, pith_prefix_sum)(queue, all, total, inclusive, &to, &from);
 }

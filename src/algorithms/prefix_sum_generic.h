@@ -16,3 +16,13 @@ PITH_SCAN(PITH_TYPED(pith_prefix_sum_in_place), i, last, (SUM, PITH_T, total), (
     if (last)
         sums[i] = inclusive ? *total : before;
 }
+
+/* Inclusive sums as the first term plus the exclusive sums of the others. The writing pass then reads no
+ * terms, which on a GPU would have left the cache by then. */
+PITH_SCAN(PITH_TYPED(pith_prefix_sum_shifted), i, last, (SUM, PITH_T, total), (VALUE, pith_index, count),
+          (OUT, PITH_T, sums), (IN, PITH_T, terms))
+{
+    if (last)
+        sums[i] = terms[0] + *total;
+    *total += i + 1 < count ? terms[i + 1] : 0;
+}
