@@ -3,10 +3,10 @@
 #include "core/integers.h"
 #include "core/types.h"
 
+#include <pith/kernel.h>
 #include <string.h>
 
 #if defined(__x86_64__)
-#include <emmintrin.h>
 enum { CAN_BYPASS = 1 };
 #else
 enum { CAN_BYPASS = 0 };
@@ -19,8 +19,6 @@ enum {
     AHEAD_BYTES = 4096,
     SHORTEST_STRIP = 64, /* a whole number of vectors, so that no index moves to the loop's scalar rest */
     STAGE_BYTES = 16 << 10,
-    LINE = 64,
-    PIECE = 16, /* of a store that bypasses the cache */
 };
 
 /* It may lie outside the view. */
@@ -60,7 +58,7 @@ pith_streams pith_plan_streams(const pith_device *device, const pith_launch *lau
         if (!view->overwritten || streams.strip * view->size > room)
             continue;
         const char *base = pith_pointer(pith_view_argument(launch, k)->address);
-        if ((uintptr_t)element(base, domain->begin[2], view->size) % PIECE == 0) {
+        if ((uintptr_t)element(base, domain->begin[2], view->size) % sizeof(pith_piece_) == 0) {
             streams.stored |= 1U << k;
             room -= streams.strip * view->size;
         }
@@ -70,25 +68,8 @@ pith_streams pith_plan_streams(const pith_device *device, const pith_launch *lau
     return streams.fetched | streams.stored ? streams : (pith_streams){0};
 }
 
-static void fetch(const char *first, pith_index bytes)
-{
-    for (pith_index done = 0; done < bytes; done += LINE)
-        __builtin_prefetch(element(first, done, 1), 0, 2);
-}
-
-static void store(char *to, const char *from, pith_index bytes)
-{
-    pith_index done = 0;
-#if defined(__x86_64__)
-    for (; done + PIECE <= bytes; done += PIECE)
-        _mm_stream_si128((void *)(to + done), _mm_load_si128((const void *)(from + done)));
-#endif
-    if (done < bytes)
-        memcpy(to + done, from + done, (size_t)(bytes - done));
-}
-
-void pith_stream(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
-                 const pith_work_ *work)
+void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
+                     const pith_work_ *work)
 {
     _Alignas(PITH_ALIGNMENT) char stage[STAGE_BYTES];
     pith_argument_ arguments[PITH_MAX_PARAMETERS_];
@@ -107,7 +88,7 @@ void pith_stream(const pith_streams *streams, const pith_kernel_ *kernel, pith_l
         for (uint32_t rest = streams->fetched; rest; rest &= rest - 1) {
             const int k = __builtin_ctz(rest);
             const pith_index size = bytes_per_index(&kernel->parameters[k]);
-            fetch(element(arguments[k].data, first + streams->ahead, size), length * size);
+            pith_prefetch(element(arguments[k].data, first + streams->ahead, size), length * size);
         }
         char *place = stage;
         for (uint32_t rest = stored; rest; rest &= rest - 1) {
@@ -119,18 +100,14 @@ void pith_stream(const pith_streams *streams, const pith_kernel_ *kernel, pith_l
         for (uint32_t rest = stored; rest; rest &= rest - 1) {
             const int k = __builtin_ctz(rest);
             const pith_index size = kernel->parameters[k].size;
-            store(element(work->arguments[k].data, first, size), element(arguments[k].data, first, size),
-                  length * size);
+            pith_stream_(element(work->arguments[k].data, first, size),
+                         element(arguments[k].data, first, size), length * size);
         }
     }
 }
 
 void pith_finish_streams(const pith_streams *streams)
 {
-#if defined(__x86_64__)
     if (streams->stored)
-        _mm_sfence();
-#else
-    (void)streams;
-#endif
+        pith_end_streams_();
 }

@@ -17,8 +17,8 @@ typedef struct pith_streams {
 pith_streams pith_plan_streams(const pith_device *device, const pith_launch *launch);
 
 /* Does what loop(work) does, for a range of rank 1. */
-void pith_stream(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
-                 const pith_work_ *work);
+void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
+                     const pith_work_ *work);
 
 /* Orders this thread's stores before whatever it does next. */
 void pith_finish_streams(const pith_streams *streams);
