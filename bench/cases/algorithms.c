@@ -129,19 +129,17 @@ static void check_sort_pairs(const problem *p, findings *found)
 
 static const workload sort_case = {"sort",
                                    "random keys put in order",
+                                   .bound = COMPUTE_BOUND,
                                    .parameters = sort_parameters,
                                    .arrays = sort_arrays + 1,
                                    .cost = sort_cost,
                                    .run = sort,
                                    .check = check_sort};
 
-static const workload sort_pairs_case = {"sort-pairs",
-                                         "the same, each key with a 32-bit value",
-                                         .parameters = sort_parameters,
-                                         .arrays = sort_arrays,
-                                         .cost = sort_cost,
-                                         .run = sort_pairs,
-                                         .check = check_sort_pairs};
+static const workload sort_pairs_case = {"sort-pairs",           "the same, each key with a 32-bit value",
+                                         .bound = COMPUTE_BOUND, .parameters = sort_parameters,
+                                         .arrays = sort_arrays,  .cost = sort_cost,
+                                         .run = sort_pairs,      .check = check_sort_pairs};
 
 const bench_case algorithm_cases[] = {
     {&scan_case, hold_workload, "n=1e6 n=1e8 n=1e8,variant=f64"},
