@@ -22,7 +22,8 @@ function(pith_register_test name)
     set(environment
         "PITH_DEVICE=${arg_DEVICE}" "PITH_CACHE_DIR=${PITH_TEST_CACHE}/pith" "POCL_CACHE_DIR=${PITH_TEST_CACHE}/pocl"
         "POCL_WORK_GROUP_SPECIALIZATION=0" # or PoCL compiles each kernel twice
-        "OMP_WAIT_POLICY=passive" "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp"
+        "PITH_POISON_SCRATCH=1" "OMP_WAIT_POLICY=passive"
+        "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp"
         ${arg_ENVIRONMENT})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${PITH_SKIPPED} TIMEOUT 900
         ENVIRONMENT "${environment}" LABELS "${arg_DEVICE}")

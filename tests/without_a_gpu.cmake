@@ -25,7 +25,7 @@ function(pith_simulate name filter)
     if(PITH_OCLGRIND)
         pith_register_test(oclgrind.${name} DEVICE opencl COMMAND ${ARGN} ENVIRONMENT "PITH_TEST_FILTER=${filter}"
             "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/oclgrind" OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=5
-            OCLGRIND_BUILD_OPTIONS=-cl-opt-disable)
+            OCLGRIND_BUILD_OPTIONS=-cl-opt-disable PITH_POISON_SCRATCH=0)
     else()
         pith_register_test(oclgrind.${name} COMMAND sh -c "exit ${PITH_SKIPPED}")
     endif()

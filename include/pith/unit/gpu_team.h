@@ -19,6 +19,15 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
     if (pith_teams > 1 && pith_team_.league_rank_ >= pith_league.end_)
         return;
 
+    if (pith_k_poisoned_) {
+        const int pith_threads = pith_k_members_ * pith_k_lanes_;
+#pragma unroll 1
+        for (int pith_at = pith_thread_() % pith_threads; pith_at < (int)pith_league.scratch_bytes_;
+             pith_at += pith_threads)
+            pith_scratch[pith_at] = -1; /* a NaN in either precision */
+        pith_team_barrier(pith_team_);
+    }
+
 #ifdef PITH_K_REDUCERS_
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
     PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));

@@ -286,7 +286,9 @@ static pith_status launch_league(job *work)
     const pith_gpu *gpu = work->queue->device->state;
     const pith_launch *launch = work->launch;
     const pith_index teams = launch->domain.count;
-    pith_variant variant = {.members = launch->domain.team_size, .lanes = launch->domain.vector_length};
+    pith_variant variant = {.members = launch->domain.team_size,
+                            .lanes = launch->domain.vector_length,
+                            .has_scratch = launch->scratch_bytes > 0};
     const pith_index threads = variant.members * variant.lanes;
 
     /* A multiprocessor holds only so many blocks, so teams that fit a warp share one. */

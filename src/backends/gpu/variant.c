@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { REGISTERS = 1 << 16 }; /* of a compute unit, on every NVIDIA GPU */
 
@@ -29,6 +30,8 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
     else
         fputs("#define pith_k_resident_\n", out);
     source->registers = pith_variant_registers(variant);
+    const char *poison = getenv("PITH_POISON_SCRATCH");
+    fprintf(out, "#define pith_k_poisoned_ %d\n", variant->has_scratch && poison && strcmp(poison, "1") == 0);
     for (int d = 0; d < 3; ++d) {
         fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant -> block[d]);
         fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant -> tile[d]);

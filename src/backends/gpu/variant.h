@@ -6,8 +6,9 @@
 
 /* The pith_k_ constants of a kernel's text. Without padding, so variants compare as bytes. */
 typedef struct pith_variant {
-    int64_t threads;           /* per block */
-    int64_t members, lanes;    /* of a team */
+    int64_t threads;        /* per block */
+    int64_t members, lanes; /* of a team */
+    int64_t has_scratch;
     int64_t block[3], tile[3]; /* of a range: threads, and the indices that they cover */
     int64_t tiled;             /* whether a reduction has tiles */
     int64_t resident;          /* blocks that must fit on a compute unit, or 0 */

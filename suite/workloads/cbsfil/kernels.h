@@ -231,6 +231,13 @@ PITH_TEAM(cbsfil_filter, team, (FIXED, int, wide), (FIXED, int, rows), (FIXED, i
     const int runs = (wide + RUN - 1) / RUN;
     PITH_SCRATCH float *chunk = (PITH_SCRATCH float *)quads + REACH;
     PITH_SCRATCH float *carried = chunk + (pith_index)rows * pitch;
+
+    /* A last quad that is not whole reaches up to three pixels past the frame. */
+    if (!aligned) {
+        PITH_TEAM_FOR(team, row, rows)
+            for (int column = own.columns; column % 4 != 0; column++)
+                chunk[row * pitch + column + REACH] = 0;
+    }
     for (int first = 0; first < own.rows; first += rows) {
         UNROLLED_TEAM_FOR(team, j, inner_strips(wide) + RIM / BESIDE) {
             const strip s = strip_of(t, own, image, frames, j);
