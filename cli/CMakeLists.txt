@@ -1,9 +1,13 @@
+# What pith and pith-mpi share. Each supplies its own site.c.
+add_library(pith_command_parts OBJECT command.c document.c matrix_input.c solve.c terminal.c)
+target_link_libraries(pith_command_parts PUBLIC pith_harness)
+pith_strict(pith_command_parts)
+
 add_executable(pith_command
-    backends.c command.c devices.c document.c journal.c list.c main.c plan.c run.c sweep.c table.c terminal.c
-    compare.c comparison.c comparison_table.c report.c
-    matrix.c matrix_input.c site.c solve.c)
+    backends.c devices.c journal.c list.c main.c plan.c run.c sweep.c table.c
+    compare.c comparison.c comparison_table.c report.c matrix.c site.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(pith_command PRIVATE pith_workloads)
+target_link_libraries(pith_command PRIVATE pith_command_parts pith_workloads)
 pith_strict(pith_command)
 
 # `pith report` looks for its Python package where it is installed, and then in the source.
@@ -15,10 +19,10 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/report" DESTINATION share/pith
 add_custom_target(pith_commands DEPENDS pith_command)
 
 if(MPI_FOUND)
-    add_executable(pith_mpi_command mpi/main.c mpi/site.c command.c document.c matrix_input.c solve.c terminal.c)
+    add_executable(pith_mpi_command mpi/main.c mpi/site.c)
     set_target_properties(pith_mpi_command PROPERTIES OUTPUT_NAME pith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_include_directories(pith_mpi_command PRIVATE .)
-    target_link_libraries(pith_mpi_command PRIVATE pith_harness Pith::mpi)
+    target_link_libraries(pith_mpi_command PRIVATE pith_command_parts Pith::mpi)
     pith_strict(pith_mpi_command)
     add_dependencies(pith_commands pith_mpi_command)
     install(TARGETS pith_mpi_command RUNTIME DESTINATION bin)
