@@ -1,5 +1,6 @@
-# What pith and pith-mpi share. Each supplies its own site.c.
-add_library(pith_command_parts OBJECT command.c document.c matrix_input.c solve.c terminal.c)
+# What the programs share. One that solves supplies its own site.c.
+add_library(pith_command_parts STATIC command.c document.c matrix_input.c solve.c terminal.c)
+target_include_directories(pith_command_parts PUBLIC .)
 target_link_libraries(pith_command_parts PUBLIC pith_harness)
 pith_strict(pith_command_parts)
 
@@ -21,7 +22,6 @@ add_custom_target(pith_commands DEPENDS pith_command)
 if(MPI_FOUND)
     add_executable(pith_mpi_command mpi/main.c mpi/site.c)
     set_target_properties(pith_mpi_command PROPERTIES OUTPUT_NAME pith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_include_directories(pith_mpi_command PRIVATE .)
     target_link_libraries(pith_mpi_command PRIVATE pith_command_parts Pith::mpi)
     pith_strict(pith_mpi_command)
     add_dependencies(pith_commands pith_mpi_command)
