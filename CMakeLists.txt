@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-file(STRINGS include/pith/api.h version REGEX "define PITH_VERSION")
+file(STRINGS include/pith/api.h version REGEX "define PITH_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(Pith VERSION ${version} DESCRIPTION "Parallel kernels in plain C, for CPUs and GPUs" LANGUAGES C)
 

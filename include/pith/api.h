@@ -2,7 +2,11 @@
 #ifndef PITH_API_H
 #define PITH_API_H
 
-#define PITH_VERSION "0.1.0"
+/* The version of these headers. A release keeps every program working that an earlier one accepted. */
+#define PITH_VERSION "1.0.0"
+#define PITH_VERSION_MAJOR 1
+#define PITH_VERSION_MINOR 0
+#define PITH_VERSION_PATCH 0
 
 /* A name that ends in an underscore belongs to Pith's headers and may change in any release. */
 #ifdef __cplusplus
@@ -12,5 +16,8 @@
 #define PITH_API __attribute__((visibility("default")))
 #define PITH_LITERAL_(type) (type)
 #endif
+
+/* The PITH_VERSION of the library in use, which may be later than the one that the program was built with. */
+PITH_API const char *pith_version(void);
 
 #endif

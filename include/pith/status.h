@@ -21,4 +21,7 @@ typedef enum pith_status {
  * that thread's next failure. */
 PITH_API const char *pith_error_message(void);
 
+/* The constant's name, such as "PITH_ERROR_MEMORY"; NULL for a number that is no status. */
+PITH_API const char *pith_status_name(pith_status status);
+
 #endif

@@ -67,10 +67,10 @@ PITH_API pith_status pith_view_cuda_pointer(const pith_view *view, void **data);
 
 /* ---- Views of views ---- */
 
-/* What a subview keeps of one dimension. Make one with the functions below. */
+/* What a subview keeps of one dimension: a value made by the functions below. Its fields are not API. */
 typedef struct pith_slice {
-    enum { PITH_SLICE_ALL_, PITH_SLICE_SPAN_, PITH_SLICE_AT_ } kind;
-    pith_index begin, end, step;
+    int kind_;
+    pith_index begin_, end_, step_;
 } pith_slice;
 
 typedef struct pith_slices {

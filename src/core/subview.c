@@ -4,9 +4,11 @@
 #include "core/types.h"
 #include "core/view.h"
 
+enum { SLICE_ALL, SLICE_SPAN, SLICE_AT };
+
 pith_slice pith_all(void)
 {
-    return (pith_slice){PITH_SLICE_ALL_, 0, 0, 1};
+    return (pith_slice){SLICE_ALL, 0, 0, 1};
 }
 
 pith_slice pith_span(pith_index begin, pith_index end)
@@ -16,26 +18,26 @@ pith_slice pith_span(pith_index begin, pith_index end)
 
 pith_slice pith_every(pith_index begin, pith_index end, pith_index step)
 {
-    return (pith_slice){PITH_SLICE_SPAN_, begin, end, step};
+    return (pith_slice){SLICE_SPAN, begin, end, step};
 }
 
 pith_slice pith_at(pith_index index)
 {
-    return (pith_slice){PITH_SLICE_AT_, index, index, 1};
+    return (pith_slice){SLICE_AT, index, index, 1};
 }
 
 static pith_status check_slice(const pith_view_info *of, int d, pith_slice slice)
 {
     const pith_index extent = of->shape.extent[d];
-    if (slice.kind == PITH_SLICE_AT_ && (slice.begin < 0 || slice.begin >= extent))
+    if (slice.kind_ == SLICE_AT && (slice.begin_ < 0 || slice.begin_ >= extent))
         return pith_refuse("view '%s': index %ld is outside dimension %d, of extent %ld", of->label,
-                           slice.begin, d, extent);
-    if (slice.begin < 0 || slice.end < slice.begin || slice.end > extent)
+                           slice.begin_, d, extent);
+    if (slice.begin_ < 0 || slice.end_ < slice.begin_ || slice.end_ > extent)
         return pith_refuse("view '%s': [%ld, %ld) is not a part of dimension %d, of extent %ld", of->label,
-                           slice.begin, slice.end, d, extent);
-    if (slice.step < 1)
+                           slice.begin_, slice.end_, d, extent);
+    if (slice.step_ < 1)
         return pith_refuse("view '%s': the step in dimension %d must be at least 1, not %ld", of->label, d,
-                           slice.step);
+                           slice.step_);
     return PITH_OK;
 }
 
@@ -55,17 +57,17 @@ pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_view **sub
     bool empty = false;
     for (int d = 0; d < slices.count; ++d) {
         const pith_slice slice =
-            slices.slice[d].kind == PITH_SLICE_ALL_ ? pith_span(0, whole->shape.extent[d]) : slices.slice[d];
+            slices.slice[d].kind_ == SLICE_ALL ? pith_span(0, whole->shape.extent[d]) : slices.slice[d];
         const pith_status status = check_slice(whole, d, slice);
         if (status)
             return status;
         const pith_index extent =
-            slice.kind == PITH_SLICE_AT_ ? 1 : pith_pieces(slice.end - slice.begin, slice.step);
+            slice.kind_ == SLICE_AT ? 1 : pith_pieces(slice.end_ - slice.begin_, slice.step_);
         empty |= extent == 0;
-        offset += extent == 0 ? 0 : slice.begin * whole->stride[d];
-        if (slice.kind != PITH_SLICE_AT_) {
+        offset += extent == 0 ? 0 : slice.begin_ * whole->stride[d];
+        if (slice.kind_ != SLICE_AT) {
             part.shape.extent[part.shape.rank] = extent;
-            part.stride[part.shape.rank++] = whole->stride[d] * (extent > 1 ? slice.step : 1);
+            part.stride[part.shape.rank++] = whole->stride[d] * (extent > 1 ? slice.step_ : 1);
         }
     }
     part.shape.rank += part.shape.rank == 0;

@@ -69,6 +69,17 @@ static void views_and_queues_outlive_their_device(void **state)
     assert_ok(pith_device_fence(pith_host()));
 }
 
+static void the_version_and_the_statuses_have_names(void **state)
+{
+    (void)state;
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d.%d", PITH_VERSION_MAJOR, PITH_VERSION_MINOR, PITH_VERSION_PATCH);
+    assert_string_equal(pith_version(), version);
+    assert_string_equal(pith_status_name(PITH_OK), "PITH_OK");
+    assert_string_equal(pith_status_name(pith_queue_fence(NULL)), "PITH_ERROR_ARGUMENT");
+    assert_null(pith_status_name((pith_status)-1));
+}
+
 static void null_handles_are_errors(void **state)
 {
     (void)state;
@@ -119,6 +130,7 @@ int main(void)
         cmocka_unit_test(a_bad_name_lists_what_is_available),
         cmocka_unit_test(every_back_end_opens_or_says_why_not),
         cmocka_unit_test(views_and_queues_outlive_their_device),
+        cmocka_unit_test(the_version_and_the_statuses_have_names),
         cmocka_unit_test(null_handles_are_errors),
     };
     return test_run_on_device(tests, COUNT(tests));
