@@ -1,0 +1,33 @@
+# The manual's code compiles, and its links lead somewhere. blocks.awk says how a page marks its code.
+set(flags -std=c11 -fopenmp -Wall -Wextra -Wpedantic -Wno-unused -Wno-unused-parameter
+    -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -Werror=int-conversion)
+if(PITH_WERROR)
+    list(APPEND flags -Werror)
+endif()
+if(PITH_SANITIZE)
+    list(APPEND flags -fsanitize=${PITH_SANITIZE})
+endif()
+list(JOIN flags " " flags)
+
+function(pith_manual_test name script)
+    set(folders include suite bench/peers)
+    list(TRANSFORM folders PREPEND "${PROJECT_SOURCE_DIR}/")
+    list(APPEND folders ${jansson_INCLUDE_DIRS} ${MPI_C_INCLUDE_DIRS})
+    list(JOIN folders ":" folders)
+    pith_register_test(manual.${name} DEVICE check
+        COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${CMAKE_CURRENT_BINARY_DIR}/${name}" ${ARGN}
+        ENVIRONMENT "CC=${CMAKE_C_COMPILER}" "CFLAGS=${flags}" "CPATH=${folders}"
+            "KERNELS=$<TARGET_FILE:Pith::kernels>" "LIBRARY=$<TARGET_FILE:Pith::pith>")
+    set_property(TEST manual.${name} APPEND PROPERTY LABELS once)
+endfunction()
+
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/*.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+foreach(page IN LISTS pages)
+    get_filename_component(name ${page} NAME_WE)
+    if(name STREQUAL mpi AND NOT MPI_FOUND)
+        pith_register_test(manual.${name} COMMAND sh -c "exit ${PITH_SKIPPED}")
+    else()
+        pith_manual_test(${name} check_page.sh ${page})
+    endif()
+endforeach()
+pith_manual_test(finds_faults test_faults.sh)
