@@ -30,6 +30,7 @@ find_path(PITH_OPENCL_HEADERS CL/cl.h REQUIRED NO_SYSTEM_ENVIRONMENT_PATH)
 
 include(cmake/PithKernels.cmake)
 include(cmake/PithDevelopment.cmake)
+include(cmake/PithLibraries.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools/kernels)

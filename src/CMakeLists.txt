@@ -1,11 +1,3 @@
-function(pith_library_settings target)
-    pith_strict(${target})
-    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-                                         PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
-endfunction()
-
 # Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
 add_library(pith_runtime OBJECT
     core/cache.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c core/memory.c
@@ -23,12 +15,9 @@ target_sources(pith_runtime PRIVATE
 pith_library_settings(pith_runtime)
 target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${jansson_INCLUDE_DIRS} ${PITH_OPENCL_HEADERS})
 
-add_library(pith_library $<TARGET_OBJECTS:pith_runtime> algorithms/copy.c algorithms/strided.c)
-add_library(Pith::pith ALIAS pith_library)
+add_library(pith_library OBJECT algorithms/copy.c algorithms/strided.c)
 pith_library_settings(pith_library)
 pith_add_kernels(pith_library algorithms/strided_kernels.h)
-set_target_properties(pith_library PROPERTIES OUTPUT_NAME pith
-    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 target_sources(pith_library PRIVATE
     algorithms/operands.c algorithms/prefix_sum.c algorithms/random.c algorithms/sort/sort.c algorithms/sort/spans.c algorithms/sort/tiles.c
@@ -50,3 +39,6 @@ target_sources(pith_library PRIVATE
     solver/bicgstab.c solver/cg.c solver/create.c solver/gmres.c solver/precondition.c solver/solve.c solver/steps.c)
 pith_add_kernels(pith_library solver/pass_kernels.h solver/precondition_kernels.h solver/step_kernels.h)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)
+
+pith_add_libraries(pith ALIAS pith OBJECTS pith_runtime pith_library
+    USES ZLIB::ZLIB OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})

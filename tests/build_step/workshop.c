@@ -28,7 +28,7 @@ void link_program(const char *flags)
     shell(0,
           "pith-kernels kernels.h -o kernels.o --debug -- $COMPILE %s && build=$(dirname \"$(command -v "
           "pith-kernels)\") && "
-          "$COMPILE %s main.c kernels.o -o program -L\"$build\" -Wl,-rpath,\"$build\" -lpith -fopenmp -lm",
+          "$COMPILE %s main.c kernels.o -o program \"$build/libpith.a\" -fopenmp -lm",
           flags, flags);
 }
 

@@ -1,0 +1,50 @@
+# How the libraries are compiled and linked. Each source is compiled once, for the archive and the shared object.
+
+# For an object library that holds a part of Pith.
+function(pith_library_settings target)
+    pith_strict(${target})
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
+endfunction()
+
+set(PITH_EXPORTS "${PROJECT_BINARY_DIR}/exports.map")
+file(GLOB_RECURSE internal_headers "${PROJECT_SOURCE_DIR}/src/*.h")
+add_custom_command(OUTPUT "${PITH_EXPORTS}" VERBATIM COMMENT "Writing the version script"
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION} "-DOUTPUT=${PITH_EXPORTS}"
+        -P "${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake"
+    DEPENDS ${internal_headers} cmake/WriteExports.cmake include/pith/api.h)
+add_custom_target(pith_exports DEPENDS "${PITH_EXPORTS}")
+
+# pith_add_libraries(<name> ALIAS <alias> OBJECTS <object library>... USES <library>...)
+#
+# Makes lib<name>.so and lib<name>.a, as the targets <name>_shared and <name>_static. Pith::<alias>_static is the
+# second. So is Pith::<alias>, unless BUILD_SHARED_LIBS is set or the target comes from an installed package.
+function(pith_add_libraries name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "ALIAS" "OBJECTS;USES")
+    list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+    add_library(${name}_shared SHARED ${arg_OBJECTS})
+    add_library(${name}_static STATIC ${arg_OBJECTS})
+    foreach(target ${name}_shared ${name}_static)
+        target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+        target_link_libraries(${target} PRIVATE ${arg_USES} PUBLIC m)
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+            ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+    endforeach()
+
+    set_target_properties(${name}_static PROPERTIES EXPORT_NAME ${arg_ALIAS}_static)
+    set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${arg_ALIAS} LINK_DEPENDS "${PITH_EXPORTS}"
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    add_dependencies(${name}_shared pith_exports)
+    # Pith's calls to itself skip the PLT. Its threads and exit handlers outlive a dlclose, so it stays loaded.
+    target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${PITH_EXPORTS},--undefined-version"
+        LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--as-needed
+        $<$<NOT:$<BOOL:${PITH_SANITIZE}>>:LINKER:--no-undefined>)
+
+    add_library(Pith::${arg_ALIAS}_static ALIAS ${name}_static)
+    if(BUILD_SHARED_LIBS)
+        add_library(Pith::${arg_ALIAS} ALIAS ${name}_shared)
+    else()
+        add_library(Pith::${arg_ALIAS} ALIAS ${name}_static)
+    endif()
+endfunction()

@@ -1,0 +1,26 @@
+# cmake -DSOURCE=<Pith's tree> -DVERSION=<x.y.z> -DOUTPUT=<file.map> -P WriteExports.cmake
+#
+# Writes the shared libraries' version script. The compiler hides all but PITH_API and PITH_INTERNAL declarations.
+# The first are the ABI. The second serve libpith_mpi alone, and their version names the release, so the loader
+# refuses to pair libraries of two releases.
+cmake_minimum_required(VERSION 3.22)
+file(GLOB_RECURSE headers "${SOURCE}/src/*.h")
+set(internal "")
+foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(REGEX MATCHALL "\nPITH_INTERNAL[^;(]*\\(" declarations "${text}")
+    foreach(declaration IN LISTS declarations)
+        string(REGEX MATCH "([a-z0-9_]+)\\($" name "${declaration}")
+        string(APPEND internal "        ${CMAKE_MATCH_1};\n")
+    endforeach()
+endforeach()
+file(WRITE "${OUTPUT}" "\
+PITH_PRIVATE_${VERSION} {
+    global:
+${internal}};
+
+PITH_1.0 {
+    global: pith_*;
+    local: *;
+};
+")
