@@ -1,7 +1,8 @@
 # Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
 add_library(pith_runtime OBJECT
     core/cache.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c core/memory.c
-    core/order.c core/overlap.c core/policy.c core/queue.c core/status.c core/subview.c core/types.c core/view.c
+    core/order.c core/overlap.c core/policy.c core/queue.c core/signals.c core/status.c core/subview.c core/types.c
+    core/view.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
     backends/host/share.c backends/host/stream.c
     backends/check/backend.c backends/check/crew.c backends/check/watch.c

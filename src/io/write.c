@@ -3,6 +3,7 @@
 #include "io/write.h"
 
 #include "core/integers.h"
+#include "core/signals.h"
 #include "core/status.h"
 #include "core/tasks.h"
 #include "io/decimal.h"
@@ -71,9 +72,10 @@ static void format_piece(void *context, pith_index piece)
 static bool write_header(const writing *w, FILE *stream)
 {
     const char *field = w->pattern ? "pattern" : w->values.complex ? "complex" : "real";
-    return fprintf(stream, "%%%%MatrixMarket matrix %s %s general\n%ld %ld",
-                   w->offsets ? "coordinate" : "array", field, w->rows, w->cols) >= 0 &&
-           (w->offsets ? fprintf(stream, " %ld\n", w->entries) : fputc('\n', stream)) >= 0;
+    char *at = w->text + sprintf(w->text, "%%%%MatrixMarket matrix %s %s general\n%ld %ld",
+                                 w->offsets ? "coordinate" : "array", field, w->rows, w->cols);
+    at += w->offsets ? sprintf(at, " %ld\n", w->entries) : sprintf(at, "\n");
+    return pith_write_text(stream, w->text, (size_t)(at - w->text));
 }
 
 static bool write_lines(writing *w, FILE *stream, bool with_header, int threads)
@@ -84,10 +86,10 @@ static bool write_lines(writing *w, FILE *stream, bool with_header, int threads)
         const pith_index pieces = pith_smaller(PIECES, pith_pieces(w->entries - w->first, PIECE_ENTRIES));
         pith_run_tasks(threads, pieces, format_piece, w);
         for (pith_index k = 0; k < pieces; ++k)
-            if (fwrite(w->text + k * PIECE_BYTES, 1, w->bytes[k], stream) != w->bytes[k])
+            if (!pith_write_text(stream, w->text + k * PIECE_BYTES, w->bytes[k]))
                 return false;
     }
-    return fflush(stream) == 0;
+    return true;
 }
 
 /* Any of the three views may be NULL. */

@@ -4,6 +4,7 @@
 
 #include "algorithms/operands.h"
 #include "core/integers.h"
+#include "core/signals.h"
 #include "mpi/partition.h"
 
 #include <errno.h>
@@ -43,7 +44,7 @@ static pith_status write_texts(const pith_mpi_partition *partition, FILE *stream
             MPI_Recv(buffer, MESSAGE_BYTES, MPI_CHAR, r, PITH_TAG_TEXT, partition->comm, &receipt);
             MPI_Get_count(&receipt, MPI_CHAR, &bytes);
             if (!failed) {
-                failed = fwrite(buffer, 1, (size_t)bytes, stream) != (size_t)bytes || fflush(stream) != 0;
+                failed = !pith_write_text(stream, buffer, (size_t)bytes);
                 error = errno;
             }
         }

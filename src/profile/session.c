@@ -2,6 +2,7 @@
 #include "profile/session.h"
 
 #include "core/library.h"
+#include "core/signals.h"
 #include "profile/lanes.h"
 #include "profile/threads.h"
 
@@ -82,8 +83,11 @@ static pith_status start_listeners(void)
 /* There is nobody left to take a status. */
 static void finish_at_exit(void)
 {
-    if (pith_profile_finish())
-        fprintf(stderr, "%s\n", pith_error_message());
+    if (!pith_profile_finish())
+        return;
+    const sigset_t held = pith_hold_write_signals();
+    fprintf(stderr, "%s\n", pith_error_message());
+    pith_drop_write_signals(&held);
 }
 
 /* What has been recorded is the parent's to report, and another of its threads may have held the lock. */

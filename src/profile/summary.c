@@ -1,9 +1,11 @@
 /* PITH_PROFILE: totals by name, printed when the program ends. */
 #include "core/integers.h"
 #include "core/machine.h"
+#include "core/signals.h"
 #include "core/status.h"
 #include "profile/rows.h"
 
+#include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,13 +156,13 @@ static pith_status finish(void)
     FILE *out = open_memstream(&text, &bytes);
     if (out)
         pith_write_table(out, rows, row_count, pith_nanoseconds() - started);
-    const bool complete = out && fclose(out) == 0;
-    if (complete)
-        fwrite(text, 1, bytes, stderr);
+    pith_status status = out && fclose(out) == 0 && text ? PITH_OK : pith_out_of_memory();
+    if (!status && !pith_write_text(stderr, text, bytes))
+        status = pith_fail(PITH_ERROR_FILE, "cannot write the table: %s", strerror(errno));
     free(text);
     tdestroy(tree, free);
     free(rows);
-    return complete ? PITH_OK : pith_out_of_memory();
+    return status;
 }
 
 const pith_listener pith_summary_listener = {.variable = "PITH_PROFILE",

@@ -1,6 +1,7 @@
 #include "profile/trace_file.h"
 
 #include "core/machine.h"
+#include "core/signals.h"
 #include "core/status.h"
 #include "profile/session.h"
 
@@ -113,6 +114,7 @@ static void give_up(pith_trace_file *file)
 
 static void flush(pith_trace_file *file)
 {
+    const sigset_t held = pith_hold_write_signals();
     for (size_t done = 0; done < file->buffered && !file->error;) {
         const ssize_t written = write(file->descriptor, file->buffer + done, file->buffered - done);
         if (written >= 0)
@@ -120,6 +122,7 @@ static void flush(pith_trace_file *file)
         else if (errno != EINTR)
             give_up(file);
     }
+    pith_drop_write_signals(&held);
     file->buffered = 0;
 }
 
