@@ -1,5 +1,5 @@
 # The manual's code compiles, and its links lead somewhere. blocks.awk says how a page marks its code.
-set(flags -std=c11 -fopenmp -Wall -Wextra -Wpedantic -Wno-unused -Wno-unused-parameter
+set(flags -std=gnu11 -fopenmp -Wall -Wextra -Wpedantic -Wno-unused -Wno-unused-parameter
     -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -Werror=int-conversion)
 if(PITH_WERROR)
     list(APPEND flags -Werror)
@@ -10,7 +10,7 @@ endif()
 list(JOIN flags " " flags)
 
 function(pith_manual_test name script)
-    set(folders include suite bench/peers)
+    set(folders include src suite bench/peers)
     list(TRANSFORM folders PREPEND "${PROJECT_SOURCE_DIR}/")
     list(APPEND folders ${jansson_INCLUDE_DIRS} ${MPI_C_INCLUDE_DIRS})
     list(JOIN folders ":" folders)
