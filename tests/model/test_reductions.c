@@ -64,6 +64,25 @@ static void threads_and_schedules_change_nothing(void **state)
     }
 }
 
+/* Each league is longer than the last, so that none is left to the calling thread alone. */
+static void shares_may_cut_the_tree_anywhere(void **state)
+{
+    (void)state;
+    if (!test_backend_is("openmp"))
+        skip();
+    enum { N = 700 };
+    const double *x = test_random(N, 6);
+    pith_view *xs = test_view(PITH_F64, PITH_SHAPE(N), x);
+    for (int teams = 2; teams <= N; teams += 1 + teams / 50) {
+        pith_device *device;
+        assert_ok(pith_device_open_with("openmp", &(pith_device_options){.threads = 8 - teams % 7}, &device));
+        double sum;
+        assert_ok(sum_teams(pith_device_queue(device), pith_league(teams, 1), &sum, NULL, xs));
+        assert_same(sum, tree_sum(x, teams));
+        pith_device_close(device);
+    }
+}
+
 static void single_precision_is_strict(void **state)
 {
     (void)state;
@@ -293,6 +312,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dot_product_follows_the_fixed_order),
         cmocka_unit_test(the_bits_are_pinned),
+        cmocka_unit_test(shares_may_cut_the_tree_anywhere),
         cmocka_unit_test(threads_and_schedules_change_nothing),
         cmocka_unit_test(single_precision_is_strict),
         cmocka_unit_test(planes_and_volumes_follow_their_tiles),

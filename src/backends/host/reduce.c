@@ -83,6 +83,73 @@ static void reduce_runs(pith_run *run, const void *plan, pith_work_ *work, pith_
     work->value = pending;
 }
 
+/* The same for the commonest case, where a run is one chunk of a range of rank 1. */
+static void reduce_chunks(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    const pith_index chunk = ((const forest *)plan)->order.chunk;
+    const pith_index begin = run->launch->domain.begin[2], count = run->launch->domain.count;
+    void *const pending = work->value;
+    work->opens = work->closes = true;
+    for (pith_index leaf = first; leaf < end; ++leaf) {
+        work->begin[2] = begin + leaf * chunk;
+        work->end[2] = begin + pith_smaller((leaf + 1) * chunk, count);
+        work->value = run->shared + leaf * run->value_bytes;
+        pith_run_loop(run, work);
+    }
+    work->value = pending;
+}
+
+/* Joins `count` values into the first. */
+static void join_tree(const pith_run *run, char *values, pith_index count)
+{
+    const pith_index size = run->value_bytes;
+    for (pith_index apart = 1; apart < count; apart *= 2)
+        for (pith_index left = 0; left + apart < count; left += 2 * apart)
+            run->launch->kernel->join(values + left * size, values + (left + apart) * size);
+}
+
+/* The runs in the largest subtree that begins at run `first` and lies before `end`. */
+static pith_index subtree_length(pith_index first, pith_index end)
+{
+    const pith_index room = pith_power_below(end - first);
+    return first == 0 ? room : pith_smaller(first & -first, room);
+}
+
+/* A thread joins the subtrees that lie within its share, and leaves their values together as its pending
+ * ones. That spares the caller both the joins and fetching every run's value from another core's cache. */
+static void join_share(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    (void)plan;
+    const pith_index size = run->value_bytes;
+    for (char *root = work->value; first < end; first += subtree_length(first, end), root += size) {
+        join_tree(run, run->shared + first * size, subtree_length(first, end));
+        memcpy(root, run->shared + first * size, (size_t)size);
+    }
+}
+
+/* Completes the tree over `count` runs from what join_share left. */
+static void join_shares(const pith_run *run, pith_index count)
+{
+    const pith_index size = run->value_bytes;
+    for (int share = 1; share < run->shares; ++share)
+        __builtin_prefetch(pith_pending_values(run, share));
+
+    char *pending[PITH_PENDING_VALUES];
+    int top = -1;
+    for (int share = 0; share < run->shares; ++share) {
+        const pith_index end = pith_share_start(count, run->shares, share + 1);
+        char *root = pith_pending_values(run, share);
+        for (pith_index done = pith_share_start(count, run->shares, share); done < end; root += size) {
+            const pith_index length = subtree_length(done, end);
+            done += length;
+            pending[++top] = root;
+            for (pith_index pair = length; top > 0 && (!(done & pair) || done == count); pair *= 2, --top)
+                run->launch->kernel->join(pending[top - 1], pending[top]);
+        }
+    }
+    memcpy(run->shared, pith_pending_values(run, 0), (size_t)size);
+}
+
 pith_status pith_run_reduce(pith_run *run)
 {
     const pith_kernel_ *kernel = run->launch->kernel;
@@ -92,9 +159,7 @@ pith_status pith_run_reduce(pith_run *run)
     trees.leaves = league || domain->count == 0 ? domain->count : trees.order.chunks;
 
     /* Enough runs that equal shares of them are nearly equal shares of the work. */
-    const pith_index wanted = run->runner.supervise      ? 64
-                              : run->runner.threads == 1 ? 1
-                                                         : 64 * run->runner.threads;
+    const pith_index wanted = 64 * (pith_index)(run->runner.supervise ? 1 : run->runner.threads);
     trees.run_length = domain->spread ? 1 : pith_power_above(pith_pieces(trees.leaves, wanted));
     const pith_index count = pith_pieces(trees.leaves, trees.run_length);
     const pith_status status = pith_run_reserve(run, pith_larger(count, 1));
@@ -102,14 +167,14 @@ pith_status pith_run_reduce(pith_run *run)
         return status;
 
     kernel->start(run->shared);
-    pith_run_share(run, reduce_runs, &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
-    if (domain->spread) {
+    run->conclude = domain->spread ? NULL : join_share;
+    pith_run_share(run, !league && kernel->rank == 1 && trees.run_length == 1 ? reduce_chunks : reduce_runs,
+                   &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
+    if (domain->spread)
         domain->spread->take(domain->spread, kernel, run->shared, count);
-        return PITH_OK;
-    }
-    for (pith_index apart = 1; apart < count; apart *= 2)
-        for (pith_index left = 0; left + apart < count; left += 2 * apart)
-            kernel->join(run->shared + left * run->value_bytes,
-                         run->shared + (left + apart) * run->value_bytes);
+    else if (run->shares > 0)
+        join_shares(run, count);
+    else
+        join_tree(run, run->shared, count);
     return PITH_OK;
 }

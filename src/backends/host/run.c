@@ -82,7 +82,7 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
     return (pith_work_){.arguments = run->arguments,
                         .end = {1, 1, 0},
                         .lanes = own,
-                        .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
+                        .value = pith_pending_values(run, thread),
                         .scratch = own + run->personal_bytes -
                                    pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
                         .league_size = run->launch->domain.count};
@@ -118,6 +118,8 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     run.loop = kernel->loops[runner->loop];
     run.streams = pith_plan_streams(device, launch);
     run.value_bytes = kernel->value_size;
+    run.conclude = NULL;
+    run.shares = 0;
     atomic_init(&run.failed, false);
     for (int k = 0; k < kernel->parameter_count; ++k)
         run.arguments[k] = unpack(launch, k);

@@ -4,8 +4,10 @@
 #define PITH_BACKENDS_HOST_RUN_H
 
 #include "backends/host/stream.h"
+#include "core/integers.h"
 
 typedef struct pith_run pith_run;
+typedef void pith_task(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end);
 
 /* What differs between the CPU back ends. */
 typedef struct pith_runner {
@@ -27,6 +29,11 @@ struct pith_run {
     char *shared, *personal; /* work space: for all threads, and `personal_bytes` for each */
     pith_index personal_bytes;
 
+    /* Optional: when the threads take one equal share each, each calls this on its share afterwards, and
+     * `shares` becomes their number. Otherwise it is 0. */
+    pith_task *conclude;
+    int shares;
+
     atomic_bool failed;
     char failure[512];
 };
@@ -46,7 +53,16 @@ enum { PITH_PENDING_VALUES = 64 };
 pith_work_ pith_begin_work(pith_run *run, int thread);
 void pith_end_work(const pith_run *run);
 
-typedef void pith_task(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end);
+static inline char *pith_pending_values(const pith_run *run, int thread)
+{
+    return run->personal + thread * run->personal_bytes + PITH_CHUNK_LANES_ * run->value_bytes;
+}
+
+/* Where share `k` of `shares` equal ones begins, among `count` pieces. */
+static inline pith_index pith_share_start(pith_index count, pith_index shares, pith_index k)
+{
+    return k * (count / shares) + pith_smaller(k, count % shares);
+}
 
 /* Runs pieces [0, count) by the launch's schedule. A piece has `indices` indices, for reading the grain. */
 void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index count, pith_index indices);

@@ -108,10 +108,11 @@ static pith_index take_part(const job *left, pith_index grain, _Atomic pith_inde
     pith_work_ work = pith_begin_work(left->run, (int)thread);
     pith_index taken = 0;
     if (grain == 0) {
-        const pith_index first =
-            left->first + thread * (count / threads) + pith_smaller(thread, count % threads);
+        const pith_index first = left->first + pith_share_start(count, threads, thread);
         taken = count / threads + (thread < count % threads);
         run_pieces(left, &work, first, first + taken, SLABS);
+        if (left->run->conclude)
+            left->run->conclude(left->run, left->plan, &work, first, first + taken);
     }
     for (pith_index turn = thread; grain > 0; turn += threads) {
         const pith_index first = left->run->launch->domain.dynamic
@@ -137,7 +138,10 @@ static void run_team(const job *left, pith_index indices, habit *known)
                              : domain->dynamic ? pith_pieces(count, 64 * (pith_index)threads)
                                                : 0;
     _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = left->first;
-    _Alignas(PITH_ALIGNMENT) pith_index own[2] = {0, 0}; /* the first thread's pieces, and their ticks */
+    _Alignas(PITH_ALIGNMENT) struct {
+        pith_index pieces, ticks;
+        int threads;
+    } own = {0}; /* what the first thread found */
     const int64_t start = ticks();
 
     /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give
@@ -147,21 +151,25 @@ static void run_team(const job *left, pith_index indices, habit *known)
         const int64_t begun = ticks();
         const pith_index pieces = take_part(left, grain, &next);
         if (omp_get_thread_num() == 0) {
-            own[0] = pieces;
-            own[1] = ticks() - begun;
+            own.threads = omp_get_num_threads();
+            own.pieces = pieces;
+            own.ticks = ticks() - begun;
         }
     }
+    if (left->run->conclude && grain == 0)
+        left->run->shares = own.threads;
+
     /* The estimate follows the cheapest starts: it falls at once, and rises slowly. */
     const int64_t limit = pith_smaller(learnt.fork_ticks + learnt.fork_ticks / 8, MOST_FORK_TICKS);
-    learnt.fork_ticks = pith_larger(pith_smaller(ticks() - start - own[1], limit), 8);
+    learnt.fork_ticks = pith_larger(pith_smaller(ticks() - start - own.ticks, limit), 8);
 
     /* A share that short is mostly overhead, so one thread does better than this suggests. */
-    const bool doubtful =
-        own[0] > 0 && (double)own[1] * (double)count / (double)own[0] < 3.0 * (double)learnt.fork_ticks;
+    const bool doubtful = own.pieces > 0 && (double)own.ticks * (double)count / (double)own.pieces <
+                                                3.0 * (double)learnt.fork_ticks;
     if (known->wary > 0)
         known->wary -= 1;
     else if (doubtful && count * indices > known->alone_up_to)
-        *known = (habit){known->kernel, count * indices, learnt.fork_ticks + own[1], 0, 0};
+        *known = (habit){known->kernel, count * indices, learnt.fork_ticks + own.ticks, 0, 0};
 }
 
 void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index count, pith_index indices)
@@ -176,8 +184,10 @@ void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index
         run_pieces(&left, &work, 0, count, SLABS);
     } else {
         habit *known = habit_of(run->launch->kernel);
-        if (count * indices <= known->alone_up_to)
+        if (count * indices <= known->alone_up_to) {
             try_alone(&left, &work, known);
+            run->conclude = NULL; /* a team would share only the rest */
+        }
         if (left.first < left.end)
             run_team(&left, indices, known);
     }
