@@ -154,13 +154,13 @@ pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result,
 {
     pith_view parts = pith_as_reals(x);
     const bool single = parts.info.type == PITH_F32;
-    double small = 0, middle, large = 0;
+    double small = 0, plain, large = 0;
     pith_status status =
-        (single ? pith_sum_squares_f32 : pith_sum_middle_squares)(queue, range, &middle, &parts);
-    if (!status && !single && !pith_middle_is_enough(middle))
-        status = pith_sum_squares_f64(queue, range, &small, &middle, &large, &parts);
+        (single ? pith_sum_squares_f32 : pith_sum_plain_squares)(queue, range, &plain, &parts);
+    if (!status && !single && !pith_plain_is_good(plain))
+        status = pith_sum_squares_f64(queue, range, &small, &plain, &large, &parts);
     if (!status)
-        *result = single ? (float)sqrt(middle) : pith_norm_of_sums(small, middle, large);
+        *result = single ? (float)sqrt(plain) : pith_norm_of_sums(small, plain, large);
     return status;
 }
 
@@ -204,22 +204,17 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
 {
     const pith_index count = x->info.count;
     const pith_type type = x->info.type;
-    if (pith_device_describe(pith_queue_device(queue))->is_gpu)
+    const pith_device_info *device = pith_device_describe(pith_queue_device(queue));
+    if (device->is_gpu)
         return found ? PITH_FOR_SCALAR(type, pith_find_largest, )(queue, pith_each_of(x), found, x)
                      : PITH_FOR_SCALAR(type, pith_find_largest, _into)(queue, pith_each_of(x), result, x);
 
-    const pith_policy blocks = pith_league(pith_pieces(count, PITH_SEARCH_BLOCK), PITH_AUTO);
-    const pith_policy one = pith_league(1, PITH_AUTO);
-    pith_loan loan;
-    pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_TYPE(pith_loc_f64), 1}), &loan);
-    if (!status)
-        status = PITH_FOR_SCALAR(type, pith_find_largest_block, _into)(queue, blocks, loan.view, count, x);
-    if (!status)
-        status =
-            found ? PITH_FOR_SCALAR(type, pith_search_block, )(queue, one, found, loan.view, count, x)
-                  : PITH_FOR_SCALAR(type, pith_search_block, _into)(queue, one, result, loan.view, count, x);
-    pith_loan_end(&loan);
-    return status;
+    /* The result is exact, so the cut may follow the threads. A short span would be mostly searching. */
+    const pith_index share = pith_pieces(count, device->compute_units);
+    const pith_index span = pith_align(pith_larger(share, 12 * (pith_index)PITH_SEARCH_BLOCK), 64);
+    const pith_policy spans = pith_league(pith_pieces(count, span), PITH_AUTO);
+    return found ? PITH_FOR_SCALAR(type, pith_search_spans, )(queue, spans, found, count, span, x)
+                 : PITH_FOR_SCALAR(type, pith_search_spans, _into)(queue, spans, result, count, span, x);
 }
 
 pith_status pith_vector_abs_max(pith_queue *queue, pith_loc_f64 *result, pith_view *x)

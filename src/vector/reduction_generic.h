@@ -41,36 +41,40 @@ PITH_FUNCTION PITH_T_REAL PITH_TYPED(pith_magnitude)(PITH_T x)
 #endif
 }
 
-/* The result's index is where the block begins. A block of NaNs alone has a negative value. */
-PITH_REDUCE_TEAMS(PITH_TYPED(pith_find_largest_block), team, (MAXLOC, pith_loc_f64, best),
-                  (VALUE, pith_index, count), (IN, PITH_T, x))
+/* Of `length` elements; negative if all are NaN. */
+PITH_FUNCTION PITH_T_REAL PITH_TYPED(pith_largest_magnitude)(pith_team team, const PITH_GLOBAL PITH_T *x,
+                                                             pith_index length)
 {
-    const pith_index begin = pith_league_rank(team) * PITH_SEARCH_BLOCK;
-    const pith_index length = pith_min(count - begin, PITH_SEARCH_BLOCK), quarter = (length + 3) / 4;
+    /* A turn takes an element from each quarter, which may overlap, so it costs little beside its loads. */
+    const pith_index quarter = (length + 3) / 4;
     PITH_T_REAL largest;
-
-    /* A turn takes an element from each quarter, so that it costs little beside its loads. They may overlap.
-     */
-    PITH_TEAM_REDUCE(team, MAX, PITH_T_REAL, largest, i, begin, begin + quarter) {
+    PITH_TEAM_REDUCE(team, MAX, PITH_T_REAL, largest, i, 0, quarter) {
         for (int k = 0; k < 4; ++k) {
             const PITH_T_REAL magnitude =
                 PITH_TYPED(pith_magnitude)(x[i + pith_min(k * quarter, length - quarter)]);
             largest = magnitude > largest ? magnitude : largest;
         }
     }
-    *best = pith_maxloc(*best, (double)largest, begin);
+    return largest;
 }
 
-/* For a league of one. */
-PITH_REDUCE_TEAMS(PITH_TYPED(pith_search_block), team, (CUSTOM, pith_loc_f64, best),
-                  (IN, pith_loc_f64, block), (VALUE, pith_index, count), (IN, PITH_T, x))
+PITH_REDUCE_TEAMS(PITH_TYPED(pith_search_spans), team, (CUSTOM, pith_loc_f64, best),
+                  (VALUE, pith_index, count), (VALUE, pith_index, span), (IN, PITH_T, x))
 {
-    const PITH_T_REAL largest = (PITH_T_REAL)block->value;
-    const pith_index begin = pith_max(block->index, 0), end = pith_min(begin + PITH_SEARCH_BLOCK, count);
+    const pith_index begin = pith_league_rank(team) * span, end = pith_min(begin + span, count);
+    PITH_T_REAL largest = -1;
+    pith_index best_block = begin;
+    for (pith_index block = begin; block < end; block += PITH_SEARCH_BLOCK) {
+        const PITH_T_REAL here =
+            PITH_TYPED(pith_largest_magnitude)(team, x + block, pith_min(end - block, PITH_SEARCH_BLOCK));
+        best_block = here > largest ? block : best_block;
+        largest = here > largest ? here : largest;
+    }
     pith_index first;
-    PITH_TEAM_REDUCE(team, MIN, pith_index, first, i, begin, end)
+    PITH_TEAM_REDUCE(team, MIN, pith_index, first, i, best_block,
+                     pith_min(best_block + PITH_SEARCH_BLOCK, end))
         first = pith_min(first, PITH_TYPED(pith_magnitude)(x[i]) == largest ? i : end);
-    const pith_loc_f64 found = {block->value, first};
+    const pith_loc_f64 found = {largest, first};
     if (first < end)
         *best = pith_loc_f64_join(*best, found);
 }

@@ -13,46 +13,42 @@ PITH_REDUCE(pith_sum_squares_f32, i, (SUM, double, sum), (IN, float, x))
     *sum = fma(wide, wide, *sum);
 }
 
-/* Blue's method: magnitudes above and below a middle range are scaled into it, and summed apart. 2^63 squares
- * from the top of that range do not overflow, and none from its bottom underflows. NaN counts as middle. */
-#define PITH_MIDDLE_TOP 0x1p480
-#define PITH_MIDDLE_BOTTOM 0x1p-500
+/* Nearly always the plain sum of the squares of doubles is good. Where it overflows, the large elements alone
+ * decide the norm; where it is tiny, all the elements are small. Each kind is scaled and summed apart, so
+ * that neither 2^63 of the largest squares overflow nor the least underflows. */
+#define PITH_LARGE 0x1p400
+#define PITH_SMALL 0x1p-440
+#define PITH_TINY_SUM 0x1p-900
 #define PITH_SCALE_UP 0x1p600
 #define PITH_SCALE_DOWN 0x1p-600
 
-PITH_REDUCE(pith_sum_squares_f64, i, (SUM, double, small), (SUM, double, middle), (SUM, double, large),
+PITH_REDUCE(pith_sum_squares_f64, i, (SUM, double, small), (SUM, double, plain), (SUM, double, large),
             (IN, double, x))
 {
     const double magnitude = fabs(x[i]);
-    const bool is_small = magnitude<PITH_MIDDLE_BOTTOM, is_large = magnitude> PITH_MIDDLE_TOP;
-    const double raised = (is_small ? magnitude : 0) * PITH_SCALE_UP,
-                 lowered = (is_large ? magnitude : 0) * PITH_SCALE_DOWN;
-    const double plain = is_small || is_large ? 0 : magnitude;
+    const double raised = (magnitude < PITH_SMALL ? magnitude : 0) * PITH_SCALE_UP;
+    const double lowered = (magnitude > PITH_LARGE ? magnitude : 0) * PITH_SCALE_DOWN;
     *small = fma(raised, raised, *small);
-    *middle = fma(plain, plain, *middle);
+    *plain = fma(x[i], x[i], *plain);
     *large = fma(lowered, lowered, *large);
 }
 
-/* The middle sum alone, for a third of the work. Where it is enough, it has the same bits as above. */
-PITH_REDUCE(pith_sum_middle_squares, i, (SUM, double, middle), (IN, double, x))
+PITH_REDUCE(pith_sum_plain_squares, i, (SUM, double, plain), (IN, double, x))
 {
-    const double plain = fabs(x[i]) < PITH_MIDDLE_BOTTOM ? 0 : x[i];
-    *middle = fma(plain, plain, *middle);
+    *plain = fma(x[i], x[i], *plain);
 }
 
-PITH_FUNCTION bool pith_middle_is_enough(double middle)
+/* NaN is good too, since it is the answer. */
+PITH_FUNCTION bool pith_plain_is_good(double plain)
 {
-    return middle >= 0x1p-300 && middle < PITH_MIDDLE_TOP * PITH_MIDDLE_TOP;
+    return !(plain < PITH_TINY_SUM || plain > DBL_MAX);
 }
 
-/* A sum that is left out is too small, beside the others, to change the result. */
-PITH_FUNCTION double pith_norm_of_sums(double small, double middle, double large)
+PITH_FUNCTION double pith_norm_of_sums(double small, double plain, double large)
 {
-    if (large > 0)
-        return sqrt(fma(middle * PITH_SCALE_DOWN, PITH_SCALE_DOWN, large)) * PITH_SCALE_UP;
-    if (middle < 0x1p-300)
-        return sqrt(fma(middle * PITH_SCALE_UP, PITH_SCALE_UP, small)) * PITH_SCALE_DOWN;
-    return sqrt(middle);
+    if (pith_plain_is_good(plain))
+        return sqrt(plain);
+    return plain > DBL_MAX ? sqrt(large) * PITH_SCALE_UP : sqrt(small) * PITH_SCALE_DOWN;
 }
 
 PITH_FOR(pith_finish_norm_f32, i, (OUT, float, norm), (IN, double, sum))
@@ -60,17 +56,17 @@ PITH_FOR(pith_finish_norm_f32, i, (OUT, float, norm), (IN, double, sum))
     norm[i] = (float)sqrt(sum[i]);
 }
 
-PITH_FOR(pith_finish_norm_f64, i, (OUT, double, norm), (IN, double, small), (IN, double, middle),
+PITH_FOR(pith_finish_norm_f64, i, (OUT, double, norm), (IN, double, small), (IN, double, plain),
          (IN, double, large))
 {
-    norm[i] = pith_norm_of_sums(small[i], middle[i], large[i]);
+    norm[i] = pith_norm_of_sums(small[i], plain[i], large[i]);
 }
 
 /* ---- The largest magnitude ----
- * Carrying an index through the whole vector would slow a CPU, so there only the block that wins is searched.
+ * Carrying an index through the whole vector would slow a CPU, so there a team searches only its best block.
  */
 
-#define PITH_SEARCH_BLOCK 2048
+#define PITH_SEARCH_BLOCK 1024
 
 /* The larger, and of equals the first; NaN never wins. As unsigned numbers, -1 loses to every index. */
 PITH_FUNCTION pith_loc_f64 pith_loc_f64_identity(void)
