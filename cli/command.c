@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const option backend_option = {"backend", "NAME",
-                               .help = "serial, openmp, cuda[:N], opencl[:N] or check; a list a,b; or all"};
+const option backend_option = {
+    "backend", "NAME", .help = "serial, openmp, cuda[:N], opencl[:N] or check; run also takes a,b or all"};
 const option threads_option = {"threads", "N",
                                .help = "threads for openmp; pith run takes a list too, such as 1,6 or 1..16"};
 const option json_option = {"json", "FILE",
