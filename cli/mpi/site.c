@@ -134,8 +134,7 @@ pith_status site_multiply(const matrix_input *in, pith_view *x, pith_view *y)
 
 pith_status site_is_hermitian(const matrix_input *in, bool *hermitian)
 {
-    (void)in;
-    return pith_mpi_matrix_is_hermitian(loaded.matrix, hermitian);
+    return pith_mpi_matrix_is_hermitian(in->queue, loaded.matrix, hermitian);
 }
 
 pith_status site_create_solver(const matrix_input *in, const pith_solver_options *options,

@@ -24,6 +24,7 @@ PITH_API pith_status pith_prefix_sum_exclusive(pith_queue *queue, pith_view *sum
  * each other and come last. No key's bits change. Bits that all the keys share cost no time, so small numbers
  * sort faster than large ones. */
 
+/* In place. */
 PITH_API pith_status pith_sort(pith_queue *queue, pith_view *keys);
 
 /* Moves each value with its key. Values are of any type of 4 or 8 bytes, and do not overlap the keys. */

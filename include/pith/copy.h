@@ -13,10 +13,12 @@ PITH_API pith_status pith_deep_copy(pith_view *to, pith_view *from);
  * From other host memory it may return as soon as the source has been read. */
 PITH_API pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from);
 
-/* Sets every element to *value, in order on `queue`. `type` must be the view's. */
+/* Sets every element to *value, in order on `queue`. `type` must be the view's. It may wait if the view has
+ * gaps, or if the elements are complex or structs. */
 PITH_API pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type type, const void *value);
 
-/* Deep copies from and to a row-major C array of `count` elements of `type`; both must be the view's. */
+/* Deep copies from and to a row-major C array of `count` elements of `type`; both must be the view's.
+ * They wait. `values` may be NULL if `count` is 0. */
 PITH_API pith_status pith_view_write(pith_view *view, pith_type type, pith_index count, const void *values);
 PITH_API pith_status pith_view_read(pith_view *view, pith_type type, pith_index count, void *values);
 

@@ -1,5 +1,4 @@
-/* Devices, which own memory and run kernels, and queues, which order the work on a device.
- * Every function may be called from any thread. */
+/* Devices, which own memory and run kernels, and queues, which order the work on a device. */
 #ifndef PITH_DEVICE_H
 #define PITH_DEVICE_H
 
@@ -12,7 +11,7 @@ typedef struct pith_queue pith_queue;
 
 /* Opens "serial", "openmp", "cuda", "opencl" or "check", with ":N" for the back end's N-th device, from 0.
  * NULL means the environment's PITH_DEVICE if that is set, else the fastest device present. A name that is
- * unknown or absent is an error listing those available. On failure *device is NULL. */
+ * unknown or absent is an error listing those available. Each call gives a new handle, with its own queue. */
 PITH_API pith_status pith_device_open(const char *name, pith_device **device);
 
 /* Waits for the device's work and gives up the handle. Views and created queues keep the device alive, so
@@ -77,12 +76,13 @@ typedef struct pith_device_usage {
     int64_t reserved[6];
 } pith_device_usage;
 
+/* The counts at this moment; it does not wait. */
 PITH_API pith_status pith_device_get_usage(pith_device *device, pith_device_usage *usage);
 
 /* ---- More queues ---- */
 
 /* Work on one queue runs in order; on a GPU, work on different queues may overlap. On the other devices a
- * launch has finished when it returns. On failure *queue is NULL. */
+ * launch has finished when it returns. */
 PITH_API pith_status pith_queue_create(pith_device *device, pith_queue **queue);
 
 /* A queue that runs on the caller's cudaStream_t or CUstream, which must belong to the device's primary

@@ -30,7 +30,7 @@ typedef struct pith_matrix_market_options {
  * rounded once, correctly; a complex file needs a complex type. `options` may be NULL.
  *
  * A fault in the file is PITH_ERROR_FILE, with a message that gives the path, the first bad line and the
- * cause. On failure *matrix is NULL. */
+ * cause. */
 PITH_API pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
                                              const pith_matrix_market_options *options, pith_matrix **matrix);
 
@@ -39,8 +39,8 @@ PITH_API pith_status pith_matrix_market_read_vector(pith_queue *queue, const cha
                                                     const pith_matrix_market_options *options,
                                                     pith_view **vector);
 
-/* Writes a general coordinate file, or a pattern for a graph, and flushes the stream, which stays open. Every
- * value reads back exactly into its own type, except for the bits inside a NaN. */
+/* Waits, writes a general coordinate file, or a pattern for a graph, and flushes the stream, which stays
+ * open. Every value reads back exactly into its own type, except for the bits inside a NaN. */
 PITH_API pith_status pith_matrix_market_write(pith_queue *queue, FILE *stream, const pith_matrix *matrix);
 
 /* The same for a vector, as an array file of one column. */

@@ -30,7 +30,7 @@ PITH_API pith_status pith_mpi_agree(MPI_Comm comm, pith_status status);
 typedef struct pith_mpi_partition pith_mpi_partition;
 
 /* The default partition of `rows` rows: nearly equal shares of whole chunks, so that reductions have the bits
- * that they have on one device. It talks on its own copy of `comm`. On failure *partition is NULL. */
+ * that they have on one device. It talks on its own copy of `comm`. */
 PITH_API pith_status pith_mpi_partition_create(MPI_Comm comm, pith_index rows,
                                                pith_mpi_partition **partition);
 
@@ -56,10 +56,11 @@ PITH_API const pith_mpi_partition_info *pith_mpi_partition_describe(const pith_m
 /* Waits for the queue on every rank, and reports any failure that has not been reported. */
 PITH_API pith_status pith_mpi_fence(pith_queue *queue, pith_mpi_partition *partition);
 
-/* ---- Vectors: a rank holds its own rows in an ordinary view, so the updates of <pith/vector.h> apply ----
- */
+/* ---- Vectors ----
+ *
+ * A rank holds its own rows in an ordinary view, so the updates of <pith/vector.h> apply. */
 
-/* This rank's part of a vector of zeros. On failure *vector is NULL. */
+/* This rank's part of a vector of zeros. */
 PITH_API pith_status pith_mpi_vector_create(pith_device *device, const char *label, pith_type type,
                                             pith_mpi_partition *partition, pith_view **vector);
 
@@ -79,7 +80,7 @@ typedef struct pith_mpi_halo pith_mpi_halo;
 
 /* Plans to fetch the `count` global rows in the host array `wanted`, of vectors of any one type. They may
  * repeat and may be this rank's own; other ranks' rows in ascending order are the fastest. The halo keeps a
- * reference to the partition. On failure *halo is NULL. */
+ * reference to the partition. */
 PITH_API pith_status pith_mpi_halo_create(pith_queue *queue, pith_mpi_partition *partition, pith_type type,
                                           pith_index count, const pith_index *wanted, pith_mpi_halo **halo);
 
@@ -92,7 +93,7 @@ PITH_API pith_status pith_mpi_halo_begin(pith_queue *queue, pith_mpi_halo *halo,
 /* Waits for the neighbours. Later work on the queue that began the exchange sees the ghosts. */
 PITH_API pith_status pith_mpi_halo_end(pith_mpi_halo *halo);
 
-/* NULL is ignored. */
+/* Drops the reference to the partition. NULL is ignored. */
 PITH_API void pith_mpi_halo_destroy(pith_mpi_halo *halo);
 
 /* What one exchange costs this rank. */
@@ -105,8 +106,9 @@ typedef struct pith_mpi_halo_info {
 /* Local. Owned by the halo; NULL for a NULL halo. Later releases may add fields. */
 PITH_API const pith_mpi_halo_info *pith_mpi_halo_describe(const pith_mpi_halo *halo);
 
-/* ---- Matrices. A routine that makes one waits, and hands the caller one reference, or NULL on failure ----
- */
+/* ---- Matrices ----
+ *
+ * A routine that makes one waits, and hands the caller one reference. A matrix keeps its partitions alive. */
 
 typedef struct pith_mpi_matrix pith_mpi_matrix;
 
@@ -144,8 +146,9 @@ typedef struct pith_mpi_matrix_info {
 PITH_API const pith_mpi_matrix_info *pith_mpi_matrix_describe(const pith_mpi_matrix *matrix);
 
 /* Whether the matrix is square, and each stored entry has its exact conjugate across the diagonal. It
- * compares 128-bit fingerprints of the two triangles, so no entry travels. */
-PITH_API pith_status pith_mpi_matrix_is_hermitian(pith_mpi_matrix *matrix, bool *hermitian);
+ * compares 128-bit fingerprints of the two triangles, so no entry travels between ranks. It waits. */
+PITH_API pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_mpi_matrix *matrix,
+                                                  bool *hermitian);
 
 /* ---- Solvers. Every rank passes its own rows of b and x to pith_solver_solve ---- */
 

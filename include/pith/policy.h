@@ -15,13 +15,14 @@ typedef struct pith_policy {
     struct pith_spread *spread_;
 } pith_policy;
 
-/* The indices [begin, end) in each dimension. The last dimension varies fastest. */
+/* The indices [begin, end) in each dimension. The last dimension varies fastest. Over an empty range a launch
+ * runs nothing and gives each reducer its starting value; an end before its begin is an error. */
 PITH_API pith_policy pith_range(pith_index begin, pith_index end);
 PITH_API pith_policy pith_range_2d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1);
 PITH_API pith_policy pith_range_3d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
                                    pith_index begin2, pith_index end2);
 
-/* `teams` teams. The size is a wish: a device uses the most members it can up to it, 1 on a CPU. */
+/* `teams` teams, or none. The size is a wish: a device uses the most members it can up to it, 1 on a CPU. */
 PITH_API pith_policy pith_league(pith_index teams, int team_size);
 
 /* Gives each member of a league's teams `length` lanes for its vector loops, in place of one. This too is

@@ -2,10 +2,11 @@
  * and its own number, so it does not depend on which thread makes it, and it has the same bits on every
  * device.
  *
- *     uint32_t pith_random_u32(seed, stream, draw)            uint64_t pith_random_u64(seed, stream, draw)
- *     float    pith_random_uniform_f32(seed, stream, draw)    double   pith_random_uniform_f64(seed, stream,
- * draw) float    pith_random_normal_f32(seed, stream, draw)     double   pith_random_normal_f64(seed, stream,
- * draw)
+ * Each of these takes (uint64_t seed, uint64_t stream, uint64_t draw):
+ *
+ *     uint32_t pith_random_u32            uint64_t pith_random_u64
+ *     float    pith_random_uniform_f32    double   pith_random_uniform_f64
+ *     float    pith_random_normal_f32     double   pith_random_normal_f64
  *
  * Uniform is on [0, 1); normal has mean 0 and variance 1. All six read the same bits in different ways, so
  * give each its own stream. Not for cryptography. */

@@ -48,7 +48,7 @@ typedef struct pith_solver_options {
 
 /* Sets up the preconditioner and all the work space for a square matrix, and waits. The solver keeps a
  * reference to the matrix. If its values change, solves use the new ones with the old preconditioner.
- * `options` may be NULL. On failure *solver is NULL. */
+ * `options` may be NULL; their `context` must outlive the solver. */
 PITH_API pith_status pith_solver_create(pith_queue *queue, pith_matrix *matrix,
                                         const pith_solver_options *options, pith_solver **solver);
 
@@ -77,7 +77,7 @@ typedef struct pith_solver_result {
 PITH_API pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view *b, pith_view *x,
                                        pith_solver_result *result);
 
-/* NULL is ignored. */
+/* Frees the work space and drops the reference to the matrix. NULL is ignored. */
 PITH_API void pith_solver_destroy(pith_solver *solver);
 
 /* "converged", "max_iterations", "not_finite", "breakdown", "indefinite", "stagnated" or "monitor"; else

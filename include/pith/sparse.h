@@ -5,8 +5,8 @@
  * and may repeat a column; repeated entries count as their sum.
  *
  * Every routine runs on the queue's device, which must be able to use the matrix, and its result has the same
- * bits on every device. One that makes a matrix waits for the queue, and hands the caller one reference, or
- * NULL on failure. Threads may share a matrix. */
+ * bits on every device. One that makes a matrix waits for the queue, and hands the caller one reference. A
+ * matrix may have no rows, no columns or no entries. */
 #ifndef PITH_SPARSE_H
 #define PITH_SPARSE_H
 
@@ -18,14 +18,15 @@ typedef struct pith_matrix pith_matrix;
 /* ---- Making a matrix ---- */
 
 /* A copy of CSR arrays in host memory, checked as by pith_matrix_wrap. `type` is PITH_F32, PITH_F64,
- * PITH_CF32 or PITH_CF64, or 0 for no values. */
+ * PITH_CF32 or PITH_CF64, or 0 for no values. `columns` and `values` may be NULL if there are no entries. */
 PITH_API pith_status pith_matrix_create(pith_queue *queue, pith_index rows, pith_index cols,
                                         const int64_t *offsets, const int32_t *columns, pith_type type,
                                         const void *values, pith_matrix **matrix);
 
 /* A matrix that shares the caller's contiguous views: rows + 1 PITH_I64 offsets, and a PITH_I32 column and a
  * value for each entry. `values` may be NULL. The offsets must start at 0, never fall, and end at the number
- * of entries, and each column must lie in [0, cols); the message names the first that does not. */
+ * of entries, and each column must lie in [0, cols); the message names the first that does not. The matrix
+ * keeps a reference to each view. While it lives, the caller may change the values, and nothing else. */
 PITH_API pith_status pith_matrix_wrap(pith_queue *queue, pith_index rows, pith_index cols, pith_view *offsets,
                                       pith_view *columns, pith_view *values, pith_matrix **matrix);
 
@@ -58,17 +59,18 @@ typedef struct pith_generator_options {
 PITH_API pith_status pith_matrix_generate(pith_queue *queue, pith_generator generator, pith_index size,
                                           const pith_generator_options *options, pith_matrix **matrix);
 
-/* Drops one reference. NULL is ignored. */
+/* Drops one reference; the last one releases the matrix's views. NULL is ignored. */
 PITH_API void pith_matrix_release(pith_matrix *matrix);
 
-/* Adds one reference and returns `matrix`. */
+/* Adds one reference and returns `matrix`, which may be NULL. */
 PITH_API pith_matrix *pith_matrix_retain(pith_matrix *matrix);
 
 /* ---- Products ---- */
 
-/* y = alpha A x + beta y. The vectors have the matrix's type, and may not overlap. If beta is 0, y is not
- * read. The sum of a row depends on that row's entries and their order alone. The first product with a matrix
- * analyses its structure, and waits; later ones on the same queue neither wait nor allocate. */
+/* y = alpha A x + beta y, in BLAS's order of arguments. The vectors have the matrix's type, and y may overlap
+ * neither x nor the matrix. If beta is 0, y is not read. The sum of a row depends on that row's entries and
+ * their order alone. The first product with a matrix analyses its structure, and waits; later ones on the
+ * same queue neither wait nor allocate. */
 PITH_API pith_status pith_matrix_multiply(pith_queue *queue, pith_scalar alpha, const pith_matrix *matrix,
                                           pith_view *x, pith_scalar beta, pith_view *y);
 
@@ -113,7 +115,8 @@ typedef struct pith_matrix_info {
 /* Owned by the matrix, as its views are; NULL for a NULL matrix. Later releases may add fields. */
 PITH_API const pith_matrix_info *pith_matrix_describe(const pith_matrix *matrix);
 
-/* diagonal[i] = A[i, i], or 0 where nothing is stored, for each i below both rows and cols. */
+/* diagonal[i] = A[i, i], or 0 where nothing is stored, for each i below both rows and cols. The view
+ * has that length and the matrix's type. It does not wait. */
 PITH_API pith_status pith_matrix_diagonal(pith_queue *queue, const pith_matrix *matrix, pith_view *diagonal);
 
 typedef struct pith_matrix_structure {

@@ -15,8 +15,9 @@ typedef pith_cf64 pith_scalar;
 #define PITH_COMPLEX(re, im) (PITH_LITERAL_(pith_scalar){(re), (im)})
 #define PITH_REAL(x) PITH_COMPLEX(x, 0.0)
 
-/* ---- Updates. A term whose factor is zero is left out, so NaN or infinity in its vector has no effect ----
- */
+/* ---- Updates ----
+ *
+ * A term whose factor is zero is left out, so NaN or infinity in its vector has no effect. */
 
 /* v = a */
 PITH_API pith_status pith_vector_fill(pith_queue *queue, pith_view *v, pith_scalar a);

@@ -23,14 +23,16 @@ typedef struct pith_shape {
 #define PITH_SHAPE(...) (PITH_LITERAL_(pith_shape){PITH_COUNT_(__VA_ARGS__), {__VA_ARGS__}})
 
 /* A row-major view of zeros. On a CPU its pages are first touched by the threads that will use them. The
- * label, which is copied, names the view in messages. */
+ * label names the view in messages. It waits for the device's own queue, so any queue may use the view next.
+ */
 PITH_API pith_status pith_view_create(pith_device *device, const char *label, pith_type type,
                                       pith_shape shape, pith_view **view);
 
-/* Drops one reference; memory goes with the last view of it, once queued work is done. NULL is ignored. */
+/* Drops one reference. Dropping the last view of some memory waits for all the device's queues, and then
+ * frees the memory unless it was wrapped. NULL is ignored. */
 PITH_API void pith_view_release(pith_view *view);
 
-/* Adds one reference and returns `view`. */
+/* Adds one reference and returns `view`, which may be NULL. */
 PITH_API pith_view *pith_view_retain(pith_view *view);
 
 /* ---- Layouts, and memory that the caller owns ---- */
@@ -56,7 +58,8 @@ PITH_API pith_status pith_view_create_with(pith_device *device, const char *labe
                                            pith_view **view);
 
 /* A view of memory that the caller owns and keeps alive: host memory on "serial" and "openmp", a device
- * pointer on "cuda". Only the layout and strides of `options`, which may be NULL, apply. */
+ * pointer on "cuda". It must be aligned for `type`, and may be NULL if the shape is empty. Only the layout
+ * and strides of `options`, which may be NULL, apply. */
 PITH_API pith_status pith_view_wrap(pith_device *device, const char *label, pith_type type, pith_shape shape,
                                     const pith_view_options *options, void *data, pith_view **view);
 
@@ -86,7 +89,8 @@ PITH_API pith_slice pith_span(pith_index begin, pith_index end);                
 PITH_API pith_slice pith_every(pith_index begin, pith_index end, pith_index step); /* step >= 1 */
 PITH_API pith_slice pith_at(pith_index index);                                     /* drops the dimension */
 
-/* Part of a view, sharing its memory. Dropping every dimension leaves a view of shape (1). */
+/* Part of a view, which shares its memory and keeps it alive. A slice that reaches outside the view is an
+ * error; an empty one is not. Dropping every dimension leaves a view of shape (1). */
 PITH_API pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_view **subview);
 
 /* The start of a contiguous view's memory, shared, as a row-major view of another type or shape. The new
@@ -95,7 +99,8 @@ PITH_API pith_status pith_view_reinterpret(pith_view *view, pith_type type, pith
                                            pith_view **result);
 
 /* A view on `device` with the same label, type, shape and order of dimensions. If `device` can use the
- * view's memory this is the view itself; otherwise it is new and zeroed. Nothing is copied. */
+ * view's memory this is another reference to the view itself; otherwise it is new and zeroed. Nothing is
+ * copied. */
 PITH_API pith_status pith_view_mirror(pith_view *view, pith_device *device, pith_view **mirror);
 
 /* ---- Inspecting ---- */

@@ -129,15 +129,15 @@ static void add_to_fingerprint(void *context, pith_index row, pith_index column,
     print->sums[1] += below ? hash.high64 : -hash.high64;
 }
 
-pith_status pith_mpi_matrix_is_hermitian(pith_mpi_matrix *matrix, bool *hermitian)
+pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_mpi_matrix *matrix, bool *hermitian)
 {
     if (!matrix)
         return pith_refuse_null("the matrix");
     MPI_Comm comm = matrix->info.row_partition->comm;
     fingerprint print = {0};
     fetched f = {0};
-    const pith_status status =
-        pith_agreed(comm, hermitian ? fetch(matrix, &f) : pith_refuse_null("the place for the result"));
+    pith_status status = hermitian ? pith_queue_fence(queue) : pith_refuse_null("the place for the result");
+    status = pith_agreed(comm, status ? status : fetch(matrix, &f));
     if (!status) {
         print.values = pith_values_of(f.interior.views[2]);
         visit_entries(&f, add_to_fingerprint, &print);

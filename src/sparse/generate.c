@@ -74,9 +74,8 @@ pith_status pith_generator_rows(const char *caller, pith_generator generator, pi
 
 static pith_status complete_options(const char *caller, pith_index rows, pith_generator_options *options)
 {
-    for (size_t k = 0; k < sizeof options->reserved / sizeof *options->reserved; ++k)
-        if (options->reserved[k])
-            return pith_refuse("%s: a reserved field of the options is not zero", caller);
+    if (!pith_all_zero(options->reserved, sizeof options->reserved))
+        return pith_refuse("%s: a reserved field of the options is not zero", caller);
     if (!options->partial) {
         options->first_row = 0;
         options->end_row = rows;

@@ -99,7 +99,7 @@ static pith_status compare_reading(pith_index max_bytes)
     assert_int_equal(header.entries, alone_header.entries);
 
     bool hermitian;
-    assert_ok(pith_mpi_matrix_is_hermitian(spread, &hermitian));
+    assert_ok(pith_mpi_matrix_is_hermitian(test_queue, spread, &hermitian));
     assert_int_equal(hermitian,
                      !strcmp(header.symmetry, strcmp(header.field, "complex") ? "symmetric" : "hermitian"));
     return PITH_OK;

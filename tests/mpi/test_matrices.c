@@ -24,7 +24,7 @@ static void generated_matrices_match_those_of_one_device(void **state)
         pith_mpi_matrix *spread = generated(cases[k].generator, cases[k].size);
         assert_ok(pith_matrix_generate(test_queue, cases[k].generator, cases[k].size, NULL, &whole));
         assert_same_matrix(spread, keep_whole(whole));
-        assert_ok(pith_mpi_matrix_is_hermitian(spread, &hermitian));
+        assert_ok(pith_mpi_matrix_is_hermitian(test_queue, spread, &hermitian));
         assert_int_equal(hermitian, cases[k].generator != PITH_RMAT);
     }
 }
