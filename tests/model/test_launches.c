@@ -64,8 +64,8 @@ static pith_slice random_slice(const double *random, pith_index extent, pith_ind
 
 static bool slices_meet(pith_slice a, pith_slice b)
 {
-    for (pith_index i = a.begin; i < a.end; i += a.step)
-        if (i >= b.begin && i < b.end && (i - b.begin) % b.step == 0)
+    for (pith_index i = a.begin_; i < a.end_; i += a.step_)
+        if (i >= b.begin_ && i < b.end_ && (i - b.begin_) % b.step_ == 0)
             return true;
     return false;
 }
