@@ -155,7 +155,7 @@ static void a_size_is_a_wish(void **state)
     const pith_device_info *info = pith_device_describe(test_device);
     int members, lanes;
     assert_ok(pith_league_shape(test_device, pith_league(1, 7), &members, &lanes));
-    assert_true(members == (info->host_memory ? 1 : 7) && lanes == 1);
+    assert_true(members == (info->max_team_size == 1 ? 1 : 7) && lanes == 1);
     assert_ok(
         pith_league_shape(test_device, pith_vectorized(pith_league(1, INT32_MAX), 3), &members, &lanes));
     assert_true(lanes == (info->max_vector_length > 1 ? 2 : 1) && members * lanes == info->max_team_size);
