@@ -106,7 +106,7 @@ static pith_status sort_and_merge(pith_queue *queue, pith_index cols, pith_compr
     pith_matrix *matrix = NULL;
     pith_status status = pith_matrix_assemble(cols, rows->offsets, rows->columns, rows->values, &matrix);
     if (!status)
-        status = pith_make_canonical(pith_prefers_serial_jobs(queue) ? queue : pith_device_queue(pith_host()),
+        status = pith_make_canonical(queue->device->info.host_memory ? queue : pith_device_queue(pith_host()),
                                      &matrix);
     if (!status) {
         const pith_matrix_info *made = &matrix->info;

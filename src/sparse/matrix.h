@@ -17,7 +17,7 @@ struct pith_matrix {
  * device and OpenCL on a CPU get the second kind, so that they test what a GPU runs. */
 static inline bool pith_prefers_serial_jobs(const pith_queue *queue)
 {
-    return queue->device->info.host_memory;
+    return queue->device->info.max_team_size == 1;
 }
 
 /* A vector that is not initialised. */
