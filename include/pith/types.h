@@ -29,7 +29,8 @@ enum {
 #define PITH_TYPE(type) PITH_TYPE_OR_(type, pith_struct_type(PITH_TEXT_(type), sizeof(type), alignof(type)))
 
 /* What PITH_TYPE calls for a struct. Equal arguments give equal results, from any thread. Returns 0 for a
- * size or alignment that no C type has, for an alignment above 128, and after 4096 different types. */
+ * size or alignment that no C type has, for an alignment above 128, and after 4096 different types or 1 MiB
+ * of their names. */
 PITH_API pith_type pith_struct_type(const char *name, size_t size, size_t alignment);
 
 /* "f64", "cf32", or a struct's name; NULL if `type` names no type. */

@@ -2,10 +2,9 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_STRUCT = 256, MAX_STRUCTS = 4096 };
+enum { FIRST_STRUCT = 256, MAX_STRUCTS = 4096, NAME_BYTES = 1 << 20 };
 
 typedef struct {
     const char *name;
@@ -45,6 +44,18 @@ bool pith_type_is_struct(pith_type type, const char *name, pith_index size)
            strcmp(facts.name, without_keyword(name)) == 0;
 }
 
+/* Not on the heap, because PITH_TYPE has no way to report a lack of memory. NULL if there is no room. */
+static const char *keep_name(const char *name)
+{
+    static char names[NAME_BYTES];
+    static size_t used;
+    const size_t bytes = strlen(name) + 1;
+    if (bytes > sizeof names - used)
+        return NULL;
+    used += bytes;
+    return memcpy(names + used - bytes, name, bytes);
+}
+
 pith_type pith_struct_type(const char *name, size_t size, size_t alignment)
 {
     if (!name || size == 0 || size > INT32_MAX || alignment == 0 || alignment > PITH_ALIGNMENT ||
@@ -58,7 +69,7 @@ pith_type pith_struct_type(const char *name, size_t size, size_t alignment)
                                  structs[k].alignment == (pith_index)alignment))
         ++k;
     if (k == struct_count && k < MAX_STRUCTS) {
-        structs[k] = (type_facts){strdup(without_keyword(name)), (pith_index)size, (pith_index)alignment};
+        structs[k] = (type_facts){keep_name(without_keyword(name)), (pith_index)size, (pith_index)alignment};
         struct_count += structs[k].name != NULL;
     }
     const pith_type type = k < struct_count ? FIRST_STRUCT + k : 0;
