@@ -2,6 +2,7 @@
 #ifndef PITH_CORE_STATUS_H
 #define PITH_CORE_STATUS_H
 
+#include <errno.h>
 #include <pith/status.h>
 
 /* Marks what Pith::mpi calls from outside this library. It is no part of the API. */
@@ -19,5 +20,8 @@ PITH_INTERNAL void pith_set_message(const char *format, ...) __attribute__((cold
 #define pith_refuse(...) pith_fail(PITH_ERROR_ARGUMENT, __VA_ARGS__)
 #define pith_refuse_null(what) pith_refuse("%s: %s is NULL", __func__, what)
 #define pith_out_of_memory() pith_fail(PITH_ERROR_MEMORY, "out of host memory")
+
+/* For a read or write that failed with this errno. */
+#define pith_file_status(error) ((error) == ENOMEM ? PITH_ERROR_MEMORY : PITH_ERROR_FILE)
 
 #endif

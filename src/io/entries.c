@@ -254,8 +254,7 @@ static pith_status parse_blocks(parser *all, int threads, pith_triplets *triplet
             return status;
     } while (all->following.begin < all->following.end);
 
-    return *all->text->failure ? pith_text_fail(all->text, all->lines + 1, "%s", all->text->failure)
-                               : PITH_OK;
+    return *all->text->failure ? pith_text_report(all->text, all->lines + 1) : PITH_OK;
 }
 
 /* Reads from `lines` to the end of the text, into room for `count` entries. It adds what it finds to `tally`.

@@ -42,7 +42,7 @@ static pith_status advance(cursor *c, const char *wanted)
         if (c->rest.begin == c->rest.end)
             c->rest = pith_text_next(c->text);
         if (c->rest.begin == c->rest.end && *c->text->failure)
-            return pith_text_fail(c->text, c->line + 1, "%s", c->text->failure);
+            return pith_text_report(c->text, c->line + 1);
         if (c->rest.begin == c->rest.end)
             return pith_text_fail(c->text, c->line + 1, "the file ends before its %s", wanted);
         const bool marked = c->line++ == 0 && pith_starts_with(c->rest.begin, "\xEF\xBB\xBF");

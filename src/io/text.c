@@ -11,12 +11,14 @@
 
 enum { INFLATE_BUFFER_BYTES = 64 << 10, BEST_DEFLATE_RATIO = 1032 };
 
+static const char no_memory[] = "out of host memory";
+
 pith_status pith_text_open(pith_text *text, const char *path)
 {
     *text = (pith_text){.path = path, .most_bytes = PITH_INDEX_MAX};
     struct stat facts;
     if (stat(path, &facts) != 0 || !(text->file = gzopen(path, "rbe")))
-        return pith_fail(PITH_ERROR_FILE, "cannot read '%s': %s", path, strerror(errno));
+        return pith_fail(pith_file_status(errno), "cannot read '%s': %s", path, strerror(errno));
     if (S_ISDIR(facts.st_mode))
         return pith_fail(PITH_ERROR_FILE, "cannot read '%s': %s", path, strerror(EISDIR));
     gzbuffer(text->file, INFLATE_BUFFER_BYTES);
@@ -44,8 +46,14 @@ static void note_failure(pith_text *text, int code)
     snprintf(text->failure, sizeof text->failure, "%s",
              code == Z_ERRNO       ? strerror(errno)
              : code == Z_BUF_ERROR ? "the gzip data is cut short"
-             : code == Z_MEM_ERROR ? "out of memory"
+             : code == Z_MEM_ERROR ? no_memory
                                    : "the gzip data is damaged");
+}
+
+pith_status pith_text_report(const pith_text *text, pith_index line)
+{
+    return strcmp(text->failure, no_memory) == 0 ? pith_out_of_memory()
+                                                 : pith_text_fail(text, line, "%s", text->failure);
 }
 
 static bool first_line_ends_with_return(const char *begin, const char *end)

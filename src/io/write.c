@@ -112,7 +112,8 @@ static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix
     if (!status && values)
         w.values = pith_values_of(values);
     if (!status && !write_lines(&w, stream, with_header, pith_task_threads(pith_queue_device(queue))))
-        status = pith_fail(PITH_ERROR_FILE, "cannot write the Matrix Market file: %s", strerror(errno));
+        status =
+            pith_fail(pith_file_status(errno), "cannot write the Matrix Market file: %s", strerror(errno));
     for (int k = 0; k < 3; ++k)
         pith_view_release(*arrays[k]);
     free(w.text);

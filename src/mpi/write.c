@@ -21,7 +21,7 @@ static pith_status format_part(pith_queue *queue, const pith_mpi_partition *part
     if (!memory)
         return pith_out_of_memory();
     const pith_status status = pith_write_vector_part(queue, memory, vector, partition->info.rows, false);
-    return fclose(memory) == 0 || status ? status : pith_out_of_memory();
+    return (fclose(memory) == 0 && *text) || status ? status : pith_out_of_memory();
 }
 
 /* An empty message ends a text. */
