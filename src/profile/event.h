@@ -68,7 +68,8 @@ typedef struct pith_listener {
     const char *variable; /* in the environment; unless it is empty, the listener is started with its value */
     bool exclusive;       /* no other thread's events may come within any but a region */
 
-    /* May clear *wanted, to hear nothing more. */
+    /* May clear *wanted, to hear nothing more. A failure is for good, so it must not depend on free memory.
+     */
     pith_status (*start)(const char *setting, bool *wanted);
     pith_status (*finish)(void);
 

@@ -6,9 +6,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_ARGUMENT_BYTES = 8192 };
 
 static struct {
     PITH_KOKKOS_FUNCTIONS(PITH_FUNCTION_FIELD)
@@ -170,28 +173,24 @@ static pith_status load(const char *path)
 static pith_status pass_arguments(void)
 {
     const char *given = getenv("KOKKOS_TOOLS_ARGS");
-    char *text = strdup(given ? given : ""), *rest = NULL;
-    char **words = text ? calloc(strlen(text) / 2 + 3, sizeof *words) : NULL;
-    const pith_status status = words ? PITH_OK : pith_out_of_memory();
-    if (words) {
-        int count = 0;
-        words[count++] = program_invocation_name;
-        for (char *word = strtok_r(text, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
-            words[count++] = word;
-        tool.kokkosp_parse_args(count, words);
-    }
-    free(words);
-    free(text);
-    return status;
+    char text[MAX_ARGUMENT_BYTES], *words[MAX_ARGUMENT_BYTES / 2 + 2] = {program_invocation_name},
+                                                                   *rest = NULL;
+    if (snprintf(text, sizeof text, "%s", given ? given : "") >= MAX_ARGUMENT_BYTES)
+        return pith_refuse("KOKKOS_TOOLS_ARGS must be shorter than %d bytes", MAX_ARGUMENT_BYTES);
+    int count = 1;
+    for (char *word = strtok_r(text, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
+        words[count++] = word;
+    tool.kokkosp_parse_args(count, words);
+    return PITH_OK;
 }
 
 /* Only the first library of the list is loaded. It is for that one to load the next, as filters do. */
 static pith_status start(const char *list, bool *wanted)
 {
-    char *first = strndup(list, strcspn(list, ";"));
+    char first[PATH_MAX + 1]; /* so that a path that is cut short names nothing */
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(list, ";"), list);
     *wanted = list[0] != ';';
-    const pith_status status = !first ? pith_out_of_memory() : *wanted ? load(first) : PITH_OK;
-    free(first);
+    const pith_status status = *wanted ? load(first) : PITH_OK;
     if (status)
         return status;
     if (tool.kokkosp_init_library)

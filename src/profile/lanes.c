@@ -97,6 +97,7 @@ pith_lane *pith_lane_of(pith_queue *queue)
         **link = (pith_lane){.queue = queue, .number = ++count};
         precede_driver_at_exit(queue->device->backend);
     }
+    pith_events_lost |= !*link;
     return *link;
 }
 

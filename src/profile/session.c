@@ -18,6 +18,7 @@ enum { KNOWN = sizeof known / sizeof(const pith_listener *) };
 
 atomic_bool pith_profiling = true;
 const pith_listener *pith_listeners[KNOWN + 1];
+bool pith_events_lost;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pith_outcome started;
@@ -153,6 +154,8 @@ pith_status pith_profile_finish(void)
         if (latest)
             status = pith_fail(latest, "%s: %s", (*each)->variable, pith_error_message());
     }
+    if (!status && pith_events_lost)
+        status = pith_fail(PITH_ERROR_MEMORY, "the profile lacks some events: out of host memory");
     pith_listeners[0] = NULL;
     pith_session_unlock();
     return status;

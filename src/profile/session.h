@@ -19,6 +19,9 @@ extern const pith_listener *pith_listeners[];
         if ((*each_)->call)                                                   \
     (*each_)->call(__VA_ARGS__)
 
+/* Set, under the lock, when an event goes unrecorded for lack of memory. */
+extern bool pith_events_lost;
+
 /* Whether some listener is exclusive, and whether some wants the device's times. */
 bool pith_session_is_exclusive(void);
 bool pith_session_is_timed(void);

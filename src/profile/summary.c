@@ -4,6 +4,7 @@
 #include "core/signals.h"
 #include "core/status.h"
 #include "profile/rows.h"
+#include "profile/session.h"
 
 #include <errno.h>
 #include <search.h>
@@ -14,7 +15,7 @@
 enum { MAX_NAMED_ROWS = 1 << 14, MAX_ROWS = MAX_NAMED_ROWS + 1024 };
 
 static void *tree;
-static pith_row **rows;
+static pith_row *rows[MAX_ROWS];
 static size_t row_count;
 static int64_t started;
 
@@ -35,14 +36,17 @@ static pith_row *find_or_add(const pith_row *key, size_t limit)
     if (found)
         return *found;
     const size_t device_bytes = strlen(key->device) + 1, name_bytes = strlen(key->name) + 1;
-    pith_row *row = row_count < limit ? malloc(sizeof *row + device_bytes + name_bytes) : NULL;
-    if (!row)
+    if (row_count >= limit)
         return NULL;
-    *row = *key;
-    row->device = memcpy(row->texts, key->device, device_bytes);
-    row->name = memcpy(row->texts + device_bytes, key->name, name_bytes);
-    if (tsearch(row, &tree, compare_keys))
+    pith_row *row = malloc(sizeof *row + device_bytes + name_bytes);
+    if (row) {
+        *row = *key;
+        row->device = memcpy(row->texts, key->device, device_bytes);
+        row->name = memcpy(row->texts + device_bytes, key->name, name_bytes);
+    }
+    if (row && tsearch(row, &tree, compare_keys))
         return rows[row_count++] = row;
+    pith_events_lost = true;
     free(row);
     return NULL;
 }
@@ -141,8 +145,7 @@ static pith_status start(const char *setting, bool *wanted)
                    ? PITH_OK
                    : pith_refuse("it must be 1 or 0, not '%s'", pith_name_of(setting).text);
     started = pith_nanoseconds();
-    rows = calloc(MAX_ROWS, sizeof(pith_row *));
-    return rows ? PITH_OK : pith_out_of_memory();
+    return PITH_OK;
 }
 
 /* In one write, so that the tables of several processes do not mix. */
@@ -153,15 +156,15 @@ static pith_status finish(void)
             notice_peak(rows[k]);
     char *text = NULL;
     size_t bytes = 0;
+    errno = 0; /* the only sign that a stream in memory has dropped some text */
     FILE *out = open_memstream(&text, &bytes);
     if (out)
         pith_write_table(out, rows, row_count, pith_nanoseconds() - started);
-    pith_status status = out && fclose(out) == 0 && text ? PITH_OK : pith_out_of_memory();
+    pith_status status = out && fclose(out) == 0 && errno != ENOMEM ? PITH_OK : pith_out_of_memory();
     if (!status && !pith_write_text(stderr, text, bytes))
         status = pith_fail(PITH_ERROR_FILE, "cannot write the table: %s", strerror(errno));
     free(text);
     tdestroy(tree, free);
-    free(rows);
     return status;
 }
 

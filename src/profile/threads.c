@@ -90,6 +90,7 @@ static thread_state *this_thread(void)
         return current;
     has_key = has_key || pthread_key_create(&leaving, forget_thread) == 0;
     thread_state *made = has_key ? calloc(1, sizeof *made) : NULL;
+    pith_events_lost |= !made;
     if (!made)
         return NULL;
     made->next = threads;

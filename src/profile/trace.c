@@ -28,7 +28,6 @@ static struct {
     pith_trace_file file;
     int process;
     int64_t origin;
-    bool short_of_memory;
     struct space {
         char name[PITH_DEVICE_NAME_BYTES];
         pith_index held;
@@ -50,7 +49,7 @@ static void put(json_t *record)
     if (bytes > 0 && bytes <= RECORD_BYTES)
         pith_trace_file_write(&trace.file, line, 2 + bytes);
     else
-        trace.short_of_memory = true;
+        pith_events_lost = true;
     if (record)
         jansson.json_delete(record);
 }
@@ -158,10 +157,10 @@ static pith_status finish(void)
     const bool cut = is_full();
     pith_trace_file_write(&trace.file, "\n]\n", 3);
     const pith_status status = pith_trace_file_close(&trace.file);
-    if (status || !(cut || trace.short_of_memory))
+    if (status || !cut)
         return status;
-    return pith_fail(PITH_ERROR_FILE, "'%s' lacks some events: %s", pith_name_of(trace.file.target).text,
-                     cut ? "it reached the limit of 1 GiB" : "memory was short");
+    return pith_fail(PITH_ERROR_FILE, "'%s' lacks some events: it reached the limit of 1 GiB",
+                     pith_name_of(trace.file.target).text);
 }
 
 const pith_listener pith_trace_listener = {.variable = "PITH_TRACE",
