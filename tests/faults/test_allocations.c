@@ -1,0 +1,45 @@
+/* Each allocation fails in turn, on the host and on the device, through the whole API.
+ *
+ * With the argument "anew", each pass is a new process on pith_host(). */
+#include "scenarios.h"
+#include "support.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool anew;
+
+static void sweep_scenario(void **state)
+{
+    void (*scenario)(void) = *(void (**)(void)) * state;
+    device = anew ? pith_host() : test_device;
+    /* Real shortages last, but a brief one shows a failure that is ignored. Host memory gets both. */
+    const bool lasting = !anew && pith_device_describe(device)->host_memory;
+    assert_int_equal(sweep(scenario, (sweep_plan){.in_processes = anew, .lasting = lasting}), 0);
+}
+
+static void every_function_was_attempted(void **state)
+{
+    (void)state;
+    glob_t headers;
+    assert_int_equal(glob("include/pith/*.h", 0, NULL, &headers), 0);
+    int unreached = 0;
+    for (size_t k = 0; k < headers.gl_pathc; ++k)
+        if (!strstr(headers.gl_pathv[k], "/mpi.h")) /* test_mpi_allocations has that one */
+            unreached += count_unreached(headers.gl_pathv[k]);
+    globfree(&headers);
+    assert_int_equal(unreached, 0);
+}
+
+#define SWEEP(scenario) {#scenario, sweep_scenario, NULL, NULL, &(void (*)(void)){scenario}},
+
+int main(int argc, char **argv)
+{
+    anew = argc > 1 && strcmp(argv[1], "anew") == 0;
+    const struct CMUnitTest tests[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP) PROFILING_SCENARIOS(
+        SWEEP) cmocka_unit_test(every_function_was_attempted)};
+    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    return anew ? cmocka_run_group_tests(tests, NULL, NULL) != 0
+                : test_run_on_device(tests, COUNT(tests) - 3);
+}
