@@ -5,8 +5,16 @@
 
 #include <pith/pith.h>
 
+/* By C's convention, clang passes a struct's neighbouring floats as one short vector. That outlives inlining,
+ * and no loop that holds one is vectorised. Swift's convention passes each float by itself. */
+#if defined(PITH_TARGET_HOST_) && defined(__clang__) && defined(__x86_64__)
+#define PITH_CONVENTION_ , __swiftcall__
+#else
+#define PITH_CONVENTION_
+#endif
+
 #define PITH_ON_CPU 1
-#define PITH_FUNCTION static inline __attribute__((always_inline, unused))
+#define PITH_FUNCTION static inline __attribute__((always_inline, unused PITH_CONVENTION_))
 #define PITH_CONSTANT static const __attribute__((unused))
 #define PITH_GLOBAL
 #define PITH_SCRATCH
