@@ -32,7 +32,7 @@ PITH_FUNCTION int run_length(int room, int left)
     PITH_UNROLL                                                       \
     for (int j##_turn = 0, j = pith_team_rank(team); j##_turn < (n);  \
          j##_turn += pith_team_size(team), j += pith_team_size(team)) \
-        if (j < (n))
+        if ((PITH_ON_CPU && pith_team_size(team) == 1) || j < (n))
 
 /* For pith_resident: half the threads that fit, which leaves each the registers to keep its loads in flight.
  */
