@@ -7,9 +7,10 @@ typedef struct word_pair {
     uint64_t second;
 } word_pair;
 
-PITH_FUNCTION uint64_t rotate_left(uint64_t v, int bits)
+/* With the masks, clang knows a rotation before it can merge the left shift into a multiplication. */
+PITH_FUNCTION uint64_t rotate_left(uint64_t v, uint64_t bits)
 {
-    return v << bits | v >> (64 - bits);
+    return v << (bits & 63) | v >> (-bits & 63);
 }
 
 PITH_FUNCTION word_pair absorb(word_pair state, word_pair block)
