@@ -66,6 +66,10 @@ PITH_TEAM(PITH_TYPED(resize_bilinear), team, (FIXED, int, planes), (FIXED, int, 
     PITH_TEAM_FOR(team, strip, (across.to + COLUMNS - 1) / COLUMNS) {
         const int first = (int)strip * COLUMNS;
         const int count = run_length(COLUMNS, across.to - first);
+        /* Not read from `left`: clang would peel the first turn off the loops below, and leave them scalar.
+         */
+        const int begin = neighbours(across, first).low;
+        const int last = neighbours(across, first + count - 1).low + right;
         int left[COLUMNS];
         BLEND fx[COLUMNS];
         for (int k = 0; k < count; k++) {
@@ -84,8 +88,8 @@ PITH_TEAM(PITH_TYPED(resize_bilinear), team, (FIXED, int, planes), (FIXED, int, 
                 ROUNDED corner[STACK][4][COLUMNS];
                 PITH_UNROLL
                 for (int s = 0; s < stack_of(planes); s++, from += (pith_index)down.from * across.from) {
-                    PITH_TYPED(fetch_ahead)(from, down, across, left[0], left[count - 1] + right);
-                    PITH_TYPED(fetch_ahead)(from + below, down, across, left[0], left[count - 1] + right);
+                    PITH_TYPED(fetch_ahead)(from, down, across, begin, last);
+                    PITH_TYPED(fetch_ahead)(from + below, down, across, begin, last);
                     for (int k = 0; k < count; k++) {
                         PITH_GLOBAL const PITH_T *upper = from + left[k];
                         PITH_GLOBAL const PITH_T *lower = upper + below;
