@@ -133,8 +133,6 @@ kernel_file read_kernels(const char *path, declarations survey)
     kernel_file file = {.path = path, .survey = survey};
     for (const declaration *each = survey.all; each < survey.all + survey.count; ++each) {
         file.contract |= is(each->tokens.first, "PITH_ALLOW_CONTRACTION");
-        for (const token *at = each->tokens.first; at < each->tokens.end; ++at)
-            file.calls_libmvec |= is_one_of(at, "sin sinf cos cosf pow");
         for (size_t k = 0; k < sizeof patterns / sizeof *patterns; ++k) {
             if (each->function && is(each->function, patterns[k].macro)) {
                 if (each->function != each->tokens.first)
@@ -145,8 +143,10 @@ kernel_file read_kernels(const char *path, declarations survey)
             }
         }
     }
-    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each)
+    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each) {
         find_traits(survey, each);
+        file.calls_libmvec |= each->calls_libmvec;
+    }
     if (file.kernel_count == 0)
         quit(EXIT_REJECTED, "%s holds no kernel; one begins with PITH_FOR or another pattern", path);
     return file;

@@ -23,7 +23,7 @@ typedef struct {
     int rank;
     bool reduces;
     bool light;         /* as in pith_kernel_ */
-    bool calls_library; /* it may reach a function that the C library has in a vector and a scalar form */
+    bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
     parameter parameters[PITH_MAX_PARAMETERS_];
     int parameter_count;
 
@@ -39,7 +39,7 @@ typedef struct {
     kernel *kernels;
     size_t kernel_count;
     bool contract;
-    bool calls_libmvec; /* a function that a CPU has no inline version of */
+    bool calls_libmvec; /* one of its kernels does */
 } kernel_file;
 
 /* `survey` is the file with the user's macros expanded and Pith's left alone. */

@@ -75,10 +75,9 @@ static long weigh(kernel *of, span tokens, declarations survey)
 {
     static const char cheap[] =
         "if return sizeof fabs fabsf fma fmaf pith_add pith_sub pith_min pith_max pith_abs";
-    static const char library[] = "sin sinf cos cosf tan tanf pow asinh asinhf acosh acoshf atanh atanhf "
-                                  "cbrt cbrtf erf erff erfc erfcf "
-                                  "pith_fast_sinf pith_fast_cosf";
-    of->calls_library |= count_of(tokens, library) > 0;
+    static const char in_libmvec[] = "sin sinf cos cosf tan tanf pow asinh asinhf acosh acoshf atanh atanhf "
+                                     "cbrt cbrtf erf erff erfc erfcf";
+    of->calls_libmvec |= count_of(tokens, in_libmvec) > 0;
     for (const token *at = tokens.first; at < tokens.end; ++at) {
         if (at->kind != WORD || !is(at + 1, "(") || is_one_of(at, cheap))
             continue;

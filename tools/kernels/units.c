@@ -180,7 +180,7 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
     if (of->reduces)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s),\n    .assertions = %s_assertions_,\n", name, name);
-    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, contract || of->calls_library);
+    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, contract || of->calls_libmvec);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n    .cuda = ",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), contract);
     put_string(out, of->cuda);

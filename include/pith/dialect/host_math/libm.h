@@ -1,9 +1,10 @@
 /* The functions left to the compiler and the C library. On x86-64, glibc's libmvec has vector forms of
  * several, within 4 ulp, and -lm links it.
  *
- * clang reaches sin, cos and pow there through -fveclib=libmvec. Code compiled with that flag must not be
- * vectorised for a target without AVX2: in a loop over floats that calls the double sin, clang 14 picks the
- * AVX2 form regardless, passes its argument in the wrong registers, and gets wrong answers. */
+ * clang reaches sin, cos and pow there through -fveclib=libmvec, and from version 19 also tan. Code compiled
+ * with that flag must not be vectorised for a target without AVX2: in a loop over floats that calls the
+ * double sin, clang picks the AVX2 form regardless, passes its argument in the wrong registers, and gets
+ * wrong answers. */
 #ifndef PITH_DIALECT_HOST_MATH_LIBM_H_
 #define PITH_DIALECT_HOST_MATH_LIBM_H_
 
@@ -57,7 +58,6 @@ PITH_UNARY_FROM_LIBM_(logb)
 PITH_UNARY_FROM_LIBM_(rint)
 PITH_UNARY_FROM_LIBM_(sin)
 PITH_UNARY_FROM_LIBM_(sqrt)
-PITH_UNARY_FROM_LIBM_(tan)
 PITH_UNARY_FROM_LIBM_(tgamma)
 PITH_UNARY_FROM_LIBM_(trunc)
 PITH_BINARY_FROM_LIBM_(copysign)
@@ -72,6 +72,24 @@ PITH_FUNCTION double pith_pow_(double x, double y)
 {
     return pow(x, y);
 }
+
+/* From version 19, clang would call a vector form that an older glibc lacks. It vectorises nothing volatile.
+ */
+#if defined(__clang__) && defined(__GLIBC__) && __GLIBC_MINOR__ < 35
+PITH_FUNCTION double pith_tan_(double x)
+{
+    const volatile double y = tan(x);
+    return y;
+}
+
+PITH_FUNCTION float pith_tanf_(float x)
+{
+    const volatile float y = tanf(x);
+    return y;
+}
+#else
+PITH_UNARY_FROM_LIBM_(tan)
+#endif
 
 /* gcc merges the sine and cosine of one argument into sincos, which it cannot vectorise. Adding zero makes
  * this argument a different one: it turns -0 into +0, so it cannot be optimised away. */
