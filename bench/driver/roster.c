@@ -16,7 +16,7 @@ static const struct known_peer {
     {"openblas", "openblas", "openmp", "OpenBLAS"},
     {"mkl", "mkl", "openmp", "MKL's static libraries"},
     {"mkl_sparse", "mkl", "openmp", "MKL's static libraries"},
-    {"petsc", "petsc", "openmp", "PETSc with real doubles and 32-bit indices"},
+    {"petsc", "petsc", "openmp", "PETSc 3.18 or later with real doubles and 32-bit indices"},
     {"scipy_sparse", "scipy", "openmp", "SciPy 1.12 or later"},
     {"kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
     {"cublas", "cublas", "cuda", "the CUDA toolkit"},

@@ -39,7 +39,7 @@ endif()
 add_peer(scipy_sparse SOURCES sparse/scipy.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 configure_file(sparse/scipy_program.py scipy_program.py COPYONLY)
 
-pkg_check_modules(petsc IMPORTED_TARGET PETSc)
+pkg_check_modules(petsc IMPORTED_TARGET PETSc>=3.18)
 find_package(MPI QUIET COMPONENTS C)
 if(petsc_FOUND AND MPI_FOUND)
     add_peer(petsc SOURCES sparse/petsc.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})

@@ -136,7 +136,7 @@ static PetscErrorCode await_command(const job *j, int *command)
     PetscCallMPI(MPI_Ibcast(command, 1, MPI_INT, 0, PETSC_COMM_WORLD, &request));
     for (int arrived = 0; !arrived; usleep(arrived ? 0 : 5000))
         PetscCallMPI(MPI_Test(&request, &arrived, MPI_STATUS_IGNORE));
-    return PETSC_SUCCESS;
+    return 0;
 }
 
 /* A product is so short that the ranks, which have slept, get one to warm up with. */
@@ -149,7 +149,7 @@ static PetscErrorCode run(const job *j, double *seconds)
     PetscCall(j->solver ? KSPSolve(j->solver, j->given, j->answer) : MatMult(j->a, j->given, j->answer));
     PetscCallMPI(MPI_Barrier(PETSC_COMM_WORLD));
     *seconds = MPI_Wtime() - start;
-    return PETSC_SUCCESS;
+    return 0;
 }
 
 static PetscErrorCode save_answer(const job *j)
@@ -186,6 +186,7 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "version") == 0)
         return printf("%d.%d.%d\n", PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR, PETSC_VERSION_SUBMINOR) < 0;
+    setlinebuf(stdout);
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     const bool solves = argc == 5 && strcmp(argv[1], "cg") == 0;
     PetscCheck(solves || (argc == 3 && strcmp(argv[1], "spmv") == 0), PETSC_COMM_WORLD, PETSC_ERR_USER_INPUT,
@@ -196,7 +197,6 @@ int main(int argc, char **argv)
     bind_to_core(&j);
     PetscCall(solves ? prepare_solve(&j, argv[3], argv[4]) : prepare_product(&j));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "ready\n"));
-    PetscCall(PetscFFlush(stdout));
 
     int command;
     PetscCall(await_command(&j, &command));
@@ -204,7 +204,6 @@ int main(int argc, char **argv)
         double seconds = 0;
         PetscCall(command == 's' ? save_answer(&j) : run(&j, &seconds));
         PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%.9f\n", seconds));
-        PetscCall(PetscFFlush(stdout));
         PetscCall(await_command(&j, &command));
     }
     PetscCall(KSPDestroy(&j.solver));
