@@ -40,11 +40,12 @@ class Contender:
         self.folder = stack.enter_context(tempfile.TemporaryDirectory())
         launcher = ["mpiexec", "--bind-to", "none", "-n", str(case.ranks)]
         threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_PROC_BIND": "false"}
+        slots = {"OMPI_MCA_rmaps_base_oversubscribe": "1"}  # it counts cores, not hardware threads
         self.process = subprocess.Popen(
             [*launcher, str(program), "cg", self.folder, str(case.side), str(case.iterations)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | threads | {"PITH_DEVICE": "serial"},
+            env=os.environ | threads | slots | {"PITH_DEVICE": "serial"},
             text=True,
         )
         stack.enter_context(self.process)

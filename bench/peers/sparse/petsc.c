@@ -5,13 +5,17 @@
 
 static char launcher[256];
 
+/* Open MPI counts cores where Pith counts hardware threads, and would refuse the ranks beyond them. */
 static const char *start(peer_setup *setup)
 {
     snprintf(launcher, sizeof launcher,
              "env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OMP_PROC_BIND=false "
-             "mpiexec --bind-to none -n %d " PROGRAM,
+             "OMPI_MCA_rmaps_base_oversubscribe=1 mpiexec --bind-to none -n %d " PROGRAM,
              setup->threads);
-    return process_identify(PROGRAM, setup);
+    const char *error = process_identify(PROGRAM, setup);
+    if (!error && process_identify(launcher, setup))
+        return "mpiexec does not run its program (Open MPI refuses root by default)";
+    return error;
 }
 
 static const char *prepare_product(task *t)

@@ -51,6 +51,8 @@ const char *process_identify(const char *program, peer_setup *setup)
         return failure("run", text);
     if (fgets(setup->version, sizeof setup->version, output))
         setup->version[strcspn(setup->version, "\n")] = '\0';
+    while (fgetc(output) != EOF) /* each rank of a parallel program answers */
+        continue;
     return pclose(output) ? "its program does not run" : NULL;
 }
 
