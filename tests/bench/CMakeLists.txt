@@ -10,3 +10,9 @@ pith_strict(faulty_peer)
 pith_add_test(test_bench SOURCES test_bench.c LIBRARIES pith_suite_fixtures)
 target_compile_definitions(test_bench PRIVATE "MODULES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(test_bench pith-bench pith_command plain_openmp faulty_peer)
+
+# Never built. It shows the linter the other peers' files that need no peer's headers.
+add_library(linted_peers OBJECT EXCLUDE_FROM_ALL
+    ../../bench/peers/sparse/petsc.c ../../bench/peers/sparse/process.c ../../bench/peers/sparse/scipy.c)
+target_include_directories(linted_peers PRIVATE ../../bench/peers)
+target_compile_definitions(linted_peers PRIVATE _GNU_SOURCE)
