@@ -1,5 +1,7 @@
 #include "device_text.h"
 
+#include "backends/gpu/variant.h"
+#include "doubles.h"
 #include "support.h"
 
 #include <string.h>
@@ -128,15 +130,19 @@ static void move_to(writer *to, const token *at)
         fputc('\n', to->out);
 }
 
+static void put_directive(writer *to, const char *directive)
+{
+    fprintf(to->out, "\n%s", directive);
+    to->file = "";
+}
+
 static void put_token(writer *to, const token *at)
 {
     const char *spelling = at->symbol->text;
     const char *doubled = at->kind == NUMBER && *spelling != '\'' ? strcasestr(spelling, "ll") : NULL;
     if (at->kind == PRAGMA) {
-        if (strncmp(spelling, "#pragma unroll", 14) == 0) {
-            fprintf(to->out, "\n%s", spelling);
-            to->file = "";
-        }
+        if (strncmp(spelling, "#pragma unroll", 14) == 0)
+            put_directive(to, spelling);
         return;
     }
     move_to(to, at);
@@ -169,7 +175,17 @@ static void put_declaration(writer *to, const declaration *written, symbols asse
     }
 }
 
-char *device_text(declarations unit, kernel *of)
+/* Why the kernel itself needs double precision, or NULL. Its body gives the reason nearest to the user. */
+static const token *why_doubles(const kernel *of)
+{
+    static const char *const parts[] = {"body", "kernel", "helper"};
+    const token *reason = NULL;
+    for (size_t k = 0; k < sizeof parts / sizeof *parts && !reason; ++k)
+        reason = intern(formatted("%s_%s_", of->name, parts[k]))->double_because;
+    return reason;
+}
+
+char *device_text(declarations unit, kernel *of, bool may_lack_doubles)
 {
     const span roots = tokenize(formatted("%s_kernel_ %s_helper_", of->name, of->name));
     mark_needed(unit, &roots, 1);
@@ -177,9 +193,20 @@ char *device_text(declarations unit, kernel *of)
 
     text collected;
     writer to = {text_begin(&collected), "", 0};
-    for (const declaration *each = unit.all; each < unit.all + unit.count; ++each)
-        if (each->needed)
-            put_declaration(&to, each, asserting, of);
+    const token **doubles = may_lack_doubles ? find_doubles(unit) : NULL;
+    const token *reason = doubles ? why_doubles(of) : NULL;
+    if (reason)
+        fprintf(to.out, "\n#ifndef cl_khr_fp64\n" PITH_NEEDS_DOUBLES "%s:%d\"\n#endif", reason->file,
+                reason->line);
+    for (size_t k = 0; k < unit.count; ++k) {
+        const bool conditional = doubles && doubles[k] && !reason;
+        if (conditional)
+            put_directive(&to, "#ifdef cl_khr_fp64");
+        if (unit.all[k].needed)
+            put_declaration(&to, &unit.all[k], asserting, of);
+        if (conditional)
+            put_directive(&to, "#endif");
+    }
     fputc('\n', to.out);
     return text_end(&collected);
 }

@@ -12,7 +12,8 @@ words reserved_words(void);
  * helper may be called `dot` and a variable `half`. */
 void rename_user_names(const kernel_file *file);
 
-/* The declarations of `unit` that this kernel's entry points need. Records its assertions in `of`. */
-char *device_text(declarations unit, kernel *of);
+/* The declarations of `unit` that this kernel's entry points need. Records its assertions in `of`. With
+ * `may_lack_doubles`, those that need double precision are conditional. */
+char *device_text(declarations unit, kernel *of, bool may_lack_doubles);
 
 #endif

@@ -10,6 +10,8 @@ typedef struct {
     const char *text;
     unsigned needed_in; /* the last search of declarations that reached this name */
     bool renamed;       /* the user's own name, which a device's compiler may have a use for */
+    const struct token *double_because; /* see doubles.h */
+    bool is_function;                   /* set with that */
 } symbol;
 
 typedef enum { WORD, NUMBER, STRING, PUNCTUATION, PRAGMA, BOUNDARY } token_kind;

@@ -15,6 +15,10 @@ typedef struct pith_variant {
     int64_t fixed_count, fixed[PITH_MAX_PARAMETERS_];
 } pith_variant;
 
+/* In the OpenCL text of a kernel that needs double precision, this comes before the place that does and a
+ * closing quote. Users' programs hold it, so it cannot change. */
+#define PITH_NEEDS_DOUBLES "#error double precision is needed at \""
+
 /* What a device's compiler is given. */
 typedef struct pith_source {
     const char *name;
