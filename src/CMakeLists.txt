@@ -1,15 +1,16 @@
 # Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
 add_library(pith_runtime OBJECT
-    core/cache.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c core/memory.c
-    core/order.c core/overlap.c core/policy.c core/queue.c core/signals.c core/status.c core/subview.c core/types.c
-    core/view.c
+    core/cache.c core/cache_folder.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c
+    core/memory.c core/order.c core/overlap.c core/policy.c core/queue.c core/signals.c core/status.c core/subview.c
+    core/types.c core/view.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
     backends/host/share.c backends/host/stream.c
     backends/check/backend.c backends/check/crew.c backends/check/watch.c
     backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
     backends/gpu/variant.c
-    backends/cuda/backend.c backends/cuda/nvrtc.c backends/cuda/stopwatch.c
-    backends/opencl/backend.c backends/opencl/kernels.c backends/opencl/platform.c backends/opencl/stopwatch.c)
+    backends/cuda/backend.c backends/cuda/kernels.c backends/cuda/nvrtc.c backends/cuda/platform.c backends/cuda/stopwatch.c
+    backends/opencl/backend.c backends/opencl/features.c backends/opencl/kernels.c backends/opencl/platform.c
+    backends/opencl/stopwatch.c)
 target_sources(pith_runtime PRIVATE
     profile/hooks.c profile/kokkos.c profile/lanes.c profile/name.c profile/nvtx.c profile/session.c profile/summary.c
     profile/table.c profile/threads.c profile/trace.c profile/trace_file.c)

@@ -4,6 +4,7 @@ target_include_directories(pith_test_support PUBLIC support "${CMAKE_CURRENT_SOU
 target_link_libraries(pith_test_support PUBLIC Pith::pith PkgConfig::cmocka)
 
 add_subdirectory(model)
+add_subdirectory(drivers)
 add_subdirectory(algorithms)
 add_subdirectory(vector)
 add_subdirectory(sparse)

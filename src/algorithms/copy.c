@@ -61,12 +61,14 @@ static pith_status make_stage(pith_device *device, const pith_view *like, pith_v
 }
 
 /* A GPU's own views are its memory and its pinned memory. Any other, the caller may touch at once, so it must
- * have been read already. That is sure only of memory that Pith allocated: the user's may be pinned. */
+ * have been read already. That is sure only of memory that Pith allocated: the user's may be of any kind. */
 static bool can_stay_queued(const pith_queue *queue, const pith_view *to, const pith_view *from)
 {
-    const bool was_read = queue->device->backend->stages_transfers && !to->info.host_memory &&
-                          from->info.device->info.host_memory && !from->storage->borrowed;
-    return to->info.device == queue->device && (from->info.device == queue->device || was_read);
+    if (to->info.device != queue->device)
+        return false;
+    return from->info.device == queue->device ||
+           (!to->info.host_memory && from->info.device->info.host_memory && !from->storage->borrowed &&
+            pith_device_stages(queue->device, pith_pointer(from->address)));
 }
 
 /* One hop that needs no stage: within a space, or of equally packed bytes between the host and a device. */

@@ -39,6 +39,7 @@ typedef struct pith_backend {
     pith_status (*open)(pith_device *device, int index, const pith_device_options *options);
     void (*close)(pith_device *device);
 
+    /* Negative, with the message set, if the driver has failed. */
     pith_index (*available_bytes)(pith_device *device);
     /* Sets base and handle. `bytes` is at least 1. */
     pith_status (*allocate)(pith_memory *memory);
@@ -50,8 +51,8 @@ typedef struct pith_backend {
     pith_status (*transfer)(pith_queue *queue, pith_address to, pith_address from, pith_index bytes);
     pith_status (*launch)(pith_queue *queue, const struct pith_launch *launch);
 
-    /* A transfer has read host memory that is not pinned by the time it returns. */
-    bool stages_transfers;
+    /* Whether a transfer from this host memory has read it by the time it returns. NULL means never. */
+    bool (*stages)(const pith_device *device, const void *source);
 
     /* Only a back end that works asynchronously has these. */
     pith_status (*open_queue)(pith_queue *queue);
@@ -66,6 +67,8 @@ typedef struct pith_backend {
 
     /* Only a back end whose memory users can allocate themselves has this; it refuses any other pointer. */
     pith_status (*accept)(const pith_memory *memory);
+    /* Only a back end whose streams users can reach has this: whether work is being recorded, not run. */
+    bool (*is_capturing)(pith_queue *queue);
 } pith_backend;
 
 extern const pith_backend pith_serial_backend, pith_openmp_backend, pith_cuda_backend, pith_opencl_backend,
@@ -76,7 +79,8 @@ enum { PITH_SPARES = 3 };
 struct pith_queue {
     pith_device *device;
     void *stream;
-    bool borrowed; /* the user owns the stream */
+    bool borrowed;       /* the user owns the stream */
+    atomic_bool exposed; /* the user has the stream, or one that it has followed, and so could capture it */
     void *state;
     pith_queue *next;
     _Atomic(struct pith_storage *) spares[PITH_SPARES]; /* for the next loan of each depth; see loan.h */
@@ -91,6 +95,7 @@ struct pith_device {
     pith_device_info info;
     char name[PITH_DEVICE_NAME_BYTES], model[128], target[128]; /* what `info` points to */
     int automatic_team;                                         /* members times lanes */
+    bool is_limited; /* it cannot run every kernel, so it is opened only by name */
     void *state;
 
     atomic_long references; /* the user's handle, each allocation, and each created queue */
@@ -105,6 +110,20 @@ void pith_device_release(pith_device *device);
 
 /* Waits for all of a device's queues, and leaves any failure for the next fence to report. */
 void pith_device_wait(pith_device *device);
+
+/* For whatever uses a queue's work space. A graph would replay it after that has moved, or with a scan's old
+ * posts still there. */
+static inline pith_status pith_refuse_capture(pith_queue *queue, const char *what)
+{
+    return queue->exposed && queue->device->backend->is_capturing(queue)
+               ? pith_refuse("%s needs work space, so a CUDA graph cannot capture it", what)
+               : PITH_OK;
+}
+
+static inline bool pith_device_stages(const pith_device *device, const void *source)
+{
+    return device->backend->stages && device->backend->stages(device, source);
+}
 
 /* Refuses, before trying, a size that cannot fit. The memory does not keep the device alive. */
 pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pinned, pith_memory *memory);

@@ -1,71 +1,102 @@
 #include "core/cache.h"
 
+#include "core/cache_folder.h"
 #include "core/hash.h"
+#include "core/machine.h"
+#include "core/signals.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_ENTRY_BYTES = 1 << 28, CLAIM_TRIES = 12000, CLAIM_PAUSE_MICROSECONDS = 5000 };
+enum {
+    DEFAULT_MIB = 1024,
+    MOST_MIB = 1 << 30,
+    MAX_ENTRY_BYTES = 1 << 28,
+    CLAIM_WAIT_SECONDS = 60,
+    TOUCH_SECONDS = 3600, /* how closely an entry's time follows its use, so that most hits write nothing */
+};
 
-/* An entry is the binary after a checksum, which the key seeds so that a renamed entry fails it too. */
-static uint64_t checksum(pith_cache_key key, pith_binary binary)
+typedef struct {
+    char text[PITH_CACHE_NAME_DIGITS + sizeof PITH_CACHE_PARTIAL];
+} file_name;
+
+static file_name name_of(uint64_t high, uint64_t low, const char *ending)
 {
-    return XXH3_64bits_withSeed(binary.bytes, binary.size, key.high ^ key.low);
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%016lx%016lx%s", high, low, ending);
+    return name;
 }
 
-pith_cache_key pith_cache_key_of(const char *const *texts)
+static file_name entry_name(const pith_cache_slot *slot)
 {
+    return name_of(slot->key[0], slot->key[1], PITH_CACHE_ENTRY);
+}
+
+/* Never the first, whose lock guards the ledger's contents. */
+static uint64_t claimed_byte(const pith_cache_slot *slot)
+{
+    return slot->key[1] >> 2 | 1;
+}
+
+/* An entry is the binary after a checksum, which the key seeds so that a renamed entry fails it too. */
+static uint64_t checksum(const pith_cache_slot *slot, pith_binary binary)
+{
+    return XXH3_64bits_withSeed(binary.bytes, binary.size, slot->key[0] ^ slot->key[1]);
+}
+
+static pith_status read_limit(int64_t *bytes)
+{
+    const char *text = secure_getenv("PITH_CACHE_MAX_MIB");
+    char *end;
+    int64_t mebibytes = DEFAULT_MIB;
+    if (text && *text) {
+        mebibytes = strtol(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || *end || mebibytes > MOST_MIB)
+            return pith_refuse("PITH_CACHE_MAX_MIB must be a whole number from 0 to %d, not '%s'", MOST_MIB,
+                               text);
+    }
+    *bytes = mebibytes << 20;
+    return PITH_OK;
+}
+
+pith_status pith_cache_open(const char *const *texts, pith_cache_slot *slot)
+{
+    int64_t limit;
+    const pith_status status = read_limit(&limit);
+    if (status)
+        return status;
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
     for (; *texts; ++texts)
         XXH3_128bits_update(&state, *texts, strlen(*texts) + 1);
     const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    return (pith_cache_key){hash.high64, hash.low64};
+    *slot =
+        (pith_cache_slot){{hash.high64, hash.low64}, limit, limit > 0 ? pith_cache_open_folder() : -1, -1};
+    return PITH_OK;
 }
 
-static bool file_path(const char *name, char path[PATH_MAX])
+static bool read_entry(const pith_cache_slot *slot, pith_binary *binary)
 {
-    static const char *const places[][2] = {
-        {"PITH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pith"}, {"HOME", "/.cache/pith"}};
-    for (size_t k = 0; k < sizeof places / sizeof *places; ++k) {
-        const char *root = secure_getenv(places[k][0]);
-        if (root && *root)
-            return snprintf(path, PATH_MAX, "%s%s/%s", root, places[k][1], name) < PATH_MAX;
-    }
-    return false;
-}
-
-static bool entry_path(pith_cache_key key, const char *suffix, char path[PATH_MAX])
-{
-    char name[48];
-    snprintf(name, sizeof name, "%016lx%016lx%s", key.high, key.low, suffix);
-    return file_path(name, path);
-}
-
-bool pith_cache_load(pith_cache_key key, pith_binary *binary)
-{
-    char path[PATH_MAX];
-    const int file = entry_path(key, "", path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    struct stat facts;
+    const int file = pith_cache_open_file(slot->folder, entry_name(slot).text, O_RDONLY, &facts);
     if (file < 0)
         return false;
     uint64_t sum;
-    struct stat facts;
     pith_binary read = {0};
-    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_uid == geteuid() &&
-        !(facts.st_mode & (S_IWGRP | S_IWOTH)) && facts.st_size > (off_t)sizeof sum &&
-        facts.st_size < MAX_ENTRY_BYTES) {
+    if (facts.st_size > (off_t)sizeof sum && facts.st_size <= MAX_ENTRY_BYTES) {
         read.size = (size_t)facts.st_size - sizeof sum;
         read.bytes = malloc(read.size);
     }
     const struct iovec parts[] = {{&sum, sizeof sum}, {read.bytes, read.size}};
-    const bool whole = read.bytes && readv(file, parts, 2) == facts.st_size && sum == checksum(key, read);
+    const bool whole = read.bytes && readv(file, parts, 2) == facts.st_size && sum == checksum(slot, read);
+    if (whole && time(NULL) - facts.st_mtime > TOUCH_SECONDS)
+        futimens(file, NULL);
     close(file);
     if (whole)
         *binary = read;
@@ -74,49 +105,65 @@ bool pith_cache_load(pith_cache_key key, pith_binary *binary)
     return whole;
 }
 
-static void make_parents(char *path)
+bool pith_cache_can_store(pith_cache_slot *slot)
 {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
+    if (slot->ledger < 0 && slot->folder >= 0)
+        slot->ledger = pith_cache_open_ledger(slot->folder);
+    return slot->ledger >= 0;
 }
 
-/* Renaming a finished file means that a reader sees all of an entry or none, whoever else is writing it. */
-void pith_cache_store(pith_cache_key key, pith_binary binary)
+/* Those who wait watch for the entry too, so that they need not take the claim one after another. */
+bool pith_cache_load(pith_cache_slot *slot, pith_binary *binary)
 {
-    char path[PATH_MAX], partial[PATH_MAX];
-    if (!entry_path(key, "", path) || !entry_path(key, ".XXXXXX", partial))
-        return;
-    make_parents(path);
-    const int file = mkostemp(partial, O_CLOEXEC);
+    if (slot->folder < 0)
+        return false;
+    for (int64_t waited = 0; !read_entry(slot, binary);) {
+        if (!pith_cache_can_store(slot))
+            return false;
+        if (pith_cache_try_lock(slot->ledger, claimed_byte(slot)))
+            return read_entry(slot, binary);
+        if (!pith_cache_pause(&waited, CLAIM_WAIT_SECONDS))
+            return false;
+    }
+    return true;
+}
+
+/* Renaming a finished file means that a reader sees all of an entry or none, whoever else is writing it. NFS
+ * reports a full disk as late as the close. What a crash of the machine tears, the checksum finds. */
+static void write_entry(const pith_cache_slot *slot, pith_binary binary)
+{
+    const file_name partial =
+        name_of(slot->key[0] ^ (uint64_t)getpid(), (uint64_t)pith_nanoseconds(), PITH_CACHE_PARTIAL);
+    const int file =
+        openat(slot->folder, partial.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return;
-    uint64_t sum = checksum(key, binary);
+    uint64_t sum = checksum(slot, binary);
     const struct iovec parts[] = {{&sum, sizeof sum}, {binary.bytes, binary.size}};
     const bool written = writev(file, parts, 2) == (ssize_t)(sizeof sum + binary.size);
-    if (close(file) != 0 || !written || rename(partial, path) != 0)
-        unlink(partial);
+    if (close(file) != 0 || !written ||
+        renameat(slot->folder, partial.text, slot->folder, entry_name(slot).text) != 0)
+        unlinkat(slot->folder, partial.text, 0);
 }
 
-/* A claim is a lock on one byte of an empty file, at an offset that the key gives. */
-int pith_cache_claim(pith_cache_key key)
+void pith_cache_store(pith_cache_slot *slot, pith_binary binary)
 {
-    char path[PATH_MAX];
-    if (!file_path(".claims", path))
-        return -1;
-    make_parents(path);
-    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
-    const struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(key.low >> 2), .l_len = 1};
-    for (int k = 0; file >= 0 && k < CLAIM_TRIES && fcntl(file, F_OFD_SETLK, &byte) != 0 && errno == EAGAIN;
-         ++k)
-        usleep(CLAIM_PAUSE_MICROSECONDS);
-    return file;
+    const int64_t bytes = (int64_t)(sizeof(uint64_t) + binary.size);
+    if (bytes > MAX_ENTRY_BYTES || !pith_cache_can_store(slot))
+        return;
+    const sigset_t held = pith_hold_write_signals();
+    if (pith_cache_make_room(slot->folder, slot->ledger, bytes, slot->limit))
+        write_entry(slot, binary);
+    pith_drop_write_signals(&held);
 }
 
-void pith_cache_release(int claim)
+/* Closing alone would leave the claim with any child that was forked meanwhile. */
+void pith_cache_close(const pith_cache_slot *slot)
 {
-    if (claim >= 0)
-        close(claim);
+    if (slot->ledger >= 0) {
+        pith_cache_unlock(slot->ledger, claimed_byte(slot));
+        close(slot->ledger);
+    }
+    if (slot->folder >= 0)
+        close(slot->folder);
 }

@@ -106,7 +106,7 @@ static pith_status open_fastest(const pith_device_options *options, pith_device 
 {
     if (!open_named("cuda", options, device))
         return PITH_OK;
-    if (!open_named("opencl", options, device) && (*device)->info.is_gpu)
+    if (!open_named("opencl", options, device) && (*device)->info.is_gpu && !(*device)->is_limited)
         return PITH_OK;
     pith_device_close(*device);
     *device = NULL;
@@ -201,7 +201,10 @@ pith_status pith_device_get_usage(pith_device *device, pith_device_usage *usage)
 {
     if (!device || !usage)
         return pith_refuse_null(device ? "usage" : "the device");
-    *usage = (pith_device_usage){.available_bytes = device->backend->available_bytes(device),
+    const pith_index available = device->backend->available_bytes(device);
+    if (available < 0)
+        return PITH_ERROR_DEVICE;
+    *usage = (pith_device_usage){.available_bytes = available,
                                  .used_bytes = device->used_bytes,
                                  .allocations = device->allocations,
                                  .compilations = device->compilations,

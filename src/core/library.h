@@ -21,6 +21,12 @@ typedef struct pith_outcome {
     char message[512];
 } pith_outcome;
 
+/* What takes its place in a child process, since a driver's threads and handles do not survive a fork. */
+#define PITH_FORKED_OUTCOME(driver)                                                                    \
+    {                                                                                                  \
+        PITH_ERROR_UNAVAILABLE, driver " cannot be used in a process that was forked after it started" \
+    }
+
 void pith_keep_outcome(pith_outcome *outcome, pith_status status);
 pith_status pith_repeat_outcome(const pith_outcome *outcome);
 

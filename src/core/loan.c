@@ -65,7 +65,9 @@ pith_status pith_loan_begin(pith_queue *queue, const pith_need needs[PITH_LOAN_V
     loan->queue = queue;
     loan->storage = NULL;
     loan->depth = queue->open_loans % PITH_SPARES;
-    const pith_status status = take_storage(queue, loan->depth, offset[PITH_LOAN_VIEWS], &loan->storage);
+    pith_status status = pith_refuse_capture(queue, "this operation");
+    if (!status)
+        status = take_storage(queue, loan->depth, offset[PITH_LOAN_VIEWS], &loan->storage);
     if (status)
         return status;
     queue->open_loans += 1;

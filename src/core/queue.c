@@ -54,7 +54,8 @@ pith_status pith_queue_wrap_cuda(pith_device *device, void *stream, pith_queue *
         return pith_refuse_null(device ? "the place for the queue" : "the device");
     if (device->backend != &pith_cuda_backend)
         return pith_refuse("%s cannot run on a CUDA stream", device->name);
-    return add_queue((pith_queue){.device = device, .stream = stream, .borrowed = true}, queue);
+    return add_queue((pith_queue){.device = device, .stream = stream, .borrowed = true, .exposed = true},
+                     queue);
 }
 
 pith_status pith_queue_cuda_stream(pith_queue *queue, void **stream)
@@ -63,6 +64,7 @@ pith_status pith_queue_cuda_stream(pith_queue *queue, void **stream)
         return pith_refuse_null(queue ? "the place for the stream" : "the queue");
     if (queue->device->backend != &pith_cuda_backend)
         return pith_refuse("a queue of %s has no CUDA stream", queue->device->name);
+    queue->exposed = true;
     *stream = queue->stream;
     return PITH_OK;
 }
@@ -144,5 +146,7 @@ pith_status pith_queue_after(pith_queue *queue, pith_queue *other)
         return pith_refuse_null("a queue");
     if (queue->device != other->device || !queue->device->backend->after)
         return pith_queue_fence(other);
+    if (other->exposed)
+        queue->exposed = true;
     return queue == other ? PITH_OK : queue->device->backend->after(queue, other);
 }

@@ -68,8 +68,9 @@ static void another_device_compiles_again(void **state)
 static void a_bad_entry_is_replaced(void **state)
 {
     (void)state;
-    const char *const damages[] = {"truncate -s 100 cache/*", "truncate -s 0 cache/*", "chmod g+w cache/*",
-                                   "printf damage | dd of=$(ls cache/*) bs=1 seek=200 conv=notrunc"};
+    const char *const damages[] = {"truncate -s 100 cache/*/*.kernel", "truncate -s 0 cache/*/*.kernel",
+                                   "chmod g+w cache/*/*.kernel",
+                                   "printf damage | dd of=$(ls cache/*/*.kernel) bs=1 seek=200 conv=notrunc"};
     build_simple_program();
     assert_run("cache", "45 compiled 1 loaded 0\n");
     for (size_t k = 0; k < COUNT(damages); ++k) {
@@ -92,9 +93,13 @@ static void crowds_and_kills_leave_it_usable(void **state)
 
     shell(0, "export PITH_CACHE_DIR=crowded PITH_DEVICE=$TESTED; "
              "(for k in $(seq 20); do ./program & done; wait) >lines; "
-             "grep -c '^45 compiled 1' lines; grep -c '^45 compiled 0' lines; ls crowded | wc -l");
+             "grep -c '^45 compiled 1' lines; grep -c '^45 compiled 0' lines; ls crowded/*/*.kernel | wc -l");
     assert_string_equal(shell_out, "1\n19\n1\n");
     assert_run("crowded", "45 compiled 0 loaded 1\n");
+
+    shell(0, "export PITH_CACHE_MAX_MIB=0 PITH_DEVICE=$TESTED POCL_CACHE_DIR=$PWD/pocl; "
+             "(for k in 1 2 3; do ./program & done; wait) | grep -c '^45 compiled 1'");
+    assert_string_equal(shell_out, "3\n");
 }
 
 static void a_device_compilers_error_has_the_users_line(void **state)

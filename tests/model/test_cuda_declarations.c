@@ -5,6 +5,8 @@
 #include "backends/cuda/api.h"
 #include "support.h"
 
+#include <string.h>
+
 #define CHECK_CONSTANT(name, value) assert_int_equal(name, value);
 #define CHECK_FUNCTION(result, name, parameters) \
     assert_true(__builtin_types_compatible_p(__typeof__(name), result parameters));
@@ -17,6 +19,22 @@ static void constants_and_signatures(void **state)
     PITH_NVRTC_FUNCTIONS(CHECK_FUNCTION)
 }
 
+/* The header sends a name to the latest version of its function, and Pith must ask for that one. */
+#define SPELLING(name) #name
+#define CHECK_SYMBOL(result, name, parameters) check_symbol(#name, SPELLING(name));
+
+static void check_symbol(const char *ours, const char *latest)
+{
+    if (strcmp(ours, "cuEventElapsedTime") != 0) /* its second version needs a driver for CUDA 12.8 */
+        assert_string_equal(ours, latest);
+}
+
+static void the_versions_of_symbols(void **state)
+{
+    (void)state;
+    PITH_CUDA_FUNCTIONS(CHECK_SYMBOL)
+}
+
 static void the_stand_in_types(void **state)
 {
     (void)state;
@@ -24,7 +42,9 @@ static void the_stand_in_types(void **state)
                 __builtin_types_compatible_p(nvrtcResult, unsigned));
     assert_true(__builtin_types_compatible_p(CUdevice_attribute, unsigned) &&
                 __builtin_types_compatible_p(CUfunction_attribute, unsigned) &&
-                __builtin_types_compatible_p(CUpointer_attribute, unsigned));
+                __builtin_types_compatible_p(CUpointer_attribute, unsigned) &&
+                __builtin_types_compatible_p(CUstreamCaptureStatus, unsigned));
+    assert_ptr_equal(CU_STREAM_PER_THREAD, 2);
     assert_true(__builtin_types_compatible_p(CUdevice, int) &&
                 __builtin_types_compatible_p(CUdeviceptr, unsigned long long));
 }
@@ -47,8 +67,8 @@ static void the_layouts_of_a_launch(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(constants_and_signatures),
-                                       cmocka_unit_test(the_stand_in_types),
-                                       cmocka_unit_test(the_layouts_of_a_launch)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(constants_and_signatures), cmocka_unit_test(the_versions_of_symbols),
+        cmocka_unit_test(the_stand_in_types), cmocka_unit_test(the_layouts_of_a_launch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,12 +9,19 @@
 #define PITH_CUDA_CONSTANTS(X)                                      \
     X(CUDA_SUCCESS, 0)                                              \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+    X(CUDA_ERROR_STUB_LIBRARY, 34)                                  \
     X(CUDA_ERROR_NOT_READY, 600)                                    \
+    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                              \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                               \
+    X(CUDA_ERROR_ASSERT, 710)                                       \
+    X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                         \
+    X(CUDA_ERROR_LAUNCH_FAILED, 719)                                \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                 \
     X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                 \
     X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                        \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)             \
+    X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)               \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)    \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)           \
     X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)     \
@@ -22,10 +29,13 @@
     X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                          \
     X(CU_MEMORYTYPE_DEVICE, 2)                                      \
     X(CU_STREAM_NON_BLOCKING, 1)                                    \
+    X(CU_STREAM_CAPTURE_STATUS_NONE, 0)                             \
     X(CU_EVENT_DISABLE_TIMING, 2)                                   \
     X(CU_MEMHOSTALLOC_PORTABLE, 1)                                  \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                                 \
-    X(NVRTC_SUCCESS, 0)
+    X(NVRTC_SUCCESS, 0)                                             \
+    X(NVRTC_ERROR_OUT_OF_MEMORY, 1)                                 \
+    X(NVRTC_ERROR_COMPILATION, 6)
 
 #define PITH_CUDA_FUNCTIONS(X)                                                                              \
     X(CUresult, cuInit, (unsigned))                                                                         \
@@ -45,12 +55,13 @@
     X(CUresult, cuMemFree_v2, (CUdeviceptr))                                                                \
     X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned))                                                \
     X(CUresult, cuMemFreeHost, (void *))                                                                    \
-    X(CUresult, cuPointerGetAttribute, (void *, CUpointer_attribute, CUdeviceptr))                          \
+    X(CUresult, cuPointerGetAttributes, (unsigned, CUpointer_attribute *, void **, CUdeviceptr))            \
     X(CUresult, cuMemsetD8Async, (CUdeviceptr, unsigned char, size_t, CUstream))                            \
     X(CUresult, cuMemcpyAsync, (CUdeviceptr, CUdeviceptr, size_t, CUstream))                                \
     X(CUresult, cuStreamCreate, (CUstream *, unsigned))                                                     \
     X(CUresult, cuStreamDestroy_v2, (CUstream))                                                             \
     X(CUresult, cuStreamGetCtx, (CUstream, CUcontext *))                                                    \
+    X(CUresult, cuStreamIsCapturing, (CUstream, CUstreamCaptureStatus *))                                   \
     X(CUresult, cuStreamSynchronize, (CUstream))                                                            \
     X(CUresult, cuStreamWaitEvent, (CUstream, CUevent, unsigned))                                           \
     X(CUresult, cuEventCreate, (CUevent *, unsigned))                                                       \
@@ -86,7 +97,8 @@
 #define PITH_CUDA_ENUMERATOR(name, value) name = (value),
 enum { PITH_CUDA_CONSTANTS(PITH_CUDA_ENUMERATOR) };
 
-typedef unsigned CUresult, nvrtcResult, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute;
+typedef unsigned CUresult, nvrtcResult, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute,
+    CUstreamCaptureStatus;
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef struct pith_cuda_context *CUcontext;
@@ -96,6 +108,7 @@ typedef struct pith_cuda_module *CUmodule;
 typedef struct pith_cuda_function *CUfunction;
 typedef struct pith_nvrtc_program *nvrtcProgram;
 typedef struct pith_launch_config CUlaunchConfig;
+#define CU_STREAM_PER_THREAD ((CUstream)2)
 #endif
 
 /* The layouts of CUlaunchAttribute and CUlaunchConfig. */

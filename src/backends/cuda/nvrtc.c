@@ -3,58 +3,19 @@
 #include "backends/cuda/api.h"
 #include "core/library.h"
 
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { NEWEST_MAJOR = 14, OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 256 };
+enum {
+    NEWEST_MAJOR = 20, /* that is looked for when no driver sets the limit */
+    MAX_ARCHITECTURES = 256,
+};
 
 static struct {
     PITH_NVRTC_FUNCTIONS(PITH_FUNCTION_FIELD)
 } api;
-
-static pith_status load_any(int driver_version)
-{
-    static const char *const names[] = {PITH_NVRTC_FUNCTIONS(PITH_FUNCTION_NAME) NULL};
-    const char *chosen = secure_getenv("PITH_NVRTC");
-    if (chosen && *chosen)
-        return pith_load_library(chosen, names, &api);
-
-    const int newest = driver_version / 1000 < NEWEST_MAJOR ? driver_version / 1000 : NEWEST_MAJOR;
-    for (int major = newest; major >= OLDEST_MAJOR; --major) {
-        for (int in_toolkit = 0; in_toolkit < 2; ++in_toolkit) {
-            char path[64];
-            snprintf(path, sizeof path, "%slibnvrtc.so.%d", in_toolkit ? "/usr/local/cuda/lib64/" : "",
-                     major);
-            if (!pith_load_library(path, names, &api))
-                return PITH_OK;
-        }
-    }
-    return pith_fail(PITH_ERROR_UNAVAILABLE,
-                     "NVRTC (libnvrtc.so, version 12 or later, and no later than the driver's %d) was not "
-                     "found. It comes with the CUDA toolkit, not "
-                     "the driver; put it on the library path, or name its file in PITH_NVRTC",
-                     newest);
-}
-
-pith_status pith_nvrtc_start(int driver_version, int *version)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static pith_outcome outcome;
-    static bool tried;
-    pthread_mutex_lock(&lock);
-    if (!tried)
-        pith_keep_outcome(&outcome, load_any(driver_version));
-    tried = true;
-    pthread_mutex_unlock(&lock);
-
-    int major = 0, minor = 0;
-    if (!outcome.status)
-        api.nvrtcVersion(&major, &minor);
-    *version = 1000 * major + 10 * minor;
-    return pith_repeat_outcome(&outcome);
-}
 
 /* The newest that NVRTC knows and the GPU can run; 0 if there is none. */
 static int nearest_architecture(int wanted)
@@ -67,6 +28,105 @@ static int nearest_architecture(int wanted)
         if (known[k] <= wanted && known[k] > nearest)
             nearest = known[k];
     return nearest;
+}
+
+static pith_status load_file(const char *path)
+{
+    static const char *const names[] = {PITH_NVRTC_FUNCTIONS(PITH_FUNCTION_NAME) NULL};
+    return pith_load_library(path, names, &api);
+}
+
+static bool load_major(int major)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/usr/local/cuda/lib64/libnvrtc.so.%d", major);
+    return !load_file(strrchr(path, '/') + 1) || !load_file(path);
+}
+
+/* A driver runs the machine code of any NVRTC up to its own major version, whatever the minor one. */
+static pith_status load_named(const char *path, int newest)
+{
+    if (load_file(path))
+        return pith_fail(PITH_ERROR_UNAVAILABLE, "PITH_NVRTC: %s", pith_error_message());
+    const int version = pith_nvrtc_version();
+    if (version < PITH_OLDEST_CUDA)
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "PITH_NVRTC names NVRTC %d.%d, and Pith needs %d.%d or later",
+                         PITH_CUDA_RELEASE(version), PITH_CUDA_RELEASE(PITH_OLDEST_CUDA));
+    if (version / 1000 > newest)
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "PITH_NVRTC names NVRTC %d.%d, whose code a driver for CUDA %d cannot run",
+                         PITH_CUDA_RELEASE(version), newest);
+    return PITH_OK;
+}
+
+/* NVRTC drops old GPUs before the driver does, so the newest is not always the one to take. */
+static pith_status load_any(int driver_version, int architecture)
+{
+    const int newest = driver_version ? driver_version / 1000 : NEWEST_MAJOR;
+    const char *named = secure_getenv("PITH_NVRTC");
+    if (named && *named)
+        return load_named(named, newest);
+
+    int found = 0;
+    for (int major = newest; major >= PITH_OLDEST_CUDA / 1000; --major) {
+        if (!load_major(major))
+            continue;
+        if (nearest_architecture(architecture) > 0)
+            return PITH_OK;
+        found = found ? found : major;
+    }
+    if (found && load_major(found))
+        return PITH_OK;
+    return pith_fail(PITH_ERROR_UNAVAILABLE,
+                     "NVRTC (libnvrtc.so, version %d or later, and no later than the driver's %d) was not "
+                     "found. It comes with the CUDA toolkit, not the driver; put it on the library path, or "
+                     "name its file in PITH_NVRTC",
+                     PITH_OLDEST_CUDA / 1000, newest);
+}
+
+pith_status pith_nvrtc_start(int driver_version, int architecture)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pith_outcome outcome;
+    static bool tried;
+    pthread_mutex_lock(&lock);
+    if (!tried)
+        pith_keep_outcome(&outcome, load_any(driver_version, architecture));
+    tried = true;
+    pthread_mutex_unlock(&lock);
+    return pith_repeat_outcome(&outcome);
+}
+
+int pith_nvrtc_version(void)
+{
+    int major = 0, minor = 0;
+    api.nvrtcVersion(&major, &minor);
+    return 1000 * major + 10 * minor;
+}
+
+/* Unlike machine code, PTX needs a driver whose minor version too is as late as the compiler's. */
+pith_status pith_nvrtc_check(int driver_version, int architecture)
+{
+    const int nearest = nearest_architecture(architecture), version = pith_nvrtc_version();
+    if (nearest == 0)
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "NVRTC %d.%d no longer compiles for sm_%d; install an earlier one",
+                         PITH_CUDA_RELEASE(version), architecture);
+    if (nearest != architecture && driver_version && driver_version < version)
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "NVRTC %d.%d has no machine code for sm_%d, and a driver for CUDA %d.%d cannot read "
+                         "its PTX",
+                         PITH_CUDA_RELEASE(version), architecture, PITH_CUDA_RELEASE(driver_version));
+    return PITH_OK;
+}
+
+/* Only one of NVRTC's failures is the kernel's fault. */
+static pith_status status_of(nvrtcResult result)
+{
+    return result == NVRTC_ERROR_COMPILATION     ? PITH_ERROR_COMPILE
+           : result == NVRTC_ERROR_OUT_OF_MEMORY ? PITH_ERROR_MEMORY
+                                                 : PITH_ERROR_DEVICE;
 }
 
 typedef nvrtcResult size_getter(nvrtcProgram, size_t *);
@@ -85,15 +145,13 @@ static pith_status take(nvrtcProgram program, size_getter *get_size, bytes_gette
 
 pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith_binary *binary)
 {
-    int version;
-    pith_status status = pith_nvrtc_start(INT_MAX, &version);
+    pith_status status = pith_nvrtc_start(0, architecture);
+    if (!status)
+        status = pith_nvrtc_check(0, architecture);
     if (status)
         return status;
-    const int nearest = nearest_architecture(architecture);
-    if (nearest == 0)
-        return pith_fail(PITH_ERROR_UNAVAILABLE, "NVRTC %d.%d cannot compile for sm_%d", version / 1000,
-                         version % 1000 / 10, architecture);
 
+    const int nearest = nearest_architecture(architecture);
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d", nearest == architecture ? "sm" : "compute",
              nearest);
@@ -103,13 +161,13 @@ pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith
     nvrtcProgram program;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, source->name, 0, NULL, NULL);
     if (result != NVRTC_SUCCESS)
-        return pith_fail(PITH_ERROR_DEVICE, "NVRTC: %s", api.nvrtcGetErrorString(result));
+        return pith_fail(status_of(result), "NVRTC: %s", api.nvrtcGetErrorString(result));
 
     result = api.nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
     if (result != NVRTC_SUCCESS) {
         pith_binary log;
         take(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, &log);
-        status = pith_fail(PITH_ERROR_COMPILE, "%s does not compile for CUDA (%s):\n%s", source->name,
+        status = pith_fail(status_of(result), "%s does not compile for CUDA (%s):\n%s", source->name,
                            api.nvrtcGetErrorString(result), log.bytes ? (char *)log.bytes : "");
         free(log.bytes);
     } else if (nearest == architecture) {

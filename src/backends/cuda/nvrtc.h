@@ -16,11 +16,21 @@
     "#define pith_k_special_(quotient, bits) __int_as_float(bits)\n" \
     "#define pith_k_special_in_table_(quotient, bits) (quotient)\n"
 
-/* Loads it, the first time, and gives its version as major * 1000 + minor * 10. A driver cannot run what a
- * later major version compiles, so none above `driver_version`, in the same form, is tried. */
-pith_status pith_nvrtc_start(int driver_version, int *version);
+/* A version is major * 1000 + minor * 10, and an architecture is 90 for sm_90. CUDA 12.0 brought C++20. */
+enum { PITH_OLDEST_CUDA = 12000 };
 
-/* `architecture` is 90 for sm_90. The result is machine code, or PTX if this NVRTC is older than the GPU. */
+/* The arguments for "%d.%d". */
+#define PITH_CUDA_RELEASE(version) (version) / 1000, (version) % 1000 / 10
+
+/* Loads it, the first time: the newest that suits the driver, and the architecture if one does. A driver's
+ * version is 0 where there is none. */
+pith_status pith_nvrtc_start(int driver_version, int architecture);
+
+/* These two follow a start that succeeded. The second refuses a GPU that could not run what NVRTC makes. */
+int pith_nvrtc_version(void);
+pith_status pith_nvrtc_check(int driver_version, int architecture);
+
+/* The result is machine code, or PTX if this NVRTC is older than the GPU. */
 pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith_binary *binary);
 
 #endif

@@ -3,59 +3,59 @@
 #include "core/machine.h"
 
 /* Makes both events first, so that the last follows the command without delay. */
-bool pith_cuda_record_first(const pith_cuda_api *cu, CUstream stream, pith_stopwatch *watch)
+bool pith_cuda_record_first(CUstream stream, pith_stopwatch *watch)
 {
     CUevent first, last;
-    if (cu->cuEventCreate(&first, 0))
+    if (pith_cu.cuEventCreate(&first, 0))
         return false;
-    if (cu->cuEventCreate(&last, 0)) {
-        cu->cuEventDestroy_v2(first);
+    if (pith_cu.cuEventCreate(&last, 0)) {
+        pith_cu.cuEventDestroy_v2(first);
         return false;
     }
     watch->first = first;
     watch->last = last;
-    cu->cuEventRecord(first, stream);
+    pith_cu.cuEventRecord(first, stream);
     return true;
 }
 
 /* Anew each second, because the clocks drift and CUDA gives an interval as a float. */
-static CUresult set_clock(const pith_cuda_api *cu, pith_cuda_clock *clock)
+static CUresult set_clock(pith_cuda_clock *clock)
 {
     if (clock->time && pith_nanoseconds() - clock->time < 1000000000)
         return CUDA_SUCCESS;
     CUresult result =
-        clock->stream ? CUDA_SUCCESS : cu->cuStreamCreate(&clock->stream, CU_STREAM_NON_BLOCKING);
+        clock->stream ? CUDA_SUCCESS : pith_cu.cuStreamCreate(&clock->stream, CU_STREAM_NON_BLOCKING);
     if (!result && !clock->event)
-        result = cu->cuEventCreate(&clock->event, 0);
+        result = pith_cu.cuEventCreate(&clock->event, 0);
     if (!result)
-        result = cu->cuEventRecord(clock->event, clock->stream);
+        result = pith_cu.cuEventRecord(clock->event, clock->stream);
     if (!result)
-        result = cu->cuEventSynchronize(clock->event);
+        result = pith_cu.cuEventSynchronize(clock->event);
     clock->time = result ? 0 : pith_nanoseconds();
     return result;
 }
 
-bool pith_cuda_read_stopwatch(const pith_cuda_api *cu, pith_cuda_clock *clock, pith_stopwatch *watch,
-                              bool wait)
+bool pith_cuda_read_stopwatch(pith_cuda_clock *clock, pith_stopwatch *watch, bool wait)
 {
-    const CUresult result = wait ? cu->cuEventSynchronize(watch->last) : cu->cuEventQuery(watch->last);
+    const CUresult result =
+        wait ? pith_cu.cuEventSynchronize(watch->last) : pith_cu.cuEventQuery(watch->last);
     if (result == CUDA_ERROR_NOT_READY)
         return false;
     float offset, duration; /* in milliseconds */
-    if (!result && !set_clock(cu, clock) && !cu->cuEventElapsedTime(&offset, clock->event, watch->first) &&
-        !cu->cuEventElapsedTime(&duration, watch->first, watch->last)) {
+    if (!result && !set_clock(clock) && !pith_cu.cuEventElapsedTime(&offset, clock->event, watch->first) &&
+        !pith_cu.cuEventElapsedTime(&duration, watch->first, watch->last)) {
         watch->start = clock->time + (int64_t)(1e6 * offset);
         watch->stop = watch->start + (int64_t)(1e6 * duration);
     }
-    cu->cuEventDestroy_v2(watch->first);
-    cu->cuEventDestroy_v2(watch->last);
+    pith_cu.cuEventDestroy_v2(watch->first);
+    pith_cu.cuEventDestroy_v2(watch->last);
     return true;
 }
 
-void pith_cuda_close_clock(const pith_cuda_api *cu, const pith_cuda_clock *clock)
+void pith_cuda_close_clock(const pith_cuda_clock *clock)
 {
     if (clock->event)
-        cu->cuEventDestroy_v2(clock->event);
+        pith_cu.cuEventDestroy_v2(clock->event);
     if (clock->stream)
-        cu->cuStreamDestroy_v2(clock->stream);
+        pith_cu.cuStreamDestroy_v2(clock->stream);
 }

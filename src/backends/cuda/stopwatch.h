@@ -2,13 +2,8 @@
 #ifndef PITH_BACKENDS_CUDA_STOPWATCH_H
 #define PITH_BACKENDS_CUDA_STOPWATCH_H
 
-#include "backends/cuda/api.h"
-#include "core/library.h"
+#include "backends/cuda/platform.h"
 #include "profile/hooks.h"
-
-typedef struct pith_cuda_api {
-    PITH_CUDA_FUNCTIONS(PITH_FUNCTION_FIELD)
-} pith_cuda_api;
 
 /* A moment known by both the device's clock and the host's. It starts zeroed. */
 typedef struct pith_cuda_clock {
@@ -18,27 +13,24 @@ typedef struct pith_cuda_clock {
 } pith_cuda_clock;
 
 /* False if the events cannot be made. */
-bool pith_cuda_record_first(const pith_cuda_api *cu, CUstream stream, pith_stopwatch *watch);
+bool pith_cuda_record_first(CUstream stream, pith_stopwatch *watch);
 
 /* These two go around a command. The stopwatch is NULL unless a profile wants the command's time. */
-static inline pith_stopwatch *pith_cuda_start_stopwatch(const pith_cuda_api *cu, CUstream stream,
-                                                        bool is_kernel)
+static inline pith_stopwatch *pith_cuda_start_stopwatch(CUstream stream, bool is_kernel)
 {
     pith_stopwatch *watch = PITH_PROFILE(command, is_kernel);
-    return !watch || watch->first || pith_cuda_record_first(cu, stream, watch) ? watch : NULL;
+    return !watch || watch->first || pith_cuda_record_first(stream, watch) ? watch : NULL;
 }
 
-static inline void pith_cuda_stop_stopwatch(const pith_cuda_api *cu, CUstream stream,
-                                            const pith_stopwatch *watch)
+static inline void pith_cuda_stop_stopwatch(CUstream stream, const pith_stopwatch *watch)
 {
     if (watch)
-        cu->cuEventRecord(watch->last, stream);
+        pith_cu.cuEventRecord(watch->last, stream);
 }
 
 /* As a back end's read_stopwatch. */
-bool pith_cuda_read_stopwatch(const pith_cuda_api *cu, pith_cuda_clock *clock, pith_stopwatch *watch,
-                              bool wait);
+bool pith_cuda_read_stopwatch(pith_cuda_clock *clock, pith_stopwatch *watch, bool wait);
 
-void pith_cuda_close_clock(const pith_cuda_api *cu, const pith_cuda_clock *clock);
+void pith_cuda_close_clock(const pith_cuda_clock *clock);
 
 #endif

@@ -35,6 +35,9 @@ typedef struct pith_gpu_driver {
     /* Sets the module and, for each name that is not NULL, the entry. */
     pith_status (*load)(void *context, pith_binary binary, const char *const names[PITH_ENTRIES],
                         pith_program *program);
+    /* Optional: both of those, without a binary in between. */
+    pith_status (*load_source)(void *context, const pith_source *source,
+                               const char *const names[PITH_ENTRIES], pith_program *program);
     void (*unload)(void *context, pith_program *program);
     pith_status (*run)(pith_queue *queue, const pith_call *call);
 } pith_gpu_driver;
@@ -46,7 +49,7 @@ typedef struct pith_gpu {
     const pith_gpu_driver *driver;
     void *context;
     const char *prologue; /* defines pith_k_warp_, pith_k_nvidia_ and whatever else the target needs */
-    char identity[640];   /* the device and compiler, for the cache */
+    char identity[2048];  /* the device and compiler, for the cache */
     bool is_cuda;         /* it takes CUDA text, and its kernels can write pinned memory */
     bool has_warps;       /* pith_k_nvidia_ */
 

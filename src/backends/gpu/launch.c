@@ -253,6 +253,8 @@ static pith_status launch_scan(job *work)
     const pith_domain *domain = &work->launch->domain;
     const pith_index run = pith_smaller(RUN_BYTES / work->launch->kernel->value_size,
                                         domain->count < PLENTY / 2 ? SHORT_RUN : LONG_RUN);
+    /* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started,
+     * but NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
     if (gpu->has_warps && run > 0 && domain->count < LONGEST_RELAY)
         return scan_in_one_pass(work, (run - 1) | 1);
 
@@ -311,6 +313,9 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
 {
     const pith_kernel_ *kernel = launch->kernel;
     pith_gpu_queue *state = queue->state;
+    const bool asserts = kernel->assertions->text != NULL;
+    if ((kernel->value_size > 0 || asserts) && pith_refuse_capture(queue, kernel->name))
+        return PITH_ERROR_ARGUMENT;
     job work;
     work.queue = queue;
     work.launch = launch;
@@ -320,7 +325,7 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
                          : kernel->pattern == PITH_PATTERN_SCAN_ ? launch_scan(&work)
                          : kernel->value_size > 0                ? launch_reduce(&work)
                                                                  : launch_for(&work);
-    state->may_have_failed |= kernel->assertions->text != NULL;
+    state->may_have_failed |= asserts;
     if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.spread)
         status = pith_gpu_fetch_results(queue, launch);
     pthread_mutex_unlock(&state->lock);

@@ -28,14 +28,47 @@ void pith_gpu_close(pith_gpu *gpu)
     pthread_mutex_destroy(&gpu->lock);
 }
 
-static pith_status load(const pith_gpu *gpu, const pith_kernel_ *kernel, pith_binary binary,
-                        pith_program *program)
+static pith_status compile_and_keep(const pith_gpu *gpu, const pith_source *source, const char *const *names,
+                                    pith_cache_slot *slot, pith_program *program)
 {
+    /* Of processes that want the same kernel, such as MPI ranks, the cache lets one compile it. Without that,
+     * PoCL must not be asked for a binary: it hands out a broken one while another builds the same text. */
+    if (gpu->driver->load_source && !pith_cache_can_store(slot))
+        return gpu->driver->load_source(gpu->context, source, names, program);
+    pith_binary binary = {0};
+    pith_status status = gpu->driver->compile(gpu->context, source, &binary);
+    if (!status)
+        status = gpu->driver->load(gpu->context, binary, names, program);
+    if (!status)
+        pith_cache_store(slot, binary);
+    free(binary.bytes);
+    return status;
+}
+
+static pith_status load_or_compile(pith_device *device, const pith_kernel_ *kernel, const pith_source *source,
+                                   pith_program *program)
+{
+    const pith_gpu *gpu = device->state;
     char main[512], helper[512];
     snprintf(main, sizeof main, "%s_kernel_", kernel->name);
     snprintf(helper, sizeof helper, "%s_helper_", kernel->name);
     const char *const names[PITH_ENTRIES] = {main, kernel->value_size > 0 ? helper : NULL};
-    return gpu->driver->load(gpu->context, binary, names, program);
+
+    pith_cache_slot slot;
+    pith_status status =
+        pith_cache_open((const char *[]){PITH_VERSION, gpu->identity, source->text, NULL}, &slot);
+    if (status)
+        return status;
+    pith_binary cached = {0};
+    if (pith_cache_load(&slot, &cached) && !gpu->driver->load(gpu->context, cached, names, program)) {
+        device->cache_loads += 1;
+    } else {
+        status = compile_and_keep(gpu, source, names, &slot, program);
+        device->compilations += !status;
+    }
+    pith_cache_close(&slot);
+    free(cached.bytes);
+    return status;
 }
 
 static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_program *program)
@@ -44,30 +77,8 @@ static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_p
     pith_source source = {.name = kernel->name, .contract = kernel->contract};
     pith_status status = pith_variant_text(&program->variant, gpu->prologue,
                                            gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
-    if (status)
-        return status;
-
-    const pith_cache_key key =
-        pith_cache_key_of((const char *[]){PITH_VERSION, gpu->identity, source.text, NULL});
-    pith_binary cached = {0}, compiled = {0};
-
-    /* Of processes that want the same kernel, such as MPI ranks, one compiles it. PoCL needs that: it hands
-     * out a broken binary while another process builds the same text. */
-    const int claim = pith_cache_load(key, &cached) ? -1 : pith_cache_claim(key);
-    if ((cached.bytes || pith_cache_load(key, &cached)) && !load(gpu, kernel, cached, program)) {
-        device->cache_loads += 1;
-    } else {
-        status = gpu->driver->compile(gpu->context, &source, &compiled);
-        if (!status)
-            status = load(gpu, kernel, compiled, program);
-        if (!status) {
-            device->compilations += 1;
-            pith_cache_store(key, compiled);
-        }
-    }
-    pith_cache_release(claim);
-    free(cached.bytes);
-    free(compiled.bytes);
+    if (!status)
+        status = load_or_compile(device, kernel, &source, program);
     free(source.text);
     return status;
 }

@@ -7,73 +7,61 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    SLOT_BYTES = 2 * 4 * PITH_CHUNK_LANES_,   /* of local memory, for exchanging values; see PITH_SLOTS_ */
-    NVIDIA_COMPUTE_CAPABILITY_MAJOR = 0x4000, /* a query of cl_nv_device_attribute_query */
-};
+/* Of local memory, for exchanging values; see PITH_SLOTS_. */
+enum { SLOT_BYTES = 2 * 4 * PITH_CHUNK_LANES_ };
 
 /* ---- Devices ---- */
 
-/* Any numeric property, on a little-endian host; 0 if the device lacks it. */
-static pith_index number(cl_device_id device, cl_device_info which)
-{
-    uint64_t value = 0;
-    pith_cl.clGetDeviceInfo(device, which, sizeof value, &value, NULL);
-    return (pith_index)value;
-}
-
 static void describe(pith_device *device, pith_opencl *cl)
 {
-    char driver[128] = "", version[128] = "";
-    cl_platform_id platform = NULL;
-    pith_cl.clGetDeviceInfo(cl->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    pith_cl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->target, device->target, NULL);
-    pith_cl.clGetDeviceInfo(cl->device, CL_DEVICE_NAME, sizeof device->model, device->model, NULL);
-    pith_cl.clGetDeviceInfo(cl->device, CL_DRIVER_VERSION, sizeof driver, driver, NULL);
-    pith_cl.clGetDeviceInfo(cl->device, CL_DEVICE_VERSION, sizeof version, version, NULL);
-    snprintf(cl->gpu.identity, sizeof cl->gpu.identity, "opencl, %s, %s, %s, %s", device->target,
-             device->model, driver, version);
+    const pith_opencl_features *has = &cl->has;
+    snprintf(device->target, sizeof device->target, "%.*s", (int)sizeof device->target - 1, has->platform);
+    snprintf(device->model, sizeof device->model, "%.*s", (int)sizeof device->model - 1, has->name);
+    snprintf(cl->gpu.identity, sizeof cl->gpu.identity, "opencl, %s, %s, %s, %s", has->platform, has->name,
+             has->driver, has->version);
 
-    device->info.is_gpu = (number(cl->device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
-    device->info.compute_units = (int)number(cl->device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device->is_limited = !has->doubles || !has->wide_atomics;
+    device->info.is_gpu = (pith_opencl_number(cl->device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    device->info.compute_units = (int)pith_opencl_number(cl->device, CL_DEVICE_MAX_COMPUTE_UNITS);
     device->info.max_team_size = PITH_CHUNK_LANES_;
     device->info.scratch_bytes =
-        (number(cl->device, CL_DEVICE_LOCAL_MEM_SIZE) - SLOT_BYTES - PITH_ALIGNMENT) / PITH_ALIGNMENT *
-        PITH_ALIGNMENT;
-    device->info.memory_bytes = number(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE);
-    device->info.cache_bytes = number(cl->device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
-    cl->largest_buffer = number(cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    cl->exact_division =
-        (number(cl->device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    cl->gpu.has_warps = strcmp(device->target, "NVIDIA CUDA") == 0 &&
-                        number(cl->device, NVIDIA_COMPUTE_CAPABILITY_MAJOR) >= 7;
-    cl->gpu.prologue = pith_opencl_prologue(cl->gpu.has_warps);
+        (pith_opencl_number(cl->device, CL_DEVICE_LOCAL_MEM_SIZE) - SLOT_BYTES - PITH_ALIGNMENT) /
+        PITH_ALIGNMENT * PITH_ALIGNMENT;
+    device->info.memory_bytes = pith_opencl_number(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device->info.cache_bytes = pith_opencl_number(cl->device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    cl->gpu.has_warps = has->warps;
+    cl->gpu.prologue = pith_opencl_prologue(has);
+}
+
+/* Without the property, the choice of platform would be the loader's. */
+static pith_status create_context(pith_opencl *cl)
+{
+    const cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
+                                              (cl_context_properties)pith_opencl_platform_of(cl->device), 0};
+    cl_int result;
+    cl->context = pith_cl.clCreateContext(platform, 1, &cl->device, NULL, NULL, &result);
+    if (!result)
+        cl->housekeeping = pith_cl.clCreateCommandQueue(cl->context, cl->device, 0, &result);
+    if (result && cl->context)
+        pith_cl.clReleaseContext(cl->context);
+    return pith_opencl_check(result, "to open the device");
 }
 
 static pith_status open_device(pith_device *device, int index, const pith_device_options *options)
 {
     (void)options;
-    cl_device_id id = pith_opencl_device(index);
-    if (number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < PITH_CHUNK_LANES_ ||
-        !number(id, CL_DEVICE_COMPILER_AVAILABLE) || !number(id, CL_DEVICE_ENDIAN_LITTLE))
-        return pith_fail(PITH_ERROR_UNAVAILABLE,
-                         "%s is not a little-endian device with a compiler and work-groups of %d",
-                         device->name, PITH_CHUNK_LANES_);
     pith_opencl *cl = malloc(sizeof *cl);
     if (!cl)
         return pith_out_of_memory();
-    *cl = (pith_opencl){.gpu = {.driver = &pith_opencl_driver, .context = cl}, .device = id};
-    cl_int result;
-    cl->context = pith_cl.clCreateContext(NULL, 1, &id, NULL, NULL, &result);
-    if (!result)
-        cl->housekeeping = pith_cl.clCreateCommandQueue(cl->context, id, 0, &result);
-    if (result) {
-        if (cl->context)
-            pith_cl.clReleaseContext(cl->context);
+    *cl = (pith_opencl){.gpu = {.driver = &pith_opencl_driver, .context = cl},
+                        .device = pith_opencl_device(index)};
+    pith_status status = pith_opencl_inspect(cl->device, device->name, &cl->has);
+    if (!status)
+        status = create_context(cl);
+    if (status) {
         free(cl);
-        return pith_opencl_check(result, "to open the device");
+        return status;
     }
     pthread_mutex_init(&cl->arguments, NULL);
     describe(device, cl);
@@ -85,8 +73,10 @@ static void close_device(pith_device *device)
 {
     pith_opencl *cl = device->state;
     pith_gpu_close(&cl->gpu);
-    pith_cl.clReleaseCommandQueue(cl->housekeeping);
-    pith_cl.clReleaseContext(cl->context);
+    if (!pith_opencl_is_forked()) {
+        pith_cl.clReleaseCommandQueue(cl->housekeeping);
+        pith_cl.clReleaseContext(cl->context);
+    }
     pthread_mutex_destroy(&cl->arguments);
     free(cl);
 }
@@ -105,9 +95,12 @@ static pith_index available_bytes(pith_device *device)
 static pith_status allocate(pith_memory *memory)
 {
     const pith_opencl *cl = memory->device->state;
-    if (memory->bytes > cl->largest_buffer)
+    const pith_status usable = pith_opencl_usable(cl);
+    if (usable)
+        return usable;
+    if (memory->bytes > cl->has.largest_buffer)
         return pith_fail(PITH_ERROR_MEMORY, "%ld bytes pass the %ld that %s allows in one buffer",
-                         memory->bytes, cl->largest_buffer, memory->device->name);
+                         memory->bytes, cl->has.largest_buffer, memory->device->name);
     const size_t bytes = (size_t)memory->bytes;
     cl_int result;
     cl_mem buffer = pith_cl.clCreateBuffer(
@@ -129,6 +122,8 @@ static pith_status allocate(pith_memory *memory)
 static void release(pith_memory *memory)
 {
     const pith_opencl *cl = memory->device->state;
+    if (pith_opencl_is_forked())
+        return;
     if (memory->on_host) {
         pith_cl.clEnqueueUnmapMemObject(cl->housekeeping, memory->handle, memory->base, 0, NULL, NULL);
         pith_cl.clFinish(cl->housekeeping);
@@ -138,6 +133,9 @@ static void release(pith_memory *memory)
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
+    const pith_status usable = pith_opencl_usable(queue->device->state);
+    if (usable)
+        return usable;
     /* A wide pattern is faster; pieces of 1 GiB keep every count within 32 bits. */
     static const char zeros[16];
     const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros,
@@ -156,6 +154,9 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
+    const pith_status usable = pith_opencl_usable(queue->device->state);
+    if (usable)
+        return usable;
     const size_t size = (size_t)bytes, to_offset = (size_t)to.offset, from_offset = (size_t)from.offset;
     cl_event *event = pith_opencl_event(PITH_PROFILE(command, false));
     cl_int result;
@@ -176,6 +177,9 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
 static pith_status open_queue(pith_queue *queue)
 {
     const pith_opencl *cl = queue->device->state;
+    const pith_status usable = pith_opencl_usable(cl);
+    if (usable)
+        return usable;
     cl_int result;
     queue->stream = pith_cl.clCreateCommandQueue(
         cl->context, cl->device, pith_is_profiling() ? CL_QUEUE_PROFILING_ENABLE : 0, &result);
@@ -190,16 +194,26 @@ static pith_status open_queue(pith_queue *queue)
 static void close_queue(pith_queue *queue)
 {
     pith_gpu_close_queue(queue);
-    pith_cl.clReleaseCommandQueue(queue->stream);
+    if (!pith_opencl_is_forked())
+        pith_cl.clReleaseCommandQueue(queue->stream);
 }
 
+/* A lost device is still waited for, since its other queues may be using memory that is about to go. */
 static pith_status wait_for(pith_queue *queue)
 {
-    return pith_opencl_check(pith_cl.clFinish(queue->stream), "while running a kernel or a copy");
+    pith_opencl *cl = queue->device->state;
+    cl_int none = CL_SUCCESS;
+    const cl_int result = pith_opencl_is_forked() ? CL_SUCCESS : pith_cl.clFinish(queue->stream);
+    if (result)
+        atomic_compare_exchange_strong(&cl->lost, &none, result);
+    return pith_opencl_usable(cl);
 }
 
 static pith_status after(pith_queue *queue, pith_queue *other)
 {
+    const pith_status usable = pith_opencl_usable(queue->device->state);
+    if (usable)
+        return usable;
     cl_event event = NULL;
     cl_int result = pith_cl.clEnqueueMarkerWithWaitList(other->stream, 0, NULL, &event);
     if (!result)
@@ -209,6 +223,12 @@ static pith_status after(pith_queue *queue, pith_queue *other)
     if (event)
         pith_cl.clReleaseEvent(event);
     return pith_opencl_check(result, "to order two queues");
+}
+
+static pith_status launch(pith_queue *queue, const pith_launch *what)
+{
+    const pith_status usable = pith_opencl_usable(queue->device->state);
+    return usable ? usable : pith_gpu_launch(queue, what);
 }
 
 const pith_backend pith_opencl_backend = {
@@ -221,7 +241,7 @@ const pith_backend pith_opencl_backend = {
     .release = release,
     .zero = zero,
     .transfer = transfer,
-    .launch = pith_gpu_launch,
+    .launch = launch,
     .open_queue = open_queue,
     .close_queue = close_queue,
     .wait = wait_for,

@@ -26,19 +26,36 @@
     "#pragma OPENCL FP_CONTRACT OFF\n"                                                   \
     "#endif\n"
 
-const char *pith_opencl_prologue(bool has_warps)
+#define WITH_WARPS                                                                \
+    "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n#define pith_k_unroll_\n" \
+    "#define pith_k_ptx_(code) __asm__ volatile code\n"
+#define WITHOUT_WARPS                                                              \
+    "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_unroll_ 1\n" \
+    "#define pith_k_ptx_(code)\n"
+
+/* The overloads for 64 bits still compile. A kernel that calls one fails to link, on this name. */
+#define NO_WIDE_ATOMICS "pith_no_wide_atomics_"
+#define UNLINKED(name, parameters) \
+    "#undef atom_" #name "\n#define atom_" #name #parameters " " NO_WIDE_ATOMICS "()\n"
+/* clang-format off */
+#define WITHOUT_WIDE_ATOMICS                                                                              \
+    "ulong " NO_WIDE_ATOMICS "(void);\n"                                                                  \
+    UNLINKED(add, (a, b)) UNLINKED(min, (a, b)) UNLINKED(max, (a, b)) UNLINKED(and, (a, b))               \
+    UNLINKED(or, (a, b)) UNLINKED(xor, (a, b)) UNLINKED(xchg, (a, b)) UNLINKED(cmpxchg, (a, b, c))
+/* clang-format on */
+
+const char *pith_opencl_prologue(const pith_opencl_features *has)
 {
-    return has_warps ? PROLOGUE "#define pith_k_warp_ 32\n#define pith_k_nvidia_ 1\n#define pith_k_unroll_\n"
-                                "#define pith_k_ptx_(code) __asm__ volatile code\n"
-                     : PROLOGUE "#define pith_k_warp_ 1\n#define pith_k_nvidia_ 0\n#define pith_k_unroll_ 1\n"
-                                "#define pith_k_ptx_(code)\n";
+    return has->warps          ? PROLOGUE WITH_WARPS
+           : has->wide_atomics ? PROLOGUE WITHOUT_WARPS
+                               : PROLOGUE WITHOUT_WARPS WITHOUT_WIDE_ATOMICS;
 }
 
 static cl_int build(const pith_opencl *cl, cl_program program, int registers)
 {
     char options[128];
     const int length = snprintf(options, sizeof options, "-cl-std=CL1.2 -w%s",
-                                cl->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+                                cl->has.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     if (cl->gpu.has_warps && registers > 0 && registers < 256)
         snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%d", registers);
     return pith_cl.clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
@@ -73,6 +90,21 @@ static void put_log(FILE *out, const char *log, const char *text)
     fputs(log, out);
 }
 
+/* Asked only once a kernel has failed, because it takes a compilation. */
+static bool has_clangs_extensions(const pith_opencl *cl)
+{
+    const char *text = "static __attribute__((overloadable)) int same(int x) { return x; }\n"
+                       "static __attribute__((overloadable)) float same(float x) { return x; }\n"
+                       "__kernel void probe(__global int *x) { *x = ({ __typeof__(1) y = same(1); y; }); }\n";
+    cl_int result;
+    cl_program program = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
+    if (result)
+        return true;
+    result = build(cl, program, 0);
+    pith_cl.clReleaseProgram(program);
+    return result != CL_BUILD_PROGRAM_FAILURE;
+}
+
 static pith_status report_build(const pith_opencl *cl, cl_program program, const pith_source *source,
                                 cl_int result)
 {
@@ -86,8 +118,45 @@ static pith_status report_build(const pith_opencl *cl, cl_program program, const
         fclose(out);
     }
     free(log);
+    if (!cl->has.wide_atomics && strstr(told, NO_WIDE_ATOMICS))
+        return pith_fail(PITH_ERROR_UNAVAILABLE, "%s needs 64-bit atomics, which %s lacks", source->name,
+                         cl->has.name);
+    if (result == CL_BUILD_PROGRAM_FAILURE && !has_clangs_extensions(cl))
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "%s: the OpenCL compiler of %s lacks clang's overloading and statement expressions, "
+                         "which Pith needs",
+                         source->name, cl->has.name);
     return pith_fail(PITH_ERROR_COMPILE, "%s does not compile for OpenCL (error %d):\n%s", source->name,
                      result, told);
+}
+
+static pith_status check_precision(const pith_opencl *cl, const pith_source *source)
+{
+    const char *mark = cl->has.doubles ? NULL : strstr(source->text, PITH_NEEDS_DOUBLES);
+    if (!mark)
+        return PITH_OK;
+    const char *place = mark + strlen(PITH_NEEDS_DOUBLES);
+    return pith_fail(PITH_ERROR_UNAVAILABLE, "%s needs double precision at %.*s, which %s lacks",
+                     source->name, (int)strcspn(place, "\n") - 1, place, cl->has.name);
+}
+
+static pith_status build_source(const pith_opencl *cl, const pith_source *source, cl_program *built)
+{
+    pith_status status = check_precision(cl, source);
+    if (status)
+        return status;
+    const char *text = source->text;
+    cl_int result;
+    *built = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
+    if (result)
+        return pith_opencl_check(result, "to take a kernel's text");
+    result = build(cl, *built, source->registers);
+    if (!result)
+        return PITH_OK;
+    status = result == CL_OUT_OF_HOST_MEMORY ? pith_opencl_check(result, "to compile a kernel")
+                                             : report_build(cl, *built, source, result);
+    pith_cl.clReleaseProgram(*built);
+    return status;
 }
 
 static pith_status take_binary(cl_program program, pith_binary *binary)
@@ -105,15 +174,11 @@ static pith_status take_binary(cl_program program, pith_binary *binary)
 
 static pith_status compile(void *context, const pith_source *source, pith_binary *binary)
 {
-    const pith_opencl *cl = context;
-    const char *text = source->text;
-    cl_int result;
-    cl_program program = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
-    if (result)
-        return pith_opencl_check(result, "to take a kernel's text");
-    result = build(cl, program, source->registers);
-    const pith_status status =
-        result ? report_build(cl, program, source, result) : take_binary(program, binary);
+    cl_program program;
+    pith_status status = build_source(context, source, &program);
+    if (status)
+        return status;
+    status = take_binary(program, binary);
     pith_cl.clReleaseProgram(program);
     return status;
 }
@@ -121,6 +186,8 @@ static pith_status compile(void *context, const pith_source *source, pith_binary
 static void unload(void *context, pith_program *program)
 {
     (void)context;
+    if (pith_opencl_is_forked())
+        return;
     for (int k = 0; k < PITH_ENTRIES; ++k) {
         if (program->entries[k])
             pith_cl.clReleaseKernel(program->entries[k]);
@@ -128,6 +195,16 @@ static void unload(void *context, pith_program *program)
     }
     if (program->module)
         pith_cl.clReleaseProgram(program->module);
+}
+
+/* Goes on from a module whose build came to `result`. */
+static pith_status find_entries(cl_int result, const char *const names[PITH_ENTRIES], pith_program *program)
+{
+    for (int k = 0; k < PITH_ENTRIES && names[k] && !result; ++k)
+        program->entries[k] = pith_cl.clCreateKernel(program->module, names[k], &result);
+    if (result)
+        unload(NULL, program);
+    return pith_opencl_check(result, "to load a kernel");
 }
 
 static pith_status load(void *context, pith_binary binary, const char *const names[PITH_ENTRIES],
@@ -140,11 +217,29 @@ static pith_status load(void *context, pith_binary binary, const char *const nam
         pith_cl.clCreateProgramWithBinary(cl->context, 1, &cl->device, &binary.size, &bytes, NULL, &result);
     if (!result)
         result = build(cl, program->module, pith_variant_registers(&program->variant));
-    for (int k = 0; k < PITH_ENTRIES && names[k] && !result; ++k)
-        program->entries[k] = pith_cl.clCreateKernel(program->module, names[k], &result);
-    if (result)
-        unload(context, program);
-    return pith_opencl_check(result, "to load a kernel");
+    return find_entries(result, names, program);
+}
+
+static pith_status load_source(void *context, const pith_source *source,
+                               const char *const names[PITH_ENTRIES], pith_program *program)
+{
+    cl_program built;
+    const pith_status status = build_source(context, source, &built);
+    if (status)
+        return status;
+    program->module = built;
+    return find_entries(CL_SUCCESS, names, program);
+}
+
+/* OpenCL promises only 1 KiB of arguments. Some drivers take more than they report, so a launch is tried. */
+static pith_status report_launch(const pith_opencl *cl, const pith_call *call, cl_int result)
+{
+    const pith_index bytes = (pith_index)(call->packed_bytes + (size_t)call->buffer_count * sizeof(cl_mem));
+    if (bytes > cl->has.argument_bytes)
+        return pith_fail(PITH_ERROR_UNAVAILABLE,
+                         "a kernel's arguments take %ld bytes, and %s has room for %ld", bytes, cl->has.name,
+                         cl->has.argument_bytes);
+    return pith_opencl_check(result, "to launch a kernel");
 }
 
 static pith_status run(pith_queue *queue, const pith_call *call)
@@ -155,7 +250,7 @@ static pith_status run(pith_queue *queue, const pith_call *call)
                               (size_t)call->blocks[0]};
 
     cl_event *event = pith_opencl_event(PITH_PROFILE(command, true));
-    pthread_mutex_lock(&cl->arguments);
+    pthread_mutex_lock(&cl->arguments); /* clSetKernelArg is the one call that is not thread-safe */
     cl_uint next = 0;
     cl_int result = pith_cl.clSetKernelArg(call->entry, next++, call->packed_bytes, call->packed);
     for (int k = 0; k < call->buffer_count && !result; ++k)
@@ -167,7 +262,7 @@ static pith_status run(pith_queue *queue, const pith_call *call)
         result = pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL,
                                                 event);
     pthread_mutex_unlock(&cl->arguments);
-    return pith_opencl_check(result, "to launch a kernel");
+    return result ? report_launch(cl, call, result) : PITH_OK;
 }
 
-const pith_gpu_driver pith_opencl_driver = {compile, load, unload, run};
+const pith_gpu_driver pith_opencl_driver = {compile, load, load_source, unload, run};

@@ -4,6 +4,8 @@
 
 #include "core/library.h"
 
+#include <stdbool.h>
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -30,9 +32,14 @@ extern pith_opencl_api pith_cl;
 
 pith_status pith_opencl_count(int *count);
 
+/* How pith_opencl_count went. In a child that was forked since, it is a failure. */
+pith_status pith_opencl_started(void);
+bool pith_opencl_is_forked(void);
+
 /* GPUs come first. */
 cl_device_id pith_opencl_device(int index);
 
+const char *pith_opencl_cause(cl_int result);
 pith_status pith_opencl_check(cl_int result, const char *doing);
 
 #endif

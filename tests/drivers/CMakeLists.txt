@@ -1,0 +1,30 @@
+# A library that a test loads first, so that Pith finds it under a vendor's soname.
+function(add_stand_in target soname source)
+    add_library(${target} MODULE ${source})
+    pith_strict(${target})
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_link_options(${target} PRIVATE "LINKER:-soname,${soname}")
+endfunction()
+
+add_library(pith_driver_tests STATIC apart.c)
+pith_strict(pith_driver_tests)
+pith_add_kernels(pith_driver_tests kernels.h)
+target_include_directories(pith_driver_tests PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(pith_driver_tests PUBLIC pith_test_support Threads::Threads ${CMAKE_DL_LIBS})
+
+pith_add_test(test_cuda_driver SOURCES test_cuda_driver.c LIBRARIES pith_driver_tests)
+add_stand_in(mock_cuda libcuda.so.1 mock_cuda.c)
+add_dependencies(test_cuda_driver mock_cuda)
+target_compile_definitions(test_cuda_driver PRIVATE MOCK_CUDA="$<TARGET_FILE:mock_cuda>")
+foreach(major 12 13)
+    add_stand_in(mock_nvrtc_${major} libnvrtc.so.${major} mock_nvrtc.c)
+    target_compile_definitions(mock_nvrtc_${major} PRIVATE MOCK_MAJOR=${major})
+    add_dependencies(test_cuda_driver mock_nvrtc_${major})
+    target_compile_definitions(test_cuda_driver PRIVATE MOCK_NVRTC_${major}="$<TARGET_FILE:mock_nvrtc_${major}>")
+endforeach()
+
+pith_add_test(test_opencl_driver SOURCES test_opencl_driver.c mock_opencl.c LIBRARIES pith_driver_tests DEVICES opencl)
+target_include_directories(test_opencl_driver SYSTEM PRIVATE ${PITH_OPENCL_HEADERS})
+
+pith_add_test(test_cache SOURCES test_cache.c LIBRARIES pith_driver_tests)
+pith_add_test(test_real_cuda SOURCES test_real_cuda.c LIBRARIES pith_driver_tests DEVICES cuda)
