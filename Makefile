@@ -8,7 +8,7 @@ JOBS ?= $(shell nproc)
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test bench lint clean
+.PHONY: all demo test bench lint record clean
 
 all:
 	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
@@ -43,6 +43,13 @@ lint:
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs clang-format --dry-run -Werror
 	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
 		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics
+
+# Accepts additions to the public interface; see docs/compatibility.md.
+record:
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS)
+	tests/compatibility/names.sh $(BUILD) $(CC) --record
+	tests/compatibility/abi.sh $(BUILD) $(CC) --record
 
 clean:
 	rm -rf $(BUILD)

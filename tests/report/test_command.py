@@ -75,6 +75,19 @@ class Command(unittest.TestCase):
         self.pith(0, "report failed.json -o out")
         self.assertEqual({path.name for path in figures.iterdir()}, {"verdicts.svg", "mine.svg"})
 
+    def test_files_of_format_1_are_drawn_whole(self) -> None:
+        stored = sorted((Path(__file__).parents[1] / "compatibility" / "format-1").glob("*.json"))
+        for path in stored:
+            (self.folder / path.name).write_bytes(path.read_bytes())
+        self.pith(0, f"report {' '.join(path.name for path in stored)} -o out")
+        page = (self.folder / "out" / "index.html").read_text()
+        for path in stored:
+            for result in json.loads(path.read_text())["results"]:
+                self.assertIn(result["workload"], page)
+        self.assertIn("its time includes uploading the random samples", page)
+        drawn = {path.stem.split("-")[0] for path in (self.folder / "out" / "figures").iterdir()}
+        self.assertLessEqual({"verdicts", "peer", "roofline", "size", "threads"}, drawn)
+
     def test_compare_and_report_agree(self) -> None:
         peers = document(
             *(run(name, "cuda", seconds) for name, seconds in (("a", 2), ("a", 3), ("b", 5), ("c", 7))),
