@@ -1,10 +1,11 @@
 # How Pith's own code is built and tested. Nothing here reaches a user's targets.
 
+# What is built names its sources from the tree's root, and a builder's -ffast-math does not reach its arithmetic.
 function(pith_strict target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
-        $<$<BOOL:${PITH_WERROR}>:-Werror>)
+        $<$<BOOL:${PITH_WERROR}>:-Werror> "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=" -fno-fast-math)
 endfunction()
 
 if(PITH_SANITIZE)

@@ -196,6 +196,15 @@ static void callers_of_libmvec_are_marked(void **state)
     assert_callers_of_libmvec("0", false);
 }
 
+static void a_prefix_map_hides_the_folder(void **state)
+{
+    (void)state;
+    write_kernel("", NULL, "PITH_ASSERT(x[i] > 0);");
+    shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE \"-ffile-prefix-map=$(pwd -P)=/elsewhere\"");
+    shell(0, "grep -q '#line.*/elsewhere/kernels.h' unit.c && grep -q 'k: /elsewhere/kernels.h:4' unit.c");
+    shell(1, "grep -v '^#include' unit.c | grep -F \"$(pwd -P)\"");
+}
+
 static void bad_usage(void **state)
 {
     (void)state;
@@ -223,6 +232,7 @@ int main(void)
         shell_test(the_tutorial_works),
         shell_test(what_a_body_proves_about_a_view),
         shell_test(callers_of_libmvec_are_marked),
+        shell_test(a_prefix_map_hides_the_folder),
         shell_test(bad_usage),
     };
     open_workshop();

@@ -62,6 +62,11 @@ static char *run(const compiler *cc, words flags, const char *source)
     return succeeded && read ? printed : NULL;
 }
 
+static bool is_prefix_map(const char *flag)
+{
+    return strstr(flag, "-ffile-prefix-map=") == flag || strstr(flag, "-fmacro-prefix-map=") == flag;
+}
+
 /* The flags that decide what a file means: macros and include paths, each as one word or as two. */
 static words meaning_flags(words flags)
 {
@@ -78,6 +83,19 @@ static words meaning_flags(words flags)
         }
     }
     return kept;
+}
+
+const char *mapped_path(const compiler *cc, const char *path)
+{
+    for (size_t k = cc->flags.count; k-- > 0;) {
+        const char *flag = cc->flags.all[k];
+        if (!is_prefix_map(flag))
+            continue;
+        const char *from = strchr(flag, '=') + 1, *to = strrchr(from, '=');
+        if (to && strncmp(path, from, (size_t)(to - from)) == 0)
+            return formatted("%s%s", to + 1, path + (to - from));
+    }
+    return path;
 }
 
 /* Among the user's include paths, or beside this program's own folder. */
@@ -129,6 +147,9 @@ char *preprocess(const compiler *cc, const char *target, const char *source)
 {
     words flags = device_flags(cc, target);
     add_split(&flags, "-E -undef");
+    for (size_t k = 0; k < cc->flags.count; ++k)
+        if (is_prefix_map(cc->flags.all[k]))
+            add_word(&flags, cc->flags.all[k]);
     char *flat = run(cc, flags, source);
     if (!flat)
         quit(EXIT_REJECTED,

@@ -23,6 +23,9 @@ typedef struct {
  */
 compiler find_compiler(words line);
 
+/* What __FILE__ would say of `path`, under the user's -ffile-prefix-map and -fmacro-prefix-map. */
+const char *mapped_path(const compiler *cc, const char *path);
+
 /* Preprocesses `source` with Pith's stand-ins for the system's headers and PITH_TARGET_<target>_ defined. */
 char *preprocess(const compiler *cc, const char *target, const char *source);
 

@@ -112,6 +112,7 @@ static uint32_t record_assertion(kernel *of, const token *at)
 /* ---- Writing ---- */
 
 typedef struct {
+    const compiler *cc;
     FILE *out;
     const char *file;
     int line;
@@ -123,8 +124,8 @@ static void move_to(writer *to, const token *at)
     if (at->file != to->file || at->line < to->line || at->line > to->line + 8) {
         const char *own = strstr(at->file, "/pith/dialect/");
         own = own ? own : strstr(at->file, "/pith/unit/");
-        fprintf(to->out, "\n#line %d \"%s\"\n", at->line, own ? own + 1 : at->file);
-        *to = (writer){to->out, at->file, at->line};
+        fprintf(to->out, "\n#line %d \"%s\"\n", at->line, own ? own + 1 : mapped_path(to->cc, at->file));
+        *to = (writer){to->cc, to->out, at->file, at->line};
     }
     for (; to->line < at->line; ++to->line)
         fputc('\n', to->out);
@@ -185,19 +186,19 @@ static const token *why_doubles(const kernel *of)
     return reason;
 }
 
-char *device_text(declarations unit, kernel *of, bool may_lack_doubles)
+char *device_text(const compiler *cc, declarations unit, kernel *of, bool may_lack_doubles)
 {
     const span roots = tokenize(formatted("%s_kernel_ %s_helper_", of->name, of->name));
     mark_needed(unit, &roots, 1);
     const symbols asserting = find_asserting(unit);
 
     text collected;
-    writer to = {text_begin(&collected), "", 0};
+    writer to = {cc, text_begin(&collected), "", 0};
     const token **doubles = may_lack_doubles ? find_doubles(unit) : NULL;
     const token *reason = doubles ? why_doubles(of) : NULL;
     if (reason)
-        fprintf(to.out, "\n#ifndef cl_khr_fp64\n" PITH_NEEDS_DOUBLES "%s:%d\"\n#endif", reason->file,
-                reason->line);
+        fprintf(to.out, "\n#ifndef cl_khr_fp64\n" PITH_NEEDS_DOUBLES "%s:%d\"\n#endif",
+                mapped_path(cc, reason->file), reason->line);
     for (size_t k = 0; k < unit.count; ++k) {
         const bool conditional = doubles && doubles[k] && !reason;
         if (conditional)

@@ -14,6 +14,6 @@ void rename_user_names(const kernel_file *file);
 
 /* The declarations of `unit` that this kernel's entry points need. Records its assertions in `of`. With
  * `may_lack_doubles`, those that need double precision are conditional. */
-char *device_text(declarations unit, kernel *of, bool may_lack_doubles);
+char *device_text(const compiler *cc, declarations unit, kernel *of, bool may_lack_doubles);
 
 #endif

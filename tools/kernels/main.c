@@ -103,8 +103,8 @@ static kernel_file translate(const compiler *cc, const char *path)
     const declarations cuda = split_declarations(tokenize(preprocess(cc, "CUDA", unit)));
     const declarations opencl = split_declarations(tokenize(preprocess(cc, "OPENCL", unit)));
     for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each) {
-        each->cuda = device_text(cuda, each, false);
-        each->opencl = device_text(opencl, each, true);
+        each->cuda = device_text(cc, cuda, each, false);
+        each->opencl = device_text(cc, opencl, each, true);
     }
     return file;
 }
