@@ -32,6 +32,9 @@
 #include <pith/dialect/target_host.h>
 #endif
 
+#ifdef __cplusplus
+extern "C++" { /* for the overloads, in case the caller has opened an extern "C" */
+#endif
 #include <pith/dialect/arithmetic.h>
 #include <pith/dialect/atomics.h>
 #include <pith/dialect/bytes.h>
@@ -40,6 +43,9 @@
 #include <pith/dialect/patterns.h>
 #include <pith/dialect/reducers.h>
 #include <pith/dialect/teams.h>
+#ifdef __cplusplus
+}
+#endif
 
 #endif
 #endif

@@ -13,6 +13,14 @@
 #ifndef PITH_MPI_H
 #define PITH_MPI_H
 
+/* MPI 3 dropped the C++ bindings, and those that implementations keep need another library. */
+#ifndef OMPI_SKIP_MPICXX
+#define OMPI_SKIP_MPICXX 1
+#endif
+#ifndef MPICH_SKIP_MPICXX
+#define MPICH_SKIP_MPICXX 1
+#endif
+
 #include <mpi.h>
 #include <pith/pith.h>
 

@@ -4,6 +4,7 @@
 
 #include <pith/api.h>
 #include <pith/scalars.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* One of the constants below, or what PITH_TYPE gives for a struct. Zero names no type. */
@@ -41,14 +42,24 @@ PITH_API pith_index pith_type_size(pith_type type);
 
 #define PITH_TEXT_(...) #__VA_ARGS__
 /* clang-format off */
-#define PITH_TYPE_OR_(type, other)                                            \
-    _Generic((type *)0, char *: PITH_I8, _Bool *: PITH_U8,                    \
-             int8_t *: PITH_I8, uint8_t *: PITH_U8,                           \
-             int16_t *: PITH_I16, uint16_t *: PITH_U16,                       \
-             int32_t *: PITH_I32, uint32_t *: PITH_U32,                       \
-             int64_t *: PITH_I64, uint64_t *: PITH_U64,                       \
-             float *: PITH_F32, double *: PITH_F64,                           \
-             pith_cf32 *: PITH_CF32, pith_cf64 *: PITH_CF64, default: (other))
+#define PITH_SCALARS_(each)                                                                       \
+    each(char, PITH_I8) each(bool, PITH_U8) each(int8_t, PITH_I8) each(uint8_t, PITH_U8)          \
+    each(int16_t, PITH_I16) each(uint16_t, PITH_U16) each(int32_t, PITH_I32) each(uint32_t, PITH_U32) \
+    each(int64_t, PITH_I64) each(uint64_t, PITH_U64) each(float, PITH_F32) each(double, PITH_F64) \
+    each(pith_cf32, PITH_CF32) each(pith_cf64, PITH_CF64)
+
+#ifdef __cplusplus
+#define PITH_SCALAR_CASE_(type, constant) constexpr pith_type pith_scalar_type_(type *) { return constant; }
+extern "C++" {
+template <typename other> constexpr pith_type pith_scalar_type_(other *) { return 0; }
+PITH_SCALARS_(PITH_SCALAR_CASE_)
+}
+#define PITH_SCALAR_TYPE_(type) pith_scalar_type_(static_cast<type *>(nullptr))
+#define PITH_TYPE_OR_(type, other) (PITH_SCALAR_TYPE_(type) ? PITH_SCALAR_TYPE_(type) : pith_type(other))
+#else
+#define PITH_SCALAR_CASE_(type, constant) type *: (constant),
+#define PITH_TYPE_OR_(type, other) _Generic((type *)0, PITH_SCALARS_(PITH_SCALAR_CASE_) default: (other))
+#endif
 /* clang-format on */
 
 #endif

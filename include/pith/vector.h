@@ -12,7 +12,7 @@
  * an error with a real vector. */
 typedef pith_cf64 pith_scalar;
 
-#define PITH_COMPLEX(re, im) (PITH_LITERAL_(pith_scalar){(re), (im)})
+#define PITH_COMPLEX(re, im) (PITH_LITERAL_(pith_scalar){(double)(re), (double)(im)})
 #define PITH_REAL(x) PITH_COMPLEX(x, 0.0)
 
 /* ---- Updates ----

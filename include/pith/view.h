@@ -20,7 +20,16 @@ typedef struct pith_shape {
 } pith_shape;
 
 /* PITH_SHAPE(n), PITH_SHAPE(rows, cols), and so on. An extent may be zero. */
-#define PITH_SHAPE(...) (PITH_LITERAL_(pith_shape){PITH_COUNT_(__VA_ARGS__), {__VA_ARGS__}})
+#ifdef __cplusplus /* whose braces would refuse a size_t */
+#define PITH_SHAPE(...) pith_shape_of_(PITH_COUNT_(__VA_ARGS__), __VA_ARGS__)
+constexpr pith_shape pith_shape_of_(int rank, pith_index n0, pith_index n1 = 0, pith_index n2 = 0,
+                                    pith_index n3 = 0, pith_index n4 = 0, pith_index n5 = 0)
+{
+    return {rank, {n0, n1, n2, n3, n4, n5}};
+}
+#else
+#define PITH_SHAPE(...) ((pith_shape){PITH_COUNT_(__VA_ARGS__), {__VA_ARGS__}})
+#endif
 
 /* A row-major view of zeros. On a CPU its pages are first touched by the threads that will use them. The
  * label names the view in messages. It waits for the device's own queue, so any queue may use the view next.

@@ -18,9 +18,14 @@
 /* ---- One name for several types. Each type has its own function, and _Generic picks. ---- */
 
 #define PITH_OVERLOADED_ PITH_FUNCTION
+#ifdef __cplusplus
+#define PITH_OVERLOAD_(name) name##_
+#define PITH_SELECT_(name, types, value) name##_
+#else
 #define PITH_OVERLOAD_(name) PITH_PASTE_(PITH_TYPED(name), _)
 #define PITH_SELECT_(name, types, value) _Generic((value)types(name))
 #define PITH_CASE_(name, type, suffix) , type : name##_##suffix##_
+#endif
 
 /* ---- Failures, which the library keeps until the launch returns ---- */
 

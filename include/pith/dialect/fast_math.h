@@ -32,7 +32,7 @@ PITH_FUNCTION float pith_fast_sqrtf(float x)
 PITH_FUNCTION float pith_fast_expf(float x)
 {
     float y = expf(x);
-    PITH_APPROXIMATE_("ex2", y, x * 0x1.715476p+0F);
+    PITH_APPROXIMATE_("ex2", y, x * 1.442695F);
     return y;
 }
 

@@ -12,19 +12,19 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sine_arch_)(PITH_T r)
 {
     const PITH_T s = r * r;
 #if PITH_T_IS(PITH_WITH_F32)
-    float sum = fmaf(0x1.407faap-4F, s, -0x1.328054p-1F);
-    sum = fmaf(sum, s, 0x1.466b28p+1F);
-    sum = fmaf(sum, s, -0x1.4abbd8p+2F);
-    return r * fmaf(sum, s, 0x1.921fb6p+1F);
+    float sum = fmaf(0.07824675F, s, -0.5986353F);
+    sum = fmaf(sum, s, 2.5501451F);
+    sum = fmaf(sum, s, -5.167715F);
+    return r * fmaf(sum, s, 3.1415927F);
 #else
-    double sum = fma(0x1.8f8d070c38947p-21, s, -0x1.6f04b22f4ceeap-16);
-    sum = fma(sum, s, 0x1.e8f020c9c7e5bp-12);
-    sum = fma(sum, s, -0x1.e307419cd9ba5p-8);
-    sum = fma(sum, s, 0x1.5078346aa719fp-4);
-    sum = fma(sum, s, -0x1.32d2cce5e6546p-1);
-    sum = fma(sum, s, 0x1.466bc67759fcap+1);
-    sum = fma(sum, s, -0x1.4abbce625be39p+2);
-    return r * fma(sum, s, 0x1.921fb54442d18p+1);
+    double sum = fma(7.44221524875523e-07, s, -2.187599801324508e-05);
+    sum = fma(sum, s, 0.00046628761320908146);
+    sum = fma(sum, s, -0.007370427626347463);
+    sum = fma(sum, s, 0.0821458861850659);
+    sum = fma(sum, s, -0.5992645292891801);
+    sum = fma(sum, s, 2.5501640398760843);
+    sum = fma(sum, s, -5.167712780049947);
+    return r * fma(sum, s, 3.141592653589793);
 #endif
 }
 

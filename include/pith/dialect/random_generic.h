@@ -3,6 +3,7 @@
  * nothing. */
 
 #define PITH_PRIVATE_(name) PITH_PASTE_(PITH_TYPED(name), _)
+#define PITH_HALVED_(times) (1 / (PITH_T)((int64_t)1 << (times))) /* C++11 has no hexadecimal reals */
 
 #if PITH_T_IS(PITH_WITH_F32)
 #define PITH_DRAWS_ 4
@@ -12,13 +13,13 @@
 /* The top 24 bits of a block's draw number `part`. */
 PITH_FUNCTION float pith_uniform_f32_(pith_random_block bits, uint64_t part)
 {
-    return (float)(int32_t)(pith_random_word_(bits, part) >> 8) * 0x1p-24F;
+    return (float)(int32_t)(pith_random_word_(bits, part) >> 8) * PITH_HALVED_(24);
 }
 
 /* On (0, 1], and from the top 31 bits, which takes the normal's tails out to 6.6. */
 PITH_FUNCTION float pith_positive_f32_(pith_random_block bits, uint64_t part)
 {
-    return fmaf((float)(int32_t)(pith_random_word_(bits, part) >> 1), 0x1p-31F, 0x1p-32F);
+    return fmaf((float)(int32_t)(pith_random_word_(bits, part) >> 1), PITH_HALVED_(31), PITH_HALVED_(32));
 }
 
 /* A positive x is the result times 2 to the `exponent`, and the result is within a factor of sqrt(2) of 1. */
@@ -37,12 +38,13 @@ PITH_FUNCTION float pith_split_f32_(float x, int32_t *exponent)
 PITH_FUNCTION double pith_uniform_f64_(pith_random_block bits, uint64_t part)
 {
     const uint32_t low = pith_random_word_(bits, 2 * part), high = pith_random_word_(bits, 2 * part + 1);
-    return (double)(int32_t)(high >> 1) * 0x1p-31 + (double)(int32_t)((high & 1) << 21 | low >> 11) * 0x1p-53;
+    return (double)(int32_t)(high >> 1) * PITH_HALVED_(31) +
+           (double)(int32_t)((high & 1) << 21 | low >> 11) * PITH_HALVED_(53);
 }
 
 PITH_FUNCTION double pith_positive_f64_(pith_random_block bits, uint64_t part)
 {
-    return pith_uniform_f64_(bits, part) + 0x1p-53;
+    return pith_uniform_f64_(bits, part) + PITH_HALVED_(53);
 }
 
 PITH_FUNCTION double pith_split_f64_(double x, int32_t *exponent)
@@ -102,6 +104,7 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_random_normal)(uint64_t seed, uint64_t stre
 }
 
 #undef PITH_PRIVATE_
+#undef PITH_HALVED_
 #undef PITH_DRAWS_
 #undef PITH_FMA_
 #undef PITH_SQRT_

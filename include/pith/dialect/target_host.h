@@ -20,7 +20,18 @@
 #define PITH_SCRATCH
 #define PITH_PLAIN_(pointer) (pointer)
 
+/* C++ may include a kernel file for its launchers. It reads the bodies as CUDA does, and never runs them. */
+#ifdef __cplusplus
+#define PITH_LAUNCHER_(name, parameters) extern "C" pith_status name parameters;
+#ifndef restrict
+#define restrict __restrict__
+#endif
+#ifndef _Static_assert
+#define _Static_assert static_assert
+#endif
+#else
 #define PITH_LAUNCHER_(name, parameters) pith_status name parameters;
+#endif
 
 #ifdef PITH_TARGET_HOST_
 #include <pith/dialect/host_math.h>
