@@ -5,6 +5,7 @@ function(pith_strict target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+        $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion> # our enumerators are plain numbers
         $<$<BOOL:${PITH_WERROR}>:-Werror> "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=" -fno-fast-math)
 endfunction()
 
