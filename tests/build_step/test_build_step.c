@@ -205,6 +205,20 @@ static void a_prefix_map_hides_the_folder(void **state)
     shell(1, "grep -v '^#include' unit.c | grep -F \"$(pwd -P)\"");
 }
 
+static void clang_vectorises_a_loop_that_passes_structs(void **state)
+{
+    (void)state;
+#if defined(__clang__) && defined(__x86_64__)
+    write_kernel("typedef struct { float a, b; bool swapped; } pair; "
+                 "PITH_FUNCTION pair sort(pair p) { return p.a > p.b ? (pair){p.b, p.a, true} : p; }",
+                 NULL, "pair p = sort((pair){x[i], x[i] * x[i], false}); x[i] = p.swapped ? p.a : 2 * p.b;");
+    shell(0, "pith-kernels kernels.h -o kernels.o -- $COMPILE -fno-sanitize=all -Rpass=loop-vectorize");
+    assert_contains(shell_err, "vectorized loop");
+#else
+    skip();
+#endif
+}
+
 static void bad_usage(void **state)
 {
     (void)state;
@@ -233,6 +247,7 @@ int main(void)
         shell_test(what_a_body_proves_about_a_view),
         shell_test(callers_of_libmvec_are_marked),
         shell_test(a_prefix_map_hides_the_folder),
+        shell_test(clang_vectorises_a_loop_that_passes_structs),
         shell_test(bad_usage),
     };
     open_workshop();

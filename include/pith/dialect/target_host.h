@@ -5,10 +5,11 @@
 
 #include <pith/pith.h>
 
-/* By C's convention, clang passes a struct's neighbouring floats as one short vector. That outlives inlining,
- * and no loop that holds one is vectorised. Swift's convention passes each float by itself. */
+/* By System V's convention, clang passes a struct's neighbouring floats as one short vector. That outlives
+ * inlining, and no loop that holds one is vectorised. Microsoft's makes no such vectors. (Under swiftcall a
+ * padded struct stops the vectoriser, and regcall loses bytes of a union.) */
 #if defined(PITH_TARGET_HOST_) && defined(__clang__) && defined(__x86_64__)
-#define PITH_CONVENTION_ , __swiftcall__
+#define PITH_CONVENTION_ , __ms_abi__
 #else
 #define PITH_CONVENTION_
 #endif
