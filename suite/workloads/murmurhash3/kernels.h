@@ -59,7 +59,7 @@ enum { FETCHED_AHEAD = 2048 };
 PITH_FUNCTION word_pair finish(word_pair state, PITH_GLOBAL const uint8_t *keys, pith_index begin,
                                pith_index at, pith_index end)
 {
-    for (; at + 16 <= end; at += 16) {
+    for (; at < end - 15; at += 16) {
         pith_prefetch(keys + at + FETCHED_AHEAD, 1);
         const word_pair block = {word_at(keys + at), word_at(keys + at + 8)};
         state = absorb_whole(state, block);
