@@ -3,13 +3,31 @@
 #include <limits.h>
 #include <string.h>
 
-pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm)
+bool pith_mpi_is_running(void)
 {
-    int started = 0, ended = 0, is_inter = 0;
+    int started = 0, ended = 0;
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
-    if (!started || ended)
+    return started && !ended;
+}
+
+/* MPI lets any thread ask these two, at every level. */
+static bool may_call_mpi(void)
+{
+    int level = MPI_THREAD_SINGLE, is_main = 0;
+    MPI_Query_thread(&level);
+    MPI_Is_thread_main(&is_main);
+    return is_main || level >= MPI_THREAD_SERIALIZED;
+}
+
+pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm)
+{
+    int is_inter = 0;
+    if (!pith_mpi_is_running())
         return pith_refuse("%s: MPI is not running; call MPI_Init first", call);
+    if (!may_call_mpi())
+        return pith_refuse("%s: only the thread that started MPI may call it below MPI_THREAD_SERIALIZED",
+                           call);
     if (comm == MPI_COMM_NULL)
         return pith_refuse("%s: the communicator is MPI_COMM_NULL", call);
     if (MPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS || is_inter)

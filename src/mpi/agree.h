@@ -6,7 +6,10 @@
 
 #include <pith/mpi.h>
 
-/* Local: refuses a communicator that cannot carry an agreement. */
+/* Local. After MPI_Finalize, freeing one of its handles would end the process. */
+bool pith_mpi_is_running(void);
+
+/* Local: refuses a communicator, or a calling thread, that cannot carry an agreement. */
 pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm);
 
 /* A copy of the caller's communicator for the library's own messages. An error of MPI's own on it ends the

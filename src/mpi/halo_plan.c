@@ -27,13 +27,18 @@ static bool mpi_takes_cuda_memory(void)
 }
 
 /* An MPI that has seen a device's memory keeps handles in its context until MPI_Finalize, and fails to close
- * them if the context has gone. So the first such device stays open for good. */
+ * them if the context has gone. So the first such device on each GPU stays open for good. */
 static void keep_open(pith_device *device)
 {
-    static _Atomic(pith_device *) kept;
-    pith_device *none = NULL;
-    if (atomic_compare_exchange_strong(&kept, &none, device))
-        pith_device_retain(device);
+    enum { MAX_GPUS = 256 };
+    static _Atomic(pith_device *) kept[MAX_GPUS];
+    for (int k = 0; k < MAX_GPUS; ++k) {
+        pith_device *other = NULL;
+        if (atomic_compare_exchange_strong(&kept[k], &other, device))
+            pith_device_retain(device);
+        if (!other || strcmp(other->name, device->name) == 0)
+            return;
+    }
 }
 
 static pith_status check_request(const char *call, const pith_queue *queue,
@@ -223,7 +228,7 @@ void pith_mpi_halo_destroy(pith_mpi_halo *halo)
                           halo->inbox, halo->pinned_outbox, halo->pinned_inbox};
     for (size_t k = 0; k < sizeof views / sizeof(pith_view *); ++k)
         pith_view_release(views[k]);
-    if (halo->element != MPI_DATATYPE_NULL)
+    if (halo->element != MPI_DATATYPE_NULL && pith_mpi_is_running())
         MPI_Type_free(&halo->element);
     pith_mpi_partition_release(halo->partition);
     free(halo->links);

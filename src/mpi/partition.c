@@ -96,7 +96,8 @@ void pith_mpi_partition_release(pith_mpi_partition *partition)
 {
     if (!partition || --partition->references > 0)
         return;
-    MPI_Comm_free(&partition->comm);
+    if (pith_mpi_is_running())
+        MPI_Comm_free(&partition->comm);
     free(partition);
 }
 

@@ -180,8 +180,18 @@ int main(int argc, char **argv)
     const test_group groups[] = {reduction_tests, halo_tests, matrix_tests, solver_tests, file_tests};
     for (size_t k = 0; !status && k < COUNT(groups); ++k)
         run_group(groups[k], getenv("PITH_TEST_FILTER"));
+
+    /* A destructor or a garbage collector may release these after MPI has ended. */
+    pith_mpi_partition *late_rows = NULL;
+    pith_mpi_halo *late_halo = NULL;
+    if (!status &&
+        (pith_mpi_partition_create(WORLD, 1, &late_rows) ||
+         pith_mpi_halo_create(pith_device_queue(pith_host()), late_rows, PITH_U8, 0, NULL, &late_halo)))
+        MPI_Abort(WORLD, EXIT_FAILURE);
     pith_device_close(test_device);
     LEAK_CHECKER(do_leak_check);
     MPI_Finalize();
+    pith_mpi_halo_destroy(late_halo);
+    pith_mpi_partition_release(late_rows);
     return !status ? EXIT_SUCCESS : status == PITH_ERROR_UNAVAILABLE ? TEST_SKIPPED : EXIT_FAILURE;
 }

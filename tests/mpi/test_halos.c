@@ -1,6 +1,7 @@
 /* The halo exchange. */
 #include "ranks.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum { ROWS = 5000 };
@@ -143,10 +144,28 @@ static void a_bad_exchange_fails_everywhere(void **state)
     assert_ghosts(ghosts, whole, wanted);
 }
 
+static void *agree(void *status)
+{
+    *(pith_status *)status = pith_mpi_agree(WORLD, PITH_OK);
+    return NULL;
+}
+
+static void another_thread_needs_a_higher_level(void **state)
+{
+    (void)state;
+    int level;
+    pthread_t thread;
+    pith_status status = PITH_ERROR_DEVICE;
+    MPI_Query_thread(&level);
+    assert_false(pthread_create(&thread, NULL, agree, &status) || pthread_join(thread, NULL));
+    assert_int_equal(status, level < MPI_THREAD_SERIALIZED ? PITH_ERROR_ARGUMENT : PITH_OK);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(any_rows_of_any_type_arrive),
     cmocka_unit_test(two_exchanges_overlap_while_x_changes),
     cmocka_unit_test(mpi_gets_the_ghosts_themselves_unless_staged),
     cmocka_unit_test(a_bad_exchange_fails_everywhere),
+    cmocka_unit_test(another_thread_needs_a_higher_level),
 };
 const test_group halo_tests = {tests, COUNT(tests)};
