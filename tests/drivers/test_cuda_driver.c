@@ -206,17 +206,19 @@ static void after_a_fault_every_call_gives_its_cause(void **state)
 static void use_after_fork(void *unused)
 {
     (void)unused;
-    enum { NOT_INITIALIZED = 3 };
-    driver->fault = NOT_INITIALIZED;
+    const int live = driver->live, waits = driver->waits;
     assert_fails(PITH_ERROR_UNAVAILABLE, launch(test_queue), "forked");
-    assert_int_equal(release_all(NULL), 0);
+    assert_fails(PITH_ERROR_UNAVAILABLE, pith_queue_fence(test_queue), "forked");
+    assert_int_equal(release_all(NULL), live);
+    assert_true(driver->launches == 1 && driver->waits == waits);
     assert_absent("forked");
 }
 
-static void a_forked_child_is_told_why(void **state)
+static void a_forked_child_never_reaches_the_driver(void **state)
 {
     (void)state;
     open_gpu("cuda");
+    assert_ok(launch(test_queue));
     assert_int_equal(wait_for_child(start_child(use_after_fork, NULL)), 0);
     assert_ok(launch(test_queue));
 }
@@ -331,7 +333,7 @@ int main(void)
         mock_test(a_compilers_failure_is_not_always_the_kernels),
         mock_test(a_range_past_the_grids_limits_is_split),
         mock_test(after_a_fault_every_call_gives_its_cause),
-        mock_test(a_forked_child_is_told_why),
+        mock_test(a_forked_child_never_reaches_the_driver),
         mock_test(the_callers_context_stays_current),
         mock_test(a_graph_takes_only_what_it_can_replay),
         mock_test(a_staged_upload_does_not_wait),

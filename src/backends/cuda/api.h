@@ -9,6 +9,7 @@
 #define PITH_CUDA_CONSTANTS(X)                                      \
     X(CUDA_SUCCESS, 0)                                              \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+    X(CUDA_ERROR_NOT_INITIALIZED, 3)                                \
     X(CUDA_ERROR_STUB_LIBRARY, 34)                                  \
     X(CUDA_ERROR_NOT_READY, 600)                                    \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                              \

@@ -93,10 +93,18 @@ static pith_status start(void)
     return pith_cuda_check_architecture(newest);
 }
 
-/* In the child the driver itself fails each call, but as if it had never been started. */
+static CUresult refuse_call(void)
+{
+    return CUDA_ERROR_NOT_INITIALIZED;
+}
+
+/* The driver does not guard itself: a child's launch succeeds, through its parent's queue. Replacing every
+ * function costs the parent nothing, and all of them return a CUresult. */
 static void end_in_child(void)
 {
     outcome = (pith_outcome)PITH_FORKED_OUTCOME("CUDA");
+#define REPLACE(result, name, parameters) pith_cu.name = (result(*) parameters)(void (*)(void))refuse_call;
+    PITH_CUDA_FUNCTIONS(REPLACE)
 }
 
 static void start_once(void)
