@@ -61,14 +61,12 @@ static pith_status make_stage(pith_device *device, const pith_view *like, pith_v
 }
 
 /* A GPU's own views are its memory and its pinned memory. Any other, the caller may touch at once, so it must
- * have been read already. That is sure only of memory that Pith allocated: the user's may be of any kind. */
+ * have been read already. That is sure only of memory that Pith allocated: the user's may be pinned. */
 static bool can_stay_queued(const pith_queue *queue, const pith_view *to, const pith_view *from)
 {
-    if (to->info.device != queue->device)
-        return false;
-    return from->info.device == queue->device ||
-           (!to->info.host_memory && from->info.device->info.host_memory && !from->storage->borrowed &&
-            pith_device_stages(queue->device, pith_pointer(from->address)));
+    const bool was_read = queue->device->stages_uploads && !to->info.host_memory &&
+                          from->info.device->info.host_memory && !from->storage->borrowed;
+    return to->info.device == queue->device && (from->info.device == queue->device || was_read);
 }
 
 /* One hop that needs no stage: within a space, or of equally packed bytes between the host and a device. */

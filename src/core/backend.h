@@ -51,9 +51,6 @@ typedef struct pith_backend {
     pith_status (*transfer)(pith_queue *queue, pith_address to, pith_address from, pith_index bytes);
     pith_status (*launch)(pith_queue *queue, const struct pith_launch *launch);
 
-    /* Whether a transfer from this host memory has read it by the time it returns. NULL means never. */
-    bool (*stages)(const pith_device *device, const void *source);
-
     /* Only a back end that works asynchronously has these. */
     pith_status (*open_queue)(pith_queue *queue);
     void (*close_queue)(pith_queue *queue);
@@ -95,7 +92,8 @@ struct pith_device {
     pith_device_info info;
     char name[PITH_DEVICE_NAME_BYTES], model[128], target[128]; /* what `info` points to */
     int automatic_team;                                         /* members times lanes */
-    bool is_limited; /* it cannot run every kernel, so it is opened only by name */
+    bool stages_uploads; /* a transfer has read host memory that is not pinned by the time it returns */
+    bool is_limited;     /* it cannot run every kernel, so it is opened only by name */
     void *state;
 
     atomic_long references; /* the user's handle, each allocation, and each created queue */
@@ -118,11 +116,6 @@ static inline pith_status pith_refuse_capture(pith_queue *queue, const char *wha
     return queue->exposed && queue->device->backend->is_capturing(queue)
                ? pith_refuse("%s needs work space, so a CUDA graph cannot capture it", what)
                : PITH_OK;
-}
-
-static inline bool pith_device_stages(const pith_device *device, const void *source)
-{
-    return device->backend->stages && device->backend->stages(device, source);
 }
 
 /* Refuses, before trying, a size that cannot fit. The memory does not keep the device alive. */

@@ -121,7 +121,7 @@ static pith_status send_results(pith_queue *queue, const pith_launch *launch, vo
             status = backend->transfer(queue, pith_view_argument(launch, k)->address,
                                        (pith_address){&from, result->offset}, result->size);
     }
-    const pith_status waited = pith_device_stages(queue->device, value) ? PITH_OK : backend->wait(queue);
+    const pith_status waited = queue->device->stages_uploads ? PITH_OK : backend->wait(queue);
     return status ? status : waited;
 }
 

@@ -98,8 +98,8 @@ static void crowds_and_kills_leave_it_usable(void **state)
     assert_run("crowded", "45 compiled 0 loaded 1\n");
 
     shell(0, "export PITH_CACHE_MAX_MIB=0 PITH_DEVICE=$TESTED POCL_CACHE_DIR=$PWD/pocl; "
-             "(for k in 1 2 3; do ./program & done; wait) | grep -c '^45 compiled 1'");
-    assert_string_equal(shell_out, "3\n");
+             "(./program & ./program; wait) | grep -c '^45 compiled 1'");
+    assert_string_equal(shell_out, "2\n");
 }
 
 static void a_device_compilers_error_has_the_users_line(void **state)

@@ -9,7 +9,7 @@
 PITH_CUDA_FUNCTIONS(DECLARE)
 
 enum { INVALID_VALUE = 1, INVALID_CONTEXT = 201, CAPTURE_UNSUPPORTED = 900 };
-enum { MEMORYTYPE_HOST = 1, MAX_THREADS = 1024, SHARED_BYTES = 64 << 10, MAX_OUTER_BLOCKS = 65535 };
+enum { MAX_THREADS = 1024, SHARED_BYTES = 64 << 10, MAX_OUTER_BLOCKS = 65535 };
 
 #define MEMORY_BYTES ((size_t)1 << 30)
 
@@ -179,11 +179,9 @@ CUresult cuMemFreeHost(void *address)
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *which, void **values,
                                 CUdeviceptr address)
 {
+    (void)which, (void)address;
     for (unsigned k = 0; k < count; ++k)
-        *(int *)values[k] =
-            which[k] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE && (void *)address == mock_cuda.registered
-                ? MEMORYTYPE_HOST
-                : 0;
+        *(int *)values[k] = 0;
     return check_context();
 }
 
@@ -200,7 +198,7 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream 
         return check_stream(stream);
     catch_up(stream);
     *stream = (struct pith_cuda_stream){current, (void *)to, (void *)from, bytes};
-    if (!mock_cuda.reads_pageable && stream->from != mock_cuda.registered)
+    if (!mock_cuda.reads_pageable)
         catch_up(stream);
     return CUDA_SUCCESS;
 }

@@ -15,9 +15,8 @@ typedef struct mock_cuda_state {
     int version, architectures[MOCK_GPUS]; /* 0 for no GPU */
     bool reads_pageable;
 
-    CUresult fault;         /* what every call that needs a context returns, as after a kernel's fault */
-    CUstream capturing;     /* the stream that a graph is being recorded from */
-    const void *registered; /* host memory that the caller has pinned */
+    CUresult fault;     /* what every call that needs a context returns, as after a kernel's fault */
+    CUstream capturing; /* the stream that a graph is being recorded from */
 
     /* What Pith did. */
     int live; /* contexts, allocations, streams, events and modules */

@@ -280,14 +280,13 @@ static void a_graph_takes_only_what_it_can_replay(void **state)
 }
 
 /* Returns whether the copy waited. */
-static bool upload_and_overwrite(bool is_registered)
+static bool upload_and_overwrite(void)
 {
     pith_view *source;
     int32_t *values;
     open_gpu("cuda");
     assert_ok(pith_view_mirror(x, pith_host(), &source));
     assert_ok(pith_view_host_pointer(test_keep(source), (void **)&values));
-    driver->registered = is_registered ? values : NULL;
     const int waits = driver->waits;
     values[3] = 7;
     assert_ok(pith_copy(test_queue, x, source));
@@ -300,20 +299,14 @@ static bool upload_and_overwrite(bool is_registered)
 static void a_staged_upload_does_not_wait(void **state)
 {
     (void)state;
-    assert_false(upload_and_overwrite(false));
+    assert_false(upload_and_overwrite());
 }
 
 static void one_that_the_gpu_reads_in_place_does(void **state)
 {
     (void)state;
     driver->reads_pageable = true;
-    assert_true(upload_and_overwrite(false));
-}
-
-static void as_does_one_from_registered_memory(void **state)
-{
-    (void)state;
-    assert_true(upload_and_overwrite(true));
+    assert_true(upload_and_overwrite());
 }
 
 int main(void)
@@ -338,7 +331,6 @@ int main(void)
         mock_test(a_graph_takes_only_what_it_can_replay),
         mock_test(a_staged_upload_does_not_wait),
         mock_test(one_that_the_gpu_reads_in_place_does),
-        mock_test(as_does_one_from_registered_memory),
     };
     return run_tests_apart(tests, COUNT(tests));
 }

@@ -20,7 +20,8 @@ static void describe(pith_device *device, pith_cuda *cuda)
     size_t memory = 0;
     pith_cu.cuDeviceTotalMem_v2(&memory, cuda->device);
     pith_cu.cuDeviceGetName(device->model, sizeof device->model, cuda->device);
-    cuda->reads_pageable = attribute(cuda, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
+    /* cuMemcpyAsync must stage memory that the GPU cannot read itself. With HMM or ATS there is none. */
+    device->stages_uploads = !attribute(cuda, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
     cuda->scratch_bytes = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - SLOT_BYTES;
     snprintf(device->target, sizeof device->target, "sm_%d", cuda->architecture);
     snprintf(cuda->gpu.identity, sizeof cuda->gpu.identity, "cuda, %s, %s, NVRTC %d", device->model,
@@ -136,16 +137,6 @@ static pith_status accept(const pith_memory *memory)
                                memory->device->name);
     }
     return PITH_OK;
-}
-
-/* cuMemcpyAsync stages only memory that the GPU cannot read itself. It can read what the caller has
- * registered, and with HMM or ATS all of it. */
-static bool stages(const pith_device *device, const void *source)
-{
-    const pith_cuda *cuda = device->state;
-    unsigned kind = 0;
-    int ordinal;
-    return !cuda->reads_pageable && !locate(cuda, (uintptr_t)source, &kind, &ordinal) && kind == 0;
 }
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
@@ -269,7 +260,6 @@ const pith_backend pith_cuda_backend = {
     .release = release,
     .zero = zero,
     .transfer = transfer,
-    .stages = stages,
     .launch = pith_gpu_launch,
     .open_queue = open_queue,
     .close_queue = close_queue,

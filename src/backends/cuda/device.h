@@ -10,7 +10,6 @@ typedef struct pith_cuda {
     CUdevice device;
     CUcontext context;
     int ordinal, architecture, scratch_bytes;
-    bool reads_pageable; /* the GPU can reach all of the host's memory */
     pith_cuda_clock clock;
 } pith_cuda;
 
