@@ -14,10 +14,10 @@
 #define PITH_MPI_H
 
 /* MPI 3 dropped the C++ bindings, and those that implementations keep need another library. */
-#ifndef OMPI_SKIP_MPICXX
+#if defined(__cplusplus) && !defined(OMPI_SKIP_MPICXX)
 #define OMPI_SKIP_MPICXX 1
 #endif
-#ifndef MPICH_SKIP_MPICXX
+#if defined(__cplusplus) && !defined(MPICH_SKIP_MPICXX)
 #define MPICH_SKIP_MPICXX 1
 #endif
 
