@@ -1,8 +1,13 @@
+cmake_policy(VERSION 3.22) # whatever the including project asks for
+
 # pith_add_kernels(<target> <file>...)
 #
 # Defines the launchers of each kernel file in <target>. The target's include directories and compile
 # definitions apply to the kernels on every device. Each file's folder joins the target's include path.
 function(pith_add_kernels target)
+    if(NOT CMAKE_C_COMPILER_LOADED)
+        message(FATAL_ERROR "Kernels are C, so pith_add_kernels needs that language: add C to project().")
+    endif()
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
@@ -26,14 +31,15 @@ function(pith_add_kernels target)
         set(unit "${units}/${name}.c")
         file(MAKE_DIRECTORY "${units}")
 
-        # The Makefile generators do not notice a changed command, so the flags are a dependency too.
-        file(GENERATE OUTPUT "${unit}.$<CONFIG>.settings" CONTENT "${flags}"
+        # The flags go through a file, a line each. In a command, $<COMPILE_LANGUAGE:C> would be false, and the
+        # Makefile generators would not notice a change.
+        file(GENERATE OUTPUT "${unit}.$<CONFIG>.settings" CONTENT "$<JOIN:$<1:${flags}>,\n>"
              CONDITION "$<COMPILE_LANGUAGE:C>" TARGET ${target})
         add_custom_command(
             OUTPUT "${unit}"
             BYPRODUCTS "${unit}.flags"
-            COMMAND Pith::kernels "${source}" -o "${unit}" --depfile "${unit}.d" "$<$<CONFIG:Debug>:--debug>"
-                    -- "${CMAKE_C_COMPILER}" ${flags}
+            COMMAND xargs -d \\n -a "${unit}.$<CONFIG>.settings" "$<TARGET_FILE:Pith::kernels>" "${source}"
+                    -o "${unit}" --depfile "${unit}.d" "$<$<CONFIG:Debug>:--debug>" -- "${CMAKE_C_COMPILER}"
             DEPENDS "${source}" "${unit}.$<CONFIG>.settings" Pith::kernels
             DEPFILE "${unit}.d"
             COMMENT "Translating kernels ${file}"
