@@ -5,6 +5,7 @@ project(Pith VERSION ${version} DESCRIPTION "Parallel kernels in plain C, for CP
 
 option(PITH_BUILD_COMMAND "Build the pith command and its suite" ${PROJECT_IS_TOP_LEVEL})
 option(PITH_BUILD_TESTS "Build the tests, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PITH_INSTALL "Make install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(PITH_WERROR "Treat warnings in Pith's own code as errors" OFF)
 option(PITH_FUZZ "Build the fuzzers of the file readers; needs clang" OFF)
 set(PITH_SANITIZE "" CACHE STRING "Sanitizers for Pith's own code, such as address,undefined")
@@ -42,6 +43,13 @@ if(PITH_BUILD_COMMAND)
     pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
     add_subdirectory(suite)
     add_subdirectory(cli)
+endif()
+
+if(PITH_INSTALL)
+    include(cmake/PithInstall.cmake)
+endif()
+if(PITH_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    include(cmake/PithDebian.cmake)
 endif()
 
 if(PITH_BUILD_TESTS)

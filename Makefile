@@ -1,18 +1,27 @@
-# A thin front for CMake. `demo` and `test` also install any Debian or Ubuntu package that they lack.
+# A thin front for CMake. `demo`, `test` and `package` also install any Debian or Ubuntu package that they lack.
 BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 PEER_CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test bench lint record clean
+.PHONY: all install package demo test bench lint record clean
 
 all:
 	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
-	@cmake --build $(BUILD) -j $(JOBS) --target pith_commands
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_installed
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package:
+	@scripts/need-packages build package
+	@$(MAKE) --no-print-directory all
+	cd $(BUILD) && cpack
 
 demo:
 	@scripts/need-packages build

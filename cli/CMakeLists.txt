@@ -11,11 +11,8 @@ set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DI
 target_link_libraries(pith_command PRIVATE pith_command_parts pith_workloads)
 pith_strict(pith_command)
 
-# `pith report` looks for its Python package where it is installed, and then in the source.
-set_source_files_properties(report.c PROPERTIES COMPILE_DEFINITIONS "REPORT_SOURCE=\"${PROJECT_SOURCE_DIR}/report\"")
-install(TARGETS pith_command RUNTIME DESTINATION bin)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/report" DESTINATION share/pith
-    PATTERN .venv EXCLUDE PATTERN __pycache__ EXCLUDE)
+# `pith report` looks for its Python package where it is installed, and then at this link beside the command.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/report" "${PROJECT_BINARY_DIR}/pith-report" SYMBOLIC)
 
 add_custom_target(pith_commands DEPENDS pith_command)
 
@@ -25,5 +22,4 @@ if(MPI_FOUND)
     target_link_libraries(pith_mpi_command PRIVATE pith_command_parts Pith::mpi)
     pith_strict(pith_mpi_command)
     add_dependencies(pith_commands pith_mpi_command)
-    install(TARGETS pith_mpi_command RUNTIME DESTINATION bin)
 endif()

@@ -26,13 +26,14 @@ static path path_in(const char *folder, const char *name)
     return snprintf(joined.text, sizeof joined.text, "%s/%s", folder, name) < PATH_MAX ? joined : (path){0};
 }
 
-/* Where it is installed beside the command, else in the source that the command was built from. */
+/* Where it is installed, else at the link that the build folder has to the source. */
 static outcome find_package(path *package)
 {
     char program[PATH_MAX] = {0};
     if (!realpath("/proc/self/exe", program))
         return FAILURE("cannot find the pith command's own file: %s", strerror(errno));
-    const path places[] = {path_in(dirname(program), "../share/pith/report"), {REPORT_SOURCE}};
+    const char *folder = dirname(program);
+    const path places[] = {path_in(folder, "../share/pith/report"), path_in(folder, "pith-report")};
     for (size_t k = 0; k < sizeof places / sizeof *places; k++) {
         *package = places[k];
         if (!access(path_in(package->text, "__main__.py").text, R_OK))

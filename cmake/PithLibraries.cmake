@@ -1,9 +1,18 @@
 # How the libraries are compiled and linked. Each source is compiled once, for the archive and the shared object.
 
+# Inside another project, a library is built only if something links or installs it.
+function(pith_only_if_used target)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT PITH_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
 # For an object library that holds a part of Pith.
 function(pith_library_settings target)
     pith_strict(${target})
-    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    pith_only_if_used(${target})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF C_VISIBILITY_PRESET hidden
+        POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 endfunction()
@@ -26,6 +35,7 @@ function(pith_add_libraries name)
     add_library(${name}_shared SHARED ${arg_OBJECTS})
     add_library(${name}_static STATIC ${arg_OBJECTS})
     foreach(target ${name}_shared ${name}_static)
+        pith_only_if_used(${target})
         target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
         target_link_libraries(${target} PRIVATE ${arg_USES} PUBLIC m)
         set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
@@ -39,6 +49,7 @@ function(pith_add_libraries name)
     # Pith's calls to itself skip the PLT. Its threads and exit handlers outlive a dlclose, so it stays loaded.
     target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${PITH_EXPORTS},--undefined-version"
         LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--as-needed
+        -fno-fast-math # or loading it would flush the whole process's subnormal numbers
         $<$<NOT:$<BOOL:${PITH_SANITIZE}>>:LINKER:--no-undefined>)
 
     add_library(Pith::${arg_ALIAS}_static ALIAS ${name}_static)
