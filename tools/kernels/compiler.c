@@ -128,7 +128,7 @@ compiler find_compiler(words line)
     add_split(&flags, "-E -dM");
     const char *macros = run(&cc, flags, "#include <limits.h>\n");
     if (!macros || !strstr(macros, "#define __GNUC__ "))
-        quit(EXIT_USAGE, "'%s' is neither gcc nor clang", cc.command.all[0]);
+        quit(EXIT_USAGE, "'%s' failed, or is neither gcc nor clang", cc.command.all[0]);
     cc.is_clang = strstr(macros, "#define __clang__ ") != NULL;
     cc.has_libmvec = strstr(macros, "#define __x86_64__ ") && strstr(macros, "#define __GLIBC__ ");
     return cc;
@@ -187,13 +187,28 @@ words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
     return flags;
 }
 
+static bool asks_for_rule(words flags)
+{
+    for (size_t k = 0; k < flags.count; ++k)
+        if (strcmp(flags.all[k], "-MD") == 0 || strcmp(flags.all[k], "-MMD") == 0)
+            return true;
+    return false;
+}
+
+/* The partial object has the same stem, from which a compiler names its other outputs. */
 void compile_unit(const compiler *cc, const char *source, words flags, const char *object)
 {
     words line = {0};
     add_words(&line, cc->flags);
     add_words(&line, flags);
+    if (asks_for_rule(cc->flags))
+        add_words(&line, (words){.all = (const char *[]){"-MQ", object}, .count = 2});
+    const char *partial = formatted("%s-%ld-tmp", object, (long)getpid());
     add_split(&line, "-c -o");
-    add_word(&line, object);
-    if (!run(cc, line, source))
+    add_word(&line, partial);
+    if (!run(cc, line, source)) {
+        remove(partial);
         quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
+    }
+    finish_file(partial, object, true);
 }

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,13 @@ static bool ends_with(const char *word, const char *ending)
     return strlen(word) > strlen(ending) && strcmp(word + strlen(word) - strlen(ending), ending) == 0;
 }
 
+static _Noreturn void print_and_exit(const char *answer)
+{
+    if (fputs(answer, stdout) < 0 || fflush(stdout) != 0)
+        quit(EXIT_REJECTED, "cannot write standard output: %s", strerror(errno));
+    exit(EXIT_SUCCESS);
+}
+
 static options read_options(int argc, char **argv)
 {
     static const struct option known[] = {
@@ -59,7 +67,7 @@ static options read_options(int argc, char **argv)
         else if (option == 'v')
             add_word(&read.targets, optarg);
         else if (option == 'h' || option == 'V')
-            exit(fputs(option == 'h' ? usage : "pith-kernels " PITH_VERSION "\n", stdout) < 0);
+            print_and_exit(option == 'h' ? usage : "pith-kernels " PITH_VERSION "\n");
         else if (option == '?')
             exit(EXIT_USAGE);
         else
@@ -109,8 +117,11 @@ static kernel_file translate(const compiler *cc, const char *path)
     return file;
 }
 
+/* The output comes last, since a build tool takes its date for that of the others. */
 static void write_output(const options *given, const compiler *cc, const kernel_file *file)
 {
+    if (given->depfile)
+        write_file(given->depfile, dependency_rule(given->output));
     const words flags = unit_flags(cc, file, !given->debug);
     if (ends_with(given->output, ".o")) {
         compile_unit(cc, host_unit(file), flags, given->output);
@@ -121,12 +132,11 @@ static void write_output(const options *given, const compiler *cc, const kernel_
         write_file(formatted("%s.flags", given->output), lines);
         write_file(given->output, host_unit(file));
     }
-    if (given->depfile)
-        write_file(given->depfile, dependency_rule(given->output));
 }
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, which gets a message */
     const options given = read_options(argc, argv);
     const compiler cc = find_compiler(given.compiler_line);
     const kernel_file file = translate(&cc, absolute_path(given.input));

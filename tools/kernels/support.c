@@ -71,14 +71,19 @@ char *text_end(text *collected)
     return kept;
 }
 
+void finish_file(const char *partial, const char *path, bool written)
+{
+    if (written && rename(partial, path) == 0)
+        return;
+    const int cause = errno;
+    remove(partial);
+    quit(EXIT_REJECTED, "cannot write %s: %s", path, strerror(cause));
+}
+
 void write_file(const char *path, const char *contents)
 {
     const char *partial = formatted("%s.%ld.tmp", path, (long)getpid());
     FILE *file = fopen(partial, "w");
-    const int written = file && fputs(contents, file) >= 0;
-    if (!file || fclose(file) || !written || rename(partial, path)) {
-        const int cause = errno;
-        remove(partial);
-        quit(EXIT_REJECTED, "cannot write %s: %s", path, strerror(cause));
-    }
+    const bool written = file && fputs(contents, file) >= 0;
+    finish_file(partial, path, file && fclose(file) == 0 && written);
 }
