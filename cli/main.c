@@ -52,14 +52,14 @@ static outcome dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* A closed pipe or a limit on file size is then a failed write, which gets a message. */
+    /* A closed pipe or a limit on file size is then a failed write, after which files are still finished. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     outcome status = dispatch(argc, argv);
     if (!status)
         status = flush_standard_output();
     clear_progress();
-    if (status)
+    if (status && !only_the_reader_left())
         fprintf(stderr, "pith: %s\n", last_cause());
     return (int)status;
 }

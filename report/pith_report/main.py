@@ -44,6 +44,17 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             path.unlink()
 
 
+def _announce(line: str) -> int:
+    """Returns the exit status. A reader that has left, as `head` does, gets no message."""
+    try:
+        os.write(sys.stdout.fileno(), results.printable(line).encode() + b"\n")
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print("pith: cannot write standard output:", error.strerror, file=sys.stderr)
+        return 1
+    return 0
+
+
 def main() -> int:
     """The request is {"files": [{"name", "document"}], "baseline"}, and the one argument is the folder."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -57,8 +68,6 @@ def main() -> int:
         report = compose(study)
         files = {"slides.pdf": slides(report), **Page(report).files()}
         _write(folder, files)
-        wrote = f"Wrote index.html, slides.pdf and {words.count(len(files) - 2, 'figure')} in {folder}"
-        os.write(sys.stdout.fileno(), results.printable(wrote).encode() + b"\n")
     except RefusalError as error:
         print("pith:", results.printable(str(error)), file=sys.stderr)
         return 2
@@ -69,4 +78,4 @@ def main() -> int:
             file=sys.stderr,
         )
         return 1
-    return 0
+    return _announce(f"Wrote index.html, slides.pdf and {words.count(len(files) - 2, 'figure')} in {folder}")

@@ -96,9 +96,19 @@ static outcome write_failure(const char *name)
     return FAILURE("cannot write %s: %s", name, strerror(errno));
 }
 
+/* A stream remembers that it failed, but not why. */
 outcome flush_standard_output(void)
 {
-    return fflush(stdout) || ferror(stdout) ? write_failure("standard output") : DONE;
+    static int first_error;
+    if ((fflush(stdout) || ferror(stdout)) && !first_error)
+        first_error = errno ? errno : EIO;
+    return first_error ? FAILURE("cannot write standard output: %s", strerror(first_error)) : DONE;
+}
+
+bool only_the_reader_left(void)
+{
+    const char *reason = strrchr(last_cause(), ':');
+    return ferror(stdout) && reason && reason[1] && !strcmp(reason + 2, strerror(EPIPE));
 }
 
 static outcome close_stream(output_file *file, outcome status)

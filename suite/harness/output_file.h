@@ -34,4 +34,7 @@ outcome output_json(output_file *file, json_t *document);
 /* Fails if anything written to standard output so far was lost. */
 outcome flush_standard_output(void);
 
+/* Whether the latest cause is no more than that standard output was closed, as `head` closes it. */
+bool only_the_reader_left(void);
+
 #endif
