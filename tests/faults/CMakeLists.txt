@@ -85,3 +85,11 @@ foreach(device openmp opencl cuda)
 endforeach()
 pith_test_threads(finds_a_race openmp ARGUMENTS mistaken)
 set_tests_properties(test_threads.finds_a_race PROPERTIES PASS_REGULAR_EXPRESSION "data race")
+
+# ---- Writes ----
+
+pith_add_test(test_writes SOURCES test_writes.c ../build_step/workshop.c LIBRARIES pith_suite_fixtures)
+add_dependencies(test_writes pith_commands 01_for)
+set_property(TEST test_writes APPEND PROPERTY LABELS once)
+set_property(TEST test_writes APPEND PROPERTY ENVIRONMENT "PITH_TEST_CC=${CMAKE_C_COMPILER}" "EXAMPLE=$<TARGET_FILE:01_for>"
+    ASAN_OPTIONS=detect_leaks=0) # which cannot work under strace
