@@ -1,6 +1,7 @@
 # Kernels of other tests, so that a device's compiler has nothing new to do.
 add_library(fault_kernels OBJECT)
 target_link_libraries(fault_kernels PRIVATE Pith::pith)
+target_compile_definitions(fault_kernels PRIVATE PITH_BASELINE_ONLY_) # for a faster build, here and below
 pith_add_kernels(fault_kernels ../model/launch_kernels.h ../../examples/05_teams.h)
 target_include_directories(fault_kernels INTERFACE ../model ../../examples)
 
@@ -15,12 +16,23 @@ set_source_files_properties(host_shortage.c PROPERTIES COMPILE_OPTIONS "-fno-san
 pith_add_test(test_allocations SOURCES test_allocations.c algebra_scenarios.c runtime_scenarios.c
     LIBRARIES fault_sweep fault_kernels DEVICES serial openmp check opencl cuda)
 pith_register_test(test_allocations.anew COMMAND test_allocations anew)
+set_property(TEST test_allocations.serial test_allocations.check test_allocations.opencl test_allocations.anew
+    APPEND PROPERTY LABELS once)
+
+function(pith_sweep_part name device filter)
+    pith_register_test(test_allocations.${name} DEVICE ${device} COMMAND test_allocations
+        ENVIRONMENT PITH_TEST_FILTER=${filter} ${ARGN})
+    set_tests_properties(test_allocations.${name} PROPERTIES FAIL_REGULAR_EXPRESSION " 0 test\\(s\\) run")
+endfunction()
 
 # With profiling, a queued command allocates too.
-foreach(device opencl cuda)
-    pith_register_test(test_allocations.profiled.${device} DEVICE ${device} COMMAND test_allocations
-        ENVIRONMENT PITH_PROFILE=1 PITH_TEST_FILTER=first_launch_that_loads)
-endforeach()
+pith_sweep_part(profiled.opencl opencl first_launch_that_loads PITH_PROFILE=1)
+pith_sweep_part(profiled.cuda cuda first_launch_that_loads PITH_PROFILE=1)
+
+# The CUDA back end where there is no GPU. The stand-in runs no kernel, so these need none to have run.
+set(stand_ins "LD_PRELOAD=$<TARGET_FILE:mock_cuda>:$<TARGET_FILE:mock_nvrtc_13>" ASAN_OPTIONS=verify_asan_link_order=0)
+pith_sweep_part(stand_in.queues cuda devices_and_queues ${stand_ins})
+pith_sweep_part(stand_in.launches cuda first_launch_* ${stand_ins} PITH_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 pith_add_test(test_full_gpu SOURCES test_full_gpu.c LIBRARIES fault_kernels DEVICES cuda)
 set_tests_properties(test_full_gpu.cuda PROPERTIES RUN_SERIAL ON)
@@ -33,6 +45,7 @@ if(MPI_FOUND)
 endif()
 foreach(device openmp check cuda)
     pith_register_mpi_test(test_mpi_allocations test_mpi_allocations ${device} 2)
+    set_property(TEST test_mpi_allocations.${device}.2 APPEND PROPERTY LABELS once)
 endforeach()
 
 # ---- Threads ----
@@ -55,7 +68,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PITH_SANITIZE)
         add_dependencies(pith_for_threads ${original})
     endforeach()
     set_target_properties(pith_for_threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_compile_options(pith_for_threads PRIVATE -O0 -DPITH_BASELINE_ONLY_ -fsigned-char PUBLIC -g1 -fsanitize=thread)
+    target_compile_options(pith_for_threads PRIVATE -O0 -fsigned-char PUBLIC -g1 -fsanitize=thread)
     target_link_options(pith_for_threads INTERFACE -fsanitize=thread LINKER:--wrap=GOMP_parallel)
     target_link_libraries(pith_for_threads PUBLIC Pith::pith PRIVATE OpenMP::OpenMP_C)
 

@@ -14,9 +14,13 @@ static void sweep_scenario(void **state)
 {
     void (*scenario)(void) = *(void (**)(void)) * state;
     device = anew ? pith_host() : test_device;
-    /* Real shortages last, but a brief one shows a failure that is ignored. Host memory gets both. */
-    const bool lasting = !anew && pith_device_describe(device)->host_memory;
-    assert_int_equal(sweep(scenario, (sweep_plan){.in_processes = anew, .lasting = lasting}), 0);
+    const pith_device_info *info = pith_device_describe(device);
+
+    /* A brief shortage shows a failure that is ignored, but real ones last. The slow devices have only one.
+     */
+    assert_int_equal(sweep(scenario, (sweep_plan){.in_processes = anew}), 0);
+    if (!anew && (info->host_memory || info->is_gpu))
+        assert_int_equal(sweep(scenario, (sweep_plan){.lasting = true}), 0);
 }
 
 static void every_function_was_attempted(void **state)
