@@ -78,7 +78,9 @@ CUresult cuDriverGetVersion(int *version)
 
 CUresult cuGetErrorString(CUresult result, const char **text)
 {
-    *text = result == CUDA_ERROR_ILLEGAL_ADDRESS ? "an illegal memory access" : NULL;
+    *text = result == CUDA_ERROR_ILLEGAL_ADDRESS ? "an illegal memory access"
+            : result == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+                                                 : NULL;
     return *text ? CUDA_SUCCESS : INVALID_VALUE;
 }
 

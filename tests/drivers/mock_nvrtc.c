@@ -24,7 +24,7 @@ nvrtcResult nvrtcVersion(int *major, int *minor)
 
 const char *nvrtcGetErrorString(nvrtcResult result)
 {
-    return result ? "a failure" : "success";
+    return result == NVRTC_ERROR_OUT_OF_MEMORY ? "out of memory" : result ? "a failure" : "success";
 }
 
 nvrtcResult nvrtcGetNumSupportedArchs(int *count)

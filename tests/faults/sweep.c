@@ -161,7 +161,7 @@ void begin_attempt(const char *text, void *handle, pith_view *view, pith_view *o
 static void check_failure(pith_status status)
 {
     const char *message = pith_error_message();
-    if (status != PITH_ERROR_MEMORY || !strstr(message, "memory"))
+    if (status != PITH_ERROR_MEMORY || !strcasestr(message, "memory"))
         complain("%s gave %s, or does not blame memory", attempt.text, pith_status_name(status));
     if (attempt.handle && memcmp(attempt.handle, &(void *){NULL}, sizeof(void *)) != 0)
         complain("%s did not clear its handle", attempt.text);

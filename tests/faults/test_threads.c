@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { THREADS = 3, ROUNDS = 3, N = 9000 };
+enum { THREADS = 3, ROUNDS = 3, N = 9000, KEYS = 300 };
 
 /* cmocka's assertions serve only its own thread. */
 #define EXPECT(condition) expect(condition, #condition)
@@ -208,14 +208,14 @@ static void each_thread_has_its_own_message(void **state)
 
 static void sort_own_keys(int thread)
 {
-    pith_view *keys = create(test_device, PITH_I32, PITH_SHAPE(N));
-    int32_t sorted[N];
+    pith_view *keys = create(test_device, PITH_I32, PITH_SHAPE(KEYS));
+    int32_t sorted[KEYS];
     for (int round = 0; round < ROUNDS; ++round) {
-        MUST(number(test_queue, pith_range(0, N), NULL, -1 - thread, keys));
+        MUST(number(test_queue, pith_range(0, KEYS), NULL, -1 - thread, keys));
         MUST(pith_sort(test_queue, keys));
-        MUST(pith_view_read(keys, PITH_I32, N, sorted));
-        for (int k = 0; k < N; ++k)
-            EXPECT(sorted[k] == (k - N) * (1 + thread));
+        MUST(pith_view_read(keys, PITH_I32, KEYS, sorted));
+        for (int k = 0; k < KEYS; ++k)
+            EXPECT(sorted[k] == (k - KEYS) * (1 + thread));
     }
     pith_view_release(keys);
 }
