@@ -297,8 +297,8 @@ static void an_unusable_place_is_only_a_miss(void **state)
     struct rlimit before;
     assert_false(getrlimit(RLIMIT_FSIZE, &before) ||
                  setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, before.rlim_max}));
-    const bool stored = use(3, SMALL) || use(3, SMALL);
-    assert_false(setrlimit(RLIMIT_FSIZE, &before) || stored);
+    use(3, SMALL);
+    assert_false(setrlimit(RLIMIT_FSIZE, &before) || exists(entry(3).text));
 }
 
 /* ---- The limit ---- */

@@ -87,7 +87,7 @@ static void a_launch_waits_for_the_callers_kernel(void **state)
 static void a_graph_replays_launches_and_copies(void **state)
 {
     (void)state;
-    void *graph, *runnable;
+    void *graph = NULL, *runnable = NULL;
     pith_view *y = test_view(PITH_I32, PITH_SHAPE(1), NULL), *sum = test_view(PITH_I64, PITH_SHAPE(1), NULL);
     assert_false(cu.cuStreamBeginCapture_v2(stream, 0));
     assert_ok(bump(test_queue, pith_range(0, 1), 1, x));
