@@ -61,7 +61,7 @@ typedef struct sweep_plan {
 } sweep_plan;
 
 /* Returns the number of complaints, which have gone to standard error. */
-int sweep(void (*scenario)(void), sweep_plan plan);
+int sweep(void (*scenario)(void), sweep_plan wanted);
 
 /* Complains of each function that a header declares and no attempt has called; returns their number. */
 int count_unreached(const char *header);

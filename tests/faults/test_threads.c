@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { THREADS = 3, ROUNDS = 3, N = 9000, KEYS = 300 };
+enum { THREADS = 3, ROUNDS = 3, N = 9000, KEYS = 300, TYPES = 300 };
 
 /* cmocka's assertions serve only its own thread. */
 #define EXPECT(condition) expect(condition, #condition)
@@ -71,17 +71,17 @@ static pith_matrix *shared_matrix;
 
 /* ---- Starting. These run before anything else has called the library ---- */
 
-static pith_type types[THREADS][64];
+static pith_type types[THREADS][TYPES];
 
+/* Many, so that the threads are likely to overlap. */
 static void register_types(int thread)
 {
-    for (int k = 0; k < 64; ++k) {
+    for (int k = 0; k < TYPES; ++k) {
         char name[16];
-        const int which = (k + 20 * thread) % 64;
-        snprintf(name, sizeof name, "type %d", which);
-        types[thread][which] = pith_struct_type(name, 8, 8);
-        EXPECT(strcmp(pith_type_name(types[thread][which]), name) == 0);
-        EXPECT(pith_type_size(types[thread][which] + 1) % 8 == 0); /* which another thread may be adding */
+        snprintf(name, sizeof name, "type %d", k);
+        types[thread][k] = pith_struct_type(name, 8, 8);
+        EXPECT(strcmp(pith_type_name(types[thread][k]), name) == 0);
+        EXPECT(pith_type_size(types[thread][k] + 1) % 8 == 0); /* which another thread may be adding */
     }
 }
 
