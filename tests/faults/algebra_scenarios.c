@@ -67,13 +67,18 @@ void vector_reductions(void)
     TRY(pith_vector_abs_max_into(queue, place, x));
 }
 
-void sums_and_random_numbers(void)
+void prefix_sums(void)
 {
-    pith_view *all = random_vector(N + 1, 2), *head = part_of(all, 0, N), *tail = part_of(all, 1, N + 1);
+    pith_view *all = random_vector(N + 1, 1), *head = part_of(all, 0, N), *tail = part_of(all, 1, N + 1);
     TRY(pith_prefix_sum_inclusive(queue, tail, head));
     TRY(pith_prefix_sum_exclusive(queue, all, tail));
-    TRY_WRITING(head, NULL, pith_random_fill_uniform(queue, head, 1, 2));
-    TRY_WRITING(tail, NULL, pith_random_fill_normal(queue, tail, 3, 4));
+}
+
+void random_numbers(void)
+{
+    pith_view *all = zero_vector(PITH_F64, N), *misaligned = part_of(all, 1, N);
+    TRY_WRITING(misaligned, NULL, pith_random_fill_normal(queue, misaligned, 3, 4));
+    TRY_WRITING(all, NULL, pith_random_fill_uniform(queue, all, 1, 2));
 }
 
 void sorts(void)

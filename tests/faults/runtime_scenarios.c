@@ -120,6 +120,16 @@ void launches(void)
     TRY(center_and_flip(queue, pith_league(8, PITH_AUTO), 900, rows, 900));
 }
 
+/* So many teams that a GPU queue's room for their results must grow. The check device has no such room. */
+void a_long_league(void)
+{
+    WATCHED(float, norm);
+    const pith_index teams = strcmp(pith_device_describe(device)->backend, "check") == 0 ? 2 : 70000;
+    pith_view *rows = zeros(device, PITH_F32, PITH_SHAPE(2, 3));
+    MUST(pith_fill(queue, rows, PITH_F32, &(float){1}));
+    TRY(infinity_norm(queue, pith_vectorized(pith_league(teams, 4), PITH_AUTO), &norm, rows));
+}
+
 /* On a device that has loaded no kernel. */
 static pith_device_usage launch_for_the_first_time(void)
 {

@@ -41,9 +41,11 @@ static void every_function_was_attempted(void **state)
 int main(int argc, char **argv)
 {
     anew = argc > 1 && strcmp(argv[1], "anew") == 0;
-    const struct CMUnitTest tests[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP) PROFILING_SCENARIOS(
+    const struct CMUnitTest on_a_device[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP)};
+    if (!anew)
+        return test_run_on_device(on_a_device, COUNT(on_a_device));
+    const struct CMUnitTest all[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP) PROFILING_SCENARIOS(
         SWEEP) cmocka_unit_test(every_function_was_attempted)};
     cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
-    return anew ? cmocka_run_group_tests(tests, NULL, NULL) != 0
-                : test_run_on_device(tests, COUNT(tests) - 3);
+    return cmocka_run_group_tests(all, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
