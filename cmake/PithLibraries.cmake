@@ -49,8 +49,10 @@ function(pith_add_libraries name)
     # Pith's calls to itself skip the PLT. Its threads and exit handlers outlive a dlclose, so it stays loaded.
     target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${PITH_EXPORTS},--undefined-version"
         LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--as-needed
-        -fno-fast-math # or loading it would flush the whole process's subnormal numbers
-        $<$<NOT:$<BOOL:${PITH_SANITIZE}>>:LINKER:--no-undefined>)
+        -fno-fast-math) # or loading it would flush the whole process's subnormal numbers
+    if(NOT PITH_SANITIZE)
+        target_link_options(${name}_shared PRIVATE LINKER:--no-undefined)
+    endif()
 
     add_library(Pith::${arg_ALIAS}_static ALIAS ${name}_static)
     if(BUILD_SHARED_LIBS)
