@@ -141,7 +141,8 @@ pith_status pith_device_open_with(const char *name, const pith_device_options *o
     const pith_status status = open_named(chosen, &given, device);
     if (status && !name)
         pith_set_message("PITH_DEVICE: %s", pith_error_message());
-    return status ? list_available(status) : PITH_OK;
+    /* Listing starts every driver, which is the last thing to do when memory is short. */
+    return status && status != PITH_ERROR_MEMORY ? list_available(status) : status;
 }
 
 pith_status pith_device_open(const char *name, pith_device **device)
