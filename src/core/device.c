@@ -101,13 +101,15 @@ static pith_status open_named(const char *name, const pith_device_options *optio
     return status;
 }
 
-/* OpenCL lists GPUs first. On a CPU it is slower than OpenMP. */
+/* OpenCL lists GPUs first. On a CPU it is slower than OpenMP. A device that lacks memory is still present. */
 static pith_status open_fastest(const pith_device_options *options, pith_device **device)
 {
-    if (!open_named("cuda", options, device))
-        return PITH_OK;
-    if (!open_named("opencl", options, device) && (*device)->info.is_gpu && !(*device)->is_limited)
-        return PITH_OK;
+    pith_status status = open_named("cuda", options, device);
+    if (!status || status == PITH_ERROR_MEMORY)
+        return status;
+    status = open_named("opencl", options, device);
+    if (status ? status == PITH_ERROR_MEMORY : (*device)->info.is_gpu && !(*device)->is_limited)
+        return status;
     pith_device_close(*device);
     *device = NULL;
     return open_named("openmp", options, device);

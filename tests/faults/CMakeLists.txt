@@ -31,7 +31,7 @@ pith_sweep_part(profiled.cuda cuda first_launch_that_loads PITH_PROFILE=1)
 
 # The CUDA back end where there is no GPU. The stand-in runs no kernel, so these need none to have run.
 set(stand_ins "LD_PRELOAD=$<TARGET_FILE:mock_cuda>:$<TARGET_FILE:mock_nvrtc_13>" ASAN_OPTIONS=verify_asan_link_order=0)
-pith_sweep_part(stand_in.queues cuda devices_and_queues ${stand_ins})
+pith_sweep_part(stand_in.devices cuda *device* ${stand_ins})
 pith_sweep_part(stand_in.launches cuda first_launch_* ${stand_ins} PITH_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 pith_add_test(test_full_gpu SOURCES test_full_gpu.c LIBRARIES fault_kernels DEVICES cuda)

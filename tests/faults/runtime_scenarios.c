@@ -164,6 +164,17 @@ void first_launch_that_compiles(void)
     EXPECT(nftw(empty, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
+/* A lack of memory must not make a slower device the default. */
+void the_default_device(void)
+{
+    pith_device *opened;
+    const pith_device_info *info = pith_device_describe(device);
+    EXPECT(setenv("PITH_DEVICE", strcmp(info->name, "cuda:0") == 0 ? "" : info->name, true) == 0);
+    MAKE(opened, pith_device_open(NULL, &opened));
+    EXPECT(strcmp(pith_device_describe(opened)->name, info->name) == 0);
+    pith_device_close(opened);
+}
+
 /* Other devices refuse the first three. */
 void cuda_objects(void)
 {

@@ -8,7 +8,7 @@
 /* clang-format off */
 #define RUNTIME_SCENARIOS(X)                                                                               \
     X(devices_and_queues) X(views) X(copies) X(launches) X(a_long_league) X(first_launch_that_loads)       \
-    X(first_launch_that_compiles) X(cuda_objects)
+    X(first_launch_that_compiles) X(the_default_device) X(cuda_objects)
 
 #define ALGEBRA_SCENARIOS(X)                                                                               \
     X(vector_updates) X(vector_permutations) X(vector_reductions) X(prefix_sums) X(random_numbers) X(sorts)\
