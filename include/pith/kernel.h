@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <math.h>
 #include <pith/dialect/generic_types.h>
+#include <pith/dialect/math_constants.h>
 #include <pith/preprocessor.h>
 #include <pith/scalars.h>
 #include <stdbool.h>
@@ -20,6 +21,7 @@
 #if defined(PITH_TARGET_SURVEY_)
 /* The build step parses the language's own macros, so they stay unexpanded. */
 #define PITH_ON_CPU 0
+typedef int pith_language_included_;
 #else
 
 #if defined(PITH_TARGET_CUDA_)

@@ -26,13 +26,7 @@ PITH_FUNCTION int run_length(int room, int left)
     return room == 1 || left > room ? room : left;
 }
 
-/* PITH_TEAM_FOR over an n that a GPU knows when it compiles. Every member makes the same number of turns, so
- * the loop unrolls completely and all its loads are in flight at once. */
-#define UNROLLED_TEAM_FOR(team, j, n)                                 \
-    PITH_UNROLL                                                       \
-    for (int j##_turn = 0, j = pith_team_rank(team); j##_turn < (n);  \
-         j##_turn += pith_team_size(team), j += pith_team_size(team)) \
-        if ((PITH_ON_CPU && pith_team_size(team) == 1) || j < (n))
+#define UNROLLED_TEAM_FOR PITH_TEAM_FOR_UNROLLED
 
 /* For pith_resident: half the threads that fit, which leaves each the registers to keep its loads in flight.
  */

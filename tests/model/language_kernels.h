@@ -67,6 +67,8 @@ PITH_FOR(bits, i, (VALUE, uint64_t, x), (OUT, uint64_t, out))
     out[4] = pith_f32_bits(-pith_f32_from_bits((uint32_t)x));
     out[5] = pith_f64_bits(-pith_f64_from_bits(x));
     out[6] = pith_pick_bytes((uint32_t)x, (uint32_t)(x >> 32), 0x0634 - ((uint32_t)x & 4));
+    out[7] = (uint64_t)(pith_abs(-(int64_t)x) + pith_abs((int32_t)x) + pith_abs((int8_t) - (int8_t)x));
+    out[8] = pith_f64_bits(M_PI);
 }
 
 #define PITH_GENERIC_FILE "arithmetic_generic.h"

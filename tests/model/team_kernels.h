@@ -133,3 +133,15 @@ PITH_TEAM(count_teams, team, (INOUT, int64_t, sums))
     PITH_TEAM_SINGLE(team)
         pith_atomic_add(&sums[pith_league_rank(team) % 64], pith_league_rank(team));
 }
+
+/* Adds 1 to the first `rows` x `columns` elements of each team's square, and skips the diagonal. */
+PITH_TEAM(visit_unrolled, team, (FIXED, int, rows), (FIXED, int, columns), (INOUT, int32_t, x, RANK(3)))
+{
+    PITH_TEAM_FOR_UNROLLED(team, row, rows) {
+        PITH_VECTOR_FOR_UNROLLED(team, column, columns) {
+            if (column == row)
+                continue;
+            PITH_AT(x, pith_league_rank(team), row, column) += 1;
+        }
+    }
+}

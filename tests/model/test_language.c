@@ -50,12 +50,13 @@ static void math_functions_match_the_c_library(void **state)
 static void bit_functions(void **state)
 {
     (void)state;
-    pith_view *out = test_view(PITH_U64, PITH_SHAPE(7), NULL);
+    pith_view *out = test_view(PITH_U64, PITH_SHAPE(9), NULL);
     assert_ok(bits(test_queue, pith_range(0, 1), 0x0030000001000007, out));
     assert_memory_equal(
         test_read(out),
-        ((uint64_t[]){604, 1007, 0x01000006, 0x0030000001000006, 0x81000007, 0x8030000001000007, 0x07300107}),
-        56);
+        ((uint64_t[]){604, 1007, 0x01000006, 0x0030000001000006, 0x81000007, 0x8030000001000007, 0x07300107,
+                      0x0030000002000015, 0x400921FB54442D18}),
+        72);
     assert_ok(bits(test_queue, pith_range(0, 1), 0, out));
     assert_int_equal(((uint64_t *)test_read(out))[1], 6432);
 }

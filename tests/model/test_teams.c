@@ -194,11 +194,25 @@ static void a_stream_writes_its_elements_and_no_others(void **state)
             assert_int_equal(*got++, k >= 0 && k < t ? 1000 + k : 0);
 }
 
+static void an_unrolled_loop_visits_each_index_once(void **state)
+{
+    (void)state;
+    enum { SIDE = 12, ROWS = 7, COLUMNS = 9 };
+    pith_view *x = test_view(PITH_I32, PITH_SHAPE(TEAMS, SIDE, SIDE), NULL);
+    assert_ok(visit_unrolled(test_queue, pith_vectorized(pith_league(TEAMS, 3), 4), ROWS, COLUMNS, x));
+    const int32_t *visits = test_read(x);
+    for (int k = 0; k < TEAMS * SIDE * SIDE; ++k) {
+        const int row = k / SIDE % SIDE, column = k % SIDE;
+        assert_int_equal(visits[k], row < ROWS && column < COLUMNS && row != column);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collectives_among_members),
         cmocka_unit_test(collectives_among_lanes),
+        cmocka_unit_test(an_unrolled_loop_visits_each_index_once),
         cmocka_unit_test(lanes_vote),
         cmocka_unit_test(scratch_is_aligned_and_shared),
         cmocka_unit_test(all_of_the_scratch_and_no_more),

@@ -18,7 +18,7 @@ words reserved_words(void)
         "noexcept nullptr operator private protected public reinterpret_cast requires "
         "static_cast template this thread_local throw try typeid typename using virtual wchar_t "
         "constant generic global half kernel local pipe read_only read_write write_only uchar uint ulong "
-        "ushort vec_step image1d_t image2d_t image3d_t M_PI M_E MAXFLOAT");
+        "ushort vec_step image1d_t image2d_t image3d_t MAXFLOAT");
     return reserved;
 }
 

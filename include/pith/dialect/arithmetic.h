@@ -8,7 +8,7 @@
 #define pith_div(a, b) PITH_BINARY_(pith_div, PITH_FIELDS_, a, b)
 #define pith_neg(a) PITH_SELECT_(pith_neg, PITH_FIELDS_, a)(a)
 #define pith_conj(a) PITH_SELECT_(pith_conj, PITH_FIELDS_, a)(a)
-#define pith_abs(a) PITH_SELECT_(pith_abs, PITH_FIELDS_, a)(a)
+#define pith_abs(a) PITH_SELECT_(pith_abs, PITH_SIGNEDS_, a)(a)
 #define pith_real(a) PITH_SELECT_(pith_real, PITH_FIELDS_, a)(a)
 #define pith_imag(a) PITH_SELECT_(pith_imag, PITH_FIELDS_, a)(a)
 #define pith_scale(a, real) PITH_SELECT_(pith_scale, PITH_FIELDS_, a)(a, (__typeof__(pith_real(a)))(real))
@@ -38,6 +38,8 @@
     PITH_CASE_(f, int8_t, i8) PITH_CASE_(f, uint8_t, u8) PITH_CASE_(f, int16_t, i16) PITH_CASE_(f, uint16_t, u16)
 #define PITH_REALS_(f) PITH_CASE_(f, float, f32) PITH_CASE_(f, double, f64)
 #define PITH_FIELDS_(f) PITH_REALS_(f) PITH_CASE_(f, pith_cf32, cf32) PITH_CASE_(f, pith_cf64, cf64)
+#define PITH_SIGNEDS_(f) \
+    PITH_CASE_(f, int8_t, i8) PITH_CASE_(f, int16_t, i16) PITH_CASE_(f, int32_t, i32) PITH_CASE_(f, int64_t, i64) PITH_FIELDS_(f)
 #define PITH_ORDEREDS_(f) PITH_NARROWS_(f) PITH_WORDS_(f) PITH_REALS_(f)
 #define PITH_NUMBERS_(f) PITH_NARROWS_(f) PITH_WORDS_(f) PITH_FIELDS_(f)
 #define PITH_LOCATEDS_(f)                                               \

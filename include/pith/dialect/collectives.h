@@ -74,6 +74,19 @@ PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
 
 #define PITH_GROUP_FOR_(group, j, ...) PITH_LOOP_(pith_loop_##j, __VA_ARGS__) PITH_SHARE_(group, pith_loop_##j, j)
 
+/* A GPU unrolls a loop completely only if every rank makes the same number of turns. The empty branch keeps
+ * a following `else` from attaching to the test. */
+#ifdef PITH_ON_GPU_
+#define PITH_GROUP_FOR_UNROLLED_(group, j, n)                                                          \
+    PITH_UNROLL                                                                                        \
+    for (int pith_end_##j = (int)(n), pith_turn_##j = 0, j = (group).rank_; pith_turn_##j < pith_end_##j; \
+         pith_turn_##j += (group).size_, j += (group).size_)                                           \
+        if (j >= pith_end_##j) {} else
+#else
+#define PITH_GROUP_FOR_UNROLLED_(group, j, n) \
+    for (int pith_end_##j = (int)(n), j = (group).rank_; j < pith_end_##j; j += (group).size_)
+#endif
+
 #define PITH_GROUP_REDUCE_(group, mode, T, s, j, ...)                                        \
     PITH_LOOP_(pith_loop_##j, __VA_ARGS__)                                                   \
     PITH_AROUND_(pith_loop_##j, (s) = PITH_START_(mode, T), PITH_CONCLUDE_(group, mode, T, s)) \

@@ -45,6 +45,14 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_max)(PITH_T a, PITH_T b)
     return (PITH_T)(((b > a) | PITH_IS_NAN_(a)) ? b : a);
 }
 
+#if PITH_T_IS(PITH_WITH_I8 | PITH_WITH_I16 | PITH_WITH_I32 | PITH_WITH_I64)
+/* The lowest value wraps to itself. */
+PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_abs)(PITH_T a)
+{
+    return (PITH_T)(a < 0 ? 0 - (PITH_WRAPPING_)a : (PITH_WRAPPING_)a);
+}
+#endif
+
 #if !PITH_T_IS(PITH_WITH_I8 | PITH_WITH_U8 | PITH_WITH_I16 | PITH_WITH_U16)
 #define PITH_LOC_ PITH_TYPED(pith_loc)
 

@@ -63,8 +63,9 @@ PITH_FUNCTION uint32_t pith_vector_match(pith_team team, uint32_t value, int bit
     return pith_match_(team.lanes_, value, bits);
 }
 
-/* The variable arguments of a loop are `n`, or `begin, end`. */
+/* The variable arguments of a loop are `n`, or `begin, end`. An unrolled loop counts with an int. */
 #define PITH_TEAM_FOR(team, j, ...) PITH_GROUP_FOR_((team).members_, j, __VA_ARGS__)
+#define PITH_TEAM_FOR_UNROLLED(team, j, n) PITH_GROUP_FOR_UNROLLED_((team).members_, j, n)
 #define PITH_TEAM_SUM(team, T, s, j, ...) PITH_TEAM_REDUCE(team, SUM, T, s, j, __VA_ARGS__)
 #define PITH_TEAM_REDUCE(team, mode, T, s, j, ...) \
     PITH_GROUP_REDUCE_((team).members_, mode, T, s, j, __VA_ARGS__)
@@ -76,6 +77,7 @@ PITH_FUNCTION uint32_t pith_vector_match(pith_team team, uint32_t value, int bit
 #define PITH_TEAM_SINGLE(team) PITH_ONLY_IF_((team).members_.rank_ == 0 && (team).lanes_.rank_ == 0)
 
 #define PITH_VECTOR_FOR(team, j, ...) PITH_GROUP_FOR_((team).lanes_, j, __VA_ARGS__)
+#define PITH_VECTOR_FOR_UNROLLED(team, j, n) PITH_GROUP_FOR_UNROLLED_((team).lanes_, j, n)
 #define PITH_VECTOR_SUM(team, T, s, j, ...) PITH_VECTOR_REDUCE(team, SUM, T, s, j, __VA_ARGS__)
 #define PITH_VECTOR_REDUCE(team, mode, T, s, j, ...) \
     PITH_GROUP_REDUCE_((team).lanes_, mode, T, s, j, __VA_ARGS__)

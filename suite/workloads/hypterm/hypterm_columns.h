@@ -121,9 +121,10 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
         state beside[4 * HALO];
         UNROLLED_TEAM_FOR(team, j, halo_points(s)) {
             const neighbour n = halo_point(s, j);
+            const int turn = (j - pith_team_rank(team)) / (wide * tall);
             const pith_index there = place(g, own, n.x, n.y, z);
             if (wanted)
-                beside[j_turn / (wide * tall)] = state_at(cons + there, q + there, g.field, n.axis);
+                beside[turn] = state_at(cons + there, q + there, g.field, n.axis);
         }
         if (z + 1 < own.end[Z] + HALO) {
             PITH_UNROLL
@@ -151,7 +152,8 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
             lay_out(s, lines + slot(s, Y, x, y), flow(here, Y));
             UNROLLED_TEAM_FOR(team, j, halo_points(s)) {
                 const neighbour n = halo_point(s, j);
-                lay_out(s, lines + slot(s, n.axis, n.x, n.y), flow(beside[j_turn / (wide * tall)], n.axis));
+                const int turn = (j - pith_team_rank(team)) / (wide * tall);
+                lay_out(s, lines + slot(s, n.axis, n.x, n.y), flow(beside[turn], n.axis));
             }
         }
         if (interior && z - HALO >= own.begin[Z]) {
