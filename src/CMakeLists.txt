@@ -5,7 +5,7 @@ add_library(pith_runtime OBJECT
     core/types.c core/view.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
     backends/host/share.c backends/host/stream.c
-    backends/check/backend.c backends/check/crew.c backends/check/watch.c
+    backends/check/backend.c backends/check/crew.c backends/check/race.c backends/check/watch.c
     backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
     backends/gpu/variant.c
     backends/cuda/backend.c backends/cuda/kernels.c backends/cuda/nvrtc.c backends/cuda/platform.c backends/cuda/stopwatch.c

@@ -19,6 +19,9 @@ static pith_status check_pair(const pith_view *to, const pith_view *from)
 {
     if (!to || !from)
         return pith_refuse("copying: the %s view is NULL", to ? "source" : "destination");
+    if (!pith_is_view(to) || !pith_is_view(from))
+        return pith_refuse("copying: the %s is not a view; pith_view_write and pith_view_read take a C array",
+                           pith_is_view(to) ? "source" : "destination");
     const pith_view_info *a = &from->info, *b = &to->info;
     char first[160], second[160];
     if (a->type != b->type)

@@ -73,7 +73,12 @@ extern const pith_backend pith_serial_backend, pith_openmp_backend, pith_cuda_ba
 
 enum { PITH_SPARES = 3 };
 
+/* Queues and views begin with these. C lets another pointer pass for one with a warning, or for a void * with
+ * none, and the calls that newcomers meet first refuse it. */
+enum { PITH_QUEUE_TAG = 0x51757531, PITH_VIEW_TAG = 0x56697731 };
+
 struct pith_queue {
+    uint32_t tag;
     pith_device *device;
     void *stream;
     bool borrowed;       /* the user owns the stream */

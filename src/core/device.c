@@ -54,6 +54,7 @@ static pith_status start_device(pith_device *device, const pith_backend *backend
 {
     device->backend = backend;
     device->references = 1;
+    device->queue.tag = PITH_QUEUE_TAG;
     device->queue.device = device;
     device->info = (pith_device_info){
         .backend = backend->name, .name = device->name, .model = device->model, .target = device->target};

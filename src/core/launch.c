@@ -14,6 +14,9 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
     const char *name = parameter->name;
     if (!view)
         return pith_refuse("the view for '%s' is NULL", name);
+    if (!pith_is_view(view))
+        return pith_refuse("the argument for '%s' is not a view; pith_view_wrap makes one of a C array",
+                           name);
     const pith_view_info *info = &view->info;
     char place[32];
     if (!pith_can_use(device, view))
@@ -44,6 +47,18 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
             "'%s' is a plain pointer, but the view '%s' is not contiguous; declare it with RANK(%d)", name,
             info->label, info->shape.rank);
     return PITH_OK;
+}
+
+/* Of a view whose element i every iteration i touches. */
+static pith_status check_reach(const pith_launch *launch, int k)
+{
+    const pith_index begin = launch->domain.begin[2], end = begin + launch->domain.count;
+    const pith_view_info *info = &((const pith_view *)launch->arguments[k])->info;
+    if (begin == end || (begin >= 0 && end <= info->count))
+        return PITH_OK;
+    return pith_refuse("the range reaches %s[%ld], but the view '%s' has %ld elements",
+                       launch->kernel->parameters[k].name, begin < 0 ? begin : end - 1, info->label,
+                       info->count);
 }
 
 /* Against the arguments before argument `k`. */
@@ -98,11 +113,15 @@ static pith_status check_launch(const pith_queue *queue, const pith_policy *poli
     const pith_kernel_ *kernel = launch->kernel;
     if (!queue)
         return pith_refuse("the queue is NULL");
+    if (queue->tag != PITH_QUEUE_TAG)
+        return pith_refuse("the first argument is not a queue; pith_device_queue gives a device's");
     pith_status status = pith_read_policy(queue->device, kernel, policy, &launch->domain);
     for (int k = 0; k < kernel->parameter_count && !status; ++k) {
         if (!pith_takes_view(launch, k))
             continue;
         status = check_view(queue->device, &kernel->parameters[k], launch->arguments[k]);
+        if (!status && kernel->parameters[k].at_index)
+            status = check_reach(launch, k);
         if (!status)
             status = check_overlap(launch, k);
     }

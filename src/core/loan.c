@@ -103,7 +103,8 @@ void pith_queue_drop_spare(pith_queue *queue)
 pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type, pith_index count)
 {
     const pith_index size = pith_type_size(type);
-    return (pith_view){.info = {.label = view->info.label,
+    return (pith_view){.tag = PITH_VIEW_TAG,
+                       .info = {.label = view->info.label,
                                 .device = view->info.device,
                                 .type = type,
                                 .shape = PITH_SHAPE(count),

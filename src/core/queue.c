@@ -23,6 +23,7 @@ static pith_status add_queue(pith_queue wanted, pith_queue **queue)
     if (!made)
         return pith_out_of_memory();
     *made = wanted;
+    made->tag = PITH_QUEUE_TAG;
     const pith_status status = device->backend->open_queue ? device->backend->open_queue(made) : PITH_OK;
     if (status) {
         free(made);

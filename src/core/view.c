@@ -46,6 +46,7 @@ static pith_status make_view(pith_storage *storage, const pith_geometry *geometr
     made->element_bytes = pith_type_size(geometry->type);
     made->bytes = made->info.count == 0 ? 0 : reach * made->element_bytes;
     made->address = (pith_address){&storage->memory, offset};
+    made->tag = PITH_VIEW_TAG;
     made->storage = storage;
     made->references = 1;
     ++storage->references;

@@ -7,6 +7,7 @@
 
 #include <pith/unit/axis.h>
 #include <pith/view.h>
+#include <string.h>
 
 /* What a view and its subviews share. */
 typedef struct pith_storage {
@@ -17,6 +18,7 @@ typedef struct pith_storage {
 } pith_storage;
 
 struct pith_view {
+    uint32_t tag;
     pith_view_info info;
     atomic_long references;
     pith_storage *storage;
@@ -45,6 +47,12 @@ void pith_order_dimensions(int rank, const pith_index *stride, int *order);
 
 /* Options for a view with no gaps whose dimensions lie in the same order as those of `view`. */
 pith_view_options pith_packed_like(const pith_view *view);
+
+/* `pointer` may be a C array of any alignment. */
+static inline bool pith_is_view(const void *pointer)
+{
+    return memcmp(pointer, &(uint32_t){PITH_VIEW_TAG}, sizeof(uint32_t)) == 0;
+}
 
 static inline bool pith_can_use(const pith_device *device, const pith_view *view)
 {

@@ -2,6 +2,7 @@
 #include "workshop.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The declarations stand on line 2 and the body on line 4. */
 static void write_kernel(const char *declarations, const char *signature, const char *body)
@@ -37,12 +38,12 @@ static void c_outside_the_subset(void **state)
         {"", "static int calls;", 4, "static"},
         {"", "float t[i + 1]; t[0] = 1;", 4, "variable length"},
         {"", "float *row = x + i; *row = 1;", 4, "PITH_GLOBAL"},
-        {"", "x[i] = rand();", 4, "rand"},
+        {"PITH_FUNCTION int f(void) { return rand(); }", "x[i] = f();", 2, "<pith/random.h>"},
         {"", "x[i] = ({ 1; });", 4, "statement expressions"},
         {"", "const char *s = \"text\";", 4, "strings"},
         {"", "int t[3] = {[1] = 2};", 4, "designators"},
-        {"", "x[i] = pith_add(x[i], 1.0);", 4, "eneric"},
-        {"", "x[i] = PITH_AT(x, i);", 4, "x_layout_"},
+        {"", "x[i] = pith_add(x[i], 1.0);", 4, "of one type"},
+        {"", "x[i] = PITH_AT(x, i);", 4, "declared with its rank"},
         {"#include <string.h>", "", 2, "string.h"},
         {"#include <assert.h>", "assert(i);", 4, "PITH_ASSERT"},
         {"float scale = 2;", "x[i] *= scale;", 2, "PITH_CONSTANT"},
@@ -60,13 +61,6 @@ static void c_outside_the_subset(void **state)
     }
 }
 
-static void a_qualified_pointer_may_follow_an_if(void **state)
-{
-    (void)state;
-    write_kernel("", NULL, "if (i < 0) return; PITH_GLOBAL float *at = x + i; *at = 1;");
-    shell(0, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
-}
-
 static void bad_signatures(void **state)
 {
     (void)state;
@@ -80,6 +74,15 @@ static void bad_signatures(void **state)
         {"PITH_FOR(k, i, (SUM, float, x))", "PITH_REDUCE"},
         {"PITH_REDUCE(k, i, (IN, float, x))", "needs a reducer"},
         {"PITH_FOR(k, i, (SCRATCH, float, x))", "only a team kernel"},
+        {"PITH_FOR(k, i, (IN, float, x),)", "no parameter follows the last ','"},
+        {"PITH_FOR(k, i, (IN, float, x), (OUT, float, x))", "the name 'x' twice"},
+        {"PITH_FOR_2D(k, i, j, (IN, float, j))", "the name 'j' twice"},
+        {"PITH_FOR(k, i, (IN, x, float))", "a parameter is (MODE, type, name)"},
+        {"PITH_FOR(exp, i)", "'exp' is a function of the C library"},
+        {"PITH_FOR(read, i)", "'read' is a function of the C library"},
+        {"PITH_REDUCE(k, i, (SUM, pith_loc_f64, x))", "the SUM parameter x must be a number"},
+        {"PITH_REDUCE(k, i, (MAX, pith_cf64, x))", "the MAX parameter x must be an integer or a real"},
+        {"PITH_REDUCE(k, i, (MINLOC, double, x))", "must be pith_loc_f64"},
     };
     for (size_t k = 0; k < COUNT(cases); ++k) {
         write_kernel("", cases[k][0], "");
@@ -87,11 +90,69 @@ static void bad_signatures(void **state)
     }
     write_kernel("typedef struct { PITH_GLOBAL float *data; } span;", "PITH_FOR(k, i, (VALUE, span, s))", "");
     assert_rejected(2, "holds a pointer");
-    write_kernel("", "PITH_FOR(k, i, (IN, float, x))", "x[i] = 1;");
-    assert_rejected(4, "assign");
     write_kernel("", "PITH_FOR(k, i, (FIXED, float, x))", "");
-    shell(1, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
-    assert_contains(shell_err, "the FIXED parameter x of k is no integer");
+    assert_rejected(3, "the FIXED parameter x must be an integer");
+}
+
+/* Each is told what to write instead, in the same words under gcc and clang. */
+static void habits_from_c_openmp_cuda_and_kokkos(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"for (int i = 0; i < 9; ++i) y[i] = 1;", "hides the kernel's index 'i'"},
+        {"*sum = x[i];", "write *sum += term"},
+        {"*top = x[i];", "write *top = pith_max(*top, term)"},
+        {"_Pragma(\"omp atomic\") y[0] += 1;", "'#pragma omp' has no effect"},
+        {"return 1;", "returns no value"},
+        {"if (i) continue;", "which 'return' ends"},
+        {"if (i) break;", "cannot stop the others"},
+        {"malloc(8);", "an array of constant size"},
+        {"y[i] = abs(1);", "use pith_abs"},
+        {"k(1);", "only the host launches"},
+        {"y[i] = sqr(2);", "each PITH_FUNCTION that is declared before it"},
+        {"y[i] = dt;", "pass each as a parameter"},
+        {"float t[i + 1];", "must be a constant"},
+        {"x[i] = 1;", "'x' is IN"},
+        {"PITH_AT(m, i, 0) += 1;", "'m' is IN"},
+        {"a += x[i];", "make it a reducer such as (SUM, float, a)"},
+        {"++i;", "the launch sets 'i'"},
+        {"sum += x[i];", "'sum' is a pointer to its value"},
+        {"*sum++;", "'sum' is a pointer to its value"},
+        {"y(i) = 1;", "an element of a view is y[i]"},
+        {"y[i] = m[i][0];", "PITH_AT(m, i, j)"},
+        {"y[i] = PITH_AT(m, i);", "as many indices as the view's RANK"},
+        {"y[threadIdx.x] = 1;", "replaces CUDA's"},
+        {"__syncthreads();", "pith_team_barrier"},
+        {"atomicAdd(y, 1);", "pith_atomic_add"},
+        {"pith_atomic_add(y[0], 1);", "takes the address"},
+    };
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        write_kernel(
+            "",
+            "PITH_REDUCE(k, i, (SUM, float, sum), (MAX, float, top), (VALUE, float, a), (IN, float, x), "
+            "(IN, float, m, RANK(2)), (OUT, float, y))",
+            cases[k][0]);
+        assert_rejected(4, cases[k][1]);
+    }
+    write_text("kernels.h", "#include <pith/pith.h>\nPITH_FOR(k, i) {}\n");
+    assert_rejected(2, "must include <pith/kernel.h>");
+
+    write_kernel("", NULL, "x[i] = 1");
+    assert_rejected(4, "expected");
+    assert_null(strstr(shell_err, "PITH_GLOBAL"));
+    assert_null(strstr(shell_err, "<stdin>"));
+}
+
+static void what_only_looks_like_a_mistake(void **state)
+{
+    (void)state;
+    write_kernel("#include <pith/pith.h>\nvoid report(FILE *to, pith_view *x);\n"
+                 "PITH_FUNCTION float max(float a, float b) { return a > b ? a : b; }",
+                 "PITH_REDUCE(k, i, (MAX, float, top), (ANY, bool, any), (INOUT, float, x))",
+                 "for (int j = 0; j < 2; ++j) x[i] = max(x[i], M_PI);\n"
+                 "if (x[i] > *top) *top = x[i];\n"
+                 "if (i < 0) return; PITH_GLOBAL float *at = x + i; if (*at > 4) *any = true;");
+    shell(0, "pith-kernels kernels.h -o kernels.o --debug -- $COMPILE -std=c11");
 }
 
 static void wrong_arguments_do_not_compile(void **state)
@@ -105,6 +166,9 @@ static void wrong_arguments_do_not_compile(void **state)
               "%s); }' | "
               "$COMPILE -include kernels.h -fsyntax-only -Werror=incompatible-pointer-types -x c -",
               calls[k]);
+    shell(1, "echo 'void f(void) { k(0, pith_range(0, 1), 0, 0); }' | $COMPILE -include kernels.h -c -Werror "
+             "-x c -");
+    assert_contains(shell_err, "ignoring return value");
 }
 
 static void files_as_people_save_them(void **state)
@@ -128,40 +192,47 @@ static void files_as_people_save_them(void **state)
                                "aders/shared.h");
 }
 
-/* The manual's first program, and the mistake that it invites the reader to make. */
-static void the_tutorial_works(void **state)
+/* Builds the tutorial's program after an edit, and expects it to fail with a line of the tutorial. */
+static void assert_tutorial_mistake(const char *edit, const char *device)
 {
-    (void)state;
-    shell(0, "awk '/^```/ { file = \"\" } /^\\/\\* [a-z]*\\.[ch] \\*\\/$/ { file = $2 } file { print > file "
-             "}' \"$ROOT/docs/tutorial.md\"");
+    shell(0, "sed '%s' \"$ROOT/docs/tutorial.md\" | awk '/^```/ { file = $2; next } file { print > file }'",
+          edit);
     link_program("");
-    shell(0, "./program");
-    assert_string_equal(shell_out, "4500000.0\n");
-    shell(0, "sed -i '/axpy/s/(0, n)/(0, n + 1)/' main.c");
-    link_program("");
-    shell(1, "PITH_DEVICE=check ./program");
-    assert_contains(shell_err, "axpy: wrote past the end of 'y' (view 'y')\n");
+    shell(0, "! PITH_DEVICE=%s ./program 2>said && grep -xFf said \"$ROOT/docs/tutorial.md\"", device);
+    assert_contains(shell_out, "move: ");
 }
 
-/* A view that is wrongly taken for overwritten would lose its other elements. */
+static void the_mistakes_that_the_tutorial_invites(void **state)
+{
+    (void)state;
+    assert_tutorial_mistake("/check(move/s/N)/N + 1)/", "serial");
+    assert_tutorial_mistake("s/x\\[i\\] +=/x[0] +=/", "check");
+}
+
+/* A view that is wrongly taken for overwritten would lose its other elements, and one wrongly taken
+ * to be touched at the index would have a sound launch refused. */
 static void what_a_body_proves_about_a_view(void **state)
 {
     (void)state;
     static const struct {
-        const char *body, *pace_and_overwritten;
+        const char *body, *pace_overwritten_at_index;
     } cases[] = {
-        {"if (i > 3) { } x[i] = 1;", "1, 1"},
-        {"x[3 * i + 1] = 1;", "3, 0"},
-        {"x[i] = 1; x[i] += 1;", "1, 0"},
-        {"if (i > 3) { } else x[i] = 1;", "0, 0"},
-        {"for (int i = 0; i < 1; ++i) { x[i] = 1; }", "0, 0"},
-        {"if (i > 3) goto done; x[i] = 1; done:;", "0, 0"},
+        {"if (i > 3) { } x[i] = 1;", "1, 1, 1"},
+        {"x[3 * i + 1] = 1;", "3, 0, 0"},
+        {"x[i] = 1; x[i] += 1;", "1, 0, 1"},
+        {"if (i > 3) { } else x[i] = 1;", "0, 0, 0"},
+        {"; for (int i = 0; i < 1; ++i) { x[i] = 1; }", "0, 0, 0"},
+        {"if (i > 3) goto done; x[i] = 1; done:;", "0, 0, 0"},
+        {"x[i - 1] = i < 3 ? x[i] : 0;", "1, 0, 0"},
+        {"if (i < 3 && x[i] > 0) { }", "1, 0, 0"},
+        {"pith_prefetch(&x[i], 1);", "1, 0, 0"},
+        {"if (i < 3) x[0] = (pith_cf32){1, 2}.re + x[i];", "0, 0, 0"},
     };
     for (size_t k = 0; k < COUNT(cases); ++k) {
         write_kernel("", NULL, cases[k].body);
         shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE -Wno-shadow && grep PITH_PARAMETER_ unit.c | "
-                 "cut -d, -f6,7");
-        assert_contains(shell_out, cases[k].pace_and_overwritten);
+                 "cut -d, -f6-8");
+        assert_contains(shell_out, cases[k].pace_overwritten_at_index);
     }
 }
 
@@ -239,11 +310,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(c_outside_the_subset),
-        shell_test(a_qualified_pointer_may_follow_an_if),
         shell_test(bad_signatures),
+        shell_test(habits_from_c_openmp_cuda_and_kokkos),
+        shell_test(what_only_looks_like_a_mistake),
         shell_test(wrong_arguments_do_not_compile),
         shell_test(files_as_people_save_them),
-        shell_test(the_tutorial_works),
+        shell_test(the_mistakes_that_the_tutorial_invites),
         shell_test(what_a_body_proves_about_a_view),
         shell_test(callers_of_libmvec_are_marked),
         shell_test(a_prefix_map_hides_the_folder),

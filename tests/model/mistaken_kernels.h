@@ -6,9 +6,9 @@ PITH_FOR(write_at, i, (VALUE, pith_index, offset), (INOUT, float, x))
     x[i + offset] += 1;
 }
 
-PITH_REDUCE(read_at, i, (SUM, double, sum), (IN, double, x))
+PITH_REDUCE(read_at, i, (SUM, double, sum), (VALUE, pith_index, offset), (IN, double, x))
 {
-    *sum += x[i];
+    *sum += x[i + offset];
 }
 
 enum { INDEXING_LINE = __LINE__ + 3 };
@@ -25,6 +25,18 @@ PITH_FOR(change_input, i, (IN, float, x, RANK(1)))
 PITH_FOR(rely_on_order, i, (INOUT, int32_t, x))
 {
     x[i] = x[i - 1] + 1;
+}
+
+PITH_FOR(count_in_bins, i, (VALUE, pith_index, bins), (VALUE, bool, only_mark), (INOUT, int32_t, counts))
+{
+    counts[2 + i % bins] = only_mark ? 1 : counts[2 + i % bins] + 1;
+}
+
+PITH_REDUCE_2D(push_neighbour, i, j, (SUM, int32_t, pushes), (INOUT, double, force, RANK(2)))
+{
+    PITH_AT(force, i, j) += 1;
+    PITH_AT(force, i, j + 1) -= 1;
+    *pushes += 1;
 }
 
 PITH_TEAM(flip, team, (VALUE, bool, with_barrier), (VALUE, pith_index, n), (INOUT, float, x),

@@ -23,11 +23,11 @@ static void reads_of_poison(void **state)
     (void)state;
     pith_view *raw;
     double sum;
-    assert_ok(read_at(test_queue, pith_range(0, 11), &sum, test_view(PITH_F64, PITH_SHAPE(10), NULL)));
+    assert_ok(read_at(test_queue, pith_range(0, 10), &sum, 1, test_view(PITH_F64, PITH_SHAPE(10), NULL)));
     assert_true(isnan(sum));
     assert_ok(pith_view_create_with(test_device, "raw", PITH_F64, PITH_SHAPE(10),
                                     &(pith_view_options){.uninitialized = true}, &raw));
-    assert_ok(read_at(test_queue, pith_range(3, 4), &sum, test_keep(raw)));
+    assert_ok(read_at(test_queue, pith_range(3, 4), &sum, 0, test_keep(raw)));
     assert_true(isnan(sum));
 }
 
@@ -62,6 +62,22 @@ static void iterations_that_depend_on_each_other(void **state)
         assert_ok(rely_on_order(test_queue, pith_range(1, lengths[k]), x));
         assert_int_not_equal(((int32_t *)test_read(x))[lengths[k] - 1], lengths[k] - 1);
     }
+}
+
+static void iterations_that_change_one_element(void **state)
+{
+    (void)state;
+    pith_view *counts = test_view(PITH_I32, PITH_SHAPE(100), NULL);
+    assert_ok(count_in_bins(test_queue, pith_range(0, 5000), 7, true, counts));
+    assert_ok(count_in_bins(test_queue, pith_range(0, 98), 98, false, counts));
+    assert_fails(PITH_ERROR_KERNEL, count_in_bins(test_queue, pith_range(0, 2), 1, false, counts),
+                 "count_in_bins: two iterations changed counts[2] (view 'tested')");
+    assert_fails(PITH_ERROR_KERNEL, count_in_bins(test_queue, pith_range(0, 100000), 7, false, counts),
+                 "two iterations changed");
+    assert_fails(PITH_ERROR_KERNEL,
+                 push_neighbour(test_queue, pith_range_2d(0, 3, 0, 1000), NULL,
+                                test_view(PITH_F64, PITH_SHAPE(3, 1001), NULL)),
+                 "two iterations changed force[");
 }
 
 static void a_missing_barrier(void **state)
@@ -107,6 +123,7 @@ int main(void)
         cmocka_unit_test(an_index_outside_its_dimension),
         cmocka_unit_test(a_changed_input),
         cmocka_unit_test(iterations_that_depend_on_each_other),
+        cmocka_unit_test(iterations_that_change_one_element),
         cmocka_unit_test(a_missing_barrier),
         cmocka_unit_test(a_collective_that_a_member_skips),
         cmocka_unit_test(a_write_that_every_lane_makes),

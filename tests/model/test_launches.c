@@ -34,6 +34,34 @@ static void wrong_views_are_named(void **state)
     assert_fails(PITH_ERROR_ARGUMENT, add_to(NULL, range, good, square), "the queue is NULL");
 }
 
+static void what_is_no_view_or_no_queue_is_refused(void **state)
+{
+    (void)state;
+    int64_t array[4] = {0};
+    pith_view *good = test_view(PITH_I32, PITH_SHAPE(4), NULL);
+    assert_fails(PITH_ERROR_ARGUMENT, add_to(test_queue, pith_range(0, 4), (void *)array, good),
+                 "add_to: the argument for 'x' is not a view");
+    assert_fails(PITH_ERROR_ARGUMENT, total((void *)test_device, pith_range(0, 4), NULL, good),
+                 "is not a queue");
+    assert_fails(PITH_ERROR_ARGUMENT, pith_deep_copy(good, (void *)array), "the source is not a view");
+    assert_fails(PITH_ERROR_ARGUMENT, pith_copy(test_queue, (void *)array, good),
+                 "the destination is not a view");
+}
+
+static void a_range_outside_a_view_is_refused(void **state)
+{
+    (void)state;
+    pith_view *four = test_view(PITH_I32, PITH_SHAPE(2, 2), NULL),
+              *five = test_view(PITH_I32, PITH_SHAPE(5), NULL);
+    assert_fails(PITH_ERROR_ARGUMENT, add_to(test_queue, pith_range(0, 5), four, five),
+                 "add_to: the range reaches x[4], but the view 'tested' has 4 elements");
+    assert_fails(PITH_ERROR_ARGUMENT, add_to(test_queue, pith_range(3, 1000000), five, four), "x[999999]");
+    assert_fails(PITH_ERROR_ARGUMENT, total(test_queue, pith_range(-1, 2), NULL, five), "x[-1]");
+    assert_fails(PITH_ERROR_ARGUMENT, number(test_queue, pith_range(0, 6), NULL, 1, five), "x[5]");
+    assert_ok(add_to(test_queue, pith_range(1, 4), four, five));
+    assert_ok(add_to(test_queue, pith_range(9, 9), four, five));
+}
+
 static void memory_of_another_device_is_named(void **state)
 {
     (void)state;
@@ -206,6 +234,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_views_are_named),
+        cmocka_unit_test(what_is_no_view_or_no_queue_is_refused),
+        cmocka_unit_test(a_range_outside_a_view_is_refused),
         cmocka_unit_test(memory_of_another_device_is_named),
         cmocka_unit_test(exactly_the_overlapping_subviews_are_refused),
         cmocka_unit_test(declared_aliases_are_allowed_and_honoured),

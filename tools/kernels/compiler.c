@@ -29,8 +29,25 @@ void add_split(words *to, const char *spaced)
         add_word(to, word);
 }
 
-/* Runs the compiler on `source`, as C on standard input. Returns what it printed, or NULL if it failed. */
-static char *run(const compiler *cc, words flags, const char *source)
+static char *read_back(FILE *file)
+{
+    fseek(file, 0, SEEK_END);
+    const size_t size = (size_t)ftell(file);
+    char *contents = allocate(size + 1, 1);
+    rewind(file);
+    if (fread(contents, 1, size, file) != size)
+        quit(EXIT_REJECTED, "cannot read a temporary file: %s", strerror(errno));
+    return contents;
+}
+
+typedef struct {
+    bool succeeded;
+    char *printed;
+} outcome;
+
+/* Runs the compiler on `source`, as C on standard input, and keeps what it prints to the descriptor `kept`.
+ */
+static outcome run(const compiler *cc, words flags, const char *source, int kept)
 {
     words line = {0};
     add_words(&line, cc->command);
@@ -44,22 +61,17 @@ static char *run(const compiler *cc, words flags, const char *source)
     posix_spawn_file_actions_t redirections;
     posix_spawn_file_actions_init(&redirections);
     posix_spawn_file_actions_adddup2(&redirections, fileno(input), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(output), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(output), kept);
     pid_t child;
     int status = posix_spawnp(&child, line.all[0], &redirections, NULL, (char *const *)line.all, environ);
     posix_spawn_file_actions_destroy(&redirections);
     if (status)
         quit(EXIT_USAGE, "cannot run the compiler '%s': %s", line.all[0], strerror(status));
     const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
-
-    fseek(output, 0, SEEK_END);
-    const size_t size = (size_t)ftell(output);
-    char *printed = allocate(size + 1, 1);
-    rewind(output);
-    const bool read = fread(printed, 1, size, output) == size;
+    const outcome ran = {succeeded, read_back(output)};
     fclose(input);
     fclose(output);
-    return succeeded && read ? printed : NULL;
+    return ran;
 }
 
 static bool is_prefix_map(const char *flag)
@@ -126,8 +138,9 @@ compiler find_compiler(words line)
 
     words flags = {0};
     add_split(&flags, "-E -dM");
-    const char *macros = run(&cc, flags, "#include <limits.h>\n");
-    if (!macros || !strstr(macros, "#define __GNUC__ "))
+    const outcome listed = run(&cc, flags, "#include <limits.h>\n", STDOUT_FILENO);
+    const char *macros = listed.printed;
+    if (!listed.succeeded || !strstr(macros, "#define __GNUC__ "))
         quit(EXIT_USAGE, "'%s' failed, or is neither gcc nor clang", cc.command.all[0]);
     cc.is_clang = strstr(macros, "#define __clang__ ") != NULL;
     cc.has_libmvec = strstr(macros, "#define __x86_64__ ") && strstr(macros, "#define __GLIBC__ ");
@@ -150,15 +163,15 @@ char *preprocess(const compiler *cc, const char *target, const char *source)
     for (size_t k = 0; k < cc->flags.count; ++k)
         if (is_prefix_map(cc->flags.all[k]))
             add_word(&flags, cc->flags.all[k]);
-    char *flat = run(cc, flags, source);
-    if (!flat)
+    const outcome flat = run(cc, flags, source, STDOUT_FILENO);
+    if (!flat.succeeded)
         quit(EXIT_REJECTED,
              "the kernel file could not be preprocessed for a device. Of the system's headers it may "
              "include float.h, limits.h, math.h, stdalign.h, stdbool.h, stddef.h, stdint.h and stdio.h");
-    return flat;
+    return flat.printed;
 }
 
-void lint(const compiler *cc, const char *source, words renamed)
+char *find_errors(const compiler *cc, const char *source, words renamed)
 {
     words flags = device_flags(cc, "LINT");
     add_split(&flags,
@@ -169,10 +182,8 @@ void lint(const compiler *cc, const char *source, words renamed)
                                    : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
     for (size_t k = 0; k < renamed.count; ++k)
         add_word(&flags, formatted("-D%s=%s_", renamed.all[k], renamed.all[k]));
-    if (!run(cc, flags, source))
-        quit(EXIT_REJECTED,
-             "the kernel file is not valid for every device. If the error speaks of address spaces, a "
-             "pointer into a view lacks PITH_GLOBAL, or one into scratch PITH_SCRATCH");
+    const outcome checked = run(cc, flags, source, STDERR_FILENO);
+    return checked.succeeded ? NULL : checked.printed;
 }
 
 words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
@@ -182,6 +193,10 @@ words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
     add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
     add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char");
     add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
+    /* Storing n components of a field to one view takes n (n - 1) / 2 tests of overlap, and gcc stops at 10.
+     */
+    if (!cc->is_clang)
+        add_word(&flags, "--param=vect-max-version-for-alias-checks=64");
     if (cc->is_clang && cc->has_libmvec && file->calls_libmvec)
         add_split(&flags, "-fveclib=libmvec -DPITH_CLANG_VECLIB_");
     return flags;
@@ -206,7 +221,7 @@ void compile_unit(const compiler *cc, const char *source, words flags, const cha
     const char *partial = formatted("%s-%ld-tmp", object, (long)getpid());
     add_split(&line, "-c -o");
     add_word(&line, partial);
-    if (!run(cc, line, source)) {
+    if (!run(cc, line, source, STDOUT_FILENO).succeeded) {
         remove(partial);
         quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
     }

@@ -1,4 +1,5 @@
-/* Runs the user's C compiler. If it fails, its messages are shown and this program exits. */
+/* Runs the user's C compiler. If it fails, its messages are shown and this program exits, unless said
+ * otherwise. */
 #ifndef PITH_TOOLS_KERNELS_COMPILER_H
 #define PITH_TOOLS_KERNELS_COMPILER_H
 
@@ -29,8 +30,9 @@ const char *mapped_path(const compiler *cc, const char *path);
 /* Preprocesses `source` with Pith's stand-ins for the system's headers and PITH_TARGET_<target>_ defined. */
 char *preprocess(const compiler *cc, const char *target, const char *source);
 
-/* Compiles `source` for the errors alone; `renamed` are words that the device texts will not keep. */
-void lint(const compiler *cc, const char *source, words renamed);
+/* The compiler's messages if `source` has an error, else NULL. `renamed` are words that the device texts will
+ * not keep. */
+char *find_errors(const compiler *cc, const char *source, words renamed);
 
 /* The flags that a generated unit needs, after the user's own. */
 words unit_flags(const compiler *cc, const kernel_file *file, bool optimise);

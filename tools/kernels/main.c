@@ -1,5 +1,7 @@
 /* pith-kernels: the build step that turns a kernel file into the unit that defines its launchers. */
 #include "device_text.h"
+#include "lint.h"
+#include "mistakes.h"
 #include "subset.h"
 #include "support.h"
 #include "units.h"
@@ -104,7 +106,8 @@ static kernel_file translate(const compiler *cc, const char *path)
     const char *inclusion = formatted("#include \"%s\"\n", path);
     kernel_file file = read_kernels(path, split_declarations(tokenize(preprocess(cc, "SURVEY", inclusion))));
     check_subset(&file);
-    lint(cc, inclusion, reserved_words());
+    check_mistakes(&file);
+    lint(cc, &file);
 
     rename_user_names(&file);
     const char *unit = gpu_unit(&file);

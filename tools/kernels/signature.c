@@ -108,6 +108,21 @@ static void check_roles(const kernel *read, const pattern_form *form)
         reject(where, "%s needs a reducer, such as (SUM, double, total)", form->macro);
 }
 
+static void check_names(const kernel *read, const pattern_form *form)
+{
+    const token *name = read->source->function + 2;
+    for (const parameter *each = read->parameters; each < read->parameters + read->parameter_count; ++each) {
+        bool taken = false;
+        for (long k = 1; k < form->leading_count; ++k)
+            taken |= is(name + 2 * k, each->name);
+        for (const parameter *earlier = read->parameters; earlier < each; ++earlier)
+            taken |= strcmp(earlier->name, each->name) == 0;
+        if (taken)
+            reject(each->type_tokens.first, "the kernel '%s' uses the name '%s' twice", read->name,
+                   each->name);
+    }
+}
+
 static kernel read_kernel(const declaration *source, const pattern_form *form)
 {
     kernel read = {.source = source, .pattern = form->pattern, .rank = form->rank, .reduces = form->reduces};
@@ -124,8 +139,19 @@ static kernel read_kernel(const declaration *source, const pattern_form *form)
                    PITH_MAX_PARAMETERS_);
         read.parameters[read.parameter_count++] = read_parameter(next_item(&list));
     }
+    if (is(list.end - 1, ","))
+        reject(list.end - 1, "no parameter follows the last ',' of the kernel '%s'", read.name);
+    check_names(&read, form);
     check_roles(&read, form);
     return read;
+}
+
+static bool includes_the_language(declarations survey)
+{
+    for (const declaration *each = survey.all; each < survey.all + survey.count; ++each)
+        if (each->name_count == 1 && is(each->names[0], "pith_language_included_"))
+            return true;
+    return false;
 }
 
 kernel_file read_kernels(const char *path, declarations survey)
@@ -149,5 +175,7 @@ kernel_file read_kernels(const char *path, declarations survey)
     }
     if (file.kernel_count == 0)
         quit(EXIT_REJECTED, "%s holds no kernel; one begins with PITH_FOR or another pattern", path);
+    if (!includes_the_language(survey))
+        reject(file.kernels->source->function, "a kernel file must include <pith/kernel.h>");
     return file;
 }

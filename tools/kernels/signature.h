@@ -12,8 +12,8 @@ typedef struct {
     pith_role_ role;
     int rank;
     bool aliased;
-    int pace; /* this and the next as in pith_parameter_ */
-    bool overwritten;
+    int pace; /* this and the next two as in pith_parameter_ */
+    bool overwritten, at_index;
 } parameter;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     pith_pattern_ pattern;
     int rank;
     bool reduces;
-    bool light;         /* as in pith_kernel_ */
+    bool light, has_atomics; /* as in pith_kernel_ */
     bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
     parameter parameters[PITH_MAX_PARAMETERS_];
     int parameter_count;

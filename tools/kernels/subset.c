@@ -154,7 +154,8 @@ static void check_calls(declarations survey, size_t caller, char *states)
             if (!survey.all[k].body || survey.all[k].function->symbol != at->symbol)
                 continue;
             if (states[k] == ON_PATH)
-                reject(at, "kernels cannot use recursion, and this call of '%s' is", at->symbol->text);
+                reject(at, "kernels cannot use recursion, and this call leads back to '%s'",
+                       at->symbol->text);
             if (states[k] == UNVISITED)
                 check_calls(survey, k, states);
         }

@@ -1,6 +1,7 @@
 #include "traits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LIGHT_TOKENS = 64, WIDEST_PACE = 64 };
 
@@ -29,12 +30,17 @@ static int pace_at(const token *at, const names *of)
     return is(index, of->index) && is_one_of(index + 1, "] + -") && pace <= WIDEST_PACE ? (int)pace : 0;
 }
 
+static bool is_literal(const token *brace)
+{
+    return is(brace - 1, ")") && opens_literal(brace[-1].partner);
+}
+
 /* Up to the next ';' or the end of a block, outside brackets. An `else` begins another one. */
 static span next_statement(span *body)
 {
     span statement = {body->first, body->first};
     for (bool ended = false; !ended && statement.end < body->end; statement.end = skip(statement.end))
-        ended = is_one_of(statement.end, "; {");
+        ended = is(statement.end, ";") || (is(statement.end, "{") && !is_literal(statement.end));
     body->first = statement.end;
     return statement;
 }
@@ -51,6 +57,18 @@ static span certain_part(span statement, const names *of)
     return (span){at, controlled ? at : statement.end};
 }
 
+/* Whether view[index] itself is read or written, before any operator that might skip it. */
+static bool touches_own_element(span certain, const names *of)
+{
+    for (const token *at = certain.first; at < certain.end; ++at) {
+        if (is_one_of(at, "? && || & sizeof alignof _Alignof"))
+            break;
+        if (pace_at(at, of) && is(at + 2, of->index) && is(at + 3, "]"))
+            return true;
+    }
+    return false;
+}
+
 /* Only the body's outermost statements are read, since there the index cannot be hidden by another name. */
 static void find_access(const kernel *in, parameter *view)
 {
@@ -63,6 +81,7 @@ static void find_access(const kernel *in, parameter *view)
         const span statement = next_statement(&rest), certain = certain_part(statement, &of);
         for (const token *at = certain.first; at < certain.end && !view->pace; ++at)
             view->pace = pace_at(at, &of);
+        view->at_index |= !is(statement.first, "while") && touches_own_element(certain, &of);
         stores += pace_at(certain.first, &of) && is(certain.first + 3, "]") && is(certain.first + 4, "=");
         may_have_left = count_of(statement, "return goto") > 0;
     }
@@ -79,6 +98,7 @@ static long weigh(kernel *of, span tokens, declarations survey)
                                      "cbrt cbrtf erf erff erfc erfcf";
     of->calls_libmvec |= count_of(tokens, in_libmvec) > 0;
     for (const token *at = tokens.first; at < tokens.end; ++at) {
+        of->has_atomics |= strncmp(at->symbol->text, "pith_atomic_", 12) == 0;
         if (at->kind != WORD || !is(at + 1, "(") || is_one_of(at, cheap))
             continue;
         bool is_helper = false;

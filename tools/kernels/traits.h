@@ -1,5 +1,5 @@
 /* What a kernel's text proves about its cost and about how it reaches its views. A CPU runs it faster for
- * that knowledge; what cannot be proved is left false or zero. */
+ * that knowledge, and a launch checks more; what cannot be proved is left false or zero. */
 #ifndef PITH_TOOLS_KERNELS_TRAITS_H
 #define PITH_TOOLS_KERNELS_TRAITS_H
 

@@ -144,20 +144,16 @@ static void put_parameters(FILE *out, const kernel *of)
     for (int k = 0; k < of->parameter_count; ++k) {
         const parameter *each = &of->parameters[k];
         const bool reduces = each->role == PITH_ROLE_REDUCER_;
-        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %d, %d, %s),\n", each->name,
+        fprintf(out, "    PITH_PARAMETER_(\"%s\", %s, %s, %d, %d, %d, %d, %d, %s),\n", each->name,
                 reduces ? "REDUCER" : each->mode, each->type, each->rank, each->aliased, each->pace,
-                each->overwritten, reduces ? formatted("offsetof(%s_value_, pith_p%d)", of->name, k) : "0");
+                each->overwritten, each->at_index,
+                reduces ? formatted("offsetof(%s_value_, pith_p%d)", of->name, k) : "0");
         if (each->role == PITH_ROLE_VALUE_)
             value_bytes = formatted("%s + sizeof(%s)", value_bytes, each->type);
     }
     fputs("    {0}};\n", out);
     fprintf(out, "_Static_assert(%s <= PITH_MAX_VALUE_BYTES_, \"the VALUE parameters of %s pass 3 KiB\");\n",
             value_bytes, of->name);
-    for (const parameter *each = of->parameters; each < of->parameters + of->parameter_count; ++each)
-        if (each->role == PITH_ROLE_FIXED_)
-            fprintf(out,
-                    "_Static_assert(PITH_IS_INTEGER_(%s), \"the FIXED parameter %s of %s is no integer\");\n",
-                    each->type, each->name, of->name);
 }
 
 static void put_descriptor(FILE *out, const kernel *of, bool contract)
@@ -181,6 +177,7 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s),\n    .assertions = %s_assertions_,\n", name, name);
     fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, contract || of->calls_libmvec);
+    fprintf(out, "    .has_atomics = %d,\n", of->has_atomics);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n    .cuda = ",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), contract);
     put_string(out, of->cuda);

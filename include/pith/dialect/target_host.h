@@ -21,9 +21,12 @@
 #define PITH_SCRATCH
 #define PITH_PLAIN_(pointer) (pointer)
 
+/* A refused launch does nothing, and its status is the only sign of that. */
+#define PITH_MUST_CHECK_ __attribute__((warn_unused_result))
+
 /* C++ may include a kernel file for its launchers. It reads the bodies as CUDA does, and never runs them. */
 #ifdef __cplusplus
-#define PITH_LAUNCHER_(name, parameters) extern "C" pith_status name parameters;
+#define PITH_LAUNCHER_(name, parameters) extern "C" pith_status name parameters PITH_MUST_CHECK_;
 #ifndef restrict
 #define restrict __restrict__
 #endif
@@ -31,7 +34,7 @@
 #define _Static_assert static_assert
 #endif
 #else
-#define PITH_LAUNCHER_(name, parameters) pith_status name parameters;
+#define PITH_LAUNCHER_(name, parameters) pith_status name parameters PITH_MUST_CHECK_;
 #endif
 
 #ifdef PITH_TARGET_HOST_

@@ -39,6 +39,14 @@ float fmaf(float, float, float), ldexpf(float, int);
 #define isnan __builtin_isnan
 #define signbit __builtin_signbit
 
+/* The types that a parameter's mode may ask for. 8 is the class of the reals, above those of the integers. */
+#define PITH_IS_INTEGER_(T) (__builtin_classify_type(*(T *)0) < 8)
+#define PITH_IS_REAL_(T) (__builtin_classify_type(*(T *)0) <= 8)
+#define PITH_IS_NUMBER_(T) _Generic(*(T *)0, pith_cf32 : 1, pith_cf64 : 1, default : PITH_IS_REAL_(T))
+#define PITH_IS_LOCATED_(T)                                                                   \
+    _Generic(*(T *)0, pith_loc_i32 : 1, pith_loc_u32 : 1, pith_loc_i64 : 1, pith_loc_u64 : 1, \
+             pith_loc_f32 : 1, pith_loc_f64 : 1, default : 0)
+
 #include <pith/dialect/cpu.h>
 
 #endif

@@ -35,10 +35,12 @@ typedef struct pith_parameter_ {
     int rank; /* 0 for a plain pointer */
     bool aliased;
     /* What the text of a kernel over a range of rank 1 proves about a view. Iteration i reaches elements near
-     * `pace` times i, unless that is 0; and it may assign element i and do nothing else with the view. */
+     * `pace` times i, unless that is 0; and it may assign element i and do nothing else with the view. With
+     * `at_index`, it is sure to read or write element i itself. */
     int pace;
-    bool overwritten;
-    int offset; /* of a reducer, in the struct that holds one value of each */
+    bool overwritten, at_index;
+    int offset;   /* of a reducer, in the struct that holds one value of each */
+    int spare[4]; /* zero; for facts that later releases learn, since the array's stride is fixed */
 } pith_parameter_;
 
 /* An argument as a CPU loop reads it. */
@@ -90,6 +92,7 @@ typedef struct pith_kernel_ {
     pith_loop_function_ *loops[PITH_LOOPS_];
     bool light;        /* the body is a few cheap operations */
     bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
+    bool has_atomics;  /* so several iterations may change one element */
 
     uint64_t id; /* a hash of the device texts and of `contract` */
     bool contract;

@@ -23,16 +23,15 @@
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
 
-#define PITH_PARAMETER_(name, role, T, rank, aliased, pace, overwritten, offset)                        \
+#define PITH_PARAMETER_(name, role, T, rank, aliased, pace, overwritten, at_index, offset)              \
     {                                                                                                   \
         name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, pace, \
-            overwritten, offset                                                                         \
+            overwritten, at_index, offset, .spare[0] = 0                                                \
     }
 
 #define PITH_REDUCER_TABLE_(name)                                                      \
     .value_size = sizeof(name##_value_), .start = name##_start_, .join = name##_join_, \
     .finish = name##_finish_
-#define PITH_IS_INTEGER_(T) (PITH_TYPE_OR_(T, PITH_F32) < PITH_F32)
 
 /* With -fveclib, clang calls libmvec's AVX2 routines even from code for older processors, and passes their
  * arguments in the wrong registers. Only not optimising that code prevents it. */

@@ -3,6 +3,7 @@
 
 #include "backends/check/crew.h"
 #include "backends/check/poison.h"
+#include "backends/check/race.h"
 #include "backends/check/watch.h"
 #include "backends/host/run.h"
 #include "core/integers.h"
@@ -24,12 +25,13 @@ typedef struct {
     pthread_mutex_t
         lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
     pith_crew *crew;
+    pith_race race;
 } checker;
 
 static pith_status open_check(pith_device *device, int index, const pith_device_options *options)
 {
     (void)index, (void)options;
-    checker *state = malloc(sizeof *state);
+    checker *state = calloc(1, sizeof *state);
     pith_crew *crew = state ? pith_crew_create() : NULL;
     if (!crew) {
         free(state);
@@ -52,6 +54,7 @@ static void close_check(pith_device *device)
 {
     checker *state = device->state;
     pith_crew_destroy(state->crew);
+    free(state->race.copies);
     pthread_mutex_destroy(&state->lock);
     free(state);
 }
@@ -96,6 +99,7 @@ static void scramble(pith_run *run, const pith_work_ *box, pith_index first, pit
 {
     const pith_index columns = box->end[2] - box->begin[2], rows = box->end[1] - box->begin[1];
     const pith_index step = pith_scrambling_step(count);
+    checker *state = run->runner.supervisor;
     pith_work_ one = *box;
     one.opens = one.closes = false;
     for (pith_index done = 0, turn = step % count; done < count; ++done, turn = (turn + step) % count) {
@@ -107,6 +111,7 @@ static void scramble(pith_run *run, const pith_work_ *box, pith_index first, pit
         }
         one.lane = box->lane + at[0] * box->lane_step[0] + at[1] * box->lane_step[1] + at[2];
         run->loop(&one);
+        pith_race_count(run->launch, &state->race);
     }
 }
 
@@ -157,6 +162,7 @@ static void guard_scratch(pith_launch *launch)
 static void supervise_team(pith_run *run, pith_work_ *work)
 {
     const pith_launch *launch = run->launch;
+    const checker *state = run->runner.supervisor;
     work->team_size = launch->domain.team_size;
     work->vector_length = launch->domain.vector_length;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
@@ -166,7 +172,7 @@ static void supervise_team(pith_run *run, pith_work_ *work)
         pith_poison(piece, piece_bytes(launch, k), PITH_POISON);
         pith_guard(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar);
     }
-    if (!pith_crew_run(run->runner.supervisor, run->loop, work))
+    if (!pith_crew_run(state->crew, run->loop, work))
         pith_run_fail("in team %ld, not every member reached the same barrier, reduction, scan or broadcast",
                       work->begin[2]);
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
@@ -183,15 +189,18 @@ static pith_status launch_checked(pith_queue *queue, const pith_launch *launch)
 {
     checker *state = queue->device->state;
     const bool league = launch->kernel->pattern == PITH_PATTERN_TEAM_;
-    const pith_runner runner = {1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range,
-                                state->crew};
+    const pith_runner runner = {1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range, state};
     pith_launch guarded = *launch;
     guard_scratch(&guarded);
 
     pith_watch watch;
     pthread_mutex_lock(&state->lock);
     pith_watch_begin(launch, &watch);
-    const pith_status ran = pith_run_launch(queue->device, &runner, &guarded);
+    pith_status ran = pith_race_begin(launch, &state->race);
+    if (!ran)
+        ran = pith_run_launch(queue->device, &runner, &guarded);
+    if (!ran)
+        ran = pith_race_end(launch, &state->race);
     const pith_status watched = pith_watch_end(launch, &watch);
     pthread_mutex_unlock(&state->lock);
     return watched ? watched : ran;
