@@ -1,17 +1,26 @@
-# Each example checks its own result, so each is also a test. NN_name.h, if there is one, holds its kernels.
-file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" [0-9][0-9]_*.c)
-foreach(source IN LISTS examples)
-    get_filename_component(name ${source} NAME_WE)
+# Each example checks its own result, so each is also a test. It need not have a kernel file.
+function(add_example name source kernels)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE Pith::pith)
     pith_strict(${name})
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}.h")
-        pith_add_kernels(${name} ${name}.h)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${kernels}")
+        pith_add_kernels(${name} ${kernels})
     endif()
     foreach(device openmp check opencl cuda)
         pith_register_test(example_${name}.${device} DEVICE ${device} COMMAND ${name})
         set_tests_properties(example_${name}.${device} PROPERTIES SKIP_REGULAR_EXPRESSION "${device} is absent")
     endforeach()
+endfunction()
+
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" [0-9][0-9]_*.c)
+foreach(source IN LISTS examples)
+    get_filename_component(name ${source} NAME_WE)
+    add_example(${name} ${source} ${name}.h)
+endforeach()
+
+foreach(name lattice_boltzmann molecular_dynamics)
+    add_example(${name} ${name}/main.c ${name}/kernels.h)
+    set_property(TEST example_${name}.check example_${name}.opencl APPEND PROPERTY LABELS once)
 endforeach()
 
 if(MPI_FOUND)
