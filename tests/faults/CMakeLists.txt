@@ -96,6 +96,7 @@ endforeach()
 foreach(device openmp opencl cuda)
     pith_test_threads(profiled.${device} ${device} ENVIRONMENT PITH_PROFILE=1 PITH_TRACE=/dev/null)
 endforeach()
+pith_test_threads(with_a_tool.opencl opencl ENVIRONMENT KOKKOS_TOOLS_LIBS=$<TARGET_FILE:profile_tool>)
 pith_test_threads(finds_a_race openmp ARGUMENTS mistaken)
 set_tests_properties(test_threads.finds_a_race PROPERTIES PASS_REGULAR_EXPRESSION "data race")
 

@@ -36,6 +36,7 @@ static void types_have_names_and_sizes(void **state)
     assert_int_not_equal(pith_struct_type("voxel", 3, 1), PITH_TYPE(pixel));
     assert_true(pith_struct_type("odd", 6, 4) == 0 && pith_struct_type("wide", 256, 256) == 0 &&
                 pith_struct_type(NULL, 1, 1) == 0);
+    assert_int_equal(pith_struct_type(memset(test_zeros(1 << 20, 1), 'n', 1 << 20), 1, 1), 0);
     assert_true(pith_type_name(0) == NULL && pith_type_size(99) == 0);
 }
 

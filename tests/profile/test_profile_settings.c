@@ -31,6 +31,7 @@ static void a_bad_setting_is_refused_before_any_work(void **state)
         {"PITH_TRACE=t%", "must start %p"},
         {"PITH_TRACE=$(printf %05000d 0)", "File name too long"},
         {"KOKKOS_TOOLS_LIBS=./absent.so", "KOKKOS_TOOLS_LIBS: ./absent.so: cannot open"},
+        {"KOKKOS_TOOLS_ARGS=$(printf %09000d 0) KOKKOS_TOOLS_LIBS=" TOOL, "must be shorter than 8192 bytes"},
         {"KOKKOS_TOOLS_LIBS=libm.so.6", "'libm.so.6' is not a Kokkos tool"}};
     shell(0, "echo old > t.json");
     for (size_t k = 0; k < COUNT(cases); ++k) {
