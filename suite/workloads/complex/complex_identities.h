@@ -62,7 +62,7 @@ PITH_FUNCTION int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_RE
 PITH_TEAM(PITH_TYPED(complex_identities), team, (FIXED, int, bits), (VALUE, pith_index, n),
           (VALUE, uint64_t, seed), (OUT, uint8_t, passed), (OUT, PITH_T_REAL, witness))
 {
-    UNROLLED_TEAM_FOR(team, strip, STRIPS) {
+    PITH_TEAM_FOR_UNROLLED(team, strip, STRIPS) {
         const pith_index first = strip_start(team, strip);
         uint64_t state[STRIP];
         jump_ahead(seed, first, bits, state);

@@ -20,7 +20,7 @@ PITH_TEAM(damage_reduce, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN,
     int32_t count = 0;
     pith_prefetch(bonds + first + AHEAD, slots);
     if (first + slots <= n) {
-        UNROLLED_TEAM_FOR(team, j, slots)
+        PITH_TEAM_FOR_UNROLLED(team, j, slots)
             count += bonds[first + j] != BROKEN;
     } else {
         PITH_TEAM_FOR(team, j, first, n)
@@ -38,7 +38,7 @@ PITH_TEAM(damage_tree, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, i
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
     if (first + slots <= n) {
-        UNROLLED_TEAM_FOR(team, j, slots)
+        PITH_TEAM_FOR_UNROLLED(team, j, slots)
             counts[j] = bonds[first + j] != BROKEN;
     } else {
         PITH_TEAM_FOR(team, j, slots)
@@ -47,7 +47,7 @@ PITH_TEAM(damage_tree, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, i
     pith_team_barrier(team);
     PITH_UNROLL
     for (int width = slots; width > 1; width = (width + 1) / 2) {
-        UNROLLED_TEAM_FOR(team, j, width / 2)
+        PITH_TEAM_FOR_UNROLLED(team, j, width / 2)
             counts[j] += counts[j + (width + 1) / 2];
         pith_team_barrier(team);
     }

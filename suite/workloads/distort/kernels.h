@@ -93,7 +93,7 @@ PITH_TEAM(distort_tiles, team, (FIXED, int, whole_words), (VALUE, framing, down)
     const int top = (int)pith_league_rank(team) / tiles_across * TILE_ROWS;
     const int left = (int)pith_league_rank(team) % tiles_across * TILE_COLUMNS;
 
-    UNROLLED_TEAM_FOR(team, run, TILE_ROWS * TILE_COLUMNS / RUN) {
+    PITH_TEAM_FOR_UNROLLED(team, run, TILE_ROWS * TILE_COLUMNS / RUN) {
         const int row = run / SPACING % TILE_ROWS;
         const int first = run / (SPACING * TILE_ROWS) * SPACING * RUN + run % SPACING;
         int offset[RUN];
@@ -141,7 +141,7 @@ PITH_TEAM(distort_tiles, team, (FIXED, int, whole_words), (VALUE, framing, down)
     pith_team_barrier(team);
 
     enum { STORED = PITH_ON_CPU ? TILE_COLUMNS : 4, STORES = TILE_COLUMNS / STORED };
-    UNROLLED_TEAM_FOR(team, run, TILE_ROWS * STORES) {
+    PITH_TEAM_FOR_UNROLLED(team, run, TILE_ROWS * STORES) {
         const int row = run / STORES;
         const int first = run % STORES * STORED;
         if (top + row >= down.length || left + first >= width)

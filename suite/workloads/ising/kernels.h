@@ -84,7 +84,7 @@ PITH_FUNCTION void update_row(pith_team team, update u, int words, pith_index ro
     PITH_GLOBAL const uint32_t *level = other + row * words;
     PITH_GLOBAL const uint32_t *above = other + wrapped(row - 1, u.rows) * words;
     PITH_GLOBAL const uint32_t *below = other + wrapped(row + 1, u.rows) * words;
-    UNROLLED_TEAM_FOR(team, strip, (words + WORDS - 1) / WORDS) {
+    PITH_TEAM_FOR_UNROLLED(team, strip, (words + WORDS - 1) / WORDS) {
         const int first = strip * WORDS;
         const int count = run_length(WORDS, words - first);
 

@@ -22,7 +22,7 @@ PITH_REDUCE_TEAMS(michalewicz_minimum, team, (MIN, float, least), (FIXED, int, d
 {
     const pith_index first = pith_league_rank(team) * POINTS * dim;
     if ((pith_league_rank(team) + 1) * POINTS <= n) {
-        UNROLLED_TEAM_FOR(team, place, POINTS * dim)
+        PITH_TEAM_FOR_UNROLLED(team, place, POINTS * dim)
             staged[place] = x[first + place];
     } else {
         PITH_TEAM_FOR(team, place, (pith_index)POINTS * dim)
@@ -33,7 +33,7 @@ PITH_REDUCE_TEAMS(michalewicz_minimum, team, (MIN, float, least), (FIXED, int, d
     float lowest[STRIP];
     for (int k = 0; k < STRIP; k++)
         lowest[k] = INFINITY;
-    UNROLLED_TEAM_FOR(team, strip, POINTS / STRIP) {
+    PITH_TEAM_FOR_UNROLLED(team, strip, POINTS / STRIP) {
         pith_prefetch(x + first + (pith_index)(POINTS + strip * STRIP) * dim, (pith_index)STRIP * dim);
         float f[STRIP] = {0};
         PITH_UNROLL

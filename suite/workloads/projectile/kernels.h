@@ -12,7 +12,7 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
     const pith_index first = strip_start(team, 0);
     const pith_index strip_floats = (pith_index)STRIP * COLUMNS;
     const bool whole = first + TILE <= n;
-    UNROLLED_TEAM_FOR(team, strip, STRIPS) {
+    PITH_TEAM_FOR_UNROLLED(team, strip, STRIPS) {
         pith_prefetch(launch + strip_start(team, strip + STRIPS) * COLUMNS, strip_floats);
         float shot[COLUMNS][STRIP];
         for (int k = 0; k < STRIP; k++) {
@@ -42,7 +42,7 @@ PITH_TEAM(projectile_flights, team, (VALUE, pith_index, n), (IN, float, launch),
     pith_team_barrier(team);
 
     if (whole) {
-        UNROLLED_TEAM_FOR(team, j, TILE * COLUMNS)
+        PITH_TEAM_FOR_UNROLLED(team, j, TILE * COLUMNS)
             flight[first * COLUMNS + j] = staged[j];
     } else {
         PITH_TEAM_FOR(team, j, (n - first) * COLUMNS)

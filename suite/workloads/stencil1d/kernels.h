@@ -12,7 +12,7 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
     const pith_index origin = first - radius;
     const bool whole = first + OUTPUTS <= n;
     if (whole && origin >= 0) {
-        UNROLLED_TEAM_FOR(team, j, OUTPUTS + 2 * radius)
+        PITH_TEAM_FOR_UNROLLED(team, j, OUTPUTS + 2 * radius)
             window[j] = x[origin + j];
     } else {
         PITH_TEAM_FOR(team, j, OUTPUTS + 2 * radius)
@@ -44,7 +44,7 @@ PITH_TEAM(stencil1d_tiles, team, (FIXED, int, radius), (VALUE, pith_index, n), (
 
     /* Short runs reach y through scratch, so that neighbouring members write neighbouring elements. */
     const int count = whole ? OUTPUTS : (int)(n - first);
-    UNROLLED_TEAM_FOR(team, j, OUTPUTS)
+    PITH_TEAM_FOR_UNROLLED(team, j, OUTPUTS)
         if (j < count)
             y[first + j] = sums[j];
 }
