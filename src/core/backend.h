@@ -39,7 +39,7 @@ typedef struct pith_backend {
     pith_status (*open)(pith_device *device, int index, const pith_device_options *options);
     void (*close)(pith_device *device);
 
-    /* Negative, with the message set, if the driver has failed. */
+    /* Or, with the message set, minus the status of a failure. */
     pith_index (*available_bytes)(pith_device *device);
     /* Sets base and handle. `bytes` is at least 1. */
     pith_status (*allocate)(pith_memory *memory);

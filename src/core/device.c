@@ -207,7 +207,7 @@ pith_status pith_device_get_usage(pith_device *device, pith_device_usage *usage)
         return pith_refuse_null(device ? "usage" : "the device");
     const pith_index available = device->backend->available_bytes(device);
     if (available < 0)
-        return PITH_ERROR_DEVICE;
+        return (pith_status)-available;
     *usage = (pith_device_usage){.available_bytes = available,
                                  .used_bytes = device->used_bytes,
                                  .allocations = device->allocations,

@@ -12,7 +12,7 @@ pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pin
         const pith_index available =
             pinned ? pith_host_available_bytes() : device->backend->available_bytes(device);
         if (available < 0)
-            return PITH_ERROR_DEVICE;
+            return (pith_status)-available;
         if (bytes > available)
             return pith_fail(PITH_ERROR_MEMORY, "%ld bytes do not fit in the %ld that are free %s %s", bytes,
                              available, pinned ? "on the host of" : "on", device->name);

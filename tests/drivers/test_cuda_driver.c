@@ -209,6 +209,8 @@ static void use_after_fork(void *unused)
     const int live = driver->live, waits = driver->waits;
     assert_fails(PITH_ERROR_UNAVAILABLE, launch(test_queue), "forked");
     assert_fails(PITH_ERROR_UNAVAILABLE, pith_queue_fence(test_queue), "forked");
+    assert_fails(PITH_ERROR_UNAVAILABLE, pith_device_get_usage(test_device, &(pith_device_usage){0}),
+                 "forked");
     assert_int_equal(release_all(NULL), live);
     assert_true(driver->launches == 1 && driver->waits == waits);
     assert_absent("forked");

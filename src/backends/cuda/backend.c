@@ -86,7 +86,8 @@ static pith_index available_bytes(pith_device *device)
     size_t available = 0, total;
     CUcontext previous = pith_cuda_enter(device->state);
     const CUresult result = pith_cu.cuMemGetInfo_v2(&available, &total);
-    return pith_cuda_leave(previous, result, "to measure its memory") ? -1 : (pith_index)available;
+    const pith_status status = pith_cuda_leave(previous, result, "to measure its memory");
+    return status ? -(pith_index)status : (pith_index)available;
 }
 
 static pith_status allocate(pith_memory *memory)
