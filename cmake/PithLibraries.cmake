@@ -17,14 +17,6 @@ function(pith_library_settings target)
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 endfunction()
 
-set(PITH_EXPORTS "${PROJECT_BINARY_DIR}/exports.map")
-file(GLOB_RECURSE internal_headers "${PROJECT_SOURCE_DIR}/src/*.h")
-add_custom_command(OUTPUT "${PITH_EXPORTS}" VERBATIM COMMENT "Writing the version script"
-    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION} "-DOUTPUT=${PITH_EXPORTS}"
-        -P "${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake"
-    DEPENDS ${internal_headers} cmake/WriteExports.cmake include/pith/api.h)
-add_custom_target(pith_exports DEPENDS "${PITH_EXPORTS}")
-
 # pith_add_libraries(<name> ALIAS <alias> OBJECTS <object library>... USES <library>...)
 #
 # Makes lib<name>.so and lib<name>.a, as the targets <name>_shared and <name>_static. Pith::<alias>_static is the
@@ -43,11 +35,14 @@ function(pith_add_libraries name)
     endforeach()
 
     set_target_properties(${name}_static PROPERTIES EXPORT_NAME ${arg_ALIAS}_static)
-    set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${arg_ALIAS} LINK_DEPENDS "${PITH_EXPORTS}"
+    set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+    set(writer "${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake")
+    set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${arg_ALIAS} LINK_DEPENDS "${writer}"
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-    add_dependencies(${name}_shared pith_exports)
+    add_custom_command(TARGET ${name}_shared PRE_LINK VERBATIM COMMAND "${CMAKE_COMMAND}"
+        "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION} "-DOUTPUT=${exports}" -P "${writer}")
     # Pith's calls to itself skip the PLT. Its threads and exit handlers outlive a dlclose, so it stays loaded.
-    target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${PITH_EXPORTS},--undefined-version"
+    target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${exports}"
         LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--as-needed
         -fno-fast-math) # or loading it would flush the whole process's subnormal numbers
     if(NOT PITH_SANITIZE)
@@ -55,7 +50,7 @@ function(pith_add_libraries name)
     endif()
 
     add_library(Pith::${arg_ALIAS}_static ALIAS ${name}_static)
-    if(BUILD_SHARED_LIBS)
+    if(BUILD_SHARED_LIBS AND NOT PITH_BUILD_TESTS) # some tests call what a shared library hides
         add_library(Pith::${arg_ALIAS} ALIAS ${name}_shared)
     else()
         add_library(Pith::${arg_ALIAS} ALIAS ${name}_static)

@@ -1,10 +1,10 @@
-# cmake -DSOURCE=<Pith's tree> -DVERSION=<x.y.z> -DOUTPUT=<file.map> -P WriteExports.cmake
+# cmake -DSOURCE=<a library's folder> -DVERSION=<x.y.z> -DOUTPUT=<file.map> -P WriteExports.cmake
 #
-# Writes the shared libraries' version script. The compiler hides all but PITH_API and PITH_INTERNAL declarations.
+# Writes a shared library's version script. The compiler hides all but PITH_API and PITH_INTERNAL declarations.
 # The first are the ABI. The second serve libpith_mpi alone, and their version names the release, so the loader
 # refuses to pair libraries of two releases.
 cmake_minimum_required(VERSION 3.22)
-file(GLOB_RECURSE headers "${SOURCE}/src/*.h")
+file(GLOB_RECURSE headers "${SOURCE}/*.h")
 set(internal "")
 foreach(header IN LISTS headers)
     file(READ "${header}" text)
@@ -14,13 +14,9 @@ foreach(header IN LISTS headers)
         string(APPEND internal "        ${CMAKE_MATCH_1};\n")
     endforeach()
 endforeach()
-file(WRITE "${OUTPUT}" "\
-PITH_PRIVATE_${VERSION} {
-    global:
-${internal}};
 
-PITH_1.0 {
-    global: pith_*;
-    local: *;
-};
-")
+set(script "PITH_1.0 {\n    global: pith_*;\n    local: *;\n};\n")
+if(internal)
+    string(PREPEND script "PITH_PRIVATE_${VERSION} {\n    global:\n${internal}};\n\n")
+endif()
+file(WRITE "${OUTPUT}" "${script}")

@@ -1,5 +1,5 @@
-if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR BUILD_SHARED_LIBS OR NOT PITH_BUILD_COMMAND)
-    message(FATAL_ERROR "PITH_FUZZ needs clang, the static library and the command")
+if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT PITH_BUILD_COMMAND)
+    message(FATAL_ERROR "PITH_FUZZ needs clang and the command")
 endif()
 
 # pith_add_fuzzer(<name> <source of the reader>...)
