@@ -23,3 +23,8 @@ rm made/main
 apart make -C made "LDLIBS=\$(subst -lpith,-l:libpith.a,\$(shell pkg-config --static --libs pith))"
 if uses_shared_pith made/main; then fail "the static program needs libpith.so"; fi
 check_program made/main
+
+if command -v clang >/dev/null; then
+    apart make -C made --always-make CC='clang -Wall -Werror -march=native -ffast-math'
+    LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.." check_program made/main
+fi
