@@ -211,7 +211,7 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
 
     /* The result is exact, so the cut may follow the threads. A short span would be mostly searching. */
     const pith_index share = pith_pieces(count, device->compute_units);
-    const pith_index span = pith_align(pith_larger(share, 3 * (pith_index)PITH_SEARCH_BLOCK), 64);
+    const pith_index span = pith_align(pith_larger(share, 12 * (pith_index)PITH_SEARCH_BLOCK), 64);
     const pith_policy spans = pith_league(pith_pieces(count, span), PITH_AUTO);
     return found ? PITH_FOR_SCALAR(type, pith_search_spans, )(queue, spans, found, count, span, x)
                  : PITH_FOR_SCALAR(type, pith_search_spans, _into)(queue, spans, result, count, span, x);

@@ -66,7 +66,7 @@ PITH_FOR(pith_finish_norm_f64, i, (OUT, double, norm), (IN, double, small), (IN,
  * Carrying an index through the whole vector would slow a CPU, so there a team searches only its best block.
  */
 
-#define PITH_SEARCH_BLOCK 4096
+#define PITH_SEARCH_BLOCK 1024
 
 /* The larger, and of equals the first; NaN never wins. As unsigned numbers, -1 loses to every index. */
 PITH_FUNCTION pith_loc_f64 pith_loc_f64_identity(void)
