@@ -21,9 +21,13 @@
 /* The build step looks for this; the compiler only needs a declaration. */
 #define PITH_ALLOW_CONTRACTION typedef int pith_contraction_allowed_
 
+#ifndef PITH_BODY_FUNCTION_
+#define PITH_BODY_FUNCTION_ PITH_FUNCTION
+#endif
+
 #define PITH_KERNEL_(name, leading, ...)                                                   \
     PITH_LAUNCHER_(name, (pith_queue *, pith_policy PITH_EACH_(PITH_TAKES_, __VA_ARGS__))) \
-    PITH_FUNCTION void name##_body_(PITH_OPEN_ leading PITH_EACH_(PITH_SEES_, __VA_ARGS__))
+    PITH_BODY_FUNCTION_ void name##_body_(PITH_OPEN_ leading PITH_EACH_(PITH_SEES_, __VA_ARGS__))
 #define PITH_INTO_(name, ...) \
     PITH_LAUNCHER_(name##_into, (pith_queue *, pith_policy PITH_EACH_(PITH_TAKES_INTO_, __VA_ARGS__)))
 

@@ -10,6 +10,8 @@
  * padded struct stops the vectoriser, and regcall loses bytes of a union.) */
 #if defined(PITH_TARGET_HOST_) && defined(__clang__) && defined(__x86_64__)
 #define PITH_CONVENTION_ , __ms_abi__
+/* A body's structs never change, and by that convention clang 14 would read their fields in every turn. */
+#define PITH_BODY_FUNCTION_ static inline __attribute__((always_inline, unused))
 #else
 #define PITH_CONVENTION_
 #endif
