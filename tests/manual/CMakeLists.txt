@@ -1,5 +1,7 @@
 # The manual's code compiles, and its links lead somewhere. blocks.awk says how a page marks its code.
-set(flags -std=gnu11 -fopenmp -Wall -Wextra -Wpedantic -Wno-unused -Wno-unused-parameter
+
+# A fragment is not indented like its wrapper, and need not use all that is declared.
+set(flags -std=gnu11 -fopenmp -Wall -Wextra -Wpedantic -Wno-misleading-indentation -Wno-unused -Wno-unused-parameter
     -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -Werror=int-conversion)
 if(PITH_WERROR)
     list(APPEND flags -Werror)
