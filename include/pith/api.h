@@ -8,7 +8,7 @@
 #define PITH_VERSION_MINOR 0
 #define PITH_VERSION_PATCH 0
 
-/* A name that ends in an underscore belongs to Pith's headers and may change in any release. */
+/* A name that ends in an underscore, or has two in a row, is not API and may change in any release. */
 #ifdef __cplusplus
 #define PITH_API extern "C" __attribute__((visibility("default")))
 #define PITH_LITERAL_(type) type

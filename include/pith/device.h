@@ -86,7 +86,8 @@ PITH_API pith_status pith_device_get_usage(pith_device *device, pith_device_usag
 PITH_API pith_status pith_queue_create(pith_device *device, pith_queue **queue);
 
 /* A queue that runs on the caller's cudaStream_t or CUstream, which must belong to the device's primary
- * context and outlive the queue. A NULL stream is CUDA's legacy default stream. */
+ * context and outlive the queue. A NULL stream is CUDA's legacy default stream; cudaStreamPerThread is
+ * refused. While the stream is capturing a graph, so is whatever needs work space, such as a reduction. */
 PITH_API pith_status pith_queue_wrap_cuda(pith_device *device, void *stream, pith_queue **queue);
 
 /* The stream of a queue on a "cuda" device, for the caller's own CUDA work. The queue still owns it. */

@@ -69,5 +69,5 @@ sort -u -o "$work/names" "$work/names"
 comm -23 "$released" "$work/names" | sed 's/^/released, but gone: /' | grep . && exit 1
 [ "$mode" != --record ] || cp "$work/names" "$released"
 comm -13 "$released" "$work/names" | sed 's/^/new, and not recorded: /' | grep . || exit 0
-echo "A name of Pith's own ends in an underscore. If these are meant to be permanent, run 'make record'."
+echo "A name of Pith's own ends in an underscore, or has two in a row. If these are meant to be permanent, run 'make record'."
 exit 1

@@ -65,7 +65,7 @@ static const char *advise_on_words(const char *error)
          "a pointer into a view is declared PITH_GLOBAL, one into scratch PITH_SCRATCH, and a plain one "
          "points "
          "to a local variable. Pass a struct by value, and index a PITH_CONSTANT table in place"},
-        {"pith_layout_rank|pith_offset_rank",
+        {"pith_layout__rank|pith_offset__rank",
          "PITH_AT takes as many indices as the view's RANK, which PITH_VIEW_PARAMETER must also match"},
         {"_layout_", "PITH_AT and PITH_EXTENT need a view that is declared with its rank, as in "
                      "(IN, double, a, RANK(2)), or in a helper with PITH_VIEW_PARAMETER"},

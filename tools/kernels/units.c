@@ -35,7 +35,7 @@ static fragments host_fragments(const parameter *of, int k)
         made.declared = formatted("%s, const pith_axis_ *restrict pith_axes%d", made.declared, k);
         made.unpacked = formatted("%s, pith_work->arguments[%d].axes", made.unpacked, k);
         made.passed =
-            formatted("%s, pith_layout_of_rank%d(pith_axes%d, PITH_CHECKED_)", made.passed, of->rank, k);
+            formatted("%s, pith_layout_of__rank%d(pith_axes%d, PITH_CHECKED_)", made.passed, of->rank, k);
     }
     return made;
 }
@@ -72,7 +72,7 @@ static fragments gpu_fragments(const parameter *of, int k)
     if (of->rank) {
         made.packed = formatted("%s pith_axis_ pith_axes%d[%d];", made.packed, k, of->rank);
         made.passed =
-            formatted("%s, pith_layout_of_rank%d(pith_packed.pith_axes%d, false)", made.passed, of->rank, k);
+            formatted("%s, pith_layout_of__rank%d(pith_packed.pith_axes%d, false)", made.passed, of->rank, k);
     }
     return made;
 }

@@ -65,10 +65,10 @@ PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
     return loop;
 }
 
-#define PITH_LOOP_OVER_1(n) pith_loop_over_(0, n)
-#define PITH_LOOP_OVER_2(begin, end) pith_loop_over_(begin, end)
+#define PITH_LOOP_OVER__1(n) pith_loop_over_(0, n)
+#define PITH_LOOP_OVER__2(begin, end) pith_loop_over_(begin, end)
 #define PITH_LOOP_(loop, ...) \
-    for (pith_loop_ loop = PITH_BY_COUNT_(PITH_LOOP_OVER_, __VA_ARGS__); loop.open_; loop.open_ = false)
+    for (pith_loop_ loop = PITH_BY_COUNT_(PITH_LOOP_OVER__, __VA_ARGS__); loop.open_; loop.open_ = false)
 #define PITH_AROUND_(loop, first, finally) for (first; loop.open_; loop.open_ = false, finally)
 #define PITH_SHARE_(group, loop, j) for (pith_index j = loop.next_ + (group).rank_; j < loop.end_; j += (group).size_)
 

@@ -5,24 +5,24 @@
 
 #include <pith/unit/axis.h>
 
-#define PITH_AT(view, ...)                                                                            \
-    (view)[PITH_PASTE_(pith_offset_rank, PITH_COUNT_(__VA_ARGS__))(view##_layout_, PITH_SITE_(#view), \
-                                                                   __VA_ARGS__)]
+#define PITH_AT(view, ...)                                                                             \
+    (view)[PITH_PASTE_(pith_offset__rank, PITH_COUNT_(__VA_ARGS__))(view##_layout_, PITH_SITE_(#view), \
+                                                                    __VA_ARGS__)]
 #define PITH_EXTENT(view, dimension) (view##_layout_.axis_[dimension].extent_)
 
 #define PITH_VIEW_PARAMETER(type, view, rank) \
-    PITH_GLOBAL type *view, PITH_UNUSED_ const pith_layout_rank##rank view##_layout_
+    PITH_GLOBAL type *view, PITH_UNUSED_ const pith_layout__rank##rank view##_layout_
 #define PITH_VIEW_ARGUMENT(view) view, view##_layout_
 
 /* clang-format off */
 #define PITH_STEP_(d) \
     (layout.axis_[d].stride_ * pith_bounded_(i##d, layout.axis_[d].extent_, layout.checked_, d, site))
 #define PITH_RANK_(rank, offset, ...)                                                                     \
-    typedef struct { pith_axis_ axis_[rank]; bool checked_; } pith_layout_rank##rank;                     \
-    PITH_FUNCTION pith_index pith_offset_rank##rank(pith_layout_rank##rank layout, pith_site_ site, __VA_ARGS__) \
+    typedef struct { pith_axis_ axis_[rank]; bool checked_; } pith_layout__rank##rank;                     \
+    PITH_FUNCTION pith_index pith_offset__rank##rank(pith_layout__rank##rank layout, pith_site_ site, __VA_ARGS__) \
     { return offset; }                                                                                    \
-    PITH_FUNCTION pith_layout_rank##rank pith_layout_of_rank##rank(const pith_axis_ *axes, bool checked)  \
-    { pith_layout_rank##rank layout; pith_copy_axes_(layout.axis_, axes, rank); layout.checked_ = checked; return layout; }
+    PITH_FUNCTION pith_layout__rank##rank pith_layout_of__rank##rank(const pith_axis_ *axes, bool checked)  \
+    { pith_layout__rank##rank layout; pith_copy_axes_(layout.axis_, axes, rank); layout.checked_ = checked; return layout; }
 
 PITH_FUNCTION void pith_copy_axes_(pith_axis_ *to, const pith_axis_ *from, int rank)
 {

@@ -50,7 +50,7 @@
 #define PITH_MODE_IN_(pick, type, ...) PITH_MODE_OUT_(pick, const type, __VA_ARGS__)
 #define PITH_MODE_INOUT_ PITH_MODE_OUT_
 #define PITH_MODE_OUT_(pick, type, name, option, ...) \
-    pick(pith_view *, pith_view *, PITH_GLOBAL type *const name PITH_OPTION_##option(name))
+    pick(pith_view *, pith_view *, PITH_GLOBAL type *const name PITH_OPTION__##option(name))
 #define PITH_MODE_SCRATCH_(pick, type, name, ...) pick(pith_index, pith_index, PITH_SCRATCH type *const name)
 #define PITH_MODE_SUM_(pick, type, name, ...) pick(type *, pith_view *, type *const name)
 /* clang-format on */
@@ -65,10 +65,10 @@
 #define PITH_MODE_BIT_OR_ PITH_MODE_SUM_
 #define PITH_MODE_CUSTOM_ PITH_MODE_SUM_
 
-/* RANK(2) followed by (a) adds the parameter `pith_layout_rank2 a_layout_`. */
-#define PITH_OPTION_NONE(name)
-#define PITH_OPTION_ALIASED(name)
-#define PITH_OPTION_RANK(rank) , PITH_UNUSED_ const pith_layout_rank##rank PITH_LAYOUT_NAME_
+/* RANK(2) followed by (a) adds the parameter `pith_layout__rank2 a_layout_`. */
+#define PITH_OPTION__NONE(name)
+#define PITH_OPTION__ALIASED(name)
+#define PITH_OPTION__RANK(rank) , PITH_UNUSED_ const pith_layout__rank##rank PITH_LAYOUT_NAME_
 #define PITH_LAYOUT_NAME_(name) name##_layout_
 
 #endif
