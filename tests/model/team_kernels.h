@@ -114,9 +114,10 @@ PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char,
         row[j] = staged[n - 1 - j] + tags[0] + tags[1] + tags[2];
 }
 
-enum { STREAMED = 40 };
+enum { STREAMED = 160 };
 
-/* Team t writes t elements from place t % 8 of its row, so that every alignment and every short tail occurs.
+/* Team t writes t elements from place t % 32 of its row, so that every alignment in a cache line occurs, with
+ * short runs and with several lines.
  */
 PITH_TEAM(stream_rows, team, (INOUT, int16_t, rows))
 {
@@ -125,7 +126,7 @@ PITH_TEAM(stream_rows, team, (INOUT, int16_t, rows))
     for (int k = 0; k < STREAMED; k++)
         own[k] = (int16_t)(1000 + k);
     if (pith_team_rank(team) == 0)
-        pith_vector_stream(team, rows + t * 2 * STREAMED + t % 8, own, t);
+        pith_vector_stream(team, rows + t * 2 * STREAMED + t % 32, own, t);
 }
 
 PITH_TEAM(count_teams, team, (INOUT, int64_t, sums))

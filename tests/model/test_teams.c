@@ -190,7 +190,7 @@ static void a_stream_writes_its_elements_and_no_others(void **state)
     assert_ok(stream_rows(test_queue, pith_vectorized(pith_league(STREAMED, 2), 4), rows));
     const int16_t *got = test_read(rows);
     for (int t = 0; t < STREAMED; ++t)
-        for (int k = -(t % 8); k < 2 * STREAMED - t % 8; ++k)
+        for (int k = -(t % 32); k < 2 * STREAMED - t % 32; ++k)
             assert_int_equal(*got++, k >= 0 && k < t ? 1000 + k : 0);
 }
 

@@ -58,6 +58,7 @@ PITH_FUNCTION pith_index pith_bounded_(pith_index index, pith_index extent, bool
 
 typedef struct pith_group_ {
     int rank_, size_, level_;
+    bool avx512_; /* whether the loop is compiled for it */
 } pith_group_;
 
 PITH_FUNCTION void pith_wait_(pith_group_ group, int threads)
@@ -133,19 +134,57 @@ typedef long long pith_two_words_ __attribute__((vector_size(16)));
 #define PITH_BYPASS_(to, piece) (*(to) = (piece))
 #endif
 
-PITH_FUNCTION void pith_stream_(char *to, const char *from, pith_index bytes)
+typedef char pith_line_ __attribute__((vector_size(64), may_alias));
+
+PITH_FUNCTION void pith_stream_piece_(char *to, const char *from)
 {
-    const pith_index size = sizeof(pith_piece_);
+    pith_piece_ piece;
+    __builtin_memcpy(&piece, from, sizeof piece);
+    PITH_BYPASS_((pith_piece_ *)to, piece);
+}
+
+#if defined(__x86_64__)
+/* Not forced inline, since the loops for other instruction sets hold a call that they never make. */
+__attribute__((target("avx512f"), unused)) static inline void pith_stream_line_(char *to, const char *from)
+{
+    typedef long long pith_words_ __attribute__((vector_size(64)));
+    pith_words_ line;
+    __builtin_memcpy(&line, from, sizeof line);
+#if defined(__clang__)
+    __builtin_nontemporal_store(line, (pith_line_ *)to);
+#else
+    __builtin_ia32_movntdq512((pith_words_ *)to, line);
+#endif
+}
+#else
+#define pith_stream_line_(to, from) __builtin_memcpy(to, from, sizeof(pith_line_))
+#endif
+
+PITH_FUNCTION void pith_stream_(char *to, const char *from, pith_index bytes, bool avx512)
+{
+    const pith_index piece = sizeof(pith_piece_), line = sizeof(pith_line_);
     pith_index done = 0;
-    for (; done < bytes && (uint64_t)(to + done) % sizeof(pith_piece_); ++done)
-        to[done] = from[done];
-    for (; done + size <= bytes; done += size) {
-        pith_piece_ piece;
-        __builtin_memcpy(&piece, from + done, sizeof piece);
-        PITH_BYPASS_((pith_piece_ *)(to + done), piece);
+
+    /* A line that takes both kinds of store is slow. So where the ends need plain ones, whole lines do. */
+    if (((uint64_t)to | (uint64_t)bytes) % sizeof(pith_piece_) != 0) {
+        done = (pith_index)(-(uint64_t)to % sizeof(pith_line_));
+        if (bytes < done + line) {
+            __builtin_memcpy(to, from, (uint64_t)(bytes > 0 ? bytes : 0));
+            return;
+        }
+        const pith_index tail = (bytes - done) % line;
+        bytes -= tail;
+        __builtin_memcpy(to, from, (uint64_t)done);
+        __builtin_memcpy(to + bytes, from + bytes, (uint64_t)tail);
     }
-    for (; done < bytes; ++done)
-        to[done] = from[done];
+    if (avx512) {
+        for (; done < bytes && (uint64_t)(to + done) % sizeof(pith_line_) != 0; done += piece)
+            pith_stream_piece_(to + done, from + done);
+        for (; done + line <= bytes; done += line)
+            pith_stream_line_(to + done, from + done);
+    }
+    for (; done < bytes; done += piece)
+        pith_stream_piece_(to + done, from + done);
 }
 
 /* Orders those stores before the thread's later ones. */

@@ -98,7 +98,8 @@ PITH_FUNCTION uint32_t pith_vector_match(pith_team team, uint32_t value, int bit
     PITH_VECTOR_FOR(team, pith_streamed_, count) *(to) = _Generic(*(from), __typeof__((void)0, *(to)): *(from))
 #else
 #define pith_vector_stream(team, to, from, count) \
-    PITH_VECTOR_SINGLE(team) pith_stream_((char *)(to), (const char *)(from), (count) * (pith_index)sizeof *(to))
+    PITH_VECTOR_SINGLE(team) pith_stream_((char *)(to), (const char *)(from), \
+                                          (count) * (pith_index)sizeof *(to), (team).lanes_.avx512_)
 #endif
 /* clang-format on */
 

@@ -62,6 +62,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_ISA_TARGET_ cold, PITH_BASELINE_
 #define PITH_CHECKED_ true
 #define PITH_WIDE_ 0
+#define PITH_AVX512_ false
 #include <pith/unit/host_loop.h>
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
@@ -79,6 +80,8 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
 #include <pith/unit/host_loop.h>
 
+#undef PITH_AVX512_
+#define PITH_AVX512_ true
 #define PITH_ISA_ _avx512_
 #define PITH_ISA_TARGET_ target(PITH_AVX512_FEATURES_)
 #include <pith/unit/host_loop.h>
@@ -87,4 +90,5 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
 #undef PITH_WIDE_
+#undef PITH_AVX512_
 #include <pith/unit/forget.h>

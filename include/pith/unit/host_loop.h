@@ -19,10 +19,12 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
     const pith_index pith_begin = pith_work->begin[2], pith_end = pith_work->end[2];
 
 #if PITH_K_PATTERN_ == 3
-    pith_team pith_team_ = {0, pith_work->league_size, {0, 1, PITH_MEMBERS_}, {0, 1, PITH_LANES_}};
+    pith_team pith_team_ = {
+        0, pith_work->league_size, {0, 1, PITH_MEMBERS_, PITH_AVX512_}, {0, 1, PITH_LANES_, PITH_AVX512_}};
     if (PITH_CHECKED_) {
-        pith_team_.members_ = (pith_group_){pith_work->team_rank, pith_work->team_size, PITH_MEMBERS_};
-        pith_team_.lanes_ = (pith_group_){pith_work->vector_rank, pith_work->vector_length, PITH_LANES_};
+        pith_team_.members_ = (pith_group_){pith_work->team_rank, pith_work->team_size, PITH_MEMBERS_, false};
+        pith_team_.lanes_ =
+            (pith_group_){pith_work->vector_rank, pith_work->vector_length, PITH_LANES_, false};
     }
     for (pith_team_.league_rank_ = pith_begin; pith_team_.league_rank_ < pith_end;
          ++pith_team_.league_rank_) {

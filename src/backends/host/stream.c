@@ -101,7 +101,7 @@ void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pi
             const int k = __builtin_ctz(rest);
             const pith_index size = kernel->parameters[k].size;
             pith_stream_(element(work->arguments[k].data, first, size),
-                         element(arguments[k].data, first, size), length * size);
+                         element(arguments[k].data, first, size), length * size, false);
         }
     }
 }
