@@ -8,7 +8,7 @@ static const parameter parameters[] = {
 };
 
 /* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. */
-enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_WIDE = 2048, CPU_TILES = 128 };
+enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_TILES = 48 };
 
 /* At most `teams` tiles, if they can be that wide. */
 static tiling tiling_for(const problem *p, int wide, pith_index teams)
@@ -55,18 +55,21 @@ static pith_status run(trial *t)
     const tiling cut = device->max_team_size > 1
                            ? tiling_for(t->problem, GPU_WIDE, (pith_index)2 * device->compute_units)
                            : tiling_for(t->problem, CPU_WIDE, CPU_TILES);
-    const pith_index quads = pitch_for(cut.wide) / 4;
-    const int rows =
-        (int)pith_min(device->scratch_bytes / (quads * (pith_index)sizeof(quad_f32)) - 1, MAX_CHUNK);
     pith_view *image = view_of(t, "image");
     pith_view *frames = view_of(t, "frames");
     pith_status status =
         cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, TILE), cut, image, frames);
     if (status)
         return status;
+    if (device->max_team_size == 1)
+        return cbsfil_by_strips(t->queue, pith_dynamic(pith_league(tiles(cut), 1), 1), cut, frames, image);
+
+    const pith_index quads = pitch_for(cut.wide) / 4;
+    const int rows =
+        (int)pith_min(device->scratch_bytes / (quads * (pith_index)sizeof(quad_f32)) - 1, MAX_CHUNK);
     const pith_policy league = pith_resident(pith_dynamic(pith_league(tiles(cut), MEMBERS), 1), 2 * MEMBERS);
-    return cbsfil_filter(t->queue, league, cut.wide, rows, cut.width % 4 == 0, cut, frames, image,
-                         packed_view_of(t, "image", PITH_TYPE(quad_f32)), (rows + 1) * quads);
+    return cbsfil_by_chunks(t->queue, league, cut.wide, rows, cut.width % 4 == 0, cut, frames, image,
+                            packed_view_of(t, "image", PITH_TYPE(quad_f32)), (rows + 1) * quads);
 }
 
 const workload cbsfil_workload = {

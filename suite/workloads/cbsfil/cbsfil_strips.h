@@ -1,0 +1,90 @@
+/* For CPUs. A team of one goes down its tile a band of rows at a time, and along the band a strip at a time.
+ * It filters a strip's columns in registers, and its rows in the nearest cache. */
+
+enum { CPU_WIDE = 2048 };                     /* of a tile */
+enum { BAND = 12, COLUMNS = 256, LINE = 16 }; /* the last is the pixels in a cache line */
+
+/* A row of a band in the cache. The strip's columns start at ORIGIN, after the end of the last strip, because
+ * the pass along the rows lags by a LINE and looks a LINE back. The margins are read, but change nothing. */
+enum { ORIGIN = 3 * LINE, ROOM = ORIGIN + COLUMNS + 2 * LINE };
+
+/* Filters `count` columns of a band into column `at` of `to`. A result is the sum of two recurrences: one
+ * over the rows down to its own, whose state is `carried` from band to band, and one over the rows below. */
+PITH_FUNCTION void filter_columns(strip s, int first, int count, float *restrict carried,
+                                  float (*restrict to)[ROOM], int at)
+{
+    for (int k = 0; first == 0 && k < count; k++) {
+        carried[k] = 0;
+        for (int r = -REACH; r < 0; r++)
+            carried[k] = samples(s, r, false)[k] + POLE * carried[k];
+    }
+    PITH_GLOBAL const float *rows[BAND];
+    PITH_GLOBAL const float *beyond[REACH];
+    for (int r = 0; r < BAND; r++)
+        rows[r] = samples(s, first + r, false);
+    for (int r = 0; r < REACH; r++)
+        beyond[r] = samples(s, first + BAND + r, false);
+    for (int k = 0; k < count; k++) {
+        float below[BAND + 1];
+        below[BAND] = 0;
+        for (int r = REACH - 1; r >= 0; r--)
+            below[BAND] = beyond[r][k] + POLE * below[BAND];
+        for (int r = BAND - 1; r > 0; r--)
+            below[r] = rows[r][k] + POLE * below[r + 1];
+        float above = carried[k];
+        for (int r = 0; r < BAND; r++) {
+            above = rows[r][k] + POLE * above;
+            to[r][at + k] = above + POLE * below[r + 1];
+        }
+        carried[k] = above;
+    }
+}
+
+/* A recurrence along a row would keep the vectors waiting. So the convolution is split into three short ones,
+ * whose taps are 1, 2 and 4 apart. The first two run on to the end of a vector. */
+PITH_FUNCTION void filter_run(const float *from, PITH_GLOBAL float *to, int count)
+{
+    const float z2 = POLE * POLE;
+    const float z4 = z2 * z2;
+    const float z8 = z4 * z4;
+    alignas(64) float by_ones[ROOM];
+    alignas(64) float by_twos[ROOM];
+    for (int k = 0; k < count + 2 * LINE; k++)
+        by_ones[k] = (1 + z2) * from[k - LINE] + POLE * (from[k - LINE - 1] + from[k - LINE + 1]);
+    for (int k = 0; k < count + LINE; k++)
+        by_twos[k] = (1 + z4) * by_ones[k + 8] + z2 * (by_ones[k + 6] + by_ones[k + 10]);
+    for (int k = 0; k < count; k++)
+        to[k] =
+            GAIN * (1 - z2) / (1 - z8) *
+            (by_twos[k + 8] + z4 * (by_twos[k + 4] + by_twos[k + 12]) + z8 * (by_twos[k] + by_twos[k + 16]));
+}
+
+PITH_TEAM(cbsfil_by_strips, team, (VALUE, tiling, t), (IN, float, frames), (INOUT, float, image))
+{
+    const tile own = tile_of(t, pith_league_rank(team));
+    alignas(64) float carried[CPU_WIDE + 2 * LINE];
+    alignas(64) float band[BAND][ROOM] = {{0}};
+    for (int first = 0; first < own.rows; first += BAND) {
+        PITH_GLOBAL float *corner = image + (pith_index)(own.top + first) * t.width + own.left;
+        for (int left = 0; left < own.columns; left += COLUMNS) {
+            /* The sides come with the first strip and the last. */
+            const int count = pith_min(own.columns - left, COLUMNS);
+            const bool last = left + count == own.columns;
+            for (int part = left == 0 ? -1 : 0; part <= last; part++) {
+                const int column = part < 0 ? -REACH : part > 0 ? own.columns : left;
+                const strip s = strip_of(t, own, image, frames, column, part < 0 ? 0 : part > 0 ? REACH : -1);
+                filter_columns(s, first, part == 0 ? count : REACH, carried + LINE + column, band,
+                               ORIGIN + column - left);
+            }
+            const int begin = left == 0 ? 0 : -LINE;
+            const int end = last ? count : count - LINE;
+            for (int r = 0; r < pith_min(BAND, own.rows - first); r++) {
+                PITH_GLOBAL float *row = corner + (pith_index)r * t.width + left;
+                pith_prefetch(row + (pith_index)(BAND + REACH) * t.width, count);
+                filter_run(&band[r][ORIGIN + begin], row + begin, end - begin);
+                for (int k = LINE; k < ORIGIN; k++)
+                    band[r][k] = band[r][COLUMNS + k];
+            }
+        }
+    }
+}
