@@ -53,13 +53,19 @@ static pith_status run(trial *t)
     pith_view *cells = view_of(t, "cells");
     pith_view *listed = view_of(t, "listed");
     pith_view *crossings = packed_view_of(t, "crossings", PITH_TYPE(crossing));
-    const pith_policy tiles = pith_league(bands(t->problem) * divide_up(width, TILE), TILE);
-    const pith_index voters = pith_min(bands(t->problem) * width, (pith_index)t->device->compute_units * 256);
+    pith_view *image = view_of(t, "image");
+    const pith_policy rows = pith_league(divide_up(height, BAND) * divide_up(width, WIDE), 1);
+    const pith_policy tiles =
+        pith_resident(pith_league(bands(t->problem) * divide_up(width, TILE), TILE), HALF_FULL);
+    const pith_index voters = pith_min(bands(t->problem) * width,
+                                       (pith_index)t->device->compute_units * (t->device->is_gpu ? 256 : 4));
 
     pith_status status = pith_fill(t->queue, listed, PITH_I32, &(int32_t){0});
-    if (!status)
-        status = depixel_link(t->queue, pith_resident(tiles, HALF_FULL), height, width, view_of(t, "image"),
-                              links, cells, listed, crossings, (pith_index)(ROWS + 2) * PITCH);
+    if (!status && t->device->max_team_size == 1)
+        status = depixel_link_rows(t->queue, rows, height, width, image, links, cells, listed, crossings);
+    else if (!status)
+        status = depixel_link_tiles(t->queue, tiles, height, width, image, links, cells, listed, crossings,
+                                    (pith_index)(ROWS + 2) * PITCH);
     if (status)
         return status;
     return depixel_resolve(t->queue,
