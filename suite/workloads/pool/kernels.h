@@ -103,39 +103,33 @@ PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, f
     }
 }
 
-/* ---- On a CPU the sums build up in dx itself, whose last few rows are in the nearest cache ---- */
+/* ---- On a CPU the maximum's sums build up in dx itself, whose last few rows are in the nearest cache ----
+ */
+
+enum { AHEAD = 4 }; /* rows, which a CPU fetches */
 
 /* Returns the first row that is still to be cleared. */
-PITH_FUNCTION int clear_rows(strip s, bool maximum, int begin, int end)
+PITH_FUNCTION int clear_rows(strip s, int begin, int end)
 {
-    enum { AHEAD = 4 };
     for (pith_index r = begin; r < end; r++) {
         pith_prefetch(s.dx + (r + AHEAD) * s.length, s.count);
-        if (maximum)
-            pith_prefetch(s.x + (r + AHEAD) * s.length, s.count);
+        pith_prefetch(s.x + (r + AHEAD) * s.length, s.count);
         for (int k = 0; k < s.count; k++)
             s.dx[r * s.length + k] = 0;
     }
     return pith_max(begin, end);
 }
 
-PITH_FUNCTION void sum_in_place(strip s, bool maximum, pooling g, const cover *covers, int top, int bottom)
+PITH_FUNCTION void sum_in_place(strip s, pooling g, const cover *covers, int top, int bottom)
 {
     int cleared = top;
     for (int p = first_window(g.down, top); p <= last_window(g.down, bottom - 1); p++) {
         const pith_index start = pith_max(window_start(g.down, p), top);
         const int end = pith_min(window_start(g.down, p) + g.down.kernel, bottom);
-        cleared = clear_rows(s, maximum, cleared, end);
-        float gradient[COLUMNS];
-        if (!maximum) {
-            const float row_share = share(g.down, p, g.exclusive);
-            gather_averages(s, g, covers, p, gradient);
-            for (pith_index at = start * s.length; at < (pith_index)end * s.length; at += s.length)
-                for (int k = 0; k < s.count; k++)
-                    s.dx[at + k] += row_share * gradient[k];
-        }
-        for (int t = 0; maximum && t < s.reach; t++) {
+        cleared = clear_rows(s, cleared, end);
+        for (int t = 0; t < s.reach; t++) {
             float highest[COLUMNS];
+            float gradient[COLUMNS];
             gather_maxima(s, g, &covers[t], p, highest, gradient);
             for (pith_index at = start * s.length; at < (pith_index)end * s.length; at += s.length) {
                 for (int k = 0; k < s.count; k++) {
@@ -145,8 +139,10 @@ PITH_FUNCTION void sum_in_place(strip s, bool maximum, pooling g, const cover *c
             }
         }
     }
-    clear_rows(s, maximum, cleared, bottom);
+    clear_rows(s, cleared, bottom);
 }
+
+#include "pool_rows.h"
 
 /* ---- On a GPU they build up in registers, for a band of at most BAND rows at a time ---- */
 
@@ -234,10 +230,14 @@ PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PIT
         PITH_GLOBAL float *sums = dx + pixels;
         const int count = run_length(COLUMNS, length - first);
         const strip s = {maximum ? x + pixels : x, y + windows, dy + windows, sums, count, length, reach};
+        if (PITH_ON_CPU && !maximum) {
+            average_rows(team, s, g, first, top, bottom);
+            continue;
+        }
         cover covers[MAX_REACH];
         find_covers(covers, reach, g, maximum, first, s.count);
         if (PITH_ON_CPU)
-            sum_in_place(s, maximum, g, covers, top, bottom);
+            sum_in_place(s, g, covers, top, bottom);
         else
             for (int row = top; row < bottom; row += band_rows(g.down))
                 sum_band(s, maximum, g, covers, row);
