@@ -6,6 +6,8 @@ PITH_ALLOW_CONTRACTION;
 /* Two weights share a byte of codes, and BLOCK_PAIRS bytes share a scale. */
 enum { BLOCK_PAIRS = 64 };
 
+enum { AHEAD = 16 * BLOCK_PAIRS }; /* where a CPU fetches, some arrays before the update and one after */
+
 typedef struct float_pair {
     alignas(8) float v[2];
 } float_pair;
@@ -20,13 +22,29 @@ PITH_CONSTANT float mean_levels[16] = {-0.8875F, -0.6625F, -0.4375F, -0.2125F, -
                                        -0.0055F, 0,        0.0055F,  0.0325F,  0.0775F,  0.2125F,
                                        0.4375F,  0.6625F,  0.8875F,  1};
 
-/* The levels mirror about code 7, but for the last. A tie goes to the lower code, which below zero is the
- * one farther out, so there the size is taken one float larger. */
+/* The levels mirror about code 7, but for the last. A look-up is a vector's slowest operation, so a CPU
+ * compares the code with each distance from there. */
+PITH_FUNCTION float mean_level(int code)
+{
+    if (!PITH_ON_CPU)
+        return mean_levels[code];
+    const int away = code < 7 ? 7 - code : code - 7;
+    uint32_t size = 0;
+    for (int step = 1; step <= 8; step++)
+        size |= -(uint32_t)(away == step) & pith_f32_bits(mean_levels[7 + step]);
+    return pith_f32_from_bits(size | ((uint32_t)(code - 7) & 1U << 31));
+}
+
+/* A tie goes to the lower code, which below zero is the one farther out, so there the size is taken one float
+ * larger. */
 PITH_FUNCTION int mean_code(float ratio)
 {
     const float size = pith_f32_from_bits(pith_f32_bits(fabsf(ratio)) + (ratio < 0));
-    const int steps = (size > 0.00275F) + (size > 0.019F) + (size > 0.055F) + (size > 0.145F) +
-                      (size > 0.325F) + (size > 0.55F) + (size > 0.775F);
+    const bool four = size > 0.145F; /* a binary search among the seven midpoints */
+    const bool two = size > (four ? 0.55F : 0.019F);
+    const float high = four ? 0.775F : 0.055F;
+    const float low = four ? 0.325F : 0.00275F;
+    const int steps = (four ? 4 : 0) + (two ? 2 : 0) + (size > (two ? high : low));
     return 7 + (ratio < 0 ? -steps : steps) + (ratio > 0.94375F);
 }
 
@@ -57,6 +75,10 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
     const float old_mean_scale = s.beta1 * m_scale[block];
     const float old_square_scale = s.beta2 * v_scale[block] / 16;
 
+    pith_prefetch(weight + first + AHEAD, BLOCK_PAIRS);
+    pith_prefetch(m_code + first + AHEAD, BLOCK_PAIRS);
+    pith_prefetch(v_code + first + AHEAD, BLOCK_PAIRS);
+
     /* The old levels come first, so that the update is a plain loop over weights. */
     float mean[2 * BLOCK_PAIRS];
     float square[2 * BLOCK_PAIRS];
@@ -76,8 +98,8 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
             w[2 * k + side] = weights.v[side];
             g[2 * k + side] = gradients.v[side];
         }
-        mean[2 * k] = mean_levels[m & 15];
-        mean[2 * k + 1] = mean_levels[m >> 4];
+        mean[2 * k] = mean_level(m & 15);
+        mean[2 * k + 1] = mean_level(m >> 4);
         square[2 * k] = (float)((v & 15) + 1);
         square[2 * k + 1] = (float)((v >> 4) + 1);
     }
@@ -100,6 +122,7 @@ PITH_TEAM(adamw_step, team, (FIXED, int, share), (VALUE, adamw_settings, s), (VA
         m_scale[block] = mean_scale;
         v_scale[block] = square_scale;
     }
+    pith_prefetch(grad + first + AHEAD, BLOCK_PAIRS);
 
     /* Under a scale of zero every moment is zero, and so is its ratio. */
     const float per_mean = 1 / pith_max(mean_scale, FLT_MIN);
