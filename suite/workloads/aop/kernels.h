@@ -23,6 +23,33 @@ PITH_FUNCTION double gain(contract c, double price)
  * in flight. */
 enum { PATH_TILE = 512, HELD_PATHS = PITH_ON_CPU ? PATH_TILE : 4, PATH_STRIDE = PATH_TILE / HELD_PATHS };
 
+/* A CPU fetches, computes and stores this many at a time, so that the three overlap. */
+enum { PIECE = PITH_ON_CPU ? 64 : HELD_PATHS };
+
+/* Takes PIECE paths, of which `left` places exist, to the date of `normals` and `prices`. */
+PITH_FUNCTION void step_paths(pith_team team, contract c, pith_index left, PITH_GLOBAL const double *normals,
+                              PITH_GLOBAL double *prices, double price[PIECE])
+{
+    if (PITH_ON_CPU) {
+        const pith_index count = pith_min(left, PIECE);
+        pith_prefetch(normals + c.paths, PIECE);
+        for (pith_index k = 0; k < count; k++)
+            price[k] *= exp(c.drift + c.diffusion * normals[k]);
+        pith_vector_stream(team, prices, price, count);
+        return;
+    }
+    double shock[PIECE];
+    PITH_UNROLL
+    for (pith_index k = 0; k < PIECE; k++)
+        shock[k] = k * PATH_STRIDE < left ? normals[k * PATH_STRIDE] : 0;
+    PITH_UNROLL
+    for (pith_index k = 0; k < PIECE; k++) {
+        price[k] *= exp(c.drift + c.diffusion * shock[k]);
+        if (k * PATH_STRIDE < left)
+            prices[k * PATH_STRIDE] = price[k];
+    }
+}
+
 PITH_TEAM(aop_walk, team, (VALUE, contract, c), (IN, double, normals), (OUT, double, prices))
 {
     PITH_TEAM_FOR(team, offset, PATH_STRIDE) {
@@ -32,21 +59,9 @@ PITH_TEAM(aop_walk, team, (VALUE, contract, c), (IN, double, normals), (OUT, dou
         PITH_UNROLL
         for (pith_index k = 0; k < HELD_PATHS; k++)
             price[k] = c.spot;
-        for (pith_index at = first; at < first + c.dates * c.paths; at += c.paths) {
-            double shock[HELD_PATHS];
-            pith_prefetch(normals + at + c.paths, HELD_PATHS);
-            PITH_UNROLL
-            for (pith_index k = 0; k < HELD_PATHS; k++)
-                shock[k] = k * PATH_STRIDE < left ? normals[at + k * PATH_STRIDE] : 0;
-            PITH_UNROLL
-            for (pith_index k = 0; k < HELD_PATHS; k++) {
-                price[k] *= exp(c.drift + c.diffusion * shock[k]);
-                if (!PITH_ON_CPU && k * PATH_STRIDE < left)
-                    prices[at + k * PATH_STRIDE] = price[k];
-            }
-            if (PITH_ON_CPU)
-                pith_vector_stream(team, prices + at, price, pith_min(left, HELD_PATHS));
-        }
+        for (pith_index at = first; at < first + c.dates * c.paths; at += c.paths)
+            for (int k = 0; k < HELD_PATHS && (k == 0 || k < left); k += PIECE)
+                step_paths(team, c, left - k, normals + at + k, prices + at + k, price + k);
     }
 }
 
