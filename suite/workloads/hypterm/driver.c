@@ -74,10 +74,11 @@ static pith_status run(trial *t)
     pith_view *q = view_of(t, "q");
     pith_view *flux = view_of(t, "flux");
     if (t->device->max_team_size == 1) {
-        const pith_policy tiles = pith_dynamic(pith_league(cut_into_tiles(&g, RUN, LINES), 1), 1);
-        const pith_index row = ROW;
-        return hypterm_rows(t->queue, tiles, g, cons, q, flux, row, (LINES + 2 * HALO) * row,
-                            row * KEPT * LINES, row * HALO * LINES);
+        const pith_index vectors = divide_up(nx - (pith_index)2 * HALO, VECTOR);
+        const int wide = VECTOR * (int)divide_up(vectors, divide_up(vectors, RUN / VECTOR));
+        const pith_policy tiles = pith_dynamic(pith_league(cut_into_tiles(&g, wide, LINES), 1), 1);
+        const pith_index room = (pith_index)HALO * LINES * ROW;
+        return hypterm_rows(t->queue, tiles, g, cons, q, flux, room, room);
     }
 
     sheet s = {24, 16}; /* as many columns as a compute unit has registers for */
