@@ -6,7 +6,7 @@
 #include <pith/algorithms.h>
 #include <stdlib.h>
 
-enum { SERIAL_TILE = 128, SERIAL_BAND = 8 };
+enum { SERIAL_BAND = 8 };
 
 pith_analysis *pith_analysis_create(void)
 {
@@ -92,7 +92,7 @@ static pith_status list_tasks(pith_queue *queue, const pith_matrix_info *a, pith
     const pith_type task = PITH_TYPE(pith_row_task), split = PITH_TYPE(pith_split_row);
     /* A team gives each member a row. Cutting its tasks at the ends of bands would leave many half empty. */
     const pith_task_rules rules = pith_prefers_serial_jobs(queue)
-                                      ? (pith_task_rules){a->rows, SERIAL_TILE, SERIAL_BAND}
+                                      ? (pith_task_rules){a->rows, PITH_SERIAL_TILE, SERIAL_BAND}
                                       : (pith_task_rules){a->rows, PITH_ROW_LANES, 0};
     pith_view no_tasks = pith_view_window(marks, 0, task, 0),
               no_splits = pith_view_window(marks, 0, split, 0);

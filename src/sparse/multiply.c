@@ -135,7 +135,9 @@ static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_v
     const pith_matrix_info *a = &matrix->info;
     pith_analysis *analysis = matrix->analysis;
     pith_view none = pith_view_window(values, 0, values->info.type, 0);
-    const pith_product product = {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows)};
+    const pith_index cache = queue->device->info.cache_bytes;
+    const pith_product product = {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows),
+                                  .exceeds_cache = cache > 0 && a->entries * values->element_bytes > cache};
     job j = {queue, analysis, product, a->offsets, a->columns, values, with->x, with->y, &none};
     pthread_mutex_lock(&analysis->lock);
     pith_status status = pith_analysis_find_tasks(queue, matrix);

@@ -89,22 +89,19 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(const pith_row_task piece, pi
     return PITH_TYPED(pith_join_lanes)(lanes);
 }
 
-/* `columns`, `values` and `y` start at the task, which has PITH_BAND_ROWS rows or more. The last group of
- * them overlaps the one before. */
-PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors) factors,
-                                                  const pith_row_task task,
-                                                  PITH_GLOBAL const int32_t *columns,
-                                                  PITH_GLOBAL const PITH_T *values,
-                                                  PITH_GLOBAL const PITH_T *x, PITH_GLOBAL PITH_T *y)
+/* `columns` and `values` start at the task, which has PITH_BAND_ROWS rows or more. The last group of them
+ * overlaps the one before. */
+PITH_FUNCTION void PITH_TYPED(pith_sum_band)(const pith_row_task task, PITH_GLOBAL const int32_t *columns,
+                                             PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
+                                             PITH_T *all)
 {
     const pith_index length = task.entries / task.rows;
-    PITH_T all[UINT8_MAX];
-    pith_prefetch(y, task.rows);
     for (pith_index done = 0; done < task.rows; done += PITH_BAND_ROWS) {
         const pith_index row = pith_min(done, (pith_index)task.rows - PITH_BAND_ROWS);
         PITH_T sums[PITH_BAND_ROWS];
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             sums[r] = PITH_NOTHING;
+        pith_prefetch_one(x + columns[length - 1] + done + PITH_X_AHEAD);
         for (pith_index k = 0; k < length; ++k) {
             pith_prefetch(values + done * length + k * PITH_BAND_ROWS + PITH_BAND_AHEAD, PITH_BAND_ROWS);
             for (int r = 0; r < PITH_BAND_ROWS; ++r)
@@ -114,35 +111,72 @@ PITH_FUNCTION void PITH_TYPED(pith_multiply_band)(const PITH_TYPED(pith_factors)
         for (int r = 0; r < PITH_BAND_ROWS; ++r)
             all[row + r] = sums[r];
     }
-    for (pith_index row = 0; row < task.rows; ++row)
-        PITH_TYPED(pith_store_row)(factors, all[row], y + row);
+}
+
+/* `offsets` starts at the task. */
+PITH_FUNCTION void PITH_TYPED(pith_sum_rows)(pith_index rows, PITH_GLOBAL const int64_t *offsets,
+                                             PITH_GLOBAL const int32_t *columns,
+                                             PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
+                                             PITH_T *sums)
+{
+    for (pith_index row = 0; row < rows; ++row) {
+        const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
+        pith_prefetch(values + begin + PITH_BAND_AHEAD, PITH_BAND_ROWS);
+        sums[row] = PITH_TYPED(pith_sum_in_order)(length, columns + begin, values + begin, x);
+    }
+}
+
+/* Runs tasks from `next` until one leaves the tile or follows a long row, and gives that one. Their rows of y
+ * are stored together, and past the cache only if they fill whole lines. */
+PITH_FUNCTION pith_index PITH_TYPED(pith_multiply_tile)(const pith_team team, const pith_product product,
+                                                        pith_index next, pith_index end,
+                                                        PITH_GLOBAL const pith_row_task *tasks,
+                                                        PITH_GLOBAL const int64_t *offsets,
+                                                        PITH_GLOBAL const int32_t *columns,
+                                                        PITH_GLOBAL const PITH_T *values,
+                                                        PITH_GLOBAL const PITH_T *x, PITH_GLOBAL PITH_T *y)
+{
+    const PITH_TYPED(pith_factors) factors = PITH_TYPED(pith_factors_of)(product);
+    const pith_index first = tasks[next].row;
+    const bool streams = product.exceeds_cache && !factors.reads_y && (uint64_t)(y + first) % 64 == 0;
+    pith_index rows = 0;
+    PITH_T sums[PITH_SERIAL_TILE];
+    do {
+        const pith_row_task task = tasks[next];
+        /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
+        const pith_row_task later = tasks[pith_min(next + PITH_TASKS_AHEAD, end - 1)];
+        pith_prefetch(columns + later.begin, 32);
+        pith_prefetch(offsets + later.row, 4);
+        pith_prefetch_one(tasks + next + PITH_TASK_LIST_AHEAD);
+        if (!streams)
+            pith_prefetch(y + task.row, task.rows);
+        if (task.kind == PITH_TASK_BAND && task.rows >= PITH_BAND_ROWS)
+            PITH_TYPED(pith_sum_band)(task, columns + task.begin, values + task.begin, x, sums + rows);
+        else
+            PITH_TYPED(pith_sum_rows)(task.rows, offsets + task.row, columns, values, x, sums + rows);
+        rows += task.rows;
+    } while (++next < end && tasks[next].row == first + rows && (first + rows) % PITH_SERIAL_TILE != 0);
+
+    if (streams && rows == PITH_SERIAL_TILE) {
+        for (pith_index row = 0; row < rows; ++row)
+            sums[row] = pith_mul(factors.alpha, sums[row]);
+        pith_vector_stream(team, y + first, sums, rows);
+    } else {
+        for (pith_index row = 0; row < rows; ++row)
+            PITH_TYPED(pith_store_row)(factors, sums[row], y + first + row);
+    }
+    return next;
 }
 
 PITH_TEAM(PITH_TYPED(pith_multiply_shares), team, (VALUE, pith_product, product), (IN, pith_row_task, tasks),
           (IN, int64_t, offsets), (IN, int32_t, columns), (IN, PITH_T, values), (IN, PITH_T, x),
           (INOUT, PITH_T, y))
 {
-    const PITH_TYPED(pith_factors) factors = PITH_TYPED(pith_factors_of)(product);
     const pith_index share = pith_league_rank(team), shares = pith_league_size(team);
     const pith_index end = pith_first_task(product, tasks, share + 1, shares);
-    for (pith_index t = pith_first_task(product, tasks, share, shares); t < end; ++t) {
-        const pith_row_task task = tasks[t];
-        /* A band skips most columns and offsets, so the processor cannot foresee those of later tasks. */
-        const pith_row_task later = tasks[pith_min(t + PITH_TASKS_AHEAD, end - 1)];
-        pith_prefetch(columns + later.begin, 32);
-        pith_prefetch(offsets + later.row, 4);
-        if (task.kind == PITH_TASK_BAND && task.rows >= PITH_BAND_ROWS) {
-            PITH_TYPED(pith_multiply_band)(factors, task, columns + task.begin, values + task.begin, x,
-                                           y + task.row);
-            continue;
-        }
-        for (pith_index row = task.row; row < (pith_index)task.row + task.rows; ++row) {
-            const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
-            pith_prefetch(values + begin + PITH_BAND_AHEAD, PITH_BAND_ROWS);
-            const PITH_T sum = PITH_TYPED(pith_sum_in_order)(length, columns + begin, values + begin, x);
-            PITH_TYPED(pith_store_row)(factors, sum, y + row);
-        }
-    }
+    for (pith_index next = pith_first_task(product, tasks, share, shares); next < end;)
+        next =
+            PITH_TYPED(pith_multiply_tile)(team, product, next, end, tasks, offsets, columns, values, x, y);
 }
 
 PITH_TEAM(PITH_TYPED(pith_multiply_piece_shares), team, (VALUE, pith_product, product),

@@ -11,8 +11,12 @@
 #define PITH_BAND_AHEAD 512
 #define PITH_PIECE_AHEAD 256
 
-/* And how many tasks ahead for the first columns of each. */
+/* How many rows ahead for the part of x that a band is the first to read. */
+#define PITH_X_AHEAD 128
+
+/* And how many tasks ahead for the first columns of each, and for the list of them itself. */
 #define PITH_TASKS_AHEAD 4
+#define PITH_TASK_LIST_AHEAD 24
 
 /* The entries that each member of a team loads before it uses any: at most; in a piece; and in the short rows
  * of a power-law matrix, where the cache that scratch would take is worth more than loads in flight. */
@@ -27,7 +31,8 @@
 typedef struct pith_product {
     pith_cf64 alpha, beta;
     pith_index tasks, pieces;
-    pith_index cost; /* pith_work_before the end of the matrix */
+    pith_index cost;       /* pith_work_before the end of the matrix */
+    int32_t exceeds_cache; /* whether the values alone would push the start of y out of the cache */
 } pith_product;
 
 /* A row costs about as much as three entries. */

@@ -13,6 +13,9 @@
 #define PITH_ROW_PIECE 1024
 #define PITH_ROW_LANES 32
 
+/* On a CPU, a task's short rows lie within one aligned run of this many. */
+#define PITH_SERIAL_TILE 128
+
 /* Tasks of the first two kinds are in one list, in the order of their rows; the others, pieces, in another.
  */
 

@@ -178,6 +178,33 @@ static void a_row_is_summed_in_the_documented_order(void **state)
         assert_order(test_any_sample(seed, false));
 }
 
+/* Three diagonals, with some rows out of line and one long. */
+static test_matrix diagonals(pith_index rows)
+{
+    const int32_t long_row = (int32_t)(rows / 2), long_length = 99;
+    test_matrix a = {rows, rows + 2, 0, test_zeros(3 * rows + long_length, sizeof(test_entry))};
+    for (int32_t row = 0; row < rows; ++row)
+        for (int32_t k = 0; k < (row == long_row ? long_length : 3 - (row % 301 == 300)); ++k, ++a.count)
+            a.entry[a.count] = (test_entry){row, row + k % 3, {(double)(a.count % 5), 1}};
+    return a;
+}
+
+/* A CPU stores y past a cache that the matrix exceeds. */
+static void a_small_cache_changes_no_result(void **state)
+{
+    (void)state;
+    if (!test_backend_is("serial") && !test_backend_is("openmp"))
+        skip();
+    pith_device_info *device = (pith_device_info *)pith_device_describe(test_device);
+    const pith_index real_cache = device->cache_bytes;
+    const pith_matrix *matrix = test_upload(diagonals(1501), PITH_CF32);
+    device->cache_bytes = 1024;
+    assert_product(matrix, false, PITH_COMPLEX(2, 1), PITH_REAL(0));
+    assert_product(matrix, false, PITH_COMPLEX(2, 1), PITH_REAL(3));
+    assert_order(diagonals(5001));
+    device->cache_bytes = real_cache;
+}
+
 /* So wide, and with so much of it in a few columns, that x is packed. */
 static void popular_columns_change_no_sum(void **state)
 {
@@ -302,6 +329,7 @@ int main(void)
         cmocka_unit_test(empty_shapes),
         cmocka_unit_test(more_than_2_to_the_31_entries),
         cmocka_unit_test(a_row_is_summed_in_the_documented_order),
+        cmocka_unit_test(a_small_cache_changes_no_result),
         cmocka_unit_test(popular_columns_change_no_sum),
         cmocka_unit_test(changes_to_the_matrix_are_seen),
         cmocka_unit_test(a_repeated_product_allocates_nothing),
