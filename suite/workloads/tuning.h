@@ -26,8 +26,6 @@ PITH_FUNCTION int run_length(int room, int left)
     return room == 1 || left > room ? room : left;
 }
 
-#define UNROLLED_TEAM_FOR PITH_TEAM_FOR_UNROLLED
-
 /* For pith_resident: half the threads that fit, which leaves each the registers to keep its loads in flight.
  */
 enum { HALF_FULL = 1024 };

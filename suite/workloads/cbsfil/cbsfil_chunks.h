@@ -76,7 +76,7 @@ PITH_TEAM(cbsfil_by_chunks, team, (FIXED, int, wide), (FIXED, int, rows), (FIXED
                 chunk[row * pitch + column + REACH] = 0;
     }
     for (int first = 0; first < own.rows; first += rows) {
-        UNROLLED_TEAM_FOR(team, j, wide + RIM) {
+        PITH_TEAM_FOR_UNROLLED(team, j, wide + RIM) {
             const int column = j < wide ? j : around(j - wide, own.columns);
             if (j < wide && j >= own.columns)
                 continue;
@@ -89,7 +89,7 @@ PITH_TEAM(cbsfil_by_chunks, team, (FIXED, int, wide), (FIXED, int, rows), (FIXED
         pith_team_barrier(team);
 
         const int places = (wide / 4 + 31) / 32 * 32; /* each row starts on a new warp */
-        UNROLLED_TEAM_FOR(team, j, rows * places) {
+        PITH_TEAM_FOR_UNROLLED(team, j, rows * places) {
             const int row = j / places;
             const int column = j % places * 4;
             if (first + row >= own.rows || column >= own.columns)

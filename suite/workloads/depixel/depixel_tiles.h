@@ -52,7 +52,7 @@ PITH_TEAM(depixel_link_tiles, team, (VALUE, int, height), (VALUE, int, width), (
     const int rows = pith_min(ROWS, height - top);
     const int columns = pith_min(TILE, width - left);
 
-    UNROLLED_TEAM_FOR(team, column, TILE) {
+    PITH_TEAM_FOR_UNROLLED(team, column, TILE) {
         if (column >= columns)
             continue;
         PITH_UNROLL
@@ -62,13 +62,13 @@ PITH_TEAM(depixel_link_tiles, team, (VALUE, int, height), (VALUE, int, width), (
             colours[r * PITCH + 1 + column] = row == top + r - 1 ? colour : NO_COLOUR;
         }
     }
-    UNROLLED_TEAM_FOR(team, j, 2 * (ROWS + 2)) {
+    PITH_TEAM_FOR_UNROLLED(team, j, 2 * (ROWS + 2)) {
         const int place = j % 2 ? columns + 1 : 0;
         colours[j / 2 * PITCH + place] = colour_at(image, height, width, top + j / 2 - 1, left + place - 1);
     }
     pith_team_barrier(team);
 
-    UNROLLED_TEAM_FOR(team, column, TILE) {
+    PITH_TEAM_FOR_UNROLLED(team, column, TILE) {
         if (column >= columns)
             continue;
         const int corner = top * width + left + column;

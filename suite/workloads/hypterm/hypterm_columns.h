@@ -119,7 +119,7 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
         const double u = wanted ? q[at] : 0;
         const double v = wanted ? q[at + g.field] : 0;
         state beside[4 * HALO];
-        UNROLLED_TEAM_FOR(team, j, halo_points(s)) {
+        PITH_TEAM_FOR_UNROLLED(team, j, halo_points(s)) {
             const neighbour n = halo_point(s, j);
             const int turn = (j - pith_team_rank(team)) / (wide * tall);
             const pith_index there = place(g, own, n.x, n.y, z);
@@ -150,7 +150,7 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
             lay_out(s, lines + slot(s, X, x, y), flow(here, X));
             here.speed = v;
             lay_out(s, lines + slot(s, Y, x, y), flow(here, Y));
-            UNROLLED_TEAM_FOR(team, j, halo_points(s)) {
+            PITH_TEAM_FOR_UNROLLED(team, j, halo_points(s)) {
                 const neighbour n = halo_point(s, j);
                 const int turn = (j - pith_team_rank(team)) / (wide * tall);
                 lay_out(s, lines + slot(s, n.axis, n.x, n.y), flow(beside[turn], n.axis));

@@ -221,7 +221,7 @@ PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PIT
     const int left = (int)(pith_league_rank(team) % tiles_across) * TILE;
     const int reach = (g.across.kernel + g.across.stride - 1) / g.across.stride;
 
-    UNROLLED_TEAM_FOR(team, j, TILE / COLUMNS) {
+    PITH_TEAM_FOR_UNROLLED(team, j, TILE / COLUMNS) {
         const int first = left + j * COLUMNS;
         if (first >= length)
             continue;
