@@ -7,7 +7,8 @@ static const parameter parameters[] = {
     {0},
 };
 
-/* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. */
+/* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. A
+ * CPU's number of tiles is fixed, so that no result depends on its threads. */
 enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_TILES = 48 };
 
 /* At most `teams` tiles, if they can be that wide. */

@@ -103,8 +103,7 @@ PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, f
     }
 }
 
-/* ---- On a CPU the maximum's sums build up in dx itself, whose last few rows are in the nearest cache ----
- */
+/* ---- On a CPU the maximum's sums build up in dx, whose last few rows are in the nearest cache ---- */
 
 enum { AHEAD = 4 }; /* rows, which a CPU fetches */
 

@@ -1,9 +1,9 @@
 /* The average on a CPU. Each row of windows is spread over the strip once, a row of dx is the sum of the few
  * that cover it, and it is stored past the caches. */
 
-/* ---- Where pixels have one element. A look-up is a vector's slowest operation, so neighbouring windows are
- * summed first: a pixel lies under `reach` of them or one fewer, if those beyond the edges count as zeros.
- * ---- */
+/* ---- Across a row whose pixels have one element ----
+ * A look-up is a vector's slowest operation, so neighbouring windows are summed first. A pixel lies under
+ * `reach` of them or one fewer, if those beyond the edges count as zeros. */
 
 enum { MOST_WINDOWS = COLUMNS + MAX_REACH, BLOCK = 16 };
 
