@@ -5,8 +5,8 @@
 int main(void)
 {
     const pith_index n = 1000;
-    pith_device *device;
-    pith_view *x;
+    pith_device *device = NULL;
+    pith_view *x = NULL;
     double result = -1;
 #include "launch.inc"
     pith_view_release(x);
