@@ -33,8 +33,6 @@ static pith_status run(trial *t)
     pith_view *y = view_of(t, "y");
     if (is_variant(t->problem, "row"))
         return softmax_rows(t->queue, pith_range(0, rows), cols, x, y);
-    if (t->device->max_team_size == 1)
-        return softmax_in_scratch(t->queue, pith_league(rows, 1), cols, x, y, cols);
 
     /* A warp, or as many as it takes to hold the row. */
     int members = 32;
@@ -45,7 +43,7 @@ static pith_status run(trial *t)
     if (status)
         return status;
     int share = (int)divide_up(cols, members);
-    if (share <= MAX_SHARE)
+    if (members > 1 && share <= MAX_SHARE)
         return softmax_in_registers(t->queue, league, share, cols, x, y);
     return softmax_in_cache(t->queue, league, cols, x, y);
 }

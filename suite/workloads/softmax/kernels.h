@@ -36,6 +36,9 @@ PITH_TEAM(softmax_in_registers, team, (FIXED, int, share), (VALUE, int, cols), (
             y[row + rank + (pith_index)k * size] = held[k] * scale;
 }
 
+/* In scores. A CPU fetches ahead a piece at a time, so that memory is busy while it computes. */
+enum { PIECE = PITH_ON_CPU ? 128 : 65536, AHEAD = 1536 };
+
 /* A team per row of any length. The exponentials wait in y, which is to say in the cache. */
 PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, float, y))
 {
@@ -44,40 +47,19 @@ PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, floa
     float sum;
     PITH_TEAM_REDUCE(team, MAX, float, highest, j, cols)
         highest = x[row + j] > highest ? x[row + j] : highest;
-    PITH_TEAM_FOR(team, j, cols)
-        y[row + j] = expf(x[row + j] - highest);
+    for (int first = 0; first < cols; first += PIECE) {
+        const int end = pith_min(first + PIECE, cols);
+        pith_prefetch(y + row + first + AHEAD / 2, end - first);
+        pith_prefetch(x + row + first + pith_max(cols, AHEAD), end - first);
+        PITH_TEAM_FOR(team, j, first, end)
+            y[row + j] = expf(x[row + j] - highest);
+    }
     pith_team_barrier(team);
     PITH_TEAM_SUM(team, float, sum, j, cols)
         sum += y[row + j];
     const float scale = 1 / sum;
     PITH_TEAM_FOR(team, j, cols)
         y[row + j] *= scale;
-}
-
-enum { PIECE = 128, AHEAD = 1536 }; /* in scores */
-
-/* A team of one per row, which `held` has room for. It fetches ahead a piece at a time, so that memory is
- * busy while it computes, and stores y past the caches. */
-PITH_TEAM(softmax_in_scratch, team, (VALUE, int, cols), (IN, float, x), (OUT, float, y),
-          (SCRATCH, float, held))
-{
-    const pith_index row = pith_league_rank(team) * cols;
-    float highest;
-    float sum;
-    PITH_TEAM_REDUCE(team, MAX, float, highest, j, cols)
-        highest = x[row + j] > highest ? x[row + j] : highest;
-    for (int first = 0; first < cols; first += PIECE) {
-        const int end = pith_min(first + PIECE, cols);
-        pith_prefetch(x + row + first + pith_max(cols, AHEAD), end - first);
-        PITH_TEAM_FOR(team, j, first, end)
-            held[j] = expf(x[row + j] - highest);
-    }
-    PITH_TEAM_SUM(team, float, sum, j, cols)
-        sum += held[j];
-    const float scale = 1 / sum;
-    PITH_TEAM_FOR(team, j, cols)
-        held[j] *= scale;
-    pith_vector_stream(team, y + row, held, cols);
 }
 
 /* Partial results, which let a CPU vectorise a maximum or a sum. */
