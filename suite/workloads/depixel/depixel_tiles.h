@@ -75,8 +75,8 @@ PITH_TEAM(depixel_link_tiles, team, (VALUE, int, height), (VALUE, int, width), (
         uint32_t undecided = 0;
         PITH_UNROLL
         for (int r = 0; r < ROWS; r++) {
-            if (r == rows)
-                break;
+            if (r >= rows)
+                continue; /* NVIDIA's OpenCL unrolls no loop with a break */
             PITH_SCRATCH const uint32_t *at = &colours[(r + 1) * PITCH + 1 + column];
             const uint32_t cell = cell_at(at);
             const uint32_t bytes = bytes_of(*at);
