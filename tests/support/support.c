@@ -35,6 +35,7 @@ int test_run_on_device(const struct CMUnitTest *tests, size_t count)
     }
     test_queue = pith_device_queue(test_device);
     cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    cmocka_set_skip_filter(getenv("PITH_TEST_SKIP"));
     const int failures =
         _cmocka_run_group_tests(pith_device_describe(test_device)->name, tests, count, NULL, NULL);
     test_release_kept();
