@@ -13,7 +13,8 @@ PITH_API void pith_region_end(void);
 
 /* Does now what otherwise happens at exit: waits for queued work, prints the table, completes the trace and
  * finalises the tool. Nothing is recorded afterwards, and later calls do nothing. It is an error if the trace
- * could not be written, or if the environment asked for something that could not start. */
+ * or the table could not be written, if events were lost for lack of memory, or if the environment asked for
+ * something that could not start. */
 PITH_API pith_status pith_profile_finish(void);
 
 #endif
