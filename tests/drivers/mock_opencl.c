@@ -5,7 +5,8 @@
 static mock_opencl_state mock;
 static pith_opencl_api real;
 
-static cl_int get_device_info(cl_device_id device, cl_device_info which, size_t room, void *value, size_t *bytes)
+static cl_int get_device_info(cl_device_id device, cl_device_info which, size_t room, void *value,
+                              size_t *bytes)
 {
     for (size_t k = 0; k < sizeof mock.answers / sizeof *mock.answers; ++k) {
         if (mock.answers[k].which != which)
@@ -21,15 +22,16 @@ static cl_int get_device_info(cl_device_id device, cl_device_info which, size_t 
     return real.clGetDeviceInfo(device, which, room, value, bytes);
 }
 
-static cl_program create_program(cl_context context, cl_uint count, const char **texts,
-                                     const size_t *lengths, cl_int *result)
+static cl_program create_program(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
+                                 cl_int *result)
 {
     const char *both[] = {mock.preamble, texts[0]};
     return mock.preamble ? real.clCreateProgramWithSource(context, 2, both, NULL, result)
-                                : real.clCreateProgramWithSource(context, count, texts, lengths, result);
+                         : real.clCreateProgramWithSource(context, count, texts, lengths, result);
 }
 
-static cl_int get_program_info(cl_program program, cl_program_info which, size_t room, void *value, size_t *bytes)
+static cl_int get_program_info(cl_program program, cl_program_info which, size_t room, void *value,
+                               size_t *bytes)
 {
     mock.binaries += which == CL_PROGRAM_BINARY_SIZES;
     return real.clGetProgramInfo(program, which, room, value, bytes);
