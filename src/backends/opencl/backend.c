@@ -40,11 +40,16 @@ static pith_status create_context(pith_opencl *cl)
     const cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
                                               (cl_context_properties)pith_opencl_platform_of(cl->device), 0};
     cl_int result;
+
+    /* OpenCL says that this is thread-safe, but NVIDIA's driver sorts a shared table under a read lock. */
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&one_at_a_time);
     cl->context = pith_cl.clCreateContext(platform, 1, &cl->device, NULL, NULL, &result);
     if (!result)
         cl->housekeeping = pith_cl.clCreateCommandQueue(cl->context, cl->device, 0, &result);
     if (result && cl->context)
         pith_cl.clReleaseContext(cl->context);
+    pthread_mutex_unlock(&one_at_a_time);
     return pith_opencl_check(result, "to open the device");
 }
 
