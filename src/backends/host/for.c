@@ -17,10 +17,12 @@ static pith_index block_length(pith_index count)
 
 static tiling tile_range(const pith_domain *domain)
 {
-    tiling tiles;
+    tiling tiles = {{1, 1, 1}, {1, 1, 1}};
     pith_index room = block_length(domain->count);
     const bool many_rows = domain->extent[0] * domain->extent[1] >= 1024;
     for (int d = 2; d >= 0; --d) {
+        if (domain->extent[d] == 1) /* the divisions below are much of a short launch */
+            continue;
         const pith_index automatic = d == 2 && many_rows ? domain->extent[d] : pith_larger(room, 1);
         tiles.extent[d] =
             pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
