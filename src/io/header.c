@@ -168,7 +168,7 @@ static pith_status read_size(cursor *c, pith_header *header)
 
 pith_status pith_header_read(pith_text *text, pith_header *header, pith_lines *rest)
 {
-    cursor c = {.text = text};
+    cursor c = {.text = text, .at = ""};
     pith_status status = read_banner(&c, header);
     if (!status)
         status = read_size(&c, header);

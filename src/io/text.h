@@ -37,7 +37,7 @@ PITH_INTERNAL void pith_text_close(pith_text *text);
  * while others parse. */
 PITH_INTERNAL pith_lines pith_text_next(pith_text *text);
 
-/* The status for `failure`, which ended the blocks before that line. */
+/* The status for `failure`, which ended the blocks before that line. It is never PITH_OK. */
 pith_status pith_text_report(const pith_text *text, pith_index line);
 
 /* Where `at`, in the first block, lies in the file; -1 unless the blocks are the file's own bytes. */
