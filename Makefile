@@ -44,14 +44,16 @@ bench:
 	-@cmake --build $(BUILD)/peers -j $(JOBS) -- -k 0
 	bench/run $(BUILD) $(BENCH_FLAGS)
 
-# clang-tidy takes one file at a time, because version 14 carries false findings from one into the next.
+# clang-tidy takes one file at a time, because version 14 carries false findings from one into the next. Its analyser
+# gets a third of the usual steps for a function, since the full number is most of CI's time for linting.
 lint:
 	@scripts/need-packages build test lint
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	scripts/lint-python
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs clang-format --dry-run -Werror
 	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
-		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics
+		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics \
+			$(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
 
 # Accepts additions to the public interface; see docs/compatibility.md.
 record:
