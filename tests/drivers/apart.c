@@ -18,6 +18,7 @@ int run_tests_apart(const struct CMUnitTest *tests, size_t count)
 {
     bool passed = true;
     cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    cmocka_set_skip_filter(getenv("PITH_TEST_SKIP"));
     for (size_t k = 0; k < count; ++k) {
         fflush(NULL);
         const pid_t child = fork();

@@ -100,7 +100,7 @@ static void assert_faces_are_counted(pith_index side)
     pith_matrix_release(a);
 }
 
-static void more_than_2_to_the_31_entries(void **state)
+static void offsets_beyond_32_bits(void **state)
 {
     (void)state;
     pith_device_usage usage;
@@ -327,7 +327,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_and_row_length),
         cmocka_unit_test(empty_shapes),
-        cmocka_unit_test(more_than_2_to_the_31_entries),
+        cmocka_unit_test(offsets_beyond_32_bits),
         cmocka_unit_test(a_row_is_summed_in_the_documented_order),
         cmocka_unit_test(a_small_cache_changes_no_result),
         cmocka_unit_test(popular_columns_change_no_sum),
