@@ -8,8 +8,8 @@
  * work queued on a GPU, they return PITH_OK, and report a failure at their partition's next reduction, solve
  * or pith_mpi_fence.
  *
- * The caller starts and ends MPI, and releases everything in between. MPI is called from the calling thread
- * alone. A partition, and all that is made on it, serves one thread and one queue at a time. */
+ * The caller starts and ends MPI, after which only releases are allowed. MPI is called from the calling
+ * thread alone. A partition, and all that is made on it, serves one thread and one queue at a time. */
 #ifndef PITH_MPI_H
 #define PITH_MPI_H
 

@@ -11,7 +11,7 @@ bool pith_mpi_is_running(void)
     return started && !ended;
 }
 
-/* MPI lets any thread ask these two, at every level. */
+/* From version 3.1, MPI lets any thread ask these two, at every level. */
 static bool may_call_mpi(void)
 {
     int level = MPI_THREAD_SINGLE, is_main = 0;

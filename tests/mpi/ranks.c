@@ -16,12 +16,24 @@ traffic test_traffic;
 
 /* ---- Watching the messages ---- */
 
+/* MPI may buffer a send or not, and a program must work either way. On three ranks nothing is buffered. */
+static bool sends_wait_for_receivers(void)
+{
+    return test_ranks == 3;
+}
+
+int MPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
+{
+    return (sends_wait_for_receivers() ? PMPI_Ssend : PMPI_Send)(buf, count, datatype, dest, tag, comm);
+}
+
 int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
               MPI_Request *request)
 {
     test_traffic.sends += 1;
     test_traffic.receivers |= 1U << dest;
-    return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
+    return (sends_wait_for_receivers() ? PMPI_Issend : PMPI_Isend)(buf, count, datatype, dest, tag, comm,
+                                                                   request);
 }
 
 int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
@@ -166,8 +178,9 @@ static void run_group(test_group group, const char *filter)
 
 int main(int argc, char **argv)
 {
+    int threading;
     LEAK_CHECKER(disable);
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     LEAK_CHECKER(enable);
     MPI_Comm_rank(WORLD, &test_rank);
     MPI_Comm_size(WORLD, &test_ranks);
