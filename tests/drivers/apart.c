@@ -17,8 +17,7 @@ int wait_for_child(pid_t child)
 int run_tests_apart(const struct CMUnitTest *tests, size_t count)
 {
     bool passed = true;
-    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
-    cmocka_set_skip_filter(getenv("PITH_TEST_SKIP"));
+    test_choose_by_name();
     for (size_t k = 0; k < count; ++k) {
         fflush(NULL);
         const pid_t child = fork();

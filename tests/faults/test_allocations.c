@@ -46,6 +46,6 @@ int main(int argc, char **argv)
         return test_run_on_device(on_a_device, COUNT(on_a_device));
     const struct CMUnitTest all[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP) PROFILING_SCENARIOS(
         SWEEP) cmocka_unit_test(every_function_was_attempted)};
-    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    test_choose_by_name();
     return cmocka_run_group_tests(all, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

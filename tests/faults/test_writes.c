@@ -281,6 +281,6 @@ int main(void)
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     open_workshop();
-    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    test_choose_by_name();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,12 @@ void test_release_kept(void)
     kept_count = 0;
 }
 
+void test_choose_by_name(void)
+{
+    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
+    cmocka_set_skip_filter(getenv("PITH_TEST_SKIP"));
+}
+
 int test_run_on_device(const struct CMUnitTest *tests, size_t count)
 {
     const pith_status status = pith_device_open(NULL, &test_device);
@@ -34,8 +40,7 @@ int test_run_on_device(const struct CMUnitTest *tests, size_t count)
         return status == PITH_ERROR_UNAVAILABLE ? TEST_SKIPPED : EXIT_FAILURE;
     }
     test_queue = pith_device_queue(test_device);
-    cmocka_set_test_filter(getenv("PITH_TEST_FILTER"));
-    cmocka_set_skip_filter(getenv("PITH_TEST_SKIP"));
+    test_choose_by_name();
     const int failures =
         _cmocka_run_group_tests(pith_device_describe(test_device)->name, tests, count, NULL, NULL);
     test_release_kept();

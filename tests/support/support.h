@@ -19,8 +19,10 @@ enum { TEST_SKIPPED = 77 };
 extern pith_device *test_device;
 extern pith_queue *test_queue;
 
-/* Opens PITH_DEVICE and runs the tests; returns the program's exit status. PITH_TEST_FILTER, a pattern with *
- * and ?, picks some of them. */
+/* Makes cmocka run what matches PITH_TEST_FILTER and not PITH_TEST_SKIP. Each is one pattern with * and ?. */
+void test_choose_by_name(void);
+
+/* Opens PITH_DEVICE and runs the tests, chosen by name; returns the program's exit status. */
 int test_run_on_device(const struct CMUnitTest *tests, size_t count);
 
 bool test_backend_is(const char *name);
