@@ -223,7 +223,8 @@ static void profiling_raises_no_signal(void **state)
     FILE *pipe = closed_pipe();
     shell(0, "PITH_PROFILE=1 PITH_TRACE=/dev/stderr \"$EXAMPLE\" 2>&%d", fileno(pipe));
     fclose(pipe);
-    shell(0, "(ulimit -f 0; PITH_TRACE=t.json \"$EXAMPLE\" 2>&1; echo status $?) | cat; ls");
+    /* LLVM's OpenMP cannot start without a file of two blocks, 1024 bytes. This trace has 36 kB. */
+    shell(0, "(ulimit -f 2; PITH_TRACE=t.json \"$LONG_EXAMPLE\" 2>&1; echo status $?) | cat; ls");
     assert_contains(shell_out, "t.json': File too large\n");
     assert_non_null(strstr(shell_out, "status 0\n"));
     shell(1, "ls | grep json");
