@@ -191,6 +191,8 @@ words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
     /* No flag here changes a value: errno and exception flags are all that vectorising gives up. */
     words flags = {0};
     add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
+    /* Or the linker decides whether a short loop crosses a cache line, which can halve its speed. */
+    add_word(&flags, "-falign-loops=32");
     if (cc->is_clang) /* or it warns that the next flag overrides a user's -ffast-math */
         add_word(&flags, "-ffp-contract=off");
     add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char");
