@@ -3,12 +3,12 @@
 
 #if PITH_T_IS(PITH_WITH_I32 | PITH_WITH_U32 | PITH_WITH_F32)
 #define PITH_INT_ int
-#define PITH_ATOM_ atomic
+#define PITH_OPENCL_ATOMIC_(name, ...) atomic##name(__VA_ARGS__)
 #define PITH_PTX_TYPE_ "f32"
 #define PITH_PTX_REGISTER_ "f"
 #else
 #define PITH_INT_ PITH_LONG_
-#define PITH_ATOM_ atom
+#define PITH_OPENCL_ATOMIC_(name, ...) pith_k_wide_atomic_(atom##name(__VA_ARGS__))
 #define PITH_PTX_TYPE_ "f64"
 #define PITH_PTX_REGISTER_ "d"
 #endif
@@ -117,7 +117,7 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_xor)(PITH_SPACE_ PITH_T *at, 
 #endif
 
 #undef PITH_INT_
-#undef PITH_ATOM_
+#undef PITH_OPENCL_ATOMIC_
 #undef PITH_PTX_TYPE_
 #undef PITH_PTX_REGISTER_
 #undef PITH_WORD_

@@ -96,9 +96,9 @@ PITH_FUNCTION void pith_prefetch_line_(uint64_t address)
     (pith_k_nvidia_ ? PITH_VOLATILE_(word) : PITH_ATOMIC_(_add, Add, word, (PITH_WORD_)0))
 #define PITH_ATOMIC_STORE_(word, value) \
     (pith_k_nvidia_ ? (void)(PITH_VOLATILE_(word) = (value)) : (void)PITH_ATOMIC_EXCHANGE_(word, value))
-#define PITH_ATOMIC_SWAP_(word, expected, value) PITH_PASTE_(PITH_ATOM_, _cmpxchg)(word, expected, value)
-#define PITH_ATOMIC_EXCHANGE_(word, value) PITH_PASTE_(PITH_ATOM_, _xchg)(word, value)
-#define PITH_ATOMIC_(name, Name, word, value) PITH_PASTE_(PITH_ATOM_, name)(word, value)
+#define PITH_ATOMIC_SWAP_(word, expected, value) PITH_OPENCL_ATOMIC_(_cmpxchg, word, expected, value)
+#define PITH_ATOMIC_EXCHANGE_(word, value) PITH_OPENCL_ATOMIC_(_xchg, word, value)
+#define PITH_ATOMIC_(name, Name, word, value) PITH_OPENCL_ATOMIC_(name, word, value)
 #define PITH_LONG_ long
 
 #include <pith/dialect/gpu.h>

@@ -35,19 +35,14 @@
 
 /* The overloads for 64 bits still compile. A kernel that calls one fails to link, on this name. */
 #define NO_WIDE_ATOMICS "pith_no_wide_atomics_"
-#define UNLINKED(name, parameters) \
-    "#undef atom_" #name "\n#define atom_" #name #parameters " " NO_WIDE_ATOMICS "()\n"
-/* clang-format off */
-#define WITHOUT_WIDE_ATOMICS                                                                              \
-    "ulong " NO_WIDE_ATOMICS "(void);\n"                                                                  \
-    UNLINKED(add, (a, b)) UNLINKED(min, (a, b)) UNLINKED(max, (a, b)) UNLINKED(and, (a, b))               \
-    UNLINKED(or, (a, b)) UNLINKED(xor, (a, b)) UNLINKED(xchg, (a, b)) UNLINKED(cmpxchg, (a, b, c))
-/* clang-format on */
+#define WITHOUT_WIDE_ATOMICS \
+    "ulong " NO_WIDE_ATOMICS "(void);\n#define pith_k_wide_atomic_(call) " NO_WIDE_ATOMICS "()\n"
+#define WITH_WIDE_ATOMICS "#define pith_k_wide_atomic_(call) call\n"
 
 const char *pith_opencl_prologue(const pith_opencl_features *has)
 {
-    return has->warps          ? PROLOGUE WITH_WARPS
-           : has->wide_atomics ? PROLOGUE WITHOUT_WARPS
+    return has->warps          ? PROLOGUE WITH_WARPS WITH_WIDE_ATOMICS
+           : has->wide_atomics ? PROLOGUE WITHOUT_WARPS WITH_WIDE_ATOMICS
                                : PROLOGUE WITHOUT_WARPS WITHOUT_WIDE_ATOMICS;
 }
 
