@@ -90,13 +90,14 @@ static thread_state *this_thread(void)
         return current;
     has_key = has_key || pthread_key_create(&leaving, forget_thread) == 0;
     thread_state *made = has_key ? calloc(1, sizeof *made) : NULL;
-    pith_events_lost |= !made;
-    if (!made)
+    if (!made || pthread_setspecific(leaving, made) != 0) {
+        free(made);
+        pith_events_lost = true;
         return NULL;
+    }
     made->next = threads;
     made->id = gettid();
     made->exclusive = pith_session_is_exclusive();
-    pthread_setspecific(leaving, made);
     return threads = current = made;
 }
 

@@ -25,7 +25,8 @@ function(pith_sweep_part name device filter)
     set_tests_properties(test_allocations.${name} PROPERTIES FAIL_REGULAR_EXPRESSION " 0 test\\(s\\) run")
 endfunction()
 
-# With profiling, a queued command allocates too.
+# With profiling, a thread's first event allocates too, and so does a queued command.
+pith_sweep_part(profiled.serial serial views PITH_PROFILE=1)
 pith_sweep_part(profiled.opencl opencl first_launch_that_loads PITH_PROFILE=1)
 pith_sweep_part(profiled.cuda cuda first_launch_that_loads PITH_PROFILE=1)
 

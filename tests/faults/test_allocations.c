@@ -5,6 +5,7 @@
 #include "support.h"
 
 #include <glob.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,10 +37,19 @@ static void every_function_was_attempted(void **state)
     assert_int_equal(unreached, 0);
 }
 
+/* As a GPU's driver does. For any later key, pthread_setspecific allocates. */
+static void take_the_first_keys(void)
+{
+    pthread_key_t key;
+    for (int k = 0; k < 32; ++k)
+        pthread_key_create(&key, NULL);
+}
+
 #define SWEEP(scenario) {#scenario, sweep_scenario, NULL, NULL, &(void (*)(void)){scenario}},
 
 int main(int argc, char **argv)
 {
+    take_the_first_keys();
     anew = argc > 1 && strcmp(argv[1], "anew") == 0;
     const struct CMUnitTest on_a_device[] = {RUNTIME_SCENARIOS(SWEEP) ALGEBRA_SCENARIOS(SWEEP)};
     if (!anew)

@@ -37,16 +37,19 @@ void pith_index_outside_(const char *site, int dimension, pith_index index, pith
  * It belongs to the launching thread, so launches from several threads need no lock. */
 
 static pthread_key_t space_key;
+static bool has_space_key;
 
 static void create_space_key(void)
 {
-    pthread_key_create(&space_key, free);
+    has_space_key = pthread_key_create(&space_key, free) == 0;
 }
 
 static char *work_space(pith_device *device, pith_index bytes)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_space_key);
+    if (!has_space_key)
+        return NULL;
     pith_index *space = pthread_getspecific(space_key); /* it begins with its own size */
     if (!space || *space < bytes) {
         pith_index *larger = aligned_alloc(PITH_ALIGNMENT, (size_t)(PITH_ALIGNMENT + bytes));
