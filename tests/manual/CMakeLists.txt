@@ -18,7 +18,7 @@ function(pith_manual_test name script)
     list(JOIN folders ":" folders)
     pith_register_test(manual.${name} DEVICE check
         COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${CMAKE_CURRENT_BINARY_DIR}/${name}" ${ARGN}
-        ENVIRONMENT "CC=${CMAKE_C_COMPILER}" "CFLAGS=${flags}" "CPATH=${folders}"
+        ENVIRONMENT "CC=${CMAKE_C_COMPILER}" "CFLAGS=${flags}" "CPATH=${folders}" "HEADERS=${PROJECT_SOURCE_DIR}/include"
             "KERNELS=$<TARGET_FILE:Pith::kernels>" "LIBRARY=$<TARGET_FILE:Pith::pith>")
     set_property(TEST manual.${name} APPEND PROPERTY LABELS once)
 endfunction()

@@ -1,7 +1,7 @@
 #!/bin/sh
 # check_page.sh WORK PAGE: checks a page's links and excerpts, builds its code in the folder WORK, and runs its
 # programs. pages/NAME.c and pages/NAME.h, where they exist, declare what the code of NAME.md leaves out.
-# CMakeLists.txt sets CC, CFLAGS, CPATH, KERNELS and LIBRARY.
+# CMakeLists.txt sets CC, CFLAGS, CPATH, HEADERS, KERNELS and LIBRARY.
 set -eu
 here=$(dirname "$0") work=$1 page=$2
 name=$(basename "$page" .md)
@@ -28,9 +28,9 @@ done
 cd "$work"
 
 for header in $(ls | grep '\.h$' | grep -v '_generic\.h$'); do
-    "$KERNELS" "$header" -o "$header.o" --depfile "$header.d" -- "$CC" $CFLAGS -I.
+    "$KERNELS" "$header" -o "$header.o" --depfile "$header.d" -- "$CC" $CFLAGS -I. "-I$HEADERS"
     # 3 says that NVRTC is absent. It leaks where it is present.
-    ASAN_OPTIONS=detect_leaks=0 "$KERNELS" "$header" --verify cuda -- "$CC" -I. || [ $? -eq 3 ]
+    ASAN_OPTIONS=detect_leaks=0 "$KERNELS" "$header" --verify cuda -- "$CC" -I. "-I$HEADERS" || [ $? -eq 3 ]
 done
 
 for source in $(ls | grep '\.c$'); do
