@@ -47,14 +47,14 @@ PITH_FUNCTION pith_index pith_row_of(PITH_GLOBAL const int64_t *offsets, pith_in
 PITH_FUNCTION uint64_t pith_read_words(int words, bool paired, PITH_GLOBAL const uint32_t *value)
 {
     if (paired)
-        return *(PITH_GLOBAL const uint64_t *)value;
+        return *(PITH_GLOBAL const pith_any_u64_ *)value;
     return words == 0 ? 0 : words == 1 ? value[0] : (uint64_t)value[1] << 32 | value[0];
 }
 
 PITH_FUNCTION void pith_write_words(int words, bool paired, PITH_GLOBAL uint32_t *value, uint64_t both)
 {
     if (paired)
-        *(PITH_GLOBAL uint64_t *)value = both;
+        *(PITH_GLOBAL pith_any_u64_ *)value = both;
     for (int word = 0; word < pith_min(words, 2) && !paired; ++word)
         value[word] = (uint32_t)(both >> 32 * word);
 }

@@ -24,13 +24,25 @@
 #define PITH_FROM_WORD_(word) ((PITH_T)(word))
 #endif
 
+/* NVIDIA defines a volatile access to be a relaxed atomic one. It has the element's own type, or the compiler
+ * could move it past the thread's plain accesses to that element. */
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_load)(PITH_SPACE_ PITH_T *at)
 {
+#ifdef PITH_ON_GPU_
+    if (pith_k_nvidia_)
+        return *(volatile PITH_SPACE_ PITH_T *)at;
+#endif
     return PITH_FROM_WORD_(PITH_ATOMIC_LOAD_(PITH_WORD_AT_));
 }
 
 PITH_OVERLOADED_ void PITH_OVERLOAD_(pith_atomic_store)(PITH_SPACE_ PITH_T *at, PITH_T value)
 {
+#ifdef PITH_ON_GPU_
+    if (pith_k_nvidia_) {
+        *(volatile PITH_SPACE_ PITH_T *)at = value;
+        return;
+    }
+#endif
     PITH_ATOMIC_STORE_(PITH_WORD_AT_, PITH_TO_WORD_(value));
 }
 
@@ -48,7 +60,7 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_compare_exchange)(PITH_SPACE_
 /* What no instruction does: adds `value` if `sense` is 0, else keeps the lower (-1) or the higher (1). */
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_retry)(PITH_SPACE_ PITH_T *at, PITH_T value, int sense)
 {
-    PITH_WORD_ seen = PITH_ATOMIC_LOAD_(PITH_WORD_AT_), expected;
+    PITH_WORD_ seen = PITH_TO_WORD_(PITH_OVERLOAD_(pith_atomic_load)(at)), expected;
     do {
         const PITH_T old = PITH_FROM_WORD_(seen);
         const PITH_T next = sense < 0 ? pith_min(old, value) : sense > 0 ? pith_max(old, value) : old + value;
@@ -83,7 +95,9 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_max)(PITH_SPACE_ PITH_T *at, 
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_atomic_add)(PITH_SPACE_ PITH_T *at, PITH_T value)
 {
 #ifdef PITH_ON_GPU_
-    if (pith_k_nvidia_) {
+    /* The instruction for floats flushes subnormal numbers. Beside a term above 2^-100 one would be rounded
+     * away, and no sum can be one. */
+    if (pith_k_nvidia_ && (PITH_T_IS(PITH_WITH_F64) || !(pith_abs(value) < 1e-30F))) {
         PITH_T old = 0;
         PITH_ATOMIC_REAL_ADD_(old, at, value);
         return old;

@@ -7,15 +7,14 @@
 /* ---- Exchanging values ---- */
 
 /* Replaces `s` with the `s` of rank `source`; see pith_fetch_. */
-#define PITH_GROUP_FETCH_(group, T, s, source, reach)                                       \
-    PITH_BEGIN_                                                                         \
-        union {                                                                             \
-            uint32_t words_[(sizeof(T) + 3) / 4];                                           \
-            T value_;                                                                       \
-        } pith_parcel_ = {{0}};                                                             \
-        pith_parcel_.value_ = (s);                                                          \
-        pith_fetch_(group, (int)(source), reach, pith_parcel_.words_, (sizeof(T) + 3) / 4); \
-        (s) = pith_parcel_.value_;                                                          \
+#define PITH_GROUP_FETCH_(group, T, s, source, reach)                                \
+    PITH_BEGIN_                                                                      \
+        uint32_t pith_words_[(sizeof(T) + 3) / 4] = {0};                             \
+        T pith_parcel_ = (s);                                                        \
+        PITH_COPY_BYTES_(pith_words_, &pith_parcel_, sizeof(T));                     \
+        pith_fetch_(group, (int)(source), reach, pith_words_, (sizeof(T) + 3) / 4);  \
+        PITH_COPY_BYTES_(&pith_parcel_, pith_words_, sizeof(T));                     \
+        (s) = pith_parcel_;                                                          \
     PITH_END_
 
 /* In a butterfly, each aligned run of `step` ranks holds one value, and trades it with the neighbouring run.

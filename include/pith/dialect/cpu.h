@@ -8,6 +8,7 @@
 #define PITH_UNROLL
 #define PITH_UNROLL_STEPS_
 #define PITH_UNUSED_ __attribute__((unused))
+#define PITH_COPY_BYTES_ __builtin_memcpy
 
 /* clang-format off */
 /* Statements as one expression. */
@@ -147,13 +148,13 @@ PITH_FUNCTION void pith_stream_piece_(char *to, const char *from)
 /* Not forced inline, since the loops for other instruction sets hold a call that they never make. */
 __attribute__((target("avx512f"), unused)) static inline void pith_stream_line_(char *to, const char *from)
 {
-    typedef long long pith_words_ __attribute__((vector_size(64)));
-    pith_words_ line;
+    typedef long long pith_eight_words_ __attribute__((vector_size(64)));
+    pith_eight_words_ line;
     __builtin_memcpy(&line, from, sizeof line);
 #if defined(__clang__)
     __builtin_nontemporal_store(line, (pith_line_ *)to);
 #else
-    __builtin_ia32_movntdq512((pith_words_ *)to, line);
+    __builtin_ia32_movntdq512((pith_eight_words_ *)to, line);
 #endif
 }
 #else

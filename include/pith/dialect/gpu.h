@@ -31,7 +31,7 @@ typedef PITH_GLOBAL uint32_t *pith_fault_pointer_;
 PITH_FUNCTION bool pith_assert_(bool holds, pith_fault_pointer_ fault, uint32_t site)
 {
     if (!holds)
-        *fault = site;
+        PITH_RECORD_FAULT_(fault, site);
     return holds;
 }
 
@@ -146,6 +146,11 @@ PITH_FUNCTION uint32_t pith_match_(pith_group_ lanes, uint32_t word, int bits)
     return threads;
 }
 /* clang-format on */
+
+/* ---- Atomics. OpenCL 1.2 has only updates. ---- */
+
+#define PITH_ATOMIC_LOAD_(word) PITH_ATOMIC_(_add, Add, word, (PITH_WORD_)0)
+#define PITH_ATOMIC_STORE_ PITH_ATOMIC_EXCHANGE_
 
 /* ---- Reciprocal square roots ---- */
 

@@ -8,23 +8,18 @@
 #define PITH_FABS_ fabs
 #endif
 
-typedef union {
-    PITH_T real;
-    PITH_BITS_ bits;
-} PITH_PASTE_(PITH_TYPED(pith_pun), _);
-
 PITH_FUNCTION PITH_BITS_ PITH_PASTE_(PITH_TYPED(pith), _bits)(PITH_T real)
 {
-    PITH_PASTE_(PITH_TYPED(pith_pun), _) pun;
-    pun.real = real;
-    return pun.bits;
+    PITH_BITS_ bits;
+    PITH_COPY_BYTES_(&bits, &real, sizeof bits);
+    return bits;
 }
 
 PITH_FUNCTION PITH_T PITH_PASTE_(PITH_TYPED(pith), _from_bits)(PITH_BITS_ bits)
 {
-    PITH_PASTE_(PITH_TYPED(pith_pun), _) pun;
-    pun.bits = bits;
-    return pun.real;
+    PITH_T real;
+    PITH_COPY_BYTES_(&real, &bits, sizeof real);
+    return real;
 }
 
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_sub)(PITH_T a, PITH_T b)

@@ -83,17 +83,17 @@ PITH_FUNCTION void pith_prefetch_line_(uint64_t address)
 }
 
 #define PITH_FLOAT_MATH_(name) name##f
+#define PITH_COPY_BYTES_ memcpy
 
 #define PITH_POPCOUNT_(x, bits) (bits == 32 ? __popc((unsigned)(x)) : __popcll(x))
 #define PITH_CLZ_(x, bits) (bits == 32 ? __clz((int)(x)) : __clzll((long long)(x)))
 #define PITH_MULHI_(a, b, bits) (bits == 32 ? __umulhi((unsigned)(a), (unsigned)(b)) : __umul64hi(a, b))
 
-#define PITH_ATOMIC_LOAD_(word) (*(volatile PITH_WORD_ *)(word))
-#define PITH_ATOMIC_STORE_(word, value) (*(volatile PITH_WORD_ *)(word) = (value))
 #define PITH_ATOMIC_SWAP_(word, expected, value) atomicCAS(word, expected, value)
 #define PITH_ATOMIC_EXCHANGE_(word, value) atomicExch(word, value)
 #define PITH_ATOMIC_(name, Name, word, value) atomic##Name(word, value)
 #define PITH_ATOMIC_REAL_ADD_(old, at, value) old = atomicAdd(at, value)
+#define PITH_RECORD_FAULT_ atomicExch
 #define PITH_LONG_ long long
 
 #include <pith/dialect/gpu.h>

@@ -85,20 +85,16 @@ PITH_FUNCTION void pith_prefetch_line_(uint64_t address)
 /* ---- Built-in functions ---- */
 
 #define PITH_FLOAT_MATH_(name) name
+#define PITH_COPY_BYTES_ __builtin_memcpy
 
 #define PITH_POPCOUNT_(x, bits) popcount(x)
 #define PITH_CLZ_(x, bits) clz(x)
 #define PITH_MULHI_(a, b, bits) mul_hi(a, b)
 
-/* OpenCL 1.2 has only updates, but NVIDIA defines a volatile access to be a relaxed atomic one. */
-#define PITH_VOLATILE_(word) (*(volatile PITH_SPACE_ PITH_WORD_ *)(word))
-#define PITH_ATOMIC_LOAD_(word) \
-    (pith_k_nvidia_ ? PITH_VOLATILE_(word) : PITH_ATOMIC_(_add, Add, word, (PITH_WORD_)0))
-#define PITH_ATOMIC_STORE_(word, value) \
-    (pith_k_nvidia_ ? (void)(PITH_VOLATILE_(word) = (value)) : (void)PITH_ATOMIC_EXCHANGE_(word, value))
 #define PITH_ATOMIC_SWAP_(word, expected, value) PITH_OPENCL_ATOMIC_(_cmpxchg, word, expected, value)
 #define PITH_ATOMIC_EXCHANGE_(word, value) PITH_OPENCL_ATOMIC_(_xchg, word, value)
 #define PITH_ATOMIC_(name, Name, word, value) PITH_OPENCL_ATOMIC_(name, word, value)
+#define PITH_RECORD_FAULT_ atomic_xchg
 #define PITH_LONG_ long
 
 #include <pith/dialect/gpu.h>

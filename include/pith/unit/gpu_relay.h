@@ -8,20 +8,15 @@
 
 #define PITH_POST_WORDS_ ((int)(sizeof(PITH_VALUE_) + 3) / 4)
 
-typedef union {
-    uint32_t words_[PITH_POST_WORDS_];
-    PITH_VALUE_ value_;
-} PITH_K_(_post_);
-
 PITH_FUNCTION void PITH_K_(_send_)(pith_relay_ pith_relay, int pith_level, pith_index pith_unit,
                                    PITH_VALUE_ pith_value)
 {
-    PITH_K_(_post_) pith_post = {{0}};
-    pith_post.value_ = pith_value;
+    uint32_t pith_words[PITH_POST_WORDS_] = {0};
+    PITH_COPY_BYTES_(pith_words, &pith_value, sizeof pith_value);
     PITH_UNROLL
     for (int pith_w = 0; pith_w < PITH_POST_WORDS_; ++pith_w)
         pith_post_at_(pith_relay, pith_level, pith_unit, PITH_POST_WORDS_)[pith_w] =
-            (uint64_t)pith_relay.launch_ << 32 | pith_post.words_[pith_w];
+            (uint64_t)pith_relay.launch_ << 32 | pith_words[pith_w];
 }
 
 /* For a whole warp: the join of the posts at this level that precede the tile in its 32. */
@@ -30,19 +25,20 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_gather_)(pith_relay_ pith_relay, pith_group_ 
 {
     const pith_index pith_unit = pith_tile >> 5 * pith_level,
                      pith_earlier = (pith_unit & ~31L) + pith_warp.rank_;
-    PITH_K_(_post_) pith_post;
-    pith_post.value_ = PITH_IDENTITY_;
+    PITH_VALUE_ pith_value = PITH_IDENTITY_;
+    uint32_t pith_words[PITH_POST_WORDS_] = {0};
+    PITH_COPY_BYTES_(pith_words, &pith_value, sizeof pith_value);
     for (bool pith_waits = pith_earlier < pith_unit; pith_waits;) {
         pith_waits = false;
         PITH_UNROLL
         for (int pith_w = 0; pith_w < PITH_POST_WORDS_; ++pith_w) {
             const uint64_t pith_word =
                 pith_post_at_(pith_relay, pith_level, pith_earlier, PITH_POST_WORDS_)[pith_w];
-            pith_post.words_[pith_w] = (uint32_t)pith_word;
+            pith_words[pith_w] = (uint32_t)pith_word;
             pith_waits |= (uint32_t)(pith_word >> 32) != pith_relay.launch_;
         }
     }
-    PITH_VALUE_ pith_value = pith_post.value_;
+    PITH_COPY_BYTES_(&pith_value, pith_words, sizeof pith_value);
     PITH_GROUP_JOIN_(pith_warp, CUSTOM, PITH_VALUE_, pith_value);
     return pith_value;
 }

@@ -1,5 +1,7 @@
 /* A pass of tiles_kernels.h over keys of one width, as unsigned words. */
 
+#define PITH_STAGED_KEY PITH_PASTE_(PITH_TYPED(pith_any), _)
+
 /* Past the end a lane takes the highest key, whose place is then past the end too. */
 PITH_FUNCTION void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, int order, PITH_T *key,
                                               PITH_GLOBAL const PITH_T *keys)
@@ -20,7 +22,7 @@ PITH_FUNCTION void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, in
 /* Writes the sorted tile, and notes its digits. */
 PITH_FUNCTION void PITH_TYPED(pith_store_keys)(pith_team team, pith_tile tile, pith_sweep sweep, int order,
                                                uint32_t *digits, PITH_GLOBAL PITH_T *keys,
-                                               PITH_SCRATCH const PITH_T *sorted)
+                                               PITH_SCRATCH const PITH_STAGED_KEY *sorted)
 {
     PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
@@ -82,7 +84,7 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     pith_allot_runs(team, tile, posted, drawn == 0 ? turn | PITH_POST_TOTAL : turn);
     pith_team_barrier(team);
 
-    PITH_SCRATCH PITH_T *sorted = (PITH_SCRATCH PITH_T *)stage;
+    PITH_SCRATCH PITH_STAGED_KEY *sorted = (PITH_SCRATCH PITH_STAGED_KEY *)stage;
     PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const uint32_t at = pith_take_place(team, own, pith_unpack(digits, PITH_DIGIT_BITS, k));
@@ -99,3 +101,5 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
         pith_store_values(team, tile, sweep, kind, value, places, digits, away ? values : spare_values,
                           stage);
 }
+
+#undef PITH_STAGED_KEY

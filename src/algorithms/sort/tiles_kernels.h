@@ -183,7 +183,7 @@ PITH_FUNCTION void pith_load_values(pith_team team, pith_tile tile, int kind, ui
         else if (kind == PITH_WORD_VALUES)
             value[k] = values[i];
         else if (kind == PITH_LONG_VALUES)
-            value[k] = ((PITH_GLOBAL const uint64_t *)values)[i];
+            value[k] = ((PITH_GLOBAL const pith_any_u64_ *)values)[i];
         else
             value[k] = values[2 * i] | (uint64_t)values[2 * i + 1] << 32;
     }
@@ -195,7 +195,7 @@ PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
                                      const uint64_t *value, const uint32_t *places, const uint32_t *digits,
                                      PITH_GLOBAL uint32_t *values, PITH_SCRATCH uint64_t *longs)
 {
-    PITH_SCRATCH uint32_t *words = (PITH_SCRATCH uint32_t *)longs;
+    PITH_SCRATCH pith_any_u32_ *words = (PITH_SCRATCH pith_any_u32_ *)longs;
     pith_team_barrier(team);
     PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
@@ -215,7 +215,7 @@ PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
         if (kind == PITH_WORD_VALUES) {
             values[place] = words[at];
         } else if (kind == PITH_LONG_VALUES) {
-            ((PITH_GLOBAL uint64_t *)values)[place] = longs[at];
+            ((PITH_GLOBAL pith_any_u64_ *)values)[place] = longs[at];
         } else {
             values[2 * place] = (uint32_t)longs[at];
             values[2 * place + 1] = (uint32_t)(longs[at] >> 32);
