@@ -1,8 +1,8 @@
 # Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
 add_library(pith_runtime OBJECT
     core/cache.c core/cache_folder.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c
-    core/memory.c core/order.c core/overlap.c core/policy.c core/queue.c core/signals.c core/status.c core/subview.c
-    core/types.c core/view.c
+    core/memory.c core/order.c core/overlap.c core/policy.c core/queue.c core/replacement.c core/signals.c core/status.c
+    core/subview.c core/types.c core/view.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
     backends/host/share.c backends/host/stream.c
     backends/check/backend.c backends/check/crew.c backends/check/race.c backends/check/watch.c
@@ -37,7 +37,7 @@ pith_add_kernels(pith_library
     sparse/packing_kernels.h sparse/permute_kernels.h sparse/reflect_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
 
 target_sources(pith_library PRIVATE
-    core/tasks.c io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/text.c io/write.c
+    core/tasks.c io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/source.c io/text.c io/write.c
     solver/bicgstab.c solver/cg.c solver/create.c solver/gmres.c solver/precondition.c solver/solve.c solver/steps.c)
 pith_add_kernels(pith_library solver/pass_kernels.h solver/precondition_kernels.h solver/step_kernels.h)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)

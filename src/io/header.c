@@ -79,6 +79,14 @@ static const char *diagnose(const char *start, const char *end)
     enum { TAR_MAGIC_AT = 257 };
     if (pith_starts_with(start, "\xFF\xFE") || pith_starts_with(start, "\xFE\xFF"))
         return "the file is UTF-16; save it as UTF-8";
+    if (pith_starts_with(start, "\xFD\x37zxz"))
+        return "the file is compressed with xz; unpack it, or use gzip";
+    if (pith_starts_with(start, "bzh"))
+        return "the file is compressed with bzip2; unpack it, or use gzip";
+    if (pith_starts_with(start, "(\xB5/\xFD"))
+        return "the file is compressed with zstd; unpack it, or use gzip";
+    if (pith_starts_with(start, "pk\3\4"))
+        return "this is a zip archive; unpack the .mtx file in it";
     if (end - start > TAR_MAGIC_AT && pith_starts_with(start + TAR_MAGIC_AT, "ustar"))
         return "this is a tar archive; unpack the .mtx file in it";
     return "a Matrix Market file starts with a banner such as '%%MatrixMarket matrix coordinate real "
@@ -160,7 +168,7 @@ static pith_status read_size(cursor *c, pith_header *header)
         return pith_text_fail(c->text, c->line, "a %s matrix must be square, not %ld x %ld",
                               symmetries.words[header->symmetry].word, header->rows, header->cols);
     const int least_bytes = 2 * (pith_indices_per_entry(header) + pith_numbers_per_entry(header));
-    if ((double)header->entries * least_bytes > (double)c->text->most_bytes)
+    if ((double)header->entries * least_bytes > (double)c->text->source.most_bytes)
         return pith_text_fail(c->text, c->line, "the file is too short for the %ld entries that it declares",
                               header->entries);
     return PITH_OK;

@@ -52,7 +52,7 @@ static pith_status accept_header(pith_reading *r, const pith_text *text)
 
 pith_status pith_reading_open(pith_reading *r, const char *path, pith_text *text, pith_lines *rest)
 {
-    pith_status status = pith_text_open(text, path);
+    pith_status status = pith_text_open(text, path, r->as_vector);
     if (!status)
         status = pith_header_read(text, &r->header, rest);
     return status ? status : accept_header(r, text);

@@ -1,8 +1,8 @@
-/* A text file, plain or gzipped, as a series of blocks of whole lines. */
+/* A text file as a series of blocks of whole lines. */
 #ifndef PITH_IO_TEXT_H
 #define PITH_IO_TEXT_H
 
-#include "core/status.h"
+#include "io/source.h"
 
 #include <pith/scalars.h>
 #include <stdbool.h>
@@ -18,10 +18,9 @@ typedef struct pith_lines {
 
 typedef struct pith_text {
     const char *path;
-    pith_index most_bytes; /* that the file could yield */
-    char failure[128];     /* why the blocks ended early, or "" */
+    char failure[PITH_FAILURE_BYTES]; /* why the blocks ended early, or "" */
 
-    struct gzFile_s *file;
+    pith_source source;
     char *buffers[2];
     size_t capacity;
     pith_lines unfinished; /* what follows the last whole line read */
@@ -30,7 +29,7 @@ typedef struct pith_text {
 } pith_text;
 
 /* Close it whatever the status. */
-pith_status pith_text_open(pith_text *text, const char *path);
+pith_status pith_text_open(pith_text *text, const char *path, bool is_vector);
 PITH_INTERNAL void pith_text_close(pith_text *text);
 
 /* The next block; empty at the end and on failure. The one before stays valid, so that one thread can read

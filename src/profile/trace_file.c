@@ -1,6 +1,6 @@
 #include "profile/trace_file.h"
 
-#include "core/machine.h"
+#include "core/library.h"
 #include "core/signals.h"
 #include "core/status.h"
 #include "profile/session.h"
@@ -10,8 +10,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
+
+/* Loaded like a driver, since the build step holds this code and does not link zlib. */
+static struct {
+    __typeof__(gzdopen) *gzdopen;
+    __typeof__(gzwrite) *gzwrite;
+    __typeof__(gzflush) *gzflush;
+    __typeof__(gzclose) *gzclose;
+} zlib;
 
 static pith_status cannot_write(const char *path, int error)
 {
@@ -38,7 +46,7 @@ static const char *placeholder(char letter, char buffer[HOST_NAME_MAX + 1])
     }
 }
 
-static pith_status expand(const char *pattern, char path[PATH_MAX])
+pith_status pith_trace_path(const char *pattern, char path[PATH_MAX])
 {
     size_t used = 0;
     for (const char *next = pattern; *next; ++next) {
@@ -54,73 +62,86 @@ static pith_status expand(const char *pattern, char path[PATH_MAX])
     return PITH_OK;
 }
 
-/* With links followed, and safe from a change of the working directory. Sets errno on failure. */
+/* Safe from a change of the working directory. Sets errno on failure. */
 static bool make_absolute(const char *path, char absolute[PATH_MAX])
 {
     char folder[PATH_MAX] = "";
-    if (realpath(path, absolute))
-        return true;
-    if (errno != ENOENT || (path[0] != '/' && !getcwd(folder, sizeof folder)))
+    if (path[0] != '/' && !getcwd(folder, sizeof folder))
         return false;
     const bool fits = snprintf(absolute, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", path) < PATH_MAX;
     errno = ENAMETOOLONG;
     return fits;
 }
 
-static bool is_open_as(int descriptor, const struct stat *file)
-{
-    struct stat opened;
-    return fstat(descriptor, &opened) == 0 && opened.st_dev == file->st_dev && opened.st_ino == file->st_ino;
-}
+/* ---- Opening ---- */
 
-/* The partial file's name is this process's own, even on a file system that many hosts share. */
-static int open_descriptor(pith_trace_file *file, const char *path)
+static pith_status start_gzip(pith_trace_file *file)
 {
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    snprintf(file->target, sizeof file->target, "%s", path);
-    for (int standard = STDOUT_FILENO; exists && standard <= STDERR_FILENO; ++standard)
-        if (is_open_as(standard, &old))
-            return fcntl(standard, F_DUPFD_CLOEXEC, 0);
-    if (exists && !S_ISREG(old.st_mode))
-        return open(path, O_WRONLY | O_CLOEXEC);
-    if ((exists && access(path, W_OK) != 0) || !make_absolute(path, file->target))
-        return -1;
-    snprintf(file->partial, sizeof file->partial, "%s.%d-%06x.partial", file->target, getpid(),
-             (unsigned)pith_nanoseconds() & 0xFFFFFF);
-    return open(file->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+    static const char *const names[] = {"gzdopen", "gzwrite", "gzflush", "gzclose", NULL};
+    const pith_status status = pith_load_library("libz.so.1", names, &zlib);
+    if (status)
+        return status;
+    const int copy = fcntl(file->replacement.descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0)
+        return cannot_write(file->target, errno);
+    file->gzip = zlib.gzdopen(copy, "wb1"); /* the fastest level, as the traced program waits for it */
+    if (file->gzip)
+        return PITH_OK;
+    close(copy);
+    return pith_out_of_memory();
 }
 
 pith_status pith_trace_file_open(pith_trace_file *file, const char *pattern)
 {
     char path[PATH_MAX] = "";
-    const pith_status status = expand(pattern, path);
+    pith_status status = pith_trace_path(pattern, path);
     if (status)
         return status;
-    file->descriptor = open_descriptor(file, path);
-    return file->descriptor < 0 ? cannot_write(path, errno) : PITH_OK;
+    if (!make_absolute(path, file->target) || !pith_replacement_open(&file->replacement, file->target, true))
+        return cannot_write(path, errno);
+    const char *suffix = strrchr(path, '.');
+    status = suffix && strcasecmp(suffix, ".gz") == 0 ? start_gzip(file) : PITH_OK;
+    if (status)
+        pith_replacement_discard(&file->replacement);
+    return status;
 }
 
-/* ---- Writing ---- */
+/* ---- Writing. The functions that return false have set errno. ---- */
 
-static void give_up(pith_trace_file *file)
+static bool write_plain(const pith_trace_file *file)
 {
-    file->error = errno;
-    if (file->descriptor >= 0)
-        close(file->descriptor);
-    if (file->partial[0])
-        unlink(file->partial);
+    for (size_t done = 0; done < file->buffered;) {
+        const ssize_t written =
+            write(file->replacement.descriptor, file->buffer + done, file->buffered - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
 }
 
-static void flush(pith_trace_file *file)
+/* The flush lets a killed program's file be inflated up to its last whole piece. */
+static bool write_gzip(const pith_trace_file *file)
+{
+    return zlib.gzwrite(file->gzip, file->buffer, (unsigned)file->buffered) == (int)file->buffered &&
+           zlib.gzflush(file->gzip, Z_SYNC_FLUSH) == Z_OK;
+}
+
+static bool end_gzip(pith_trace_file *file)
+{
+    const bool ended = !file->gzip || zlib.gzclose(file->gzip) == Z_OK;
+    file->gzip = NULL;
+    return ended;
+}
+
+static void flush(pith_trace_file *file, bool is_last)
 {
     const sigset_t held = pith_hold_write_signals();
-    for (size_t done = 0; done < file->buffered && !file->error;) {
-        const ssize_t written = write(file->descriptor, file->buffer + done, file->buffered - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno != EINTR)
-            give_up(file);
+    if (!file->error && !((file->gzip ? write_gzip(file) : write_plain(file)) &&
+                          (!is_last || (end_gzip(file) && pith_replacement_commit(&file->replacement))))) {
+        file->error = errno ? errno : EIO;
+        end_gzip(file);
+        pith_replacement_discard(&file->replacement);
     }
     pith_drop_write_signals(&held);
     file->buffered = 0;
@@ -129,7 +150,7 @@ static void flush(pith_trace_file *file)
 void pith_trace_file_write(pith_trace_file *file, const char *piece, size_t bytes)
 {
     if (file->buffered + bytes > sizeof file->buffer)
-        flush(file);
+        flush(file, false);
     memcpy(file->buffer + file->buffered, piece, bytes);
     file->buffered += bytes;
     file->length += bytes;
@@ -137,12 +158,6 @@ void pith_trace_file_write(pith_trace_file *file, const char *piece, size_t byte
 
 pith_status pith_trace_file_close(pith_trace_file *file)
 {
-    flush(file);
-    if (!file->error) {
-        const int descriptor = file->descriptor;
-        file->descriptor = -1;
-        if (close(descriptor) != 0 || (file->partial[0] && rename(file->partial, file->target) != 0))
-            give_up(file);
-    }
+    flush(file, true);
     return file->error ? cannot_write(file->target, file->error) : PITH_OK;
 }
