@@ -6,7 +6,7 @@ pith_strict(pith_command_parts)
 
 add_executable(pith_command
     backends.c devices.c journal.c list.c main.c plan.c run.c sweep.c table.c
-    compare.c comparison.c comparison_table.c report.c matrix.c site.c)
+    compare.c comparison.c comparison_table.c report.c report_folder.c matrix.c site.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith_command PRIVATE pith_command_parts pith_workloads)
 pith_strict(pith_command)

@@ -3,6 +3,7 @@
 #include "comparison.h"
 #include "comparison_table.h"
 #include "document.h"
+#include "harness/claims.h"
 #include "harness/result_file.h"
 
 #include <stdlib.h>
@@ -187,11 +188,10 @@ static outcome compare(const arguments *given)
     compare_state s = {0};
     const char *json_path = last_value(given, &json_option);
     outcome status = read_options(given, &s);
-    for (int k = 0; !status && json_path && k < s.count; k++)
-        if (is_same_file(json_path, s.paths[k]))
-            status = REFUSAL("--json would replace the results in '%s'", s.paths[k]);
-    if (!status && json_path)
-        status = output_probe(json_path);
+    for (int k = 0; !status && k < s.count; k++)
+        status = claim_input(s.paths[k]);
+    if (!status)
+        status = claim_output("--json", json_path);
     if (!status)
         status = read_files(given, &s);
     if (!status)

@@ -1,6 +1,7 @@
 /* pith devices */
 #include "backends.h"
 #include "document.h"
+#include "harness/claims.h"
 #include "harness/report.h"
 
 static json_t *device_json(const pith_device_info *d)
@@ -41,10 +42,13 @@ static outcome report_devices(const device_set *set, const char *json_path)
 
 static outcome show_devices(const arguments *given)
 {
+    const char *json_path = last_value(given, &json_option);
+    if (claim_output("--json", json_path))
+        return REFUSED;
     device_set set;
     outcome status = open_devices(given, EVERY_DEVICE, &set);
     if (!status)
-        status = report_devices(&set, last_value(given, &json_option));
+        status = report_devices(&set, json_path);
     close_devices(&set);
     return status;
 }

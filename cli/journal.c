@@ -1,6 +1,8 @@
 #include "journal.h"
 
 #include "document.h"
+#include "harness/claims.h"
+#include "harness/pending_files.h"
 #include "harness/report.h"
 
 #include <stdlib.h>
@@ -52,21 +54,13 @@ static void *watch_signals(void *context)
         leave_results(j);
         fprintf(stderr, "%spith: %s\n", isatty(STDERR_FILENO) ? "\n" : "", last_cause());
     }
-    signal(number, SIG_DFL);
     raise(number);
     return NULL;
 }
 
-/* A signal that the parent had ignored, as nohup does, stays so. */
 static outcome start_watcher(journal *j)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigemptyset(&j->signals);
-    for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
-        struct sigaction action;
-        if (!sigaction(numbers[k], NULL, &action) && action.sa_handler != SIG_IGN)
-            sigaddset(&j->signals, numbers[k]);
-    }
+    j->signals = interrupting_signals();
     pthread_sigmask(SIG_BLOCK, &j->signals, NULL);
     int error = pthread_create(&j->watcher, NULL, watch_signals, j);
     j->watched = !error;
@@ -78,7 +72,7 @@ static char *interim_name(const char *path)
     struct stat old;
     bool exists = !stat(path, &old);
     char *name;
-    if (is_standard_output(path) || (exists && !S_ISREG(old.st_mode)) ||
+    if (is_standard_output(path) || pith_is_stream(path) ||
         asprintf(&name, "%s%s", path, exists && old.st_size ? ".partial" : "") < 0)
         return NULL;
     return name;
@@ -95,6 +89,17 @@ outcome journal_open(journal *j, const char *json_path, const char *csv_path)
                            "results", "skipped");
     pthread_mutex_unlock(&j->lock);
     return j->members ? status : FAILURE("out of memory");
+}
+
+outcome journal_claim(const journal *j)
+{
+    static const char *const writers[] = {[JSON_FILE] = "--json", [CSV_FILE] = "--csv"};
+    for (int k = 0; k < JOURNAL_FILES; k++) {
+        const bool stands_in = j->interim[k] && strcmp(j->interim[k], j->paths[k]) != 0;
+        if (claim_output(writers[k], j->paths[k]) || (stands_in && claim_path(writers[k], j->interim[k])))
+            return REFUSED;
+    }
+    return DONE;
 }
 
 outcome journal_add(journal *j, const char *key, json_t *entry)

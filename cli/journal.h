@@ -29,6 +29,9 @@ typedef struct journal {
 /* Call this before any thread starts, and so before opening a device. Close it whatever the outcome. */
 outcome journal_open(journal *j, const char *json_path, const char *csv_path);
 
+/* Claims the files, and those that stand in for them meanwhile. */
+outcome journal_claim(const journal *j);
+
 /* Appends to one of the arrays, and leaves the caller its reference. NULL stands for lack of memory. */
 outcome journal_add(journal *j, const char *key, json_t *entry);
 

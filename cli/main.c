@@ -59,7 +59,7 @@ int main(int argc, char **argv)
     if (!status)
         status = flush_standard_output();
     clear_progress();
-    if (status && !only_the_reader_left())
+    if (status && *last_cause() && !only_the_reader_left())
         fprintf(stderr, "pith: %s\n", last_cause());
     return (int)status;
 }

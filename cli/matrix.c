@@ -145,6 +145,8 @@ static outcome run_matrix(const arguments *given)
         return REFUSAL("matrix info has no result for -o; use --json FILE");
     if (action == TRANSPOSE && !last_value(given, &result_option))
         return REFUSAL("matrix transpose needs -o FILE, or -o - for standard output");
+    if (claim_matrix_files(given, file->text, NULL))
+        return REFUSED;
 
     matrix_input in;
     outcome status = open_matrix_input(given, &in);

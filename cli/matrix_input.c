@@ -1,6 +1,8 @@
 #include "matrix_input.h"
 
 #include "document.h"
+#include "harness/claims.h"
+#include "harness/input_file.h"
 #include "harness/parameters.h"
 #include "harness/report.h"
 #include "site.h"
@@ -19,20 +21,21 @@ outcome outcome_of_input(pith_status status)
     return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_FILE ? REFUSED : usual;
 }
 
-static outcome probe_outputs(const arguments *given)
+outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs)
 {
-    const char *output = last_value(given, &result_option), *json = last_value(given, &json_option);
-    if (output && json && (!strcmp(output, json) || (is_standard_output(output) && is_standard_output(json))))
-        return REFUSAL("-o and --json cannot both write to '%s'", output);
-    return (output && output_probe(output)) || (json && output_probe(json)) ? REFUSED : DONE;
+    const bool refused = site_reports() && (claim_input(name) || claim_input(rhs) ||
+                                            claim_output("-o", last_value(given, &result_option)) ||
+                                            claim_output("--json", last_value(given, &json_option)));
+    return site_agree(refused ? REFUSED : DONE);
 }
 
 outcome open_matrix_input(const arguments *given, matrix_input *in)
 {
     *in = (matrix_input){0};
+    pith_set_source_opener(open_matrix_market);
     const outcome status = site_open(given, in);
     in->queue = pith_device_queue(in->device);
-    return status ? status : site_agree(site_reports() ? probe_outputs(given) : DONE);
+    return status;
 }
 
 static outcome generate(matrix_input *in, const char *colon, pith_type type)
@@ -56,8 +59,7 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
 static outcome read_file(matrix_input *in, pith_type type)
 {
     const pith_matrix_market_options options = {.type = type, .header = &in->header};
-    const char *path = strcmp(in->name, "-") ? in->name : "/dev/stdin";
-    const outcome status = outcome_of_input(site_read(in, path, &options));
+    const outcome status = outcome_of_input(site_read(in, in->name, &options));
     if (!status)
         in->known_hermitian =
             !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");

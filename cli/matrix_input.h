@@ -8,7 +8,7 @@
 #include <pith/matrix_market.h>
 
 #define MATRIX_OPERAND_HELP \
-    "FILE is Matrix Market, plain or gzipped, or poisson2d:N, poisson3d:N or rmat:SCALE"
+    "FILE is Matrix Market, even compressed or in an archive, or poisson2d:N, poisson3d:N or rmat:SCALE"
 
 typedef struct matrix_input {
     device_set set; /* this and the matrix are empty in pith-mpi */
@@ -24,7 +24,10 @@ typedef struct matrix_input {
 
 extern const option result_option; /* -o */
 
-/* Opens the device, and refuses outputs that could not be written. Close the site whatever the outcome. */
+/* Claims the matrix's file, the right-hand side's if that is not NULL, and the outputs. It comes first. */
+outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs);
+
+/* Opens the device. Close the site whatever the outcome. */
 outcome open_matrix_input(const arguments *given, matrix_input *in);
 
 /* `type` 0 is PITH_F64, or PITH_CF64 for a complex file. */

@@ -1,6 +1,5 @@
 #include "plan.h"
 
-#include "harness/archive.h"
 #include "harness/parameters.h"
 #include "sweep.h"
 #include "workloads/catalog.h"
@@ -194,13 +193,36 @@ outcome make_plan(const arguments *given, plan *made)
     return status ? status : apply_sweeps(given, made);
 }
 
-outcome load_and_settle(const arguments *given, problem *p)
+outcome find_input_files(const arguments *given, problem *p, problem_files *files)
 {
+    *files = (problem_files){.folder = last_value(given, &load_option),
+                             .changes_parameters =
+                                 last_value(given, &set_option) || last_value(given, &sweep_option)};
     FOR_USES(use, given, &input_option) {
         assignment file;
-        if (split_assignment(use, &file) || load_input(p, file.name.text, file.value))
+        array *a;
+        if (split_assignment(use, &file) || find_input(p, file.name.text, &a))
             return REFUSED;
+        if (files->inputs[a - p->arrays])
+            return REFUSAL("the input %s is given twice", file.name.text);
+        files->inputs[a - p->arrays] = file.value;
     }
-    const char *folder = last_value(given, &load_option);
-    return folder && load_other_inputs(p, folder) ? REFUSED : problem_settle(p);
+    return DONE;
+}
+
+/* The problems that have files are of one workload, but its variants may differ in their arrays. */
+outcome claim_input_files(const arguments *given, const plan *made)
+{
+    bool claimed[MAX_ARRAYS] = {0};
+    outcome status = claim_parameters(last_value(given, &load_option));
+    for (problem *p = made->problems; !status && p < made->problems + made->count; p++) {
+        problem_files files;
+        status = find_input_files(given, p, &files);
+        FOR_ARRAYS(k, p, INPUT) {
+            if (!status && !claimed[k])
+                status = claim_loaded_array(p, &files, k);
+            claimed[k] = true;
+        }
+    }
+    return status;
 }

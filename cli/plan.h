@@ -3,7 +3,7 @@
 #define CLI_PLAN_H
 
 #include "command.h"
-#include "harness/problem.h"
+#include "harness/archive.h"
 
 extern const option size_option, set_option, sweep_option, all_variants_option, input_option, load_option;
 
@@ -21,7 +21,11 @@ phrase swept_phrase(const arguments *given, const problem *p);
 /* Whether inputs come from files, so that sizes are known only once those are read. */
 bool has_input_files(const arguments *given);
 
-/* Reads those files into one of the plan's problems, and settles it. */
-outcome load_and_settle(const arguments *given, problem *p);
+/* Which files those are, for one of the plan's problems. Refuses an input that it lacks, or is given twice.
+ */
+outcome find_input_files(const arguments *given, problem *p, problem_files *files);
+
+/* Claims the files of all the plan's problems. */
+outcome claim_input_files(const arguments *given, const plan *made);
 
 #endif

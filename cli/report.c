@@ -1,14 +1,20 @@
-/* pith report: checks the files, and then becomes the Python program in report/. */
+/* pith report: checks the files, has the Python program in report/ draw them, and writes what that gives. */
 #include "harness/report.h"
 #include "command.h"
+#include "harness/claims.h"
 #include "harness/result_file.h"
+#include "report_folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const option folder_option = {"output", "DIR", .help = "the folder to write into; required",
@@ -45,12 +51,16 @@ static outcome find_package(path *package)
 
 static outcome read_files(const arguments *given, json_t *files)
 {
+    FOR_USES(operand, given, NULL)
+        if (claim_input(operand->text))
+            return REFUSED;
     FOR_USES(operand, given, NULL) {
         json_t *document;
         if (read_result_file(operand->text, &document))
             return REFUSED;
         const char *slash = strrchr(operand->text, '/');
-        json_t *name = text_json(slash ? slash + 1 : operand->text);
+        const char *last_part = slash ? slash + 1 : operand->text;
+        json_t *name = text_json(strcmp(operand->text, "-") ? last_part : "standard input");
         if (json_array_append_new(files, json_pack("{so so}", "name", name, "document", document)))
             return FAILURE("out of memory");
     }
@@ -70,16 +80,54 @@ static outcome put_on_standard_input(const json_t *request)
     return status;
 }
 
-/* Returns only if Python cannot be started. */
-static outcome become_python(const path *package, const char *folder)
+/* Python inherits `reply`, and is told its number. */
+static outcome start_python(path package, int reply, pid_t *child)
 {
-    const path own = path_in(package->text, ".venv/bin/python3"); /* from scripts/need-python */
-    const char *python = getenv("PITH_PYTHON");
+    path own = path_in(package.text, ".venv/bin/python3"); /* from scripts/need-python */
+    char usual[] = "python3";
+    char *python = getenv("PITH_PYTHON");
     if (!python || !*python)
-        python = access(own.text, X_OK) ? "python3" : own.text;
-    execlp(python, python, package->text, folder, (char *)NULL);
-    return REFUSAL("report needs Python 3, but cannot start '%s': %s; install it, or set PITH_PYTHON", python,
-                   strerror(errno));
+        python = access(own.text, X_OK) ? usual : own.text;
+    phrase number = {0};
+    append(&number, "%d", reply);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, a child's exit status is lost */
+    const int error =
+        posix_spawnp(child, python, NULL, NULL, (char *[]){python, package.text, number.text, NULL}, environ);
+    return error ? REFUSAL("report needs Python 3, but cannot start '%s': %s; install it, or set PITH_PYTHON",
+                           python, strerror(error))
+                 : DONE;
+}
+
+/* Python gives its own message if it fails, so the cause is then empty. `received` tells why it met a closed
+ * pipe. */
+static outcome wait_for_python(pid_t child, outcome received)
+{
+    int ending;
+    if (waitpid(child, &ending, 0) != child)
+        return FAILURE("cannot wait for Python: %s", strerror(errno));
+    if (WIFSIGNALED(ending) && !(received && WTERMSIG(ending) == SIGPIPE))
+        return FAILURE("Python ended while it drew the report: %s", strsignal(WTERMSIG(ending)));
+    if (WIFSIGNALED(ending) || !WEXITSTATUS(ending))
+        return received;
+    set_cause("%s", "");
+    return WEXITSTATUS(ending) == REFUSED ? REFUSED : FAILED;
+}
+
+static outcome draw(const path *package, report_folder *folder)
+{
+    int ends[2];
+    if (pipe(ends))
+        return FAILURE("cannot make a pipe to Python: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    pid_t child;
+    const outcome started = start_python(*package, ends[1], &child);
+    close(ends[1]);
+    const outcome received = started ? started : receive_report(folder, ends[0]);
+    /* The padding at an archive's end may still be on its way. */
+    for (char rest[4096]; !received && read(ends[0], rest, sizeof rest) > 0;)
+        continue;
+    close(ends[0]);
+    return started ? started : wait_for_python(child, received);
 }
 
 static outcome report(const arguments *given)
@@ -96,7 +144,17 @@ static outcome report(const arguments *given)
     if (!status)
         status = put_on_standard_input(request);
     json_decref(request);
-    return status ? status : become_python(&package, folder);
+    report_folder drawn = {.path = folder};
+    if (!status)
+        status = draw(&package, &drawn);
+    if (!status)
+        status = write_report(&drawn);
+    const int figures = drawn.count - 2;
+    if (!status)
+        printf("Wrote index.html, slides.pdf and %d figure%s in %s\n", figures, figures == 1 ? "" : "s",
+               folder);
+    release_report(&drawn);
+    return status;
 }
 
 const command report_command = {

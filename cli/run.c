@@ -3,6 +3,7 @@
 #include "document.h"
 #include "harness/archive.h"
 #include "harness/batch.h"
+#include "harness/claims.h"
 #include "harness/clock.h"
 #include "harness/inputs.h"
 #include "harness/memory.h"
@@ -36,6 +37,7 @@ typedef struct run_state {
     bool table;
     trial_options options;
     plan plan;
+    problem_files files; /* of the problem at hand */
     device_set set;
     journal journal;
     batch batch;
@@ -46,32 +48,29 @@ typedef struct run_state {
 
 /* ---- Everything that can be refused is refused before the first kernel runs ---- */
 
-static bool collide(const char *path, const char *other)
-{
-    return path && other && (!strcmp(path, other) || (replaces_table(path) && replaces_table(other)));
-}
-
-static outcome check_destinations(const run_state *s)
+static outcome require_one_case(const run_state *s)
 {
     if ((s->save_folder || s->png_path) && (s->plan.count > 1 || s->set.count > 1))
         return REFUSAL("--%s needs one workload, one variant and one back end, and no sweep",
                        s->png_path ? "png" : "save");
-    const char *const options[] = {json_option.name, csv_option.name, png_option.name};
-    const char *const paths[] = {s->json_path, s->csv_path, s->png_path};
-    for (int k = 0; k < 3; k++) {
-        for (int later = k + 1; later < 3; later++)
-            if (collide(paths[k], paths[later]))
-                return REFUSAL("--%s and --%s cannot both write to '%s'", options[k], options[later],
-                               paths[k]);
-        if (paths[k] && output_probe(paths[k]))
-            return REFUSED;
-    }
     return DONE;
 }
 
-static outcome settle_on_devices(const run_state *s, problem *p)
+static outcome claim_files(run_state *s)
 {
-    outcome status = load_and_settle(s->given, p);
+    if (claim_input_files(s->given, &s->plan) || journal_claim(&s->journal) ||
+        claim_output("--png", s->png_path))
+        return REFUSED;
+    if (!s->save_folder)
+        return DONE;
+    const outcome status = find_input_files(s->given, s->plan.problems, &s->files);
+    return status ? status : claim_saved_files(s->plan.problems, &s->files, s->save_folder);
+}
+
+static outcome settle_on_devices(run_state *s, problem *p)
+{
+    outcome status =
+        find_input_files(s->given, p, &s->files) || load_inputs(p, &s->files) ? REFUSED : problem_settle(p);
     if (!status && s->png_path)
         status = require_picture(p);
     for (int k = 0; !status && k < s->set.count; k++)
@@ -85,9 +84,11 @@ static outcome set_up(run_state *s)
     if (!status)
         status = make_plan(s->given, &s->plan);
     if (!status)
+        status = claim_files(s);
+    if (!status)
         status = open_devices(s->given, THE_DEFAULT_DEVICE, &s->set);
     if (!status)
-        status = check_destinations(s);
+        status = require_one_case(s);
     for (int k = 0; !status && !has_input_files(s->given) && k < s->plan.count; k++)
         status = settle_on_devices(s, &s->plan.problems[k]);
     return status;
@@ -156,7 +157,7 @@ static outcome save_outputs(const run_state *s, const problem *p)
 {
     if (s->save_folder || s->png_path)
         show_stage(s, p, "saving", "outputs");
-    outcome status = s->save_folder ? save_problem(p, s->save_folder) : DONE;
+    outcome status = s->save_folder ? save_problem(p, &s->files, s->save_folder) : DONE;
     return status || !s->png_path ? status : save_picture(p, s->png_path);
 }
 
@@ -212,7 +213,7 @@ static outcome run_problem(run_state *s, problem *p)
         status = problem_fill(p);
     double seconds = clock_seconds() - start;
     if (!status && s->save_folder)
-        status = prepare_to_save(p, s->save_folder);
+        status = prepare_to_save(p, &s->files, s->save_folder);
     for (int next = 0; !status && next < s->set.count;)
         status = run_batch(s, p, &next, seconds);
     problem_release(p);

@@ -224,7 +224,8 @@ static outcome run_solve(const arguments *given)
     job j = {.given = given};
     if (!file)
         return REFUSAL("solve: name a matrix; " MATRIX_OPERAND_HELP);
-    if (read_options(given, &j.options))
+    if (read_options(given, &j.options) ||
+        claim_matrix_files(given, file->text, last_value(given, &rhs_option)))
         return REFUSED;
     outcome status = open_matrix_input(given, &j.in);
     j.clock = j.shown = clock_seconds();

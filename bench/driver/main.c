@@ -2,6 +2,7 @@
 #include "cases/cases.h"
 #include "command.h"
 #include "document.h"
+#include "harness/claims.h"
 #include "harness/parameters.h"
 #include "harness/report.h"
 #include "terminal.h"
@@ -167,8 +168,8 @@ static outcome bench(const arguments *given)
     bench_run run = {.table = !replaces_table(path)};
     arena *a = &run.arena;
     outcome status = visit_operands(given, accept_case, NULL);
-    if (!status && path)
-        status = output_probe(path);
+    if (!status)
+        status = claim_output("--json", path);
     if (!status)
         status = open_arena(given, a);
     if (!status && run.table)

@@ -1,5 +1,6 @@
 #include "driver/roster.h"
 
+#include "harness/claims.h"
 #include "harness/report.h"
 
 #include <dlfcn.h>
@@ -51,11 +52,9 @@ static outcome choose(const char *wanted, bool chosen[KNOWN])
 }
 
 /* Modules stay loaded to the end, since threads of theirs may still be running. */
-static outcome start_peer(const struct known_peer *which, const pith_device_info *device, const char *folder,
+static outcome start_peer(const struct known_peer *which, const pith_device_info *device, const char *path,
                           loaded_peer *loaded)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.so", folder, which->module);
     if (access(path, F_OK))
         return FAILURE("%s.so is not built; it needs %s", which->module, which->needs);
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -88,7 +87,11 @@ outcome roster_open(roster *r, const pith_device_info *device, const char *folde
     for (int k = 0; k < KNOWN; k++) {
         if (!chosen[k] || strcmp(known[k].backend, device->backend) != 0)
             continue;
-        if (start_peer(&known[k], device, folder, &r->peers[r->count]))
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s.so", folder, known[k].module);
+        if (claim_input(path))
+            return REFUSED;
+        if (start_peer(&known[k], device, path, &r->peers[r->count]))
             append(&reasons[k], "%s", last_cause());
         else
             r->count++;

@@ -49,6 +49,8 @@ int main(int argc, char **argv)
     if (status && site_reports())
         fprintf(stderr, "pith-mpi: %s\n", last_cause());
     fflush(stdout);
+    if (status == REFUSED) /* or finishing would start a trace, whose name may be what was refused */
+        unsetenv("PITH_TRACE");
     if (pith_profile_finish()) /* a Kokkos tool may use MPI to finish */
         fprintf(stderr, "pith-mpi: %s\n", pith_error_message());
     MPI_Finalize();

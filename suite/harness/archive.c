@@ -1,5 +1,7 @@
 #include "harness/archive.h"
 
+#include "harness/claims.h"
+#include "harness/input_file.h"
 #include "harness/json_file.h"
 #include "harness/memory.h"
 #include "harness/npy.h"
@@ -11,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* One character longer than the system allows, so that a path that was cut short names nothing. */
 typedef struct file_path {
@@ -29,6 +32,22 @@ static file_path array_path(const char *folder, direction way, const array *a)
     phrase name = {0};
     append(&name, "%s/%s.npy", way == INPUT ? "in" : "out", a->spec->name);
     return path_in(folder, name.text);
+}
+
+static file_path parameters_path(const char *folder)
+{
+    return path_in(folder, "params.json");
+}
+
+/* Empty if the input at this place is generated. */
+static file_path loaded_path(const problem *p, const problem_files *from, int place)
+{
+    file_path path = {0};
+    if (from->inputs[place])
+        snprintf(path.text, sizeof path.text, "%s", from->inputs[place]);
+    else if (from->folder)
+        path = array_path(from->folder, INPUT, &p->arrays[place]);
+    return path;
 }
 
 /* ---- Loading ---- */
@@ -55,7 +74,7 @@ static outcome drain_into_buffer(source *s)
         if (ferror(s->stream) || fwrite(block, 1, got, memory) != got)
             status = REFUSAL("%s", strerror(errno));
         else if (s->size > most_bytes)
-            status = REFUSAL("a pipe or device may give at most 4 GiB; use a file");
+            status = REFUSAL("standard input, a pipe or a device may give at most 4 GiB; name a file");
     }
     fclose(memory);
     fclose(s->stream);
@@ -63,11 +82,35 @@ static outcome drain_into_buffer(source *s)
     return status || s->stream ? status : REFUSAL("%s", strerror(errno));
 }
 
+static outcome open_stream(source *s, const char *path)
+{
+    const int descriptor = input_open(path);
+    s->stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
+    const outcome status = s->stream ? DONE : REFUSAL("%s", strerror(errno));
+    if (status && descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+/* It can be read only once, but a sweep loads its inputs for each case. */
+static outcome open_standard_input(source *s)
+{
+    static source kept;
+    if (!kept.stream && (open_stream(&kept, "-") || drain_into_buffer(&kept)))
+        return REFUSED;
+    s->size = kept.size;
+    s->stream = fmemopen(kept.buffer, (size_t)kept.size, "rb");
+    return s->stream ? DONE : REFUSAL("%s", strerror(errno));
+}
+
 static outcome source_open(source *s, const char *path)
 {
     struct stat facts;
-    s->stream = fopen(path, "rbe");
-    if (!s->stream || fstat(fileno(s->stream), &facts))
+    if (is_standard_input(path))
+        return open_standard_input(s);
+    if (open_stream(s, path))
+        return REFUSED;
+    if (fstat(fileno(s->stream), &facts))
         return REFUSAL("%s", strerror(errno));
     s->size = facts.st_size;
     return S_ISREG(facts.st_mode) && s->size ? DONE : drain_into_buffer(s); /* files in /proc claim size 0 */
@@ -117,19 +160,22 @@ static outcome load_array(array *a, const char *path)
     return status ? REFUSAL("%s: %s", path, last_cause()) : DONE;
 }
 
-outcome load_input(problem *p, const char *name, const char *path)
+outcome claim_parameters(const char *folder)
 {
-    array *a;
-    if (find_input(p, name, &a))
-        return REFUSED;
-    return a->origin ? REFUSAL("the input %s is given twice", name) : load_array(a, path);
+    return folder ? claim_input(parameters_path(folder).text) : DONE;
 }
 
-outcome load_other_inputs(problem *p, const char *folder)
+outcome claim_loaded_array(const problem *p, const problem_files *from, int place)
+{
+    const file_path path = loaded_path(p, from, place);
+    return *path.text ? claim_input(path.text) : DONE;
+}
+
+outcome load_inputs(problem *p, const problem_files *from)
 {
     FOR_ARRAYS(k, p, INPUT) {
-        array *a = &p->arrays[k];
-        if (!a->origin && load_array(a, array_path(folder, INPUT, a).text))
+        const file_path path = loaded_path(p, from, k);
+        if (*path.text && load_array(&p->arrays[k], path.text))
             return REFUSED;
     }
     return DONE;
@@ -137,7 +183,7 @@ outcome load_other_inputs(problem *p, const char *folder)
 
 outcome load_parameters(problem *p, const char *folder)
 {
-    file_path path = path_in(folder, "params.json");
+    file_path path = parameters_path(folder);
     json_t *object;
     if (read_json(path.text, &object))
         return REFUSED;
@@ -148,49 +194,75 @@ outcome load_parameters(problem *p, const char *folder)
 
 /* ---- Saving ---- */
 
-/* Makes its parents too. */
-static outcome make_folder(file_path path)
+/* One of the files that saving writes. */
+typedef struct saved_file {
+    const array *array; /* NULL for the parameters */
+    direction way;
+} saved_file;
+
+enum { MAX_SAVED_FILES = 1 + 2 * MAX_ARRAYS };
+
+static file_path saved_path(const char *folder, saved_file file)
 {
-    size_t length = strlen(path.text);
-    for (size_t end = 1; end <= length; end++) {
-        char kept = path.text[end];
-        path.text[end] = '\0';
-        if ((kept == '/' || !kept) && mkdir(path.text, 0777) && errno != EEXIST)
-            return REFUSAL("cannot create the folder '%s': %s", path.text, strerror(errno));
-        path.text[end] = kept;
-    }
+    return file.array ? array_path(folder, file.way, file.array) : parameters_path(folder);
+}
+
+/* Returns how many there are. */
+static int list_saved_files(const problem *p, const problem_files *from, const char *folder,
+                            saved_file files[MAX_SAVED_FILES])
+{
+    int count = 0;
+    if (!from->folder || from->changes_parameters ||
+        !would_replace(parameters_path(folder).text, parameters_path(from->folder).text))
+        files[count++] = (saved_file){0};
+    FOR_ARRAYS(k, p, INPUT)
+        if (!would_replace(array_path(folder, INPUT, &p->arrays[k]).text, loaded_path(p, from, k).text))
+            files[count++] = (saved_file){&p->arrays[k], INPUT};
+    FOR_ARRAYS(k, p, OUTPUT)
+        files[count++] = (saved_file){&p->arrays[k], OUTPUT};
+    return count;
+}
+
+outcome claim_saved_files(const problem *p, const problem_files *from, const char *folder)
+{
+    saved_file files[MAX_SAVED_FILES];
+    const int count = list_saved_files(p, from, folder, files);
+    outcome status = claim_path("--save", path_in(folder, ".").text);
+    for (int k = 0; !status && k < count; k++)
+        status = claim_path("--save", saved_path(folder, files[k]).text);
+    return status;
+}
+
+outcome prepare_to_save(const problem *p, const problem_files *from, const char *folder)
+{
+    if (make_folder(path_in(folder, "in").text) || make_folder(path_in(folder, "out").text))
+        return REFUSED;
+    saved_file files[MAX_SAVED_FILES];
+    const int count = list_saved_files(p, from, folder, files);
+    for (int k = 0; k < count; k++)
+        if (output_probe(saved_path(folder, files[k]).text))
+            return REFUSED;
     return DONE;
 }
 
-outcome prepare_to_save(const problem *p, const char *folder)
+static outcome save_file(output_file *to, const problem *p, const char *folder, saved_file file)
 {
-    if (make_folder(path_in(folder, "in")) || make_folder(path_in(folder, "out")))
-        return REFUSED;
-    for (direction way = INPUT; way <= OUTPUT; way++)
-        FOR_ARRAYS(k, p, way)
-            if (output_probe(array_path(folder, way, &p->arrays[k]).text))
-                return REFUSED;
-    return output_probe(path_in(folder, "params.json").text);
-}
-
-static outcome save_array(output_file *file, const char *folder, direction way, const array *a)
-{
-    if (output_open(file, array_path(folder, way, a).text))
+    const array *a = file.array;
+    if (output_open(to, saved_path(folder, file).text))
         return FAILED;
-    npy_write(file->stream, a->spec->type, a->shape, way == INPUT ? a->before.data : a->after.data);
-    return ferror(file->stream) ? FAILURE("cannot write %s: %s", file->target, strerror(errno)) : DONE;
+    if (!a)
+        return output_json(to, parameters_json(p));
+    npy_write(to->stream, a->spec->type, a->shape, file.way == INPUT ? a->before.data : a->after.data);
+    return ferror(to->stream) ? FAILURE("cannot write %s: %s", to->target, strerror(errno)) : DONE;
 }
 
-outcome save_problem(const problem *p, const char *folder)
+outcome save_problem(const problem *p, const problem_files *from, const char *folder)
 {
-    output_file files[1 + 2 * MAX_ARRAYS];
-    int count = 1;
-    outcome status = output_open(&files[0], path_in(folder, "params.json").text);
-    if (!status)
-        status = output_json(&files[0], parameters_json(p));
-    for (direction way = INPUT; way <= OUTPUT; way++)
-        FOR_ARRAYS(k, p, way)
-            if (!status)
-                status = save_array(&files[count++], folder, way, &p->arrays[k]);
-    return output_close(files, count, status);
+    saved_file files[MAX_SAVED_FILES];
+    output_file outputs[MAX_SAVED_FILES] = {0};
+    const int count = list_saved_files(p, from, folder, files);
+    outcome status = DONE;
+    for (int k = 0; !status && k < count; k++)
+        status = save_file(&outputs[k], p, folder, files[k]);
+    return output_close(outputs, count, status);
 }

@@ -1,24 +1,21 @@
 #include "harness/json_file.h"
 
+#include "harness/input_file.h"
 #include "harness/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum { MAX_JSON_BYTES = 64 << 20 };
 
 typedef struct source {
-    FILE *stream;
+    pith_source file;
     size_t bytes;
-    int error;
 } source;
 
 static size_t read_more(void *buffer, size_t size, void *context)
 {
     source *from = context;
-    size_t count = fread(buffer, 1, size, from->stream);
-    if (ferror(from->stream))
-        from->error = errno;
+    size_t count = from->file.read(&from->file, buffer, size);
     if (!from->bytes && count >= 3 && !memcmp(buffer, "\xEF\xBB\xBF", 3))
         memset(buffer, ' ', 3);
     from->bytes += count;
@@ -28,16 +25,16 @@ static size_t read_more(void *buffer, size_t size, void *context)
 outcome read_json(const char *path, json_t **value)
 {
     *value = NULL;
-    source from = {.stream = fopen(path, "rbe")};
-    if (!from.stream)
-        return REFUSAL("%s: %s", path, strerror(errno));
+    source from = {0};
+    if (!open_decompressed(&from.file, path))
+        return REFUSAL("%s: %s", path, from.file.failure);
     json_error_t error;
     json_t *read = json_load_callback(read_more, &from, JSON_REJECT_DUPLICATES, &error);
-    fclose(from.stream);
-    if (from.error || from.bytes > MAX_JSON_BYTES) {
+    pith_source_close(&from.file);
+    if (*from.file.failure || from.bytes > MAX_JSON_BYTES) {
         json_decref(read);
-        return from.error
-                   ? REFUSAL("%s: %s", path, strerror(from.error))
+        return *from.file.failure
+                   ? REFUSAL("%s: %s", path, from.file.failure)
                    : REFUSAL("%s: is longer than the limit of %s", path, bytes_phrase(MAX_JSON_BYTES).text);
     }
     if (!from.bytes)

@@ -6,8 +6,8 @@
 
 #include <jansson.h>
 
-/* Reads a file or a pipe of UTF-8, with or without a byte order mark. A refusal names the file and the line,
- * and leaves *value NULL. */
+/* Reads an input file of UTF-8, compressed or not, with or without a byte order mark. A refusal names the
+ * file and the line, and leaves *value NULL. */
 outcome read_json(const char *path, json_t **value);
 
 /* A member that may be absent or of another type, in which case a number is 0. */

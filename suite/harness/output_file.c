@@ -1,8 +1,10 @@
 #include "harness/output_file.h"
 
+#include "harness/compression.h"
+#include "harness/pending_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,65 +19,46 @@ bool is_standard_output(const char *path)
            named.st_ino == standard.st_ino;
 }
 
-bool is_same_file(const char *path, const char *other)
+outcome make_folder(const char *path)
 {
-    struct stat a;
-    struct stat b;
-    return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static mode_t new_file_mode(void)
-{
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-/* The temporary's name is short, so that any name the file system allows can be replaced. */
-static FILE *open_temporary(output_file *file, mode_t mode)
-{
-    const char *slash = strrchr(file->target, '/');
-    char *name;
-    if (asprintf(&name, "%.*s.pith-XXXXXX", slash ? (int)(slash + 1 - file->target) : 0, file->target) < 0)
-        return NULL;
-    int descriptor = mkostemp(name, O_CLOEXEC);
-    if (descriptor < 0) {
-        free(name);
-        return NULL;
+    for (const char *end = path; *end;) {
+        char parent[PATH_MAX + 1];
+        end = strchrnul(end + 1, '/');
+        snprintf(parent, sizeof parent, "%.*s", (int)(end - path), path);
+        if (mkdir(parent, 0777) && errno != EEXIST)
+            return REFUSAL("cannot create the folder '%s': %s", parent, strerror(errno));
     }
-    file->temporary = name;
-    fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to lose the results */
-    FILE *stream = fdopen(descriptor, "wb");
-    if (!stream)
-        close(descriptor);
-    return stream;
+    return DONE;
 }
 
-/* NULL, with errno set, on failure. */
-static FILE *open_stream(output_file *file, const char *path)
+static outcome refuse_path(const char *path)
 {
-    if (is_standard_output(path))
-        return (file->target = strdup("standard output")) ? stdout : NULL;
-    struct stat old;
-    bool exists = !stat(path, &old);
-    if (exists ? access(path, W_OK) != 0 : errno != ENOENT || !*path)
-        return NULL;
-    bool in_place = exists && !S_ISREG(old.st_mode);
-    file->target = exists && !in_place ? realpath(path, NULL) : strdup(path);
-    if (!file->target)
-        return NULL;
-    return in_place ? fopen(path, "wbe")
-                    : open_temporary(file, exists ? old.st_mode & 0777 : new_file_mode());
+    return REFUSAL("cannot write '%s': %s", path, strerror(errno));
+}
+
+/* False, with errno set, on failure. */
+static bool open_stored(output_file *file, const char *path)
+{
+    if (is_standard_output(path)) {
+        *file = (output_file){.target = "standard output", .stored = stdout};
+        return true;
+    }
+    *file = (output_file){.replacement = pending_open(path)};
+    if (!file->replacement)
+        return false;
+    file->target = file->replacement->target;
+    const int copy = fcntl(file->replacement->descriptor, F_DUPFD_CLOEXEC, 0);
+    file->stored = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (copy >= 0 && !file->stored)
+        close(copy);
+    return file->stored;
 }
 
 outcome output_open(output_file *file, const char *path)
 {
-    *file = (output_file){0};
-    file->stream = open_stream(file, path);
-    if (file->stream)
-        return DONE;
-    output_close(file, 1, REFUSAL("cannot write '%s': %s", path, strerror(errno)));
-    return REFUSED;
+    if (open_stored(file, path))
+        file->stream = compressing_stream(file->stored, path);
+    return file->stream ? DONE : output_close(file, 1, refuse_path(path));
 }
 
 outcome output_probe(const char *path)
@@ -85,10 +68,9 @@ outcome output_probe(const char *path)
     if (!stat(path, &old) && S_ISFIFO(old.st_mode))
         return DONE;
     output_file file;
-    if (output_open(&file, path))
-        return REFUSED;
+    const outcome status = open_stored(&file, path) ? DONE : refuse_path(path);
     output_close(&file, 1, REFUSED);
-    return DONE;
+    return status;
 }
 
 static outcome write_failure(const char *name)
@@ -111,12 +93,23 @@ bool only_the_reader_left(void)
     return ferror(stdout) && reason && reason[1] && !strcmp(reason + 2, strerror(EPIPE));
 }
 
-static outcome close_stream(output_file *file, outcome status)
+static outcome close_stream(const output_file *file, FILE *stream, outcome status)
 {
-    FILE *stream = file->stream;
-    if (!status && (fflush(stream) || ferror(stream) || (file->temporary && fsync(fileno(stream)))))
+    if (!status && (fflush(stream) || ferror(stream)))
         status = write_failure(file->target);
     if (stream != stdout && fclose(stream) && !status)
+        status = write_failure(file->target);
+    return status;
+}
+
+/* The data reaches the disk before the name does, or a crash could leave neither the old file nor the new. */
+static outcome finish_writing(const output_file *file, outcome status)
+{
+    if (file->stream && file->stream != file->stored)
+        status = close_stream(file, file->stream, status);
+    if (file->stored)
+        status = close_stream(file, file->stored, status);
+    if (!status && file->replacement && !file->replacement->in_place && fsync(file->replacement->descriptor))
         status = write_failure(file->target);
     return status;
 }
@@ -124,17 +117,16 @@ static outcome close_stream(output_file *file, outcome status)
 outcome output_close(output_file *files, int count, outcome status)
 {
     for (int i = 0; i < count; i++)
-        if (files[i].stream)
-            status = close_stream(&files[i], status);
+        status = finish_writing(&files[i], status);
+    hold_interruptions();
     for (output_file *file = files; file < files + count; file++) {
-        if (file->temporary && !status && rename(file->temporary, file->target))
+        if (file->replacement && !status && !pith_replacement_commit(file->replacement))
             status = write_failure(file->target);
-        if (file->temporary && status)
-            unlink(file->temporary);
-        free(file->temporary);
-        free(file->target);
+        if (file->replacement)
+            pending_close(file->replacement);
         *file = (output_file){0};
     }
+    allow_interruptions();
     return status;
 }
 

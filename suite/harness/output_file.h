@@ -1,5 +1,5 @@
 /* A file that replaces its namesake only once it is complete. "-" is standard output; that, a pipe and a
- * device are written in place. */
+ * device are written in place. It is compressed if its name says so. */
 #ifndef HARNESS_OUTPUT_FILE_H
 #define HARNESS_OUTPUT_FILE_H
 
@@ -10,13 +10,16 @@
 #include <stdio.h>
 
 typedef struct output_file {
-    FILE *stream;
-    char *target;    /* with links followed */
-    char *temporary; /* beside it; NULL when writing in place */
+    FILE *stream;                         /* to write to */
+    const char *target;                   /* for messages */
+    FILE *stored;                         /* what the file gets: that stream, unless it compresses */
+    struct pith_replacement *replacement; /* NULL for standard output */
 } output_file;
 
 bool is_standard_output(const char *path);
-bool is_same_file(const char *path, const char *other); /* false unless both exist */
+
+/* Makes its parents too. It may exist already. */
+outcome make_folder(const char *path);
 
 /* Refuses a path that cannot be written, and changes nothing: for asking before the work is done. */
 outcome output_probe(const char *path);

@@ -80,6 +80,8 @@ static void bad_usage_is_refused_before_anything_runs(void **state)
     assert_refused(BENCH "dot:n", "NAME=VALUE");
     assert_refused(BENCH "--peers kokos dot", "kokkos");
     assert_refused(BENCH "--json absent/results.json dot", "absent/results.json");
+    assert_refused("echo module >mkl.so && " BENCH "--modules . --peers mkl --json mkl.so dot",
+                   "--json would write over the input './mkl.so'");
 }
 
 int main(void)

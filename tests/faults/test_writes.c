@@ -1,15 +1,21 @@
-/* A full disk, a closed pipe and a kill, for everything that Pith writes. strace brings each about at a
+/* A full disk, a closed pipe and a signal, for everything that Pith writes. strace brings each about at a
  * chosen system call, so every step of a write has its turn, and nothing depends on timing. */
 #include "build_step/workshop.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#define CHANGES "write,writev,pwrite64,?rename,?renameat,renameat2"
+#define CHANGES "write,writev,pwrite64,linkat,?rename,?renameat,renameat2"
 #define ALL_STEPS CHANGES ",openat,?mkdir,mkdirat,fsync,fdatasync,close"
 #define RUN "pith run --size small --repeat 1 "
 
@@ -31,15 +37,21 @@ static void run_traced(const writer *w, const char *options)
           options, w->command);
 }
 
+/* Prints the name and the turn of each traced call that touches out/. */
+static void list_steps(void)
+{
+    assert_string_equal(shell_out, "0\n");
+    shell(0, "awk -F'(' '++count[$1] && /[\"\\/]out\\// && !/O_RDONLY/ { print $1, count[$1] }' log");
+    assert_contains(shell_out, "write");
+}
+
 /* Calls `check` after each run in which one call that touches out/ fails or is killed. */
 static void interrupt_each_step(const writer *w, void (*check)(const writer *w, bool killed))
 {
     run_traced(w, "");
-    assert_string_equal(shell_out, "0\n");
-    shell(0, "awk -F'(' '++count[$1] && /[\"\\/]out\\// && !/O_RDONLY/ { print $1, count[$1] }' log");
+    list_steps();
     char steps[sizeof shell_out], call[32], options[96];
     memcpy(steps, shell_out, sizeof steps);
-    assert_contains(steps, "write");
     int length;
     for (char turn[16], *rest = steps; sscanf(rest, "%31s %15s%n", call, turn, &length) == 2;
          rest += length) {
@@ -65,17 +77,27 @@ static void check_files(const writer *w, bool killed)
     }
     shell(0, "for f in $(cd new; find . -type f); do %s || { %s && cmp out/$f old/$f; } || exit; done",
           w->whole, succeeded ? "false" : "true");
-    if (!killed)
-        shell(0, "! diff -rq out new | grep '^Only' | grep -Ev 'r[.](json|csv)[.]partial'");
+    /* Only a kill at the very rename leaves a command's file, and then in plain sight. */
+    shell(0, "test -z \"$(find out -name '.*')\"");
+    shell(0, "%s || ! diff -rq out new | grep '^Only' | grep -Ev ' r[.](json|csv)[.]partial$'",
+          !killed ? "false"
+          : strstr(w->command, "PITH_TRACE") || strstr(w->command, "kernels")
+              ? "true"
+              : "grep -q '^rename.*= ?$' log");
 }
 
 /* Every file that the command makes is there already, with other contents. */
-static void assert_replaces_safely(writer w)
+static void make_old_and_new(writer w)
 {
     shell(0,
           "rm -rf out old new; mkdir out && %s >/dev/null && mv out new && cp -r new old && "
           "for f in $(find old -type f); do printf old >$f; done",
           w.command);
+}
+
+static void assert_replaces_safely(writer w)
+{
+    make_old_and_new(w);
     interrupt_each_step(&w, check_files);
 }
 
@@ -97,6 +119,7 @@ static void matrices_and_solutions(void **state)
 {
     (void)state;
     assert_replaces_safely((writer){"pith solve poisson2d:20 -o out/x.mtx", ALL_STEPS, SAME, false});
+    assert_replaces_safely((writer){"pith solve poisson2d:40 -o out/x.mtx.gz", ALL_STEPS, SAME, false});
     assert_replaces_safely((writer){"pith solve poisson2d:4 --json out/s.json", CHANGES, AS_LONG, false});
     assert_replaces_safely((writer){"pith matrix transpose poisson2d:20 -o out/t.mtx", CHANGES, SAME, false});
     assert_replaces_safely((writer){"pith matrix color poisson2d:60 -o out/c.mtx", CHANGES, SAME, false});
@@ -115,6 +138,63 @@ static void the_trace(void **state)
     (void)state;
     assert_replaces_safely(
         (writer){"env PITH_TRACE=out/t.json pith solve poisson2d:20", ALL_STEPS, AS_LONG, true});
+}
+
+/* ---- Interruptions ---- */
+
+/* At whichever step the signal comes, it ends the command, and out/ is all old or all new. */
+static void assert_interrupted_cleanly(const char *command)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const writer w = {.command = command, .steps = ALL_STEPS};
+    make_old_and_new(w);
+    run_traced(&w, "");
+    list_steps();
+    char steps[sizeof shell_out], call[32], options[96];
+    memcpy(steps, shell_out, sizeof steps);
+    int length, count = 0;
+    for (char turn[16], *rest = steps; sscanf(rest, "%31s %15s%n", call, turn, &length) == 2;
+         rest += length) {
+        const int number = signals[count++ % (int)COUNT(signals)];
+        snprintf(options, sizeof options, "-e inject=%s:signal=%d:when=%s", call, number, turn);
+        run_traced(&w, options);
+        assert_int_equal(strtol(shell_out, NULL, 10), 128 + number);
+        shell(0, "diff -r out old || diff -r out new");
+    }
+}
+
+static void an_interruption_leaves_nothing_behind(void **state)
+{
+    (void)state;
+    assert_interrupted_cleanly(RUN "norm2 --set n=3000 --save out");
+    assert_interrupted_cleanly("pith matrix transpose poisson2d:20 -o out/t.mtx");
+    shell(0,
+          "trap '' HUP; strace -qo log -e inject=fsync:signal=HUP pith list --json l.json && test -s l.json");
+}
+
+/* From here on, this process and its children get the answer that NFS gives to O_TMPFILE. */
+static void refuse_unnamed_files(void)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_TMPFILE & ~O_DIRECTORY, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EOPNOTSUPP),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT(steps), steps}) != 0)
+        skip();
+}
+
+/* It must be the last test. */
+static void nor_where_every_file_needs_a_name(void **state)
+{
+    refuse_unnamed_files();
+    an_interruption_leaves_nothing_behind(state);
+    shell(0, "rm -r out; mkdir out; strace -qo log -e inject=fsync:signal=KILL pith list --json out/l.json; "
+             "ls -A out | grep -x 'l[.]json[.].*[.]partial'");
 }
 
 /* ---- The build step ---- */
@@ -274,11 +354,15 @@ int main(void)
         shell_test(a_reader_that_leaves_ends_a_command_quietly),
         shell_test(profiling_raises_no_signal),
         cmocka_unit_test(the_writers_raise_no_signal),
+        shell_test(an_interruption_leaves_nothing_behind),
+        shell_test(nor_where_every_file_needs_a_name),
     };
     if (system("strace -o /dev/null true") != 0) {
         puts("skipped: strace is absent, or may not trace here");
         return TEST_SKIPPED;
     }
+    signal(SIGINT, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     open_workshop();

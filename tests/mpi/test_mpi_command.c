@@ -43,6 +43,20 @@ static void a_solve_is_that_of_one_process(void **state)
     assert_same_solve(2, "- --rhs b.mtx < A.mtx.gz", "gmres");
 }
 
+static void files_may_be_packed_or_standard_input(void **state)
+{
+    (void)state;
+    write_system("-1");
+    shell(0, "pith solve A.mtx --rhs b.mtx -o x.mtx && mkdir A && cp A.mtx A && cp b.mtx A/A_b.mtx && "
+             "tar -czf A.tar.gz A && tar -cf A.tar A && xz -k A.mtx");
+    static const char *const inputs[] = {"A.tar.gz --rhs A.tar", "A.mtx.xz --rhs - <b.mtx"};
+    for (size_t k = 0; k < COUNT(inputs); ++k)
+        shell(0,
+              "rm -f x.gz; " MPIRUN
+              " 2 pith-mpi solve %s --backend serial -o x.gz && gzip -d <x.gz | cmp - x.mtx",
+              inputs[k]);
+}
+
 /* mpirun adds words of its own. */
 static void assert_one_message(int status, const char *arguments, const char *cause)
 {
@@ -69,6 +83,18 @@ static void a_failure_is_one_message_and_one_status(void **state)
     shell(0, "grep kept x.mtx");
 }
 
+static void no_input_is_written_over(void **state)
+{
+    (void)state;
+    write_system("-1");
+    shell(0, "ln -s b.mtx link; cat A.mtx b.mtx >both");
+    assert_one_message(2, "solve A.mtx --rhs b.mtx -o link", "-o would write over the input 'b.mtx'");
+    assert_one_message(2, "solve - --rhs - </dev/null", "standard input can be read only once");
+    shell(2, "PITH_TRACE=A.mtx " MPIRUN " 2 pith-mpi solve A.mtx");
+    assert_contains(shell_err, "PITH_TRACE would write over the input 'A.mtx'");
+    shell(0, "cat A.mtx b.mtx | cmp - both");
+}
+
 static void help_is_printed_once(void **state)
 {
     (void)state;
@@ -91,6 +117,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         shell_test(a_solve_is_that_of_one_process),
         shell_test(a_failure_is_one_message_and_one_status),
+        shell_test(files_may_be_packed_or_standard_input),
+        shell_test(no_input_is_written_over),
         shell_test(help_is_printed_once),
         shell_test(each_rank_has_its_own_profile),
     };

@@ -42,10 +42,10 @@ static void transpose_and_color_write_their_files(void **state)
 {
     (void)state;
     save("a.mtx", "coordinate real general", "2 3 2\n1 3 0.1\n2 1 -2\n");
-    shell(0, PITH "matrix transpose a.mtx -o a.mtx >/dev/null && cat a.mtx");
+    shell(0, PITH "matrix transpose a.mtx -o t.mtx >/dev/null && cat t.mtx");
     assert_string_equal(shell_out, "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 2 -2\n3 1 0.1\n");
-    assert_refused(PITH "matrix color a.mtx -o a.mtx", "not square");
-    shell(0, "grep -q 0.1 a.mtx");
+    assert_refused(PITH "matrix color a.mtx -o t.mtx", "not square");
+    shell(0, "grep -q 0.1 t.mtx");
     save("triangle.mtx", "coordinate pattern general", "3 3 3\n1 2\n2 3\n3 1\n");
     shell(0, PITH "matrix color triangle.mtx -o - | sort");
     assert_string_equal(shell_out, "1\n2\n3\n");

@@ -13,7 +13,7 @@ endforeach()
 add_dependencies(test_command pith_command)
 add_dependencies(test_command_files pith_command)
 
-foreach(name compare sweeps)
+foreach(name claims compare file_forms sweeps)
     pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures)
     add_dependencies(test_${name} pith_command)
 endforeach()

@@ -117,7 +117,8 @@ static void test_peers_and_back_ends(void **state)
     assert_number("comparisons/0/geometric_mean", 1.5);
     assert_refused("pith compare peers.json --backends opencl,cude", "the nearest is 'cuda'");
     assert_refused("pith compare peers.json --only dto", "the nearest is 'dot'");
-    assert_refused("pith compare peers.json --json ./peers.json", "would replace the results");
+    assert_refused("pith compare peers.json --json ./peers.json",
+                   "--json would write over the input 'peers.json'");
 }
 
 static void test_what_pith_run_writes(void **state)
