@@ -3,6 +3,7 @@
 #include "core/cache_folder.h"
 #include "core/hash.h"
 #include "core/machine.h"
+#include "core/replacement.h"
 #include "core/signals.h"
 
 #include <ctype.h>
@@ -128,22 +129,22 @@ bool pith_cache_load(pith_cache_slot *slot, pith_binary *binary)
     return true;
 }
 
-/* Renaming a finished file means that a reader sees all of an entry or none, whoever else is writing it. NFS
- * reports a full disk as late as the close. What a crash of the machine tears, the checksum finds. */
+/* A reader sees all of an entry or none, whoever else is writing it. What a crash of the machine tears, the
+ * checksum finds. */
 static void write_entry(const pith_cache_slot *slot, pith_binary binary)
 {
     const file_name partial =
         name_of(slot->key[0] ^ (uint64_t)getpid(), (uint64_t)pith_nanoseconds(), PITH_CACHE_PARTIAL);
-    const int file =
-        openat(slot->folder, partial.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0)
+    pith_replacement file;
+    if (!pith_replacement_open_at(&file, slot->folder, entry_name(slot).text, partial.text,
+                                  S_IRUSR | S_IWUSR))
         return;
     uint64_t sum = checksum(slot, binary);
     const struct iovec parts[] = {{&sum, sizeof sum}, {binary.bytes, binary.size}};
-    const bool written = writev(file, parts, 2) == (ssize_t)(sizeof sum + binary.size);
-    if (close(file) != 0 || !written ||
-        renameat(slot->folder, partial.text, slot->folder, entry_name(slot).text) != 0)
-        unlinkat(slot->folder, partial.text, 0);
+    if (writev(file.descriptor, parts, 2) == (ssize_t)(sizeof sum + binary.size))
+        pith_replacement_commit(&file);
+    else
+        pith_replacement_discard(&file);
 }
 
 void pith_cache_store(pith_cache_slot *slot, pith_binary binary)
