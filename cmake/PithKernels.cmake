@@ -10,6 +10,8 @@ function(pith_add_kernels target)
     endif()
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    set(meaningful "^-([DUIO].|std=|m(arch|cpu|avx|sse|fma|no-)|f(openmp|sanitize=|visibility=|[a-z]+-prefix-map=))")
+    set(visibility "$<TARGET_PROPERTY:${target},C_VISIBILITY_PRESET>")
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
     foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
         string(TOUPPER "${configuration}" upper)
@@ -18,7 +20,8 @@ function(pith_add_kernels target)
         list(APPEND flags ${more})
     endforeach()
     list(APPEND flags
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-[DUI].|^-f[a-z]+-prefix-map=>"
+        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${meaningful}>"
+        "$<$<BOOL:${visibility}>:-fvisibility=${visibility}>"
         "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
         "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
 

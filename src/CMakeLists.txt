@@ -3,6 +3,8 @@ add_library(pith_runtime OBJECT
     core/cache.c core/cache_folder.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c
     core/memory.c core/order.c core/overlap.c core/policy.c core/queue.c core/replacement.c core/signals.c core/status.c
     core/subview.c core/types.c core/view.c
+    core/cgroup.c core/fenv.c core/lock.c core/per_thread.c core/pool.c core/stack.c core/system_files.c core/tasks.c
+    core/threads.c
     backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
     backends/host/share.c backends/host/stream.c
     backends/check/backend.c backends/check/crew.c backends/check/race.c backends/check/watch.c
@@ -10,7 +12,7 @@ add_library(pith_runtime OBJECT
     backends/gpu/variant.c
     backends/cuda/backend.c backends/cuda/kernels.c backends/cuda/nvrtc.c backends/cuda/platform.c backends/cuda/stopwatch.c
     backends/opencl/backend.c backends/opencl/features.c backends/opencl/kernels.c backends/opencl/platform.c
-    backends/opencl/stopwatch.c)
+    backends/opencl/commands.c backends/opencl/stopwatch.c)
 target_sources(pith_runtime PRIVATE
     profile/hooks.c profile/kokkos.c profile/lanes.c profile/name.c profile/nvtx.c profile/session.c profile/summary.c
     profile/table.c profile/threads.c profile/trace.c profile/trace_file.c)
@@ -37,7 +39,7 @@ pith_add_kernels(pith_library
     sparse/packing_kernels.h sparse/permute_kernels.h sparse/reflect_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
 
 target_sources(pith_library PRIVATE
-    core/tasks.c io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/source.c io/text.c io/write.c
+    io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/source.c io/text.c io/write.c
     solver/bicgstab.c solver/cg.c solver/create.c solver/gmres.c solver/precondition.c solver/solve.c solver/steps.c)
 pith_add_kernels(pith_library solver/pass_kernels.h solver/precondition_kernels.h solver/step_kernels.h)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)

@@ -9,8 +9,7 @@
 PITH_API pith_status pith_deep_copy(pith_view *to, pith_view *from);
 
 /* The same copy, in order on `queue`, whose device must be able to use one of the views. It does not wait
- * within one GPU, or between a GPU and its pinned memory when both views are contiguous in the same order.
- * From other host memory it may return as soon as the source has been read. */
+ * within one GPU, or between a GPU and its pinned memory when both views are contiguous in the same order. */
 PITH_API pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from);
 
 /* Sets every element to *value, in order on `queue`. `type` must be the view's. It may wait if the view has

@@ -19,8 +19,9 @@
 #define PITH_PI 3.14159265358979323846
 
 #if defined(PITH_TARGET_SURVEY_)
-/* The build step parses the language's own macros, so they stay unexpanded. */
-#define PITH_ON_CPU 0
+/* The build step parses the language's own macros, so they stay unexpanded. It surveys the file once as a
+ * GPU sees it, and once as a CPU does. */
+#define PITH_ON_CPU PITH_TARGET_SURVEY_
 typedef int pith_language_included_;
 #else
 

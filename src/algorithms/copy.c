@@ -63,13 +63,11 @@ static pith_status make_stage(pith_device *device, const pith_view *like, pith_v
                                  stage);
 }
 
-/* A GPU's own views are its memory and its pinned memory. Any other, the caller may touch at once, so it must
- * have been read already. That is sure only of memory that Pith allocated: the user's may be pinned. */
+/* A GPU's own views are its memory and its pinned memory. Any other, the caller may touch at once, and no
+ * driver promises to have read it by then. */
 static bool can_stay_queued(const pith_queue *queue, const pith_view *to, const pith_view *from)
 {
-    const bool was_read = queue->device->stages_uploads && !to->info.host_memory &&
-                          from->info.device->info.host_memory && !from->storage->borrowed;
-    return to->info.device == queue->device && (from->info.device == queue->device || was_read);
+    return to->info.device == queue->device && from->info.device == queue->device;
 }
 
 /* One hop that needs no stage: within a space, or of equally packed bytes between the host and a device. */

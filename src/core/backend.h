@@ -2,10 +2,10 @@
 #ifndef PITH_CORE_BACKEND_H
 #define PITH_CORE_BACKEND_H
 
+#include "core/lock.h"
 #include "core/status.h"
 
 #include <pith/device.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct pith_launch;
@@ -97,12 +97,11 @@ struct pith_device {
     pith_device_info info;
     char name[PITH_DEVICE_NAME_BYTES], model[128], target[128]; /* what `info` points to */
     int automatic_team;                                         /* members times lanes */
-    bool stages_uploads; /* a transfer has read host memory that is not pinned by the time it returns */
-    bool is_limited;     /* it cannot run every kernel, so it is opened only by name */
+    bool is_limited; /* it cannot run every kernel, so it is opened only by name */
     void *state;
 
     atomic_long references; /* the user's handle, each allocation, and each created queue */
-    pthread_mutex_t queues_lock;
+    pith_mutex queues_lock;
     pith_queue queue; /* its own, and the head of the list of all */
 
     _Atomic int64_t used_bytes, allocations, compilations, cache_loads, compile_nanoseconds;

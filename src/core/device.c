@@ -1,6 +1,8 @@
 /* Finding, opening and closing devices. */
 #include "core/backend.h"
+#include "core/fenv.h"
 #include "core/loan.h"
+#include "core/stack.h"
 #include "core/status.h"
 #include "profile/hooks.h"
 
@@ -26,6 +28,29 @@ static const pith_backend *find_backend(const char *name, size_t length)
     return NULL;
 }
 
+static pith_index stack_for(const pith_backend *backend)
+{
+    return backend->open_queue ? PITH_DRIVER_STACK : PITH_LAUNCH_STACK;
+}
+
+typedef struct {
+    const pith_backend *backend;
+    int *count;
+} counting;
+
+static pith_status run_count(void *context)
+{
+    const counting *c = context;
+    return c->backend->count(c->count);
+}
+
+/* Counting may start a driver, whose threads inherit the floating-point environment. */
+static pith_status count_devices(const pith_backend *backend, int *count)
+{
+    PITH_DEFAULT_FENV;
+    return pith_with_stack(stack_for(backend), run_count, &(counting){backend, count});
+}
+
 /* Ends the current message with the back ends that would work. */
 static pith_status list_available(pith_status status)
 {
@@ -33,7 +58,7 @@ static pith_status list_available(pith_status status)
     snprintf(cause, sizeof cause, "%s", pith_error_message());
     for (int k = 0, count; k < BACKEND_COUNT; ++k) {
         const size_t used = strlen(names);
-        if (!backends[k]->count(&count))
+        if (!count_devices(backends[k], &count))
             snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", backends[k]->name);
     }
     return pith_fail(status, "%s; available: %s", cause, names);
@@ -45,29 +70,38 @@ pith_status pith_device_count(const char *backend, int *count)
         return pith_refuse_null(backend ? "count" : "the back end's name");
     *count = 0;
     const pith_backend *found = find_backend(backend, strlen(backend));
-    return found ? found->count(count) : list_available(pith_refuse("there is no back end '%s'", backend));
+    return found ? count_devices(found, count)
+                 : list_available(pith_refuse("there is no back end '%s'", backend));
 }
 
-/* `device` is zeroed. */
-static pith_status start_device(pith_device *device, const pith_backend *backend, int index,
-                                const pith_device_options *options)
+typedef struct {
+    pith_device *device; /* zeroed */
+    const pith_backend *backend;
+    int index;
+    const pith_device_options *options;
+} opening;
+
+static pith_status start_device(void *context)
 {
+    PITH_DEFAULT_FENV;
+    const opening *o = context;
+    pith_device *device = o->device;
+    const pith_backend *backend = o->backend;
     device->backend = backend;
     device->references = 1;
     device->queue.tag = PITH_QUEUE_TAG;
     device->queue.device = device;
     device->info = (pith_device_info){
         .backend = backend->name, .name = device->name, .model = device->model, .target = device->target};
-    snprintf(device->name, sizeof device->name, backend->open_queue ? "%s:%d" : "%s", backend->name, index);
+    snprintf(device->name, sizeof device->name, backend->open_queue ? "%s:%d" : "%s", backend->name,
+             o->index);
 
-    pith_status status = backend->open(device, index, options);
+    pith_status status = backend->open(device, o->index, o->options);
     if (!status && backend->open_queue) {
         status = backend->open_queue(&device->queue);
         if (status)
             backend->close(device);
     }
-    if (!status)
-        pthread_mutex_init(&device->queues_lock, NULL);
     return status;
 }
 
@@ -86,7 +120,7 @@ static pith_status open_named(const char *name, const pith_device_options *optio
     }
 
     int count;
-    pith_status status = backend->count(&count);
+    pith_status status = count_devices(backend, &count);
     if (status)
         return pith_fail(status, "%s is absent: %s", backend->name, pith_error_message());
     if (index >= count)
@@ -94,7 +128,9 @@ static pith_status open_named(const char *name, const pith_device_options *optio
                          count - 1);
 
     pith_device *made = calloc(1, sizeof *made);
-    status = made ? start_device(made, backend, (int)index, options) : pith_out_of_memory();
+    status = made ? pith_with_stack(stack_for(backend), start_device,
+                                    &(opening){made, backend, (int)index, options})
+                  : pith_out_of_memory();
     if (status)
         free(made);
     else
@@ -158,8 +194,8 @@ static pith_device host;
 static void start_host(void)
 {
     /* With its instruction set named, opening cannot fail. */
-    if (start_device(&host, &pith_openmp_backend, 0, &(pith_device_options){0}))
-        start_device(&host, &pith_openmp_backend, 0, &(pith_device_options){.isa = "baseline"});
+    if (start_device(&(opening){&host, &pith_openmp_backend, 0, &(pith_device_options){0}}))
+        start_device(&(opening){&host, &pith_openmp_backend, 0, &(pith_device_options){.isa = "baseline"}});
 }
 
 pith_device *pith_host(void)
@@ -184,7 +220,6 @@ void pith_device_release(pith_device *device)
     if (device->backend->close_queue)
         device->backend->close_queue(&device->queue);
     device->backend->close(device);
-    pthread_mutex_destroy(&device->queues_lock);
     free(device);
 }
 
@@ -205,6 +240,7 @@ pith_status pith_device_get_usage(pith_device *device, pith_device_usage *usage)
 {
     if (!device || !usage)
         return pith_refuse_null(device ? "usage" : "the device");
+    PITH_DEFAULT_FENV;
     const pith_index available = device->backend->available_bytes(device);
     if (available < 0)
         return (pith_status)-available;

@@ -1,6 +1,7 @@
 /* Checks a launch's arguments, the same way for every back end. */
 #include "core/launch.h"
 
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/types.h"
@@ -140,7 +141,7 @@ static pith_status send_results(pith_queue *queue, const pith_launch *launch, vo
             status = backend->transfer(queue, pith_view_argument(launch, k)->address,
                                        (pith_address){&from, result->offset}, result->size);
     }
-    const pith_status waited = queue->device->stages_uploads ? PITH_OK : backend->wait(queue);
+    const pith_status waited = backend->wait(queue);
     return status ? status : waited;
 }
 
@@ -175,7 +176,9 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
                          const void *const *arguments, bool into)
 {
     if (kernel->abi != PITH_ABI_)
-        return pith_refuse("a kernel was built by a later Pith than this library, " PITH_VERSION);
+        return pith_refuse("%s was built by another release of Pith than this library, %s; build it again",
+                           kernel->name, PITH_VERSION);
+    PITH_DEFAULT_FENV;
     pith_launch launch;
     launch.kernel = kernel;
     launch.arguments = arguments;

@@ -1,70 +1,109 @@
 #include "core/machine.h"
 
+#include "core/cgroup.h"
 #include "core/integers.h"
+#include "core/system_files.h"
 
-#include <stdbool.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 256 };
-
-/* What follows `key` and any separators on the first line that starts with it; NULL if none does. */
-static char *find_field(const char *path, const char *key, char line[LINE_BYTES])
+static pith_index physical_bytes(void)
 {
-    FILE *file = fopen(path, "re");
-    bool found = false;
-    while (file && !found && fgets(line, LINE_BYTES, file))
-        found = strncmp(line, key, strlen(key)) == 0;
-    if (file)
-        fclose(file);
-    if (!found)
-        return NULL;
-    line[strcspn(line, "\n")] = '\0';
-    return line + strlen(key) + strspn(line + strlen(key), " \t:");
-}
-
-/* 0 if it is missing or not a number. */
-static pith_index read_number(const char *path, const char *key)
-{
-    char line[LINE_BYTES];
-    const char *field = find_field(path, key, line);
-    return field ? strtol(field, NULL, 10) : 0;
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
 pith_index pith_host_memory_bytes(void)
 {
-    const pith_index physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    const pith_index limit = read_number("/sys/fs/cgroup/memory.max", "");
-    return limit > 0 ? pith_smaller(limit, physical) : physical;
+    return pith_smaller(physical_bytes(), pith_cgroup_memory("").bytes);
 }
 
 pith_index pith_host_available_bytes(void)
 {
-    const pith_index in_container =
-        pith_host_memory_bytes() - read_number("/sys/fs/cgroup/memory.stat", "anon ");
-    const pith_index in_machine = 1024 * read_number("/proc/meminfo", "MemAvailable");
-    return pith_larger(0, in_machine > 0 ? pith_smaller(in_machine, in_container) : in_container);
+    const pith_index in_machine = 1024 * pith_read_number("/proc", "meminfo", "MemAvailable");
+    return pith_smaller(in_machine > 0 ? in_machine : physical_bytes(), pith_cgroup_memory("").unused_bytes);
 }
 
-pith_index pith_host_cache_bytes(void)
+void pith_add_place(int place, cpu_set_t *cpus)
 {
-    return 1024 * pith_larger(read_number("/sys/devices/system/cpu/cpu0/cache/index3/size", ""),
-                              read_number("/sys/devices/system/cpu/cpu0/cache/index2/size", ""));
+    int members[CPU_SETSIZE];
+    const int count = omp_get_place_num_procs(place);
+    if (count > CPU_SETSIZE)
+        return;
+    omp_get_place_proc_ids(place, members);
+    for (int k = 0; k < count; ++k)
+        CPU_SET((size_t)members[k], cpus);
+}
+
+void pith_host_cpus(cpu_set_t *cpus)
+{
+    CPU_ZERO(cpus);
+    for (int place = 0; omp_get_proc_bind() != omp_proc_bind_false && place < omp_get_num_places(); ++place)
+        pith_add_place(place, cpus);
+    if (CPU_COUNT(cpus) > 0 || sched_getaffinity(0, sizeof *cpus, cpus) == 0)
+        return;
+    for (int cpu = 0; cpu < omp_get_num_procs(); ++cpu) /* there are more than a cpu_set_t holds */
+        CPU_SET((size_t)cpu, cpus);
+}
+
+int pith_host_quota(void)
+{
+    return pith_cgroup_cpu("").cores;
+}
+
+/* `list` is such as "0-7,64-71". */
+static void remove_listed(char *list, cpu_set_t *cpus)
+{
+    for (char *at = list; at; at = *at == ',' ? at + 1 : NULL) {
+        const size_t first = strtoul(at, &at, 10), last = *at == '-' ? strtoul(at + 1, &at, 10) : first;
+        for (size_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; ++cpu)
+            CPU_CLR(cpu, cpus);
+    }
+}
+
+/* The size of a processor's last-level cache. Removes all that share it from `cpus`. */
+static pith_index take_cache(const char *root, size_t cpu, cpu_set_t *cpus)
+{
+    enum { LAST_INDEX = 3 };
+    char folder[PITH_LINE_BYTES], line[PITH_LINE_BYTES];
+    pith_index kibibytes = 0;
+    for (int index = LAST_INDEX; index >= 0 && kibibytes == 0; --index) {
+        snprintf(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu%zu/cache/index%d", root, cpu, index);
+        kibibytes = pith_read_number(folder, "size", "");
+    }
+    remove_listed(pith_read_field(folder, "shared_cpu_list", "", line), cpus);
+    return 1024 * kibibytes;
+}
+
+pith_index pith_host_cache_bytes(const char *root, const cpu_set_t *cpus, int threads)
+{
+    cpu_set_t left = *cpus;
+    pith_index bytes = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE && threads > 0; ++cpu) {
+        if (CPU_ISSET(cpu, &left)) {
+            bytes += take_cache(root, cpu, &left);
+            threads -= 1;
+        }
+    }
+    return bytes;
 }
 
 void pith_host_model(char *model, size_t size)
 {
-    char line[LINE_BYTES];
-    const char *field = find_field("/proc/cpuinfo", "model name", line);
+    char line[PITH_LINE_BYTES];
+    const char *field = pith_read_field("/proc", "cpuinfo", "model name", line);
     snprintf(model, size, "%s", field ? field : "CPU");
+}
+
+int64_t pith_read_clock(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 int64_t pith_nanoseconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
+    return pith_read_clock(CLOCK_MONOTONIC);
 }

@@ -30,10 +30,10 @@ static pith_status add_queue(pith_queue wanted, pith_queue **queue)
         return status;
     }
     pith_device_retain(device);
-    pthread_mutex_lock(&device->queues_lock);
+    pith_lock(&device->queues_lock);
     made->next = device->queue.next;
     device->queue.next = made;
-    pthread_mutex_unlock(&device->queues_lock);
+    pith_unlock(&device->queues_lock);
     *queue = made;
     return PITH_OK;
 }
@@ -78,12 +78,12 @@ void pith_queue_destroy(pith_queue *queue)
     if (device->backend->wait)
         device->backend->wait(queue);
 
-    pthread_mutex_lock(&device->queues_lock);
+    pith_lock(&device->queues_lock);
     pith_queue *before = &device->queue;
     while (before->next != queue)
         before = before->next;
     before->next = queue->next;
-    pthread_mutex_unlock(&device->queues_lock);
+    pith_unlock(&device->queues_lock);
 
     pith_profile_forget_queue(queue);
     pith_queue_drop_spare(queue);
@@ -116,12 +116,12 @@ pith_status pith_queue_fence(pith_queue *queue)
 static pith_status on_each_queue(pith_device *device, pith_status (*action)(pith_queue *))
 {
     pith_status status = PITH_OK;
-    pthread_mutex_lock(&device->queues_lock);
+    pith_lock(&device->queues_lock);
     for (pith_queue *queue = &device->queue; queue; queue = queue->next) {
         const pith_status latest = action(queue);
         status = latest ? latest : status;
     }
-    pthread_mutex_unlock(&device->queues_lock);
+    pith_unlock(&device->queues_lock);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "core/types.h"
 
-#include <pthread.h>
+#include "core/lock.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
@@ -62,8 +63,8 @@ pith_type pith_struct_type(const char *name, size_t size, size_t alignment)
         (alignment & (alignment - 1)) != 0 || size % alignment != 0)
         return 0;
 
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static pith_mutex lock;
+    pith_lock(&lock);
     int k = 0;
     while (k < struct_count && !(pith_type_is_struct(FIRST_STRUCT + k, name, (pith_index)size) &&
                                  structs[k].alignment == (pith_index)alignment))
@@ -73,7 +74,7 @@ pith_type pith_struct_type(const char *name, size_t size, size_t alignment)
         struct_count += structs[k].name != NULL;
     }
     const pith_type type = k < struct_count ? FIRST_STRUCT + k : 0;
-    pthread_mutex_unlock(&lock);
+    pith_unlock(&lock);
     return type;
 }
 

@@ -4,6 +4,7 @@
  * two colours for a Laplacian, not five or more. But that order may leave no parallelism, as on a path. So it
  * gets a number of rounds that is ample for a mesh, and any vertices left after those are taken in a
  * scrambled order. */
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "graph/color_kernels.h"
@@ -110,6 +111,7 @@ static pith_status check_coloring(const char *caller, const pith_queue *queue, c
 pith_status pith_graph_color(pith_queue *queue, const pith_matrix *graph, pith_view *colors,
                              pith_index *count)
 {
+    PITH_DEFAULT_FENV;
     pith_status status = check_coloring(__func__, queue, graph, colors);
     if (status)
         return status;

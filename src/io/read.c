@@ -2,6 +2,7 @@
 #include "io/read.h"
 
 #include "algorithms/operands.h"
+#include "core/fenv.h"
 #include "core/machine.h"
 #include "core/tasks.h"
 #include "io/mirror.h"
@@ -101,6 +102,7 @@ pith_status pith_reading_finish(pith_reading *r, pith_status status)
 pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
                                     const pith_matrix_market_options *options, pith_matrix **matrix)
 {
+    PITH_DEFAULT_FENV;
     if (matrix)
         *matrix = NULL;
     if (!queue || !path || !matrix)
@@ -136,6 +138,7 @@ pith_status pith_reading_make_vector(const pith_reading *r, pith_queue *queue, c
 pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
                                            const pith_matrix_market_options *options, pith_view **vector)
 {
+    PITH_DEFAULT_FENV;
     if (vector)
         *vector = NULL;
     if (!queue || !path || !vector)

@@ -2,6 +2,7 @@
  * then written in order. */
 #include "io/write.h"
 
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/signals.h"
 #include "core/status.h"
@@ -96,6 +97,7 @@ static bool write_lines(writing *w, FILE *stream, bool with_header, int threads)
 static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix_info *source,
                               bool with_header)
 {
+    PITH_DEFAULT_FENV;
     pith_view *offsets = pith_view_retain(source->offsets), *columns = pith_view_retain(source->columns),
               *values = pith_view_retain(source->values), **arrays[] = {&offsets, &columns, &values};
     writing w = {source->rows, source->cols, source->entries, .pattern = !values,

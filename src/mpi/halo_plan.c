@@ -15,6 +15,25 @@ typedef struct {
     bool in_order;
 } plan;
 
+/* Open MPI 4 answers the query for its build, even where this control variable turns the support off. */
+static bool open_mpi_has_cuda_off(void)
+{
+    static atomic_int known; /* 1 + the answer, since opening the tools interface is slow */
+    int level, index, count;
+    if (!known && MPI_T_init_thread(MPI_THREAD_SINGLE, &level) == MPI_SUCCESS) {
+        MPI_T_cvar_handle handle;
+        int64_t on = 1; /* wider than its type, which differs between releases */
+        if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+            MPI_T_cvar_handle_alloc(index, NULL, &handle, &count) == MPI_SUCCESS) {
+            MPI_T_cvar_read(handle, &on);
+            MPI_T_cvar_handle_free(&handle);
+        }
+        MPI_T_finalize();
+        known = 1 + !on;
+    }
+    return known != 1;
+}
+
 /* Open MPI and MPICH both have this query, but not in every release. */
 static bool mpi_takes_cuda_memory(void)
 {
@@ -23,7 +42,7 @@ static bool mpi_takes_cuda_memory(void)
         return strcmp(told, "0") != 0;
     int (*query)(void);
     *(void **)&query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-    return query && query() == 1;
+    return query && query() == 1 && !open_mpi_has_cuda_off();
 }
 
 /* An MPI that has seen a device's memory keeps handles in its context until MPI_Finalize, and fails to close

@@ -1,4 +1,5 @@
 /* What is found by going through a rank's entries on the host. */
+#include "core/fenv.h"
 #include "io/values.h"
 #include "mpi/host_rows.h"
 #include "mpi/matrix.h"
@@ -131,6 +132,7 @@ static void add_to_fingerprint(void *context, pith_index row, pith_index column,
 
 pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_mpi_matrix *matrix, bool *hermitian)
 {
+    PITH_DEFAULT_FENV;
     if (!matrix)
         return pith_refuse_null("the matrix");
     MPI_Comm comm = matrix->info.row_partition->comm;

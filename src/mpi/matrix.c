@@ -2,6 +2,7 @@
 #include "mpi/matrix.h"
 
 #include "algorithms/operands.h"
+#include "core/fenv.h"
 #include "mpi/host_rows.h"
 #include "mpi/move.h"
 #include "sparse/generate.h"
@@ -194,6 +195,7 @@ static pith_status multiply_boundary(pith_queue *queue, pith_scalar alpha, const
 pith_status pith_mpi_matrix_multiply(pith_queue *queue, pith_scalar alpha, pith_mpi_matrix *matrix,
                                      pith_view *x, pith_scalar beta, pith_view *y)
 {
+    PITH_DEFAULT_FENV;
     if (!matrix)
         return pith_refuse_null("the matrix");
     pith_spread *rows = &matrix->info.row_partition->rows.base;

@@ -1,18 +1,20 @@
 #include "mpi/node.h"
 
-#include <sched.h>
-#include <stdbool.h>
+#include "core/fenv.h"
+#include "core/integers.h"
+#include "core/machine.h"
 
 static int share_of_cores(MPI_Comm node)
 {
+    PITH_DEFAULT_FENV;
     cpu_set_t own;
-    const bool known = sched_getaffinity(0, sizeof own, &own) == 0;
+    pith_host_cpus(&own);
     int users[CPU_SETSIZE];
     for (size_t core = 0; core < CPU_SETSIZE; ++core)
-        users[core] = known && CPU_ISSET(core, &own);
+        users[core] = CPU_ISSET(core, &own);
     MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, node);
     double share = 1e-6; /* against rounding */
-    for (size_t core = 0; known && core < CPU_SETSIZE; ++core)
+    for (size_t core = 0; core < CPU_SETSIZE; ++core)
         share += CPU_ISSET(core, &own) ? 1.0 / users[core] : 0;
     return share < 1 ? 1 : (int)share;
 }
@@ -25,5 +27,6 @@ pith_node pith_mpi_node(MPI_Comm comm)
     MPI_Comm_rank(shared, &node.rank);
     MPI_Comm_size(shared, &node.ranks);
     MPI_Comm_free(&shared);
+    node.cores = (int)pith_smaller(node.cores, pith_larger(pith_host_quota() / node.ranks, 1));
     return node;
 }

@@ -1,6 +1,7 @@
 /* Reading a Matrix Market file in parallel. Rank 0 reads the header. Then, round by round, each rank counts
  * the lines of its share, learns how many came before, parses them and sends the entries to their owners. */
 #include "io/read.h"
+#include "core/fenv.h"
 
 #include "core/integers.h"
 #include "io/values.h"
@@ -175,6 +176,7 @@ static pith_status finish(reading *r, pith_status status)
 pith_status pith_mpi_matrix_market_read(pith_queue *queue, MPI_Comm comm, const char *path,
                                         const pith_matrix_market_options *options, pith_mpi_matrix **matrix)
 {
+    PITH_DEFAULT_FENV;
     if (matrix)
         *matrix = NULL;
     reading r = {0};
@@ -199,6 +201,7 @@ pith_status pith_mpi_matrix_market_read_vector(pith_queue *queue, MPI_Comm comm,
                                                const pith_matrix_market_options *options,
                                                pith_mpi_partition **partition, pith_view **vector)
 {
+    PITH_DEFAULT_FENV;
     reading r = {.file.as_vector = true};
     pith_view *part = NULL;
     pith_status status = read_rows(__func__, &r, queue, comm, path, options, partition && vector);

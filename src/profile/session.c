@@ -1,6 +1,7 @@
 /* Starting the listeners that the environment names, and finishing them when the program ends. */
 #include "profile/session.h"
 
+#include "core/fenv.h"
 #include "core/library.h"
 #include "core/signals.h"
 #include "profile/lanes.h"
@@ -139,6 +140,7 @@ bool pith_session_enter(void)
 
 pith_status pith_profile_finish(void)
 {
+    PITH_DEFAULT_FENV;
     start_once();
     if (atomic_exchange(&failure_untold, false))
         return pith_repeat_outcome(&started);

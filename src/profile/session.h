@@ -2,6 +2,7 @@
 #ifndef PITH_PROFILE_SESSION_H
 #define PITH_PROFILE_SESSION_H
 
+#include "core/fenv.h"
 #include "profile/event.h"
 
 /* Takes the lock if anyone listens, having started them if need be. */
@@ -14,10 +15,13 @@ void pith_session_unlock(void);
 /* Ends with NULL. Read under the lock. */
 extern const pith_listener *pith_listeners[];
 
-#define PITH_TELL_LISTENERS(call, ...)                                        \
-    for (const pith_listener *const *each_ = pith_listeners; *each_; ++each_) \
-        if ((*each_)->call)                                                   \
-    (*each_)->call(__VA_ARGS__)
+#define PITH_TELL_LISTENERS(call, ...)                                            \
+    do {                                                                          \
+        PITH_DEFAULT_FENV;                                                        \
+        for (const pith_listener *const *each_ = pith_listeners; *each_; ++each_) \
+            if ((*each_)->call)                                                   \
+                (*each_)->call(__VA_ARGS__);                                      \
+    } while (0)
 
 /* Set, under the lock, when an event goes unrecorded for lack of memory. */
 extern bool pith_events_lost;

@@ -1,5 +1,6 @@
 /* Making a solver: its options, its preconditioner and all its work space. */
 #include "core/backend.h"
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "solver/state.h"
@@ -111,6 +112,7 @@ pith_status pith_solver_create_spread(pith_queue *queue, const pith_operator *a,
                                       const pith_solver_options *options, pith_spread *spread,
                                       pith_reference kept, pith_solver **solver)
 {
+    PITH_DEFAULT_FENV;
     const pith_solver_options given = options ? *options : (pith_solver_options){0};
     if (check_operator(a) || check_options(&given, a))
         return PITH_ERROR_ARGUMENT;

@@ -1,5 +1,6 @@
 /* A solve, for every method: compute the true residual, judge it, and run a cycle of iterations from it. So a
  * method's own estimate never declares convergence, and one that has drifted gets a fresh start. */
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/view.h"
@@ -170,6 +171,7 @@ static pith_status check_vectors(const char *call, const pith_queue *queue, cons
 pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view *b, pith_view *x,
                               pith_solver_result *result)
 {
+    PITH_DEFAULT_FENV;
     if (result)
         *result = (pith_solver_result){0};
     if (!solver)

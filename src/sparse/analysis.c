@@ -10,10 +10,7 @@ enum { SERIAL_BAND = 8 };
 
 pith_analysis *pith_analysis_create(void)
 {
-    pith_analysis *analysis = calloc(1, sizeof *analysis);
-    if (analysis)
-        pthread_mutex_init(&analysis->lock, NULL);
-    return analysis;
+    return calloc(1, sizeof(pith_analysis));
 }
 
 static void clear_workspace(pith_workspace *workspace)
@@ -46,7 +43,6 @@ void pith_analysis_forget(pith_analysis *analysis)
 void pith_analysis_destroy(pith_analysis *analysis)
 {
     pith_analysis_forget(analysis);
-    pthread_mutex_destroy(&analysis->lock);
     free(analysis);
 }
 

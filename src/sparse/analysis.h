@@ -3,8 +3,9 @@
 #ifndef PITH_SPARSE_ANALYSIS_H
 #define PITH_SPARSE_ANALYSIS_H
 
+#include "core/lock.h"
+
 #include <pith/sparse.h>
-#include <pthread.h>
 
 enum { PITH_WORKSPACE_QUEUES = 16 };
 
@@ -23,7 +24,7 @@ typedef struct pith_packing {
 } pith_packing;
 
 typedef struct pith_analysis {
-    pthread_mutex_t lock; /* held to fill in the rest, and until the work that uses a workspace is queued */
+    pith_mutex lock; /* held to fill in the rest, and until the work that uses a workspace is queued */
     pith_view *tasks, *pieces, *splits; /* see task.h; NULL before the first product */
     pith_packing packing;
     pith_workspace sums; /* an element for each piece, if some row has several */

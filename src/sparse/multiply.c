@@ -1,4 +1,5 @@
 /* Products of a matrix, or its transpose, with a vector. */
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "sparse/entries.h"
@@ -139,7 +140,7 @@ static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_v
     const pith_product product = {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows),
                                   .exceeds_cache = cache > 0 && a->entries * values->element_bytes > cache};
     job j = {queue, analysis, product, a->offsets, a->columns, values, with->x, with->y, &none};
-    pthread_mutex_lock(&analysis->lock);
+    pith_lock(&analysis->lock);
     pith_status status = pith_analysis_find_tasks(queue, matrix);
     if (!status) {
         j.product.tasks = analysis->tasks->info.count;
@@ -152,13 +153,14 @@ static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_v
     const bool uses_workspace = j.sums != &none || j.x != with->x;
     if (!status && uses_workspace)
         status = multiply_rows(&j);
-    pthread_mutex_unlock(&analysis->lock);
+    pith_unlock(&analysis->lock);
     return status || uses_workspace ? status : multiply_rows(&j);
 }
 
 pith_status pith_matrix_multiply(pith_queue *queue, pith_scalar alpha, const pith_matrix *matrix,
                                  pith_view *x, pith_scalar beta, pith_view *y)
 {
+    PITH_DEFAULT_FENV;
     const operands with = {alpha, beta, x, y};
     const pith_status status = check_product(__func__, queue, matrix, false, &with);
     return status ? status : multiply(queue, matrix, matrix->info.values, &with);
@@ -181,6 +183,7 @@ static pith_status transpose_positions(pith_queue *queue, const pith_matrix *mat
 pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_scalar alpha, const pith_matrix *matrix,
                                             pith_view *x, pith_scalar beta, pith_view *y)
 {
+    PITH_DEFAULT_FENV;
     const operands with = {alpha, beta, x, y};
     pith_status status = check_product(__func__, queue, matrix, true, &with);
     if (status)
@@ -188,7 +191,7 @@ pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_scalar alpha
     const pith_matrix_info *a = &matrix->info;
     pith_analysis *analysis = matrix->analysis;
     pith_view *values = NULL;
-    pthread_mutex_lock(&analysis->lock);
+    pith_lock(&analysis->lock);
     if (!analysis->transpose)
         status = transpose_positions(queue, matrix, &analysis->transpose);
     if (!status)
@@ -198,6 +201,6 @@ pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_scalar alpha
             queue, pith_range(0, a->entries), analysis->transpose->info.values, a->values, values);
     if (!status)
         status = multiply(queue, analysis->transpose, values, &with);
-    pthread_mutex_unlock(&analysis->lock);
+    pith_unlock(&analysis->lock);
     return status;
 }

@@ -1,4 +1,5 @@
 /* Reductions of vectors, each with a result for the host and one that stays on the device. */
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "vector/reduction_kernels.h"
 #include "vector/vectors.h"
@@ -59,6 +60,7 @@ static pith_scalar widened(const any_scalar *sum, pith_type type)
 pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *result, float sign, pith_view *x,
                           pith_view *y)
 {
+    PITH_DEFAULT_FENV;
     any_scalar sum;
     const pith_status status = REDUCE_TO_HOST(pith_sum_products, queue, range, sum, x, sign, x, y);
     if (!status)
@@ -108,6 +110,7 @@ pith_status pith_vector_dotu_into(pith_queue *queue, pith_view *result, pith_vie
 
 pith_status pith_vector_sum(pith_queue *queue, pith_scalar *result, pith_view *x)
 {
+    PITH_DEFAULT_FENV;
     if (check_for_host(__func__, queue, result, x))
         return PITH_ERROR_ARGUMENT;
     any_scalar sum;
@@ -127,6 +130,7 @@ pith_status pith_vector_sum_into(pith_queue *queue, pith_view *result, pith_view
 
 pith_status pith_vector_abs_sum(pith_queue *queue, double *result, pith_view *x)
 {
+    PITH_DEFAULT_FENV;
     if (check_for_host(__func__, queue, result, x))
         return PITH_ERROR_ARGUMENT;
     pith_view parts = pith_as_reals(x);
@@ -152,6 +156,7 @@ pith_status pith_vector_abs_sum_into(pith_queue *queue, pith_view *result, pith_
 
 pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result, pith_view *x)
 {
+    PITH_DEFAULT_FENV;
     pith_view parts = pith_as_reals(x);
     const bool single = parts.info.type == PITH_F32;
     double small = 0, plain, large = 0;

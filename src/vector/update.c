@@ -1,4 +1,5 @@
 /* Elementwise updates. Those that are linear are all cases of v = a v + b x + c y. */
+#include "core/fenv.h"
 #include "vector/update_kernels.h"
 #include "vector/vectors.h"
 
@@ -60,6 +61,7 @@ static pith_status launch_on_parts(pith_queue *queue, combination sum)
 /* The vectors have been checked. */
 static pith_status combine(const char *call, pith_queue *queue, combination sum)
 {
+    PITH_DEFAULT_FENV;
     if (round_factor(call, sum.v, &sum.a) || round_factor(call, sum.v, &sum.b) ||
         round_factor(call, sum.v, &sum.c))
         return PITH_ERROR_ARGUMENT;
@@ -86,6 +88,7 @@ static pith_status combine_two(const char *call, pith_queue *queue, pith_view *v
 
 pith_status pith_vector_fill(pith_queue *queue, pith_view *v, pith_scalar a)
 {
+    PITH_DEFAULT_FENV;
     if (pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES) || round_factor(__func__, v, &a))
         return PITH_ERROR_ARGUMENT;
     return PITH_FOR_SCALAR(v->info.type, pith_vector_set, )(queue, pith_each_of(v), v, a);

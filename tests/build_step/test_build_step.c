@@ -236,6 +236,73 @@ static void what_a_body_proves_about_a_view(void **state)
     }
 }
 
+static void what_is_proved_is_true_of_the_body_that_runs(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *cpu_only, *flags;
+    } cases[] = {{"PITH_ON_CPU", ""},
+                 {"defined(__GNUC__)", ""},
+                 {"defined(__OPTIMIZE__)", ""},
+                 {"defined(_OPENMP)", "-fopenmp"},
+                 {"defined(__GLIBC__)", ""}};
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        char body[256];
+        snprintf(body, sizeof body,
+                 "\n#if %s\nif (i > 3) x[i] = (float)sin(pith_atomic_add(x, 1));\n#else\nx[i] = 1;\n#endif\n",
+                 cases[k].cpu_only);
+        write_kernel("", NULL, body);
+        shell(0,
+              "pith-kernels kernels.h -o unit.c -- $COMPILE %s && grep -E 'PITH_PARAMETER_|^    [.][lh]' "
+              "unit.c",
+              cases[k].flags);
+        assert_contains(shell_out, "float, 0, 0, 0, 0, 0, 0)");
+        assert_contains(shell_out, ".lanes_differ = 1");
+        assert_contains(shell_out, ".has_atomics = 1");
+    }
+
+    /* Only a GPU may skip x[i], and only it may contract. */
+    write_kernel("#if !PITH_ON_CPU\nPITH_ALLOW_CONTRACTION;\n#endif", NULL,
+                 "\n#if !PITH_ON_CPU\nif (i < 3)\n#endif\nx[i] = 1;");
+    shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE && grep -E 'PITH_PARAMETER_|contract =' unit.c");
+    assert_contains(shell_out, "float, 0, 0, 1, 1, 0, 0)");
+    assert_contains(shell_out, ".contract = 1");
+    shell(1, "grep fp-contract=fast unit.c.flags");
+
+    write_kernel("#if PITH_ON_CPU\n#define MODE INOUT\n#else\n#define MODE IN\n#endif",
+                 "PITH_FOR(k, i, (MODE, float, x))", "");
+    shell(1, "pith-kernels kernels.h -o kernels.o -- $COMPILE");
+    assert_contains(shell_err, "kernels.h:7: error: from the kernel 'k' on, a CPU and a GPU see different");
+}
+
+/* NVRTC's is unsigned where the host's is, as on Arm. */
+static void a_plain_char_is_signed_on_a_gpu(void **state)
+{
+    (void)state;
+    write_kernel("", NULL,
+                 "const char a = '\\xff'; unsigned const char b = 1; char unsigned c = 1; x[i] = a + b + c;");
+    shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE && grep -m1 'a = .*b = ' unit.c");
+    assert_contains(
+        shell_out,
+        "const signed char a = ((signed char)'\\\\xff') ; unsigned const char b = 1 ; char unsigned c");
+}
+
+static void no_output_replaces_an_input(void **state)
+{
+    (void)state;
+    write_text("more.c", "enum { ONE = 1 };\n");
+    write_kernel("#include \"more.c\"", NULL, "x[i] = ONE;");
+    shell(0,
+          "ln kernels.h linked.c && ln -s kernels.h unit.c.flags && sums=$(cksum *) && echo \"$sums\" >sums");
+    static const char *const outputs[] = {"more.c", "./linked.c", "unit.c", "k.o --depfile kernels.h"};
+    for (size_t k = 0; k < COUNT(outputs); ++k) {
+        shell(2, "pith-kernels kernels.h -o %s -- $COMPILE", outputs[k]);
+        assert_contains(shell_err, "is an input");
+    }
+    assert_refused("pith-kernels kernels.h -o k.o --depfile k.o -- $COMPILE", "both the output and");
+    shell(0, "cksum $(ls | grep -vx sums) | cmp - sums");
+}
+
 /* Translates kernels.h. Requires that `count` kernels are marked, and that clang is sent to libmvec if any
  * is. */
 static void assert_callers_of_libmvec(const char *count, bool any)
@@ -317,6 +384,9 @@ int main(void)
         shell_test(files_as_people_save_them),
         shell_test(the_mistakes_that_the_tutorial_invites),
         shell_test(what_a_body_proves_about_a_view),
+        shell_test(what_is_proved_is_true_of_the_body_that_runs),
+        shell_test(a_plain_char_is_signed_on_a_gpu),
+        shell_test(no_output_replaces_an_input),
         shell_test(callers_of_libmvec_are_marked),
         shell_test(a_prefix_map_hides_the_folder),
         shell_test(clang_vectorises_a_loop_that_passes_structs),

@@ -23,6 +23,11 @@ foreach(major 12 13)
     target_compile_definitions(test_cuda_driver PRIVATE MOCK_NVRTC_${major}="$<TARGET_FILE:mock_nvrtc_${major}>")
 endforeach()
 
+add_stand_in(mock_builtins libnvrtc-builtins.so.13.0 mock_nvrtc.c)
+target_compile_definitions(mock_builtins PRIVATE MOCK_MAJOR=13)
+set_target_properties(mock_builtins PROPERTIES OUTPUT_NAME nvrtc-builtins SUFFIX .so.13.0)
+add_dependencies(test_cuda_driver mock_builtins)
+
 pith_add_test(test_opencl_driver SOURCES test_opencl_driver.c mock_opencl.c LIBRARIES pith_driver_tests DEVICES opencl)
 target_include_directories(test_opencl_driver SYSTEM PRIVATE ${PITH_OPENCL_HEADERS})
 

@@ -109,7 +109,6 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice gpu
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 4,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = mock_cuda.architectures[gpu] / 10,
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = mock_cuda.architectures[gpu] % 10,
-        [CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS] = mock_cuda.reads_pageable,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = SHARED_BYTES,
     };
     *value = values[which];
@@ -200,8 +199,6 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream 
         return check_stream(stream);
     catch_up(stream);
     *stream = (struct pith_cuda_stream){current, (void *)to, (void *)from, bytes};
-    if (!mock_cuda.reads_pageable)
-        catch_up(stream);
     return CUDA_SUCCESS;
 }
 

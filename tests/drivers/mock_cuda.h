@@ -13,7 +13,6 @@ enum { MOCK_GPUS = 2 };
 typedef struct mock_cuda_state {
     /* The machine; set these before Pith starts. */
     int version, architectures[MOCK_GPUS]; /* 0 for no GPU */
-    bool reads_pageable;
 
     CUresult fault;     /* what every call that needs a context returns, as after a kernel's fault */
     CUstream capturing; /* the stream that a graph is being recorded from */

@@ -51,6 +51,18 @@ static cl_int finish(cl_command_queue queue)
     return failure ? failure : result;
 }
 
+static cl_int flush(cl_command_queue queue)
+{
+    mock.flushes += 1;
+    return real.clFlush(queue);
+}
+
+static cl_int enqueue_barrier(cl_command_queue queue, cl_uint count, const cl_event *awaited, cl_event *event)
+{
+    mock.barriers += 1;
+    return real.clEnqueueBarrierWithWaitList(queue, count, awaited, event);
+}
+
 mock_opencl_state *install_mock_opencl(void)
 {
     real = pith_cl;
@@ -59,5 +71,7 @@ mock_opencl_state *install_mock_opencl(void)
     pith_cl.clGetProgramInfo = get_program_info;
     pith_cl.clSetKernelArg = set_argument;
     pith_cl.clFinish = finish;
+    pith_cl.clFlush = flush;
+    pith_cl.clEnqueueBarrierWithWaitList = enqueue_barrier;
     return &mock;
 }

@@ -15,6 +15,7 @@ typedef struct mock_opencl_state {
     size_t argument_bytes;
     cl_int next_wait; /* what it fails with, once */
     int binaries;     /* that were asked for */
+    int flushes, barriers;
 } mock_opencl_state;
 
 /* After pith_opencl_count has succeeded. */

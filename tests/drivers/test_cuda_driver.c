@@ -4,6 +4,7 @@
 #include "mock_cuda.h"
 #include "mock_nvrtc.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -281,34 +282,43 @@ static void a_graph_takes_only_what_it_can_replay(void **state)
     assert_ok(add_up_into(test_queue, pith_range(0, 4), sum, x));
 }
 
-/* Returns whether the copy waited. */
-static bool upload_and_overwrite(void)
+/* The driver need not read pageable memory until the stream gets to it. */
+static void an_upload_has_read_its_source(void **state)
 {
+    (void)state;
     pith_view *source;
     int32_t *values;
     open_gpu("cuda");
     assert_ok(pith_view_mirror(x, pith_host(), &source));
     assert_ok(pith_view_host_pointer(test_keep(source), (void **)&values));
-    const int waits = driver->waits;
     values[3] = 7;
     assert_ok(pith_copy(test_queue, x, source));
     values[3] = 8;
-    const bool waited = driver->waits > waits;
     assert_int_equal(((int32_t *)test_read(x))[3], 7);
-    return waited;
 }
 
-static void a_staged_upload_does_not_wait(void **state)
+static void each_error_that_ends_cuda_says_so(void **state)
 {
     (void)state;
-    assert_false(upload_and_overwrite());
+    static const CUresult lasting[] = {226, 700, 702, 710, 714, 719, 721, 810, 911};
+    open_gpu("cuda");
+    for (size_t k = 0; k < COUNT(lasting); ++k) {
+        driver->fault = lasting[k];
+        assert_fails(PITH_ERROR_DEVICE, pith_queue_fence(test_queue), "CUDA cannot go on in this process");
+    }
+    driver->fault = 720;
+    assert_fails(PITH_ERROR_DEVICE, pith_queue_fence(test_queue), "CUDA failed to wait");
 }
 
-static void one_that_the_gpu_reads_in_place_does(void **state)
+/* NVRTC will open this name, which is on no search path. */
+static void a_named_nvrtc_finds_its_builtins(void **state)
 {
     (void)state;
-    driver->reads_pageable = true;
-    assert_true(upload_and_overwrite());
+    static const char builtins[] = "libnvrtc-builtins.so.13.0";
+    assert_null(dlopen(builtins, RTLD_LAZY | RTLD_NOLOAD));
+    setenv("PITH_NVRTC", MOCK_NVRTC_13, true);
+    open_gpu("cuda");
+    assert_non_null(dlsym(dlopen(builtins, RTLD_LAZY | RTLD_NOLOAD), "mock_nvrtc"));
 }
 
 int main(void)
@@ -331,8 +341,9 @@ int main(void)
         mock_test(a_forked_child_never_reaches_the_driver),
         mock_test(the_callers_context_stays_current),
         mock_test(a_graph_takes_only_what_it_can_replay),
-        mock_test(a_staged_upload_does_not_wait),
-        mock_test(one_that_the_gpu_reads_in_place_does),
+        mock_test(an_upload_has_read_its_source),
+        mock_test(each_error_that_ends_cuda_says_so),
+        mock_test(a_named_nvrtc_finds_its_builtins),
     };
     return run_tests_apart(tests, COUNT(tests));
 }

@@ -176,6 +176,37 @@ static void a_fault_is_reported_until_the_device_is_opened_again(void **state)
     assert_int_equal(driver->binaries, 0); /* since the cache is off */
 }
 
+static void queued_work_is_started(void **state)
+{
+    (void)state;
+    open_device();
+    pith_view *x = test_view(PITH_I32, PITH_SHAPE(1), NULL), *y = test_view(PITH_I32, PITH_SHAPE(1), NULL);
+    driver->flushes = 0;
+    assert_ok(bump(test_queue, pith_range(0, 1), 1, x));
+    assert_int_equal(driver->flushes, 1);
+    assert_ok(pith_copy(test_queue, y, x));
+    assert_int_equal(driver->flushes, 2);
+}
+
+static void two_queues_take_turns_on_one_buffer(void **state)
+{
+    (void)state;
+    pith_queue *other;
+    open_device();
+    assert_ok(pith_queue_create(test_device, &other));
+    pith_view *x = test_view(PITH_I32, PITH_SHAPE(2), NULL);
+    pith_view *first = test_slice(x, PITH_SLICES(pith_at(0))),
+              *second = test_slice(x, PITH_SLICES(pith_at(1)));
+    assert_ok(bump(test_queue, pith_range(0, 1), 1, first));
+    assert_int_equal(driver->barriers, 0);
+    assert_ok(bump(other, pith_range(0, 1), 1, second));
+    assert_ok(bump(other, pith_range(0, 1), 1, second));
+    assert_int_equal(driver->barriers, 1);
+    pith_queue_destroy(other);
+    assert_ok(bump(test_queue, pith_range(0, 1), 1, first));
+    assert_memory_equal(test_read(x), ((int32_t[]){2, 2}), 8);
+}
+
 static void use_after_fork(void *x)
 {
     int32_t value;
@@ -204,6 +235,8 @@ int main(void)
         mock_test(a_compiler_that_is_not_clang_is_named),
         mock_test(a_devices_limits_are_named),
         mock_test(a_fault_is_reported_until_the_device_is_opened_again),
+        mock_test(queued_work_is_started),
+        mock_test(two_queues_take_turns_on_one_buffer),
         mock_test(a_forked_child_is_refused_and_does_not_hang),
     };
     return is_present("opencl") ? run_tests_apart(tests, COUNT(tests)) : TEST_SKIPPED;

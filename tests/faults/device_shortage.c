@@ -26,6 +26,7 @@ enum { CUDA_FULL = 2, NVRTC_FULL = 1, CL_DEVICE_FULL = -4, CL_HOST_FULL = -6, RE
     X(clCreateProgramWithSource, 1, CL_HOST_FULL, 4)     X(clCreateProgramWithBinary, 1, CL_HOST_FULL, 6)    \
     X(clBuildProgram, 0, CL_HOST_FULL, RETURNED)         X(clReleaseProgram, -1, 0, RETURNED)                \
     X(clCreateKernel, 1, CL_HOST_FULL, 2)                X(clReleaseKernel, -1, 0, RETURNED)                 \
+    X(clRetainCommandQueue, 1, CL_HOST_FULL, RETURNED)                                                       \
     X(clEnqueueMigrateMemObjects, 0, CL_DEVICE_FULL, RETURNED)                                               \
     X(clEnqueueFillBuffer, 0, CL_DEVICE_FULL, RETURNED)  X(clEnqueueCopyBuffer, 0, CL_DEVICE_FULL, RETURNED) \
     X(clEnqueueReadBuffer, 0, CL_DEVICE_FULL, RETURNED)  X(clEnqueueWriteBuffer, 0, CL_DEVICE_FULL, RETURNED)\

@@ -27,5 +27,6 @@ fi
 
 PITH_DEVICE=serial apart "$prefix/bin/pith" run stream --size small --repeat 1 --json results.json
 # The command finds its own copy of the report's package, and passes that to Python.
-printed=$(PITH_PYTHON=/bin/echo apart "$prefix/bin/pith" report results.json -o out)
-[ "$printed" = "$prefix/bin/../share/pith/report out" ] || fail "pith report ran $printed"
+printf '#!/bin/sh\necho "$1"; exit 1\n' >python && chmod +x python
+printed=$(PITH_PYTHON=$PWD/python apart "$prefix/bin/pith" report results.json -o out || true)
+[ "$printed" = "$prefix/bin/../share/pith/report" ] || fail "pith report ran $printed"

@@ -89,3 +89,10 @@ PITH_REDUCE(tally, i, (CUSTOM, histogram, counts))
     counts->seen = 1;
     counts->bins[i % BINS] += 1;
 }
+
+/* Threads exchange the two as words. */
+PITH_REDUCE(two_counts, i, (SUM, double, ones), (SUM, double, twos))
+{
+    *ones += 1;
+    *twos += 2;
+}

@@ -51,11 +51,35 @@ ATOMIC_TEST(uint64_t, u64, 0x7FFFFFFFFFFFFF00U, contend_in_scratch_u64, BITS_HOL
 ATOMIC_TEST(float, f32, -600.0F, contend_in_scratch_f32, got[ANDED] == 63)
 ATOMIC_TEST(double, f64, -600.0, contend_in_scratch_f64, got[ANDED] == 63)
 
+/* The term, the old value or the sum is subnormal; and last, a subnormal value is rounded away. */
+static void sums_of_floats_keep_subnormal_numbers(void **state)
+{
+    (void)state;
+    const float terms[] = {0x1p-149F, 0x1p-126F, -0x1p-126F, 0x1p-90F};
+    pith_view *sums = test_view(PITH_F32, PITH_SHAPE(4), (float[]){0, 0x1p-130F, 0x1.44p-123F, 0x1p-130F});
+    assert_ok(add_terms(test_queue, pith_range(0, 40), test_view(PITH_F32, PITH_SHAPE(4), terms), sums));
+    assert_memory_equal(test_read(sums), ((float[]){0xAp-149F, 0xA.1p-126F, 0x1p-129F, 0xAp-90F}), 16);
+}
+
+static void an_iteration_sees_its_own_accesses_in_order(void **state)
+{
+    (void)state;
+    pith_view *x = test_view(PITH_F32, PITH_SHAPE(1), NULL), *seen = test_view(PITH_F32, PITH_SHAPE(1), NULL);
+    assert_ok(plain_and_atomic(test_queue, pith_range(0, 1), x, x, seen));
+    assert_same(*(float *)test_read(seen), 31);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(atomics_i32), cmocka_unit_test(atomics_u32), cmocka_unit_test(atomics_i64),
-        cmocka_unit_test(atomics_u64), cmocka_unit_test(atomics_f32), cmocka_unit_test(atomics_f64),
+        cmocka_unit_test(atomics_i32),
+        cmocka_unit_test(atomics_u32),
+        cmocka_unit_test(atomics_i64),
+        cmocka_unit_test(atomics_u64),
+        cmocka_unit_test(atomics_f32),
+        cmocka_unit_test(atomics_f64),
+        cmocka_unit_test(sums_of_floats_keep_subnormal_numbers),
+        cmocka_unit_test(an_iteration_sees_its_own_accesses_in_order),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <omp.h>
+#include <pith/unit/abi.h>
 #include <pthread.h>
 
 static void wrong_views_are_named(void **state)
@@ -230,10 +231,20 @@ static void inside_the_users_own_openmp_region(void **state)
     assert_int_equal(omp_get_max_threads(), threads_before);
 }
 
+static void a_kernel_of_another_release_is_refused(void **state)
+{
+    (void)state;
+    const pith_kernel_ old = {.abi = PITH_ABI_ - 1, .name = "old"};
+    const pith_policy range = pith_range(0, 1);
+    assert_fails(PITH_ERROR_ARGUMENT, pith_launch_(&old, test_queue, &range, NULL, false),
+                 "old was built by another release");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_views_are_named),
+        cmocka_unit_test(a_kernel_of_another_release_is_refused),
         cmocka_unit_test(what_is_no_view_or_no_queue_is_refused),
         cmocka_unit_test(a_range_outside_a_view_is_refused),
         cmocka_unit_test(memory_of_another_device_is_named),

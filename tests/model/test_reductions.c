@@ -39,6 +39,15 @@ static void the_bits_are_pinned(void **state)
     assert_same(sum, 0x1.dbd27970a16cp+3);
 }
 
+static void two_sums_stay_apart(void **state)
+{
+    (void)state;
+    double ones, twos;
+    assert_ok(two_counts(test_queue, pith_range(0, 5000), &ones, &twos));
+    assert_same(ones, 5000);
+    assert_same(twos, 10000);
+}
+
 static void threads_and_schedules_change_nothing(void **state)
 {
     (void)state;
@@ -313,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_dot_product_follows_the_fixed_order),
         cmocka_unit_test(the_bits_are_pinned),
         cmocka_unit_test(shares_may_cut_the_tree_anywhere),
+        cmocka_unit_test(two_sums_stay_apart),
         cmocka_unit_test(threads_and_schedules_change_nothing),
         cmocka_unit_test(single_precision_is_strict),
         cmocka_unit_test(planes_and_volumes_follow_their_tiles),

@@ -10,6 +10,17 @@ endif()
 foreach(ranks 1 2 3 4)
     pith_register_mpi_test(test_mpi test_mpi openmp ${ranks})
 endforeach()
+pith_register_mpi_test(test_mpi.bound test_mpi openmp 1 OMP_PROC_BIND=true PITH_TEST_FILTER=ranks_share_*)
+if(MPI_FOUND)
+    # The stand-in for CUDA runs no kernel, which making a halo does not need.
+    add_executable(test_cuda_awareness test_cuda_awareness.c)
+    set_target_properties(test_cuda_awareness PROPERTIES ENABLE_EXPORTS ON)
+    target_link_libraries(test_cuda_awareness PRIVATE pith_test_support Pith::mpi)
+    pith_strict(test_cuda_awareness)
+    add_dependencies(test_cuda_awareness mock_cuda mock_nvrtc_13)
+    pith_register_mpi_test(test_cuda_awareness test_cuda_awareness stand_in 1 OMPI_MCA_opal_cuda_support=false
+        "STAND_INS=$<TARGET_FILE:mock_cuda>:$<TARGET_FILE:mock_nvrtc_13>")
+endif()
 # The check device stages its halos as a GPU does. Its products are slow, so it runs few of them.
 pith_register_mpi_test(test_mpi test_mpi check 3 "PITH_TEST_FILTER=!(*_of_one_device|*_same_bits_*|gauss_*|an_*|every_*)")
 # PoCL takes seconds over each kernel, so it runs only what depends on the back end's queues and copies.

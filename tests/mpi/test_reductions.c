@@ -71,6 +71,8 @@ static void ranks_share_the_devices_and_cores(void **state)
     const int threads = pith_device_describe(device)->compute_units;
     assert_true(getenv("OMP_NUM_THREADS") || threads == 1 ||
                 (long)threads * test_ranks <= sysconf(_SC_NPROCESSORS_ONLN));
+    if (test_ranks == 1) /* even if OpenMP has bound this thread to one core */
+        assert_int_equal(threads, pith_device_describe(pith_host())->compute_units);
     pith_device_close(device);
 }
 

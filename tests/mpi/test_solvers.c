@@ -62,17 +62,15 @@ static void assert_as_on_one_device(const spread_system *s, pith_solver_options 
 static void solves_have_the_bits_of_one_device(void **state)
 {
     (void)state;
-    const spread_system real = make_poisson(SIDE, PITH_F64), complex = make_poisson(11, PITH_CF32);
-    const struct {
-        const spread_system *system;
-        pith_solver_options options;
-    } cases[] = {{&real, {PITH_CG, PITH_JACOBI, .rtol = 1e-6}},
-                 {&real, {PITH_BICGSTAB, PITH_JACOBI, .rtol = 1e-2}},
-                 {&real, {PITH_GMRES, PITH_NO_PRECONDITIONER, .rtol = 1e-1, .restart = 4}},
-                 {&complex, {PITH_CG, PITH_NO_PRECONDITIONER, .rtol = 1e-2}}};
-    for (size_t k = 0; k < COUNT(cases); ++k)
-        assert_as_on_one_device(cases[k].system, cases[k].options,
-                                solve(cases[k].system, cases[k].options, PITH_OK));
+    const pith_solver_options cases[] = {{PITH_CG, .preconditioner = PITH_JACOBI},
+                                         {PITH_BICGSTAB, PITH_JACOBI, .rtol = 1e-2},
+                                         {PITH_GMRES, PITH_NO_PRECONDITIONER, .rtol = 1e-1, .restart = 4},
+                                         {PITH_CG, PITH_NO_PRECONDITIONER, .rtol = 1e-2}};
+    for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
+        const spread_system s = make_poisson(type == PITH_F64 ? SIDE : 11, type);
+        for (size_t k = 0; k < COUNT(cases); ++k)
+            assert_as_on_one_device(&s, cases[k], solve(&s, cases[k], PITH_OK));
+    }
 }
 
 /* The diagonal varies and is given in two halves, and every fifth row reaches far away. */

@@ -1,4 +1,5 @@
-pith_add_test(test_solvers SOURCES test_solvers.c system.c DEVICES serial openmp check opencl cuda)
+pith_add_test(test_solvers SOURCES test_solvers.c system.c LIBRARIES many_cores
+    DEVICES serial openmp check opencl cuda)
 pith_add_test(test_solver_stops SOURCES test_solver_stops.c system.c DEVICES openmp check opencl cuda)
 
 if(PITH_BUILD_COMMAND)

@@ -55,18 +55,23 @@ static void bits_are_those_of_any_number_of_threads(void **state)
     const pith_device_info *device = pith_device_describe(test_device);
     const int side = device->host_memory || device->is_gpu ? 90 : 20;
     pith_device *other;
-    assert_ok(pith_device_open_with("openmp", &(pith_device_options){.threads = 3}, &other));
-    FOR_METHODS(method)
-    {
+    assert_ok(
+        pith_device_open_with("openmp", &(pith_device_options){.threads = 3, .isa = "baseline"}, &other));
+    for (int k = 0; k < 3 * 4; ++k) {
+        const pith_method method = (pith_method)(PITH_CG + k % 3);
+        const pith_type type = PITH_F32 + k / 3;
+        if (!worth_trying(type))
+            continue;
         const pith_solver_options options = {method, method == PITH_CG ? PITH_JACOBI : PITH_SGS,
                                              .restart = 5};
-        linear_system here = system_for(test_queue, method, PITH_F64, side),
-                      there = system_for(pith_device_queue(other), method, PITH_F64, side);
+        linear_system here = system_for(test_queue, method, type, side),
+                      there = system_for(pith_device_queue(other), method, type, side);
         const pith_solver_result a = solve_system(&here, options, PITH_OK),
                                  b = solve_system(&there, options, PITH_OK);
         assert_int_equal(a.iterations, b.iterations);
         assert_same(a.residual, b.residual);
-        assert_memory_equal(test_read(here.x), test_read(there.x), sizeof(double) * (size_t)(side * side));
+        assert_memory_equal(test_read(here.x), test_read(there.x),
+                            (size_t)(pith_type_size(type) * side * side));
         release_system(&here);
         release_system(&there);
     }

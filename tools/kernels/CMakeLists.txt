@@ -1,4 +1,4 @@
-add_executable(pith_kernels advice.c compiler.c declarations.c device_text.c doubles.c lexer.c lint.c main.c
+add_executable(pith_kernels advice.c compiler.c declarations.c device_text.c doubles.c frames.c lexer.c lint.c main.c
     mistakes.c signature.c subset.c support.c traits.c units.c verify.c)
 add_executable(Pith::kernels ALIAS pith_kernels)
 pith_strict(pith_kernels)

@@ -62,8 +62,13 @@ static outcome run(const compiler *cc, words flags, const char *source, int kept
     posix_spawn_file_actions_init(&redirections);
     posix_spawn_file_actions_adddup2(&redirections, fileno(input), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&redirections, fileno(output), kept);
+    posix_spawnattr_t unblocked; /* an interruption that this program holds back still ends the compiler */
+    posix_spawnattr_init(&unblocked);
+    posix_spawnattr_setflags(&unblocked, POSIX_SPAWN_SETSIGMASK);
     pid_t child;
-    int status = posix_spawnp(&child, line.all[0], &redirections, NULL, (char *const *)line.all, environ);
+    int status =
+        posix_spawnp(&child, line.all[0], &redirections, &unblocked, (char *const *)line.all, environ);
+    posix_spawnattr_destroy(&unblocked);
     posix_spawn_file_actions_destroy(&redirections);
     if (status)
         quit(EXIT_USAGE, "cannot run the compiler '%s': %s", line.all[0], strerror(status));
@@ -143,32 +148,109 @@ compiler find_compiler(words line)
     if (!listed.succeeded || !strstr(macros, "#define __GNUC__ "))
         quit(EXIT_USAGE, "'%s' failed, or is neither gcc nor clang", cc.command.all[0]);
     cc.is_clang = strstr(macros, "#define __clang__ ") != NULL;
-    cc.has_libmvec = strstr(macros, "#define __x86_64__ ") && strstr(macros, "#define __GLIBC__ ");
+    cc.is_x86 = strstr(macros, "#define __x86_64__ ") != NULL;
+    cc.has_libmvec = cc.is_x86 && strstr(macros, "#define __GLIBC__ ");
     return cc;
 }
 
-static words device_flags(const compiler *cc, const char *target)
+/* These undo whatever of the user's would change a value. Of their own, errno and the exception flags are all
+ * that they give up, for vectorising. */
+static words common_flags(const compiler *cc, bool optimise)
 {
     words flags = {0};
-    add_split(&flags, formatted("-std=gnu11 -nostdinc -DPITH_TARGET_%s_", target));
+    add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
+    if (cc->is_clang) /* or it warns that the next flag overrides a user's -ffast-math */
+        add_word(&flags, "-ffp-contract=off");
+    add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char -fno-lto");
+    if (!cc->is_clang)
+        add_word(&flags, "-fno-single-precision-constant");
+    if (!cc->is_clang && cc->is_x86) /* the last two for unit/strict.h */
+        add_split(&flags, "-mfpmath=sse -mno-red-zone -masm=att");
+    return flags;
+}
+
+words device_flags(const compiler *cc, const char *target)
+{
+    words flags = {0};
+    add_split(&flags, formatted("-std=gnu11 -nostdinc -DPITH_TARGET_%s_=0", target));
     add_word(&flags, formatted("-I%s/pith/dialect/std", cc->headers));
     add_words(&flags, meaning_flags(cc->flags));
     return flags;
 }
 
+static char *flatten(const compiler *cc, words flags, const char *source, const char *failure)
+{
+    add_word(&flags, "-E");
+    const outcome flat = run(cc, flags, source, STDOUT_FILENO);
+    if (!flat.succeeded)
+        quit(EXIT_REJECTED, "the kernel file could not be preprocessed for %s", failure);
+    return flat.printed;
+}
+
 char *preprocess(const compiler *cc, const char *target, const char *source)
 {
     words flags = device_flags(cc, target);
-    add_split(&flags, "-E -undef");
+    add_word(&flags, "-undef");
     for (size_t k = 0; k < cc->flags.count; ++k)
         if (is_prefix_map(cc->flags.all[k]))
             add_word(&flags, cc->flags.all[k]);
-    const outcome flat = run(cc, flags, source, STDOUT_FILENO);
-    if (!flat.succeeded)
-        quit(EXIT_REJECTED,
-             "the kernel file could not be preprocessed for a device. Of the system's headers it may "
-             "include float.h, limits.h, math.h, stdalign.h, stdbool.h, stddef.h, stdint.h and stdio.h");
-    return flat.printed;
+    return flatten(cc, flags, source,
+                   "a device. Of the system's headers it may include float.h, limits.h, math.h, stdalign.h, "
+                   "stdbool.h, stddef.h, stdint.h and stdio.h");
+}
+
+static bool starts_with(const char *flag, const char *beginning)
+{
+    return strncmp(flag, beginning, strlen(beginning)) == 0;
+}
+
+/* Leaves out what would write other files, or add to the preprocessor's output. */
+words cpu_flags(const compiler *cc, bool optimise)
+{
+    words flags = {0};
+    for (size_t k = 0; k < cc->flags.count; ++k) {
+        const char *flag = cc->flags.all[k];
+        if (starts_with(flag, "-M"))
+            k += strlen(flag) == 3 && strchr("FTQJ", flag[2]);
+        else if (!starts_with(flag, "-g") && !strstr(flag, "-save-temps") && !starts_with(flag, "-Wp,-M") &&
+                 !strstr(flag, "coverage"))
+            add_word(&flags, flag);
+    }
+    add_words(&flags, common_flags(cc, optimise));
+    add_word(&flags, "-w");
+    return flags;
+}
+
+char *survey_for_cpu(const compiler *cc, words flags, const char *source)
+{
+    words line = {0};
+    add_words(&line, flags);
+    add_word(&line, "-DPITH_TARGET_SURVEY_=1");
+    return flatten(cc, line, source, "the CPU");
+}
+
+char *report_frames(const compiler *cc, words flags, const char *source)
+{
+    const char *parent = getenv("TMPDIR");
+    char *folder = formatted("%s/pith-kernels-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    const sigset_t before = hold_interruptions();
+    if (!mkdtemp(folder))
+        quit(EXIT_REJECTED, "cannot make a temporary folder, %s: %s", folder, strerror(errno));
+    const char *code = formatted("%s/frames.s", folder), *path = formatted("%s/frames.su", folder);
+    words line = {0};
+    add_words(&line, flags);
+    add_split(&line, "-w -O0 -Dalways_inline=unused -U__SEG_GS -Uunix -Ulinux -fstack-usage -S -o");
+    add_word(&line, code);
+    FILE *report = run(cc, line, source, STDOUT_FILENO).succeeded ? fopen(path, "r") : NULL;
+    remove(code);
+    remove(path);
+    remove(folder);
+    allow_interruptions(&before);
+    if (!report)
+        quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
+    char *contents = read_back(report);
+    fclose(report);
+    return contents;
 }
 
 char *find_errors(const compiler *cc, const char *source, words renamed)
@@ -186,17 +268,23 @@ char *find_errors(const compiler *cc, const char *source, words renamed)
     return checked.succeeded ? NULL : checked.printed;
 }
 
+static bool sets_visibility(words flags)
+{
+    const char *last = "";
+    for (size_t k = 0; k < flags.count; ++k)
+        last = starts_with(flags.all[k], "-fvisibility=") ? flags.all[k] : last;
+    return strstr(last, "=hidden") || strstr(last, "=internal");
+}
+
 words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
 {
-    /* No flag here changes a value: errno and exception flags are all that vectorising gives up. */
-    words flags = {0};
-    add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
+    words flags = common_flags(cc, optimise);
+    add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
     /* Or the linker decides whether a short loop crosses a cache line, which can halve its speed. */
     add_word(&flags, "-falign-loops=32");
-    if (cc->is_clang) /* or it warns that the next flag overrides a user's -ffast-math */
-        add_word(&flags, "-ffp-contract=off");
-    add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char");
-    add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
+    /* A library then calls its own launchers, even if one that was loaded before it has the same names. */
+    if (!sets_visibility(cc->flags))
+        add_word(&flags, "-fvisibility=protected");
     /* Storing n components of a field to one view takes n (n - 1) / 2 tests of overlap, and gcc stops at 10.
      */
     if (!cc->is_clang)
@@ -225,9 +313,13 @@ void compile_unit(const compiler *cc, const char *source, words flags, const cha
     const char *partial = formatted("%s-%ld-tmp", object, (long)getpid());
     add_split(&line, "-c -o");
     add_word(&line, partial);
-    if (!run(cc, line, source, STDOUT_FILENO).succeeded) {
-        remove(partial);
+    const sigset_t before = hold_interruptions();
+    const bool compiled = run(cc, line, source, STDOUT_FILENO).succeeded;
+    const int cause = compiled && rename(partial, object) != 0 ? errno : 0;
+    remove(partial);
+    allow_interruptions(&before);
+    if (!compiled)
         quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
-    }
-    finish_file(partial, object, true);
+    if (cause)
+        quit(EXIT_REJECTED, "cannot write %s: %s", object, strerror(cause));
 }

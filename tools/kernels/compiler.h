@@ -17,7 +17,7 @@ typedef struct {
     words command;       /* "gcc", or "ccache" "gcc" */
     words flags;         /* all of the user's */
     const char *headers; /* the folder that holds pith/kernel.h */
-    bool is_clang, has_libmvec;
+    bool is_clang, is_x86, has_libmvec;
 } compiler;
 
 /* `line` is a compiler's command line without inputs or outputs. If it names no compiler, that is $CC or cc.
@@ -27,8 +27,18 @@ compiler find_compiler(words line);
 /* What __FILE__ would say of `path`, under the user's -ffile-prefix-map and -fmacro-prefix-map. */
 const char *mapped_path(const compiler *cc, const char *path);
 
-/* Preprocesses `source` with Pith's stand-ins for the system's headers and PITH_TARGET_<target>_ defined. */
+/* Pith's stand-ins for the system's headers, the user's macros, and PITH_TARGET_<target>_. */
+words device_flags(const compiler *cc, const char *target);
+
+/* Preprocesses `source` with those. */
 char *preprocess(const compiler *cc, const char *target, const char *source);
+
+/* The flags with which a file means what it will in the unit, and its survey with them. */
+words cpu_flags(const compiler *cc, bool optimise);
+char *survey_for_cpu(const compiler *cc, words flags, const char *source);
+
+/* What -fstack-usage says of `source`, with no function inlined. */
+char *report_frames(const compiler *cc, words flags, const char *source);
 
 /* The compiler's messages if `source` has an error, else NULL. `renamed` are words that the device texts will
  * not keep. */

@@ -137,6 +137,19 @@ static void put_directive(writer *to, const char *directive)
     to->file = "";
 }
 
+/* Whether `at` is a `char` with neither `signed` nor `unsigned` among the words of its type. */
+static bool is_plain_char(const token *at)
+{
+    if (!is(at, "char"))
+        return false;
+    const token *first = at, *last = at;
+    while (is_one_of(first - 1, "const volatile __global __local __constant __device__"))
+        --first;
+    while (is_one_of(last + 1, "const volatile"))
+        ++last;
+    return !is_one_of(first - 1, "signed unsigned") && !is_one_of(last + 1, "signed unsigned");
+}
+
 static void put_token(writer *to, const token *at)
 {
     const char *spelling = at->symbol->text;
@@ -147,7 +160,12 @@ static void put_token(writer *to, const token *at)
         return;
     }
     move_to(to, at);
-    if (doubled) /* long long has 128 bits in OpenCL */
+    if (is_plain_char(at) && !at->in_dialect &&
+        !strstr(at->file, "/pith/unit/")) /* NVRTC gives it the host's sign, which on Arm is none */
+        fputs("signed char ", to->out);
+    else if (at->kind == NUMBER && strncmp(spelling, "'\\", 2) == 0 && strchr("x23", spelling[2]))
+        fprintf(to->out, "((signed char)%s) ", spelling);
+    else if (doubled) /* long long has 128 bits in OpenCL */
         fprintf(to->out, "%.*s%s ", (int)(doubled - spelling), spelling, doubled + 1);
     else
         fprintf(to->out, "%s%s ", spelling, at->symbol->renamed && !at->in_dialect ? "_u_" : "");

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char **files;
 static size_t file_count;
@@ -198,18 +199,37 @@ void reject(const token *at, const char *format, ...)
     exit(EXIT_REJECTED);
 }
 
-/* Undoes a line marker's escapes, and adds make's. */
-static void put_make_word(FILE *out, const char *word)
+/* Undoes a line marker's escapes. */
+static char *unescaped(const char *word)
 {
-    for (const char *at = word; *at; ++at) {
-        char c = *at;
-        if (c == '\\' && strspn(at + 1, "01234567") >= 3) {
-            c = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
+    char *plain = formatted("%s", word), *to = plain;
+    for (const char *at = word; *at; ++at, ++to) {
+        *to = *at;
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            *to = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
             at += 3;
         }
-        if (c == ' ' || c == '#' || c == '$')
-            fputc(c == '$' ? '$' : '\\', out);
-        fputc(c, out);
+    }
+    *to = '\0';
+    return plain;
+}
+
+bool was_read(const char *path)
+{
+    struct stat wanted, read;
+    for (size_t k = 0; k < file_count && stat(path, &wanted) == 0; ++k)
+        if (stat(unescaped(files[k]), &read) == 0 && read.st_dev == wanted.st_dev &&
+            read.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
+static void put_make_word(FILE *out, const char *word)
+{
+    for (const char *at = unescaped(word); *at; ++at) {
+        if (*at == ' ' || *at == '#' || *at == '$')
+            fputc(*at == '$' ? '$' : '\\', out);
+        fputc(*at, out);
     }
 }
 

@@ -54,6 +54,9 @@ char *spell(span tokens);
 /* Prints a compiler's kind of error message, and exits. */
 _Noreturn void reject(const token *at, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Whether any tokenized text came from this file, by whatever name. */
+bool was_read(const char *path);
+
 /* A Makefile rule that makes `target` depend on each file that any tokenized text came from. */
 char *dependency_rule(const char *target);
 

@@ -1,5 +1,6 @@
 /* pith-kernels: the build step that turns a kernel file into the unit that defines its launchers. */
 #include "device_text.h"
+#include "frames.h"
 #include "lint.h"
 #include "mistakes.h"
 #include "subset.h"
@@ -101,9 +102,9 @@ static const char *absolute_path(const char *path)
     return kept;
 }
 
-static kernel_file translate(const compiler *cc, const char *path)
+/* The file as a GPU sees it, with each kernel's texts. */
+static kernel_file translate(const compiler *cc, const char *path, const char *inclusion)
 {
-    const char *inclusion = formatted("#include \"%s\"\n", path);
     kernel_file file = read_kernels(path, split_declarations(tokenize(preprocess(cc, "SURVEY", inclusion))));
     check_subset(&file);
     check_mistakes(&file);
@@ -120,20 +121,42 @@ static kernel_file translate(const compiler *cc, const char *path)
     return file;
 }
 
-/* The output comes last, since a build tool takes its date for that of the others. */
-static void write_output(const options *given, const compiler *cc, const kernel_file *file)
+static void refuse_inputs(const options *given, const char *flags_file)
 {
+    const char *const outputs[] = {given->output, given->depfile, flags_file};
+    for (size_t k = 0; k < sizeof outputs / sizeof *outputs; ++k) {
+        if (outputs[k] && was_read(outputs[k]))
+            quit(EXIT_USAGE, "%s is an input, which writing it would destroy", outputs[k]);
+        if (outputs[k] && given->depfile && outputs[k] != given->depfile &&
+            !strcmp(outputs[k], given->depfile))
+            quit(EXIT_USAGE, "%s would be both the output and the --depfile", outputs[k]);
+    }
+}
+
+/* A CPU may see other bodies, so what is inferred for it comes from a survey of its own. The output comes
+ * last, since a build tool takes its date for that of the others. */
+static void write_output(const options *given, const compiler *cc, kernel_file *gpu, const char *inclusion)
+{
+    const words reading = cpu_flags(cc, !given->debug);
+    kernel_file cpu =
+        read_kernels(gpu->path, split_declarations(tokenize(survey_for_cpu(cc, reading, inclusion))));
+    reconcile(&cpu, gpu);
+    measure_frames(cc, reading, &cpu);
+    measure_frames(cc, device_flags(cc, "LINT"), gpu);
+
+    const char *flags_file = ends_with(given->output, ".c") ? formatted("%s.flags", given->output) : NULL;
+    refuse_inputs(given, flags_file);
     if (given->depfile)
         write_file(given->depfile, dependency_rule(given->output));
-    const words flags = unit_flags(cc, file, !given->debug);
-    if (ends_with(given->output, ".o")) {
-        compile_unit(cc, host_unit(file), flags, given->output);
-    } else {
+    const words flags = unit_flags(cc, &cpu, !given->debug);
+    if (flags_file) {
         const char *lines = "";
         for (size_t k = 0; k < flags.count; ++k)
             lines = formatted("%s%s\n", lines, flags.all[k]);
-        write_file(formatted("%s.flags", given->output), lines);
-        write_file(given->output, host_unit(file));
+        write_file(flags_file, lines);
+        write_file(given->output, host_unit(&cpu, gpu));
+    } else {
+        compile_unit(cc, host_unit(&cpu, gpu), flags, given->output);
     }
 }
 
@@ -142,10 +165,11 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, which gets a message */
     const options given = read_options(argc, argv);
     const compiler cc = find_compiler(given.compiler_line);
-    const kernel_file file = translate(&cc, absolute_path(given.input));
+    const char *path = absolute_path(given.input), *inclusion = formatted("#include \"%s\"\n", path);
+    kernel_file file = translate(&cc, path, inclusion);
     for (size_t k = 0; k < given.targets.count; ++k)
         verify_kernels(&file, given.targets.all[k]);
     if (given.output)
-        write_output(&given, &cc, &file);
+        write_output(&given, &cc, &file, inclusion);
     return EXIT_SUCCESS;
 }

@@ -154,6 +154,31 @@ static bool includes_the_language(declarations survey)
     return false;
 }
 
+static bool same_signature(const kernel *a, const kernel *b)
+{
+    bool same = strcmp(a->name, b->name) == 0 && a->source->function->symbol == b->source->function->symbol &&
+                a->parameter_count == b->parameter_count;
+    for (int k = 0; same && k < a->parameter_count; ++k) {
+        const parameter *x = &a->parameters[k], *y = &b->parameters[k];
+        same = strcmp(x->mode, y->mode) == 0 && x->rank == y->rank && x->aliased == y->aliased;
+    }
+    return same;
+}
+
+void reconcile(kernel_file *cpu, kernel_file *gpu)
+{
+    for (size_t n = 0; n < cpu->kernel_count || n < gpu->kernel_count; ++n) {
+        const kernel *named = n < gpu->kernel_count ? &gpu->kernels[n] : &cpu->kernels[n];
+        if (n >= cpu->kernel_count || n >= gpu->kernel_count || !same_signature(&cpu->kernels[n], named))
+            reject(named->source->function,
+                   "from the kernel '%s' on, a CPU and a GPU see different kernels or parameters; keep #if "
+                   "within the bodies",
+                   named->name);
+        for (int k = 0; k < named->parameter_count; ++k)
+            cpu->kernels[n].parameters[k].at_index &= named->parameters[k].at_index;
+    }
+}
+
 kernel_file read_kernels(const char *path, declarations survey)
 {
     kernel_file file = {.path = path, .survey = survey};

@@ -24,6 +24,7 @@ typedef struct {
     bool reduces;
     bool light, has_atomics; /* as in pith_kernel_ */
     bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
+    long private_bytes;
     parameter parameters[PITH_MAX_PARAMETERS_];
     int parameter_count;
 
@@ -44,6 +45,10 @@ typedef struct {
 
 /* `survey` is the file with the user's macros expanded and Pith's left alone. */
 kernel_file read_kernels(const char *path, declarations survey);
+
+/* Rejects a file whose kernels are not the same, with the same parameters, on a CPU and on a GPU. Then leaves
+ * a parameter's `at_index` set only if it holds on both. */
+void reconcile(kernel_file *cpu, kernel_file *gpu);
 
 bool is_view(const parameter *of);
 

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "core/replacement.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -71,19 +73,30 @@ char *text_end(text *collected)
     return kept;
 }
 
-void finish_file(const char *partial, const char *path, bool written)
+sigset_t hold_interruptions(void)
 {
-    if (written && rename(partial, path) == 0)
-        return;
-    const int cause = errno;
-    remove(partial);
-    quit(EXIT_REJECTED, "cannot write %s: %s", path, strerror(cause));
+    sigset_t held, before;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    sigaddset(&held, SIGTERM);
+    sigaddset(&held, SIGHUP);
+    sigprocmask(SIG_BLOCK, &held, &before);
+    return before;
+}
+
+void allow_interruptions(const sigset_t *before)
+{
+    sigprocmask(SIG_SETMASK, before, NULL);
 }
 
 void write_file(const char *path, const char *contents)
 {
-    const char *partial = formatted("%s.%ld.tmp", path, (long)getpid());
-    FILE *file = fopen(partial, "w");
-    const bool written = file && fputs(contents, file) >= 0;
-    finish_file(partial, path, file && fclose(file) == 0 && written);
+    const sigset_t before = hold_interruptions();
+    pith_replacement file;
+    const bool written = pith_replacement_open(&file, path, false) &&
+                         dprintf(file.descriptor, "%s", contents) >= 0 && pith_replacement_commit(&file);
+    pith_replacement_discard(&file);
+    if (!written)
+        quit(EXIT_REJECTED, "cannot write %s: %s", path, strerror(errno));
+    allow_interruptions(&before);
 }

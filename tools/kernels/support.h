@@ -2,6 +2,7 @@
 #ifndef PITH_TOOLS_KERNELS_SUPPORT_H
 #define PITH_TOOLS_KERNELS_SUPPORT_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -31,7 +32,8 @@ char *text_end(text *collected);
 /* Replaces the file only once all of `contents` is written. */
 void write_file(const char *path, const char *contents);
 
-/* Renames a partial file if it was written. Otherwise removes it, and quits with the cause in errno. */
-void finish_file(const char *partial, const char *path, bool written);
+/* Between these two, SIGINT, SIGTERM and SIGHUP wait, so that they leave no partial file behind. */
+sigset_t hold_interruptions(void);
+void allow_interruptions(const sigset_t *before);
 
 #endif

@@ -156,8 +156,10 @@ static void put_parameters(FILE *out, const kernel *of)
             value_bytes, of->name);
 }
 
-static void put_descriptor(FILE *out, const kernel *of, bool contract)
+static void put_descriptor(FILE *out, const kernel_file *cpu, const kernel_file *gpu, size_t number)
 {
+    const kernel *of = &gpu->kernels[number], *on_cpu = &cpu->kernels[number];
+    const bool contract = gpu->contract;
     const char *name = of->name;
     fprintf(out, "static const pith_assertion_ %s_assertions_[] = {\n", name);
     for (size_t k = 0; k < of->assertion_count; ++k) {
@@ -176,8 +178,11 @@ static void put_descriptor(FILE *out, const kernel *of, bool contract)
     if (of->reduces)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s),\n    .assertions = %s_assertions_,\n", name, name);
-    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, contract || of->calls_libmvec);
-    fprintf(out, "    .has_atomics = %d,\n", of->has_atomics);
+    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", on_cpu->light,
+            cpu->contract || on_cpu->calls_libmvec);
+    fprintf(out, "    .has_atomics = %d,\n", on_cpu->has_atomics);
+    fprintf(out, "    .cpu_private_bytes = %ld,\n    .gpu_private_bytes = %ld,\n", on_cpu->private_bytes,
+            of->private_bytes);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n    .cuda = ",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), contract);
     put_string(out, of->cuda);
@@ -204,18 +209,19 @@ static void put_launcher(FILE *out, const kernel *of, bool into)
             of->name, into);
 }
 
-char *host_unit(const kernel_file *file)
+char *host_unit(const kernel_file *file, const kernel_file *gpu)
 {
     text unit;
     FILE *out = text_begin(&unit);
     fprintf(out,
-            "/* Written by pith-kernels; edit the file that it includes. */\n#include <pith/unit/host.h>\n");
+            "/* Written by pith-kernels; edit the file that it includes. */\n%s#include <pith/unit/host.h>\n",
+            file->contract ? "" : "#include <pith/unit/strict.h>\n");
     fprintf(out, "#include \"%s\"\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n", file->path);
     for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
         describe(out, each, host_fragments);
         fputs("#include <pith/unit/host_kernel.h>\n", out);
         put_parameters(out, each);
-        put_descriptor(out, each, file->contract);
+        put_descriptor(out, file, gpu, (size_t)(each - file->kernels));
         put_launcher(out, each, false);
         if (each->reduces)
             put_launcher(out, each, true);

@@ -7,7 +7,7 @@
 /* The source that is preprocessed for CUDA and for OpenCL. */
 char *gpu_unit(const kernel_file *file);
 
-/* The source that defines the launchers, with each kernel's device texts inside it. */
-char *host_unit(const kernel_file *file);
+/* The source that defines the launchers, from the file as a CPU sees it and the device texts of `gpu`. */
+char *host_unit(const kernel_file *file, const kernel_file *gpu);
 
 #endif

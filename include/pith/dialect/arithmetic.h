@@ -21,6 +21,11 @@
 #define pith_minloc(best, candidate, at) PITH_SELECT_(pith_minloc, PITH_LOCATEDS_, best)(best, candidate, at)
 #define pith_maxloc(best, candidate, at) PITH_SELECT_(pith_maxloc, PITH_LOCATEDS_, best)(best, candidate, at)
 
+/* unit/strict.h keeps a product apart from its sum in any case, but this costs nothing. */
+#ifndef PITH_ROUNDED_
+#define PITH_ROUNDED_(product) (product)
+#endif
+
 /* Mixed operands would pick one function on a CPU and be ambiguous on a GPU, so the build refuses them. */
 #ifdef PITH_TARGET_LINT_
 #define PITH_BINARY_(name, types, a, b) \

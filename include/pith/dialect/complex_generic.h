@@ -32,7 +32,8 @@ PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_sub)(PITH_T a, PITH_T b)
 
 PITH_OVERLOADED_ PITH_T PITH_OVERLOAD_(pith_mul)(PITH_T a, PITH_T b)
 {
-    return PITH_MAKE_(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+    return PITH_MAKE_(PITH_ROUNDED_(a.re * b.re) - PITH_ROUNDED_(a.im * b.im),
+                      PITH_ROUNDED_(a.re * b.im) + PITH_ROUNDED_(a.im * b.re));
 }
 
 /* Smith's method: dividing through by the divisor's larger part forms no square that could overflow. */

@@ -1,5 +1,6 @@
 /* What a generated unit and the library tell each other. Units are compiled into users' programs, so a
- * change here needs a new PITH_ABI_, and the library must go on accepting the older ones. */
+ * change here needs a new PITH_ABI_. That is also the version of the shared library, and a launch refuses a
+ * unit with another. */
 #ifndef PITH_UNIT_ABI_H
 #define PITH_UNIT_ABI_H
 
@@ -9,7 +10,7 @@
 #include <pith/unit/order.h>
 #include <pith/view.h>
 
-#define PITH_ABI_ 1
+#define PITH_ABI_ 2
 
 #define PITH_MAX_PARAMETERS_ 32
 #define PITH_MAX_VALUE_BYTES_ 3072
@@ -39,8 +40,7 @@ typedef struct pith_parameter_ {
      * `at_index`, it is sure to read or write element i itself. */
     int pace;
     bool overwritten, at_index;
-    int offset;   /* of a reducer, in the struct that holds one value of each */
-    int spare[4]; /* zero; for facts that later releases learn, since the array's stride is fixed */
+    int offset; /* of a reducer, in the struct that holds one value of each */
 } pith_parameter_;
 
 /* An argument as a CPU loop reads it. */
@@ -77,7 +77,7 @@ typedef struct pith_assertion_ {
 } pith_assertion_;
 
 typedef struct pith_kernel_ {
-    int abi;
+    int abi; /* this and the name come first in every version */
     const char *name;
     pith_pattern_ pattern;
     int rank; /* of its range */
@@ -93,6 +93,8 @@ typedef struct pith_kernel_ {
     bool light;        /* the body is a few cheap operations */
     bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
     bool has_atomics;  /* so several iterations may change one element */
+    /* The variables of one run of the body and of its helpers. */
+    pith_index cpu_private_bytes, gpu_private_bytes;
 
     uint64_t id; /* a hash of the device texts and of `contract` */
     bool contract;

@@ -26,7 +26,7 @@
 #define PITH_PARAMETER_(name, role, T, rank, aliased, pace, overwritten, at_index, offset)              \
     {                                                                                                   \
         name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, pace, \
-            overwritten, at_index, offset, .spare[0] = 0                                                \
+            overwritten, at_index, offset                                                               \
     }
 
 #define PITH_REDUCER_TABLE_(name)                                                      \

@@ -22,8 +22,7 @@ enum {
 };
 
 typedef struct {
-    pthread_mutex_t
-        lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
+    pith_mutex lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
     pith_crew *crew;
     pith_race race;
 } checker;
@@ -37,7 +36,6 @@ static pith_status open_check(pith_device *device, int index, const pith_device_
         free(state);
         return pith_out_of_memory();
     }
-    pthread_mutex_init(&state->lock, NULL);
     state->crew = crew;
     device->state = state;
     pith_host_describe(device);
@@ -55,7 +53,6 @@ static void close_check(pith_device *device)
     checker *state = device->state;
     pith_crew_destroy(state->crew);
     free(state->race.copies);
-    pthread_mutex_destroy(&state->lock);
     free(state);
 }
 
@@ -86,9 +83,9 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
     checker *state = queue->device->state;
-    pthread_mutex_lock(&state->lock);
+    pith_lock(&state->lock);
     memcpy(pith_pointer(to), pith_pointer(from), (size_t)bytes);
-    pthread_mutex_unlock(&state->lock);
+    pith_unlock(&state->lock);
     return PITH_OK;
 }
 
@@ -194,15 +191,17 @@ static pith_status launch_checked(pith_queue *queue, const pith_launch *launch)
     guard_scratch(&guarded);
 
     pith_watch watch;
-    pthread_mutex_lock(&state->lock);
+    pith_lock(&state->lock);
     pith_watch_begin(launch, &watch);
-    pith_status ran = pith_race_begin(launch, &state->race);
+    pith_status ran = league ? pith_crew_reserve(state->crew, pith_stack_for(launch->kernel)) : PITH_OK;
+    if (!ran)
+        ran = pith_race_begin(launch, &state->race);
     if (!ran)
         ran = pith_run_launch(queue->device, &runner, &guarded);
     if (!ran)
         ran = pith_race_end(launch, &state->race);
     const pith_status watched = pith_watch_end(launch, &watch);
-    pthread_mutex_unlock(&state->lock);
+    pith_unlock(&state->lock);
     return watched ? watched : ran;
 }
 

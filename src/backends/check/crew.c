@@ -8,9 +8,6 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-/* A GPU gives a thread at most 512 KiB of private memory. Pages are only committed when they are touched. */
-enum { STACK_BYTES = 640 << 10, STACK_GUARD_BYTES = 64 << 10 };
-
 typedef struct {
     ucontext_t context;
     pith_work_ work;
@@ -22,6 +19,7 @@ typedef struct {
 
 struct pith_crew {
     char *stacks;
+    pith_index stack_bytes; /* of each, with its guard */
     ucontext_t scheduler;
     pith_loop_function_ *loop;
     hand hands[PITH_CREW_THREADS], *current;
@@ -31,25 +29,33 @@ static _Thread_local pith_crew *working;
 
 pith_crew *pith_crew_create(void)
 {
-    pith_crew *crew = calloc(1, sizeof *crew);
-    if (!crew)
-        return NULL;
-    crew->stacks = mmap(NULL, (size_t)PITH_CREW_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (crew->stacks == MAP_FAILED) {
-        free(crew);
-        return NULL;
-    }
-    for (size_t k = 0; k < PITH_CREW_THREADS; ++k)
-        mprotect(crew->stacks + k * STACK_BYTES, STACK_GUARD_BYTES, PROT_NONE);
-    return crew;
+    return calloc(1, sizeof(pith_crew));
+}
+
+static void unmap_stacks(const pith_crew *crew)
+{
+    if (crew->stacks)
+        munmap(crew->stacks, (size_t)(PITH_CREW_THREADS * crew->stack_bytes));
 }
 
 void pith_crew_destroy(pith_crew *crew)
 {
-    if (crew)
-        munmap(crew->stacks, (size_t)PITH_CREW_THREADS * STACK_BYTES);
+    unmap_stacks(crew);
     free(crew);
+}
+
+pith_status pith_crew_reserve(pith_crew *crew, pith_index stack_bytes)
+{
+    const pith_index bytes = pith_power_above(stack_bytes + 2 * (pith_index)PITH_GUARD_STACK);
+    if (bytes <= crew->stack_bytes)
+        return PITH_OK;
+    char *stacks = pith_map_stacks(PITH_CREW_THREADS, bytes);
+    if (!stacks)
+        return pith_out_of_memory();
+    unmap_stacks(crew);
+    crew->stacks = stacks;
+    crew->stack_bytes = bytes;
+    return PITH_OK;
 }
 
 /* ---- What a thread of the team calls ---- */
@@ -111,8 +117,8 @@ static void prepare(pith_crew *crew, int k, const pith_work_ *work)
     each->work.vector_rank = k % work->vector_length;
     each->state = READY;
     getcontext(&each->context);
-    each->context.uc_stack.ss_sp = crew->stacks + (size_t)k * STACK_BYTES + STACK_GUARD_BYTES;
-    each->context.uc_stack.ss_size = STACK_BYTES - STACK_GUARD_BYTES;
+    each->context.uc_stack.ss_sp = crew->stacks + k * crew->stack_bytes + PITH_GUARD_STACK;
+    each->context.uc_stack.ss_size = (size_t)(crew->stack_bytes - PITH_GUARD_STACK);
     each->context.uc_link = &crew->scheduler;
     makecontext(&each->context, begin_hand, 0);
 }

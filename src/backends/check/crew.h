@@ -13,6 +13,9 @@ typedef struct pith_crew pith_crew;
 pith_crew *pith_crew_create(void);
 void pith_crew_destroy(pith_crew *crew);
 
+/* Gives each thread at least that much stack. */
+pith_status pith_crew_reserve(pith_crew *crew, pith_index stack_bytes);
+
 /* Runs one team. False if its threads did not all reach the same barriers and collectives. */
 bool pith_crew_run(pith_crew *crew, pith_loop_function_ *loop, const pith_work_ *work);
 

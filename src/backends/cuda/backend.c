@@ -20,8 +20,6 @@ static void describe(pith_device *device, pith_cuda *cuda)
     size_t memory = 0;
     pith_cu.cuDeviceTotalMem_v2(&memory, cuda->device);
     pith_cu.cuDeviceGetName(device->model, sizeof device->model, cuda->device);
-    /* cuMemcpyAsync must stage memory that the GPU cannot read itself. With HMM or ATS there is none. */
-    device->stages_uploads = !attribute(cuda, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
     cuda->scratch_bytes = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - SLOT_BYTES;
     snprintf(device->target, sizeof device->target, "sm_%d", cuda->architecture);
     snprintf(cuda->gpu.identity, sizeof cuda->gpu.identity, "cuda, %s, %s, NVRTC %d", device->model,

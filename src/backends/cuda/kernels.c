@@ -41,7 +41,7 @@ static pith_status run(pith_queue *queue, const pith_call *call)
     void *arguments[2 + PITH_MAX_PARAMETERS_];
     arguments[0] = (void *)call->packed;
     for (int k = 0; k < call->buffer_count; ++k)
-        arguments[1 + k] = (void *)&call->buffers[k];
+        arguments[1 + k] = (void *)&call->buffers[k]->base;
 
     /* Stream order then rests on PITH_AWAIT_TURN_, whoever's kernel came before. No kernel of Pith's signals
      * its successor early, so the caller's own that follow need do nothing. */

@@ -1,9 +1,11 @@
 #include "backends/cuda/nvrtc.h"
+#include "core/lock.h"
 
 #include "backends/cuda/api.h"
 #include "core/library.h"
 
-#include <pthread.h>
+#include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,10 +32,25 @@ static int nearest_architecture(int wanted)
     return nearest;
 }
 
+/* NVRTC opens this by its name alone, which finds the file beside it only if that is loaded already. If it is
+ * nowhere, NVRTC says so. */
+static void load_builtins(void)
+{
+    Dl_info nvrtc;
+    char path[PATH_MAX + 64];
+    if (!dladdr(__extension__(void *) api.nvrtcVersion, &nvrtc) || !realpath(nvrtc.dli_fname, path))
+        return;
+    sprintf(strrchr(path, '/'), "/libnvrtc-builtins.so.%d.%d", PITH_CUDA_RELEASE(pith_nvrtc_version()));
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
 static pith_status load_file(const char *path)
 {
     static const char *const names[] = {PITH_NVRTC_FUNCTIONS(PITH_FUNCTION_NAME) NULL};
-    return pith_load_library(path, names, &api);
+    const pith_status status = pith_load_library(path, names, &api);
+    if (!status)
+        load_builtins();
+    return status;
 }
 
 static bool load_major(int major)
@@ -87,14 +104,14 @@ static pith_status load_any(int driver_version, int architecture)
 
 pith_status pith_nvrtc_start(int driver_version, int architecture)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pith_mutex lock;
     static pith_outcome outcome;
     static bool tried;
-    pthread_mutex_lock(&lock);
+    pith_lock(&lock);
     if (!tried)
         pith_keep_outcome(&outcome, load_any(driver_version, architecture));
     tried = true;
-    pthread_mutex_unlock(&lock);
+    pith_unlock(&lock);
     return pith_repeat_outcome(&outcome);
 }
 

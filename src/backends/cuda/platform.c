@@ -14,12 +14,15 @@ pith_cuda_api pith_cu;
 static pith_outcome outcome;
 static int driver_version, device_count;
 
-/* The faults of a running kernel. The driver answers every later call with the same one. */
+/* The driver answers every later call with the same one. The numbers are of errors that CUDA 12.0 lacks. */
 static bool is_sticky(CUresult result)
 {
+    enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 };
     return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
            result == CUDA_ERROR_ASSERT ||
-           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED) ||
+           result == CUDA_ERROR_MPS_CLIENT_TERMINATED || result == CUDA_ERROR_EXTERNAL_DEVICE ||
+           result == CONTAINED || result == TENSOR_MEMORY_LEAK;
 }
 
 pith_status pith_cuda_failure(CUresult result, const char *doing)

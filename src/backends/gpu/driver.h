@@ -13,9 +13,9 @@ enum { PITH_MAIN_ENTRY, PITH_HELPER_ENTRY, PITH_ENTRIES };
 typedef struct pith_program {
     struct pith_program *next;
     uint64_t id;
-    const pith_assertion_ *assertions;
     void *module, *entries[PITH_ENTRIES];
     pith_variant variant;
+    pith_assertion_ assertions[];
 } pith_program;
 
 /* An entry point's arguments are one packed struct, the buffers, and for a league the scratch. */
@@ -25,7 +25,7 @@ typedef struct pith_call {
     int threads;
     pith_index scratch_bytes; /* negative if the entry point takes none */
     int buffer_count;
-    void *buffers[1 + PITH_MAX_PARAMETERS_];
+    const pith_memory *buffers[1 + PITH_MAX_PARAMETERS_];
     const void *packed;
     size_t packed_bytes;
 } pith_call;
@@ -52,14 +52,16 @@ typedef struct pith_gpu {
     char identity[2048];  /* the device and compiler, for the cache */
     bool is_cuda;         /* it takes CUDA text, and its kernels can write pinned memory */
     bool has_warps;       /* pith_k_nvidia_ */
+    /* If not 0, the stack on which the driver puts all of a block's variables, unchecked. */
+    pith_index block_stack_bytes;
 
-    pthread_mutex_t lock;                                   /* held while a program is added */
+    pith_mutex lock;                                        /* held while a program is added */
     _Atomic(pith_program *) programs[PITH_PROGRAM_BUCKETS]; /* read without it */
 } pith_gpu;
 
 /* A GPU queue's state. */
 typedef struct pith_gpu_queue {
-    pthread_mutex_t lock; /* held through a launch, which may be several calls that share `work` */
+    pith_mutex lock;      /* held through a launch, which may be several calls that share `work` */
     pith_memory work;     /* laid out in unit/grid.h */
     pith_memory landing;  /* pinned, for what the host reads back */
     pith_memory result;   /* on the device, if kernels cannot write to the landing themselves */

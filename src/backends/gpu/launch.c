@@ -41,10 +41,25 @@ static pith_status call(job *work, int entry, pith_index blocks)
     return gpu->driver->run(work->queue, next);
 }
 
+/* How many threads a block has room for. Each may hold two copies of the body's variables. */
+static pith_index fitting_threads(const job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_index each = 2 * work->launch->kernel->gpu_private_bytes;
+    return gpu->block_stack_bytes > 0 && each > 0 ? gpu->block_stack_bytes / each : PITH_INDEX_MAX;
+}
+
 /* Finds the kernel and packs its arguments, with room for `partials` values in the work space. */
 static pith_status prepare(job *work, pith_variant *variant, pith_index partials)
 {
     const pith_launch *launch = work->launch;
+    if (variant->threads > fitting_threads(work))
+        return pith_fail(
+            PITH_ERROR_MEMORY,
+            "%s: its variables take %ld bytes, and %ld threads of them do not fit on a stack of %s; "
+            "use a view or scratch, or raise the limit with ulimit -s",
+            launch->kernel->name, launch->kernel->gpu_private_bytes, variant->threads,
+            work->queue->device->name);
     pith_fix_arguments(launch, variant);
     pith_status status = pith_gpu_find_program(work->queue->device, launch->kernel, variant, &work->program);
     if (!status)
@@ -67,9 +82,9 @@ static pith_box_ whole_box(const pith_domain *domain)
 /* ---- For ---- */
 
 /* Extents are rounded up to powers of two, so that ranges of many sizes share a few variants. */
-static void shape_block(const pith_domain *domain, int rank, pith_variant *variant)
+static void shape_block(const pith_domain *domain, int rank, pith_index threads, pith_variant *variant)
 {
-    pith_index room = BLOCK;
+    pith_index room = threads;
     for (int d = 2; d >= 0; --d) {
         const pith_index extent = pith_power_above(domain->extent[d]);
         if (domain->tile[d] != PITH_AUTO) {
@@ -81,7 +96,7 @@ static void shape_block(const pith_domain *domain, int rank, pith_variant *varia
         }
         room /= variant->block[d];
     }
-    variant->threads = BLOCK / room;
+    variant->threads = threads / room;
     if (domain->tile[2] == PITH_AUTO && domain->count >= PLENTY &&
         domain->extent[2] >= 32 * variant->block[2])
         variant->tile[2] *= 4;
@@ -91,7 +106,8 @@ static pith_status launch_for(job *work)
 {
     const pith_domain *domain = &work->launch->domain;
     pith_variant variant = {0};
-    shape_block(domain, work->launch->kernel->rank, &variant);
+    shape_block(domain, work->launch->kernel->rank,
+                pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
     pith_status status = prepare(work, &variant, 0);
 
     pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;
@@ -297,7 +313,8 @@ static pith_status launch_league(job *work)
     const bool packs =
         threads == 1 || (gpu->has_warps && threads <= WARP && threads == pith_power_below(threads));
     variant.threads = packs ? PACKED_THREADS : threads;
-    while (variant.threads > threads && variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH)
+    while (variant.threads > threads && (variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH ||
+                                         variant.threads > fitting_threads(work)))
         variant.threads /= 2;
     variant.resident = pith_pieces(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
 
@@ -320,7 +337,7 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
     work.queue = queue;
     work.launch = launch;
 
-    pthread_mutex_lock(&state->lock);
+    pith_lock(&state->lock);
     pith_status status = kernel->pattern == PITH_PATTERN_TEAM_   ? launch_league(&work)
                          : kernel->pattern == PITH_PATTERN_SCAN_ ? launch_scan(&work)
                          : kernel->value_size > 0                ? launch_reduce(&work)
@@ -328,6 +345,6 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
     state->may_have_failed |= asserts;
     if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.spread)
         status = pith_gpu_fetch_results(queue, launch);
-    pthread_mutex_unlock(&state->lock);
+    pith_unlock(&state->lock);
     return status;
 }

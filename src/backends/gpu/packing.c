@@ -36,14 +36,14 @@ pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *
     const pith_index word = sizeof(pith_index);
     packer into = {packed->bytes, header_bytes(launch->kernel), word};
     call->buffer_count = 0;
-    call->buffers[call->buffer_count++] = state->work.base;
+    call->buffers[call->buffer_count++] = &state->work;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
         const pith_parameter_ *parameter = &launch->kernel->parameters[k];
         const pith_view *view = pith_view_argument(launch, k);
         if (view || parameter->role == PITH_ROLE_REDUCER_) {
             const pith_address address =
                 view ? view->address : (pith_address){pith_gpu_result(state), parameter->offset};
-            call->buffers[call->buffer_count++] = address.memory->base;
+            call->buffers[call->buffer_count++] = address.memory;
             put(&into, &address.offset, word, word);
             if (view && parameter->rank)
                 put(&into, view->axes, parameter->rank * (pith_index)sizeof(pith_axis_), word);

@@ -1,6 +1,7 @@
 /* A device's compiled kernels: from memory, else from the cache on disk, else from the compiler. */
 #include "backends/gpu/driver.h"
 #include "core/machine.h"
+#include "core/stack.h"
 #include "core/status.h"
 #include "profile/hooks.h"
 
@@ -10,7 +11,6 @@
 
 void pith_gpu_open(pith_device *device, pith_gpu *gpu)
 {
-    pthread_mutex_init(&gpu->lock, NULL);
     device->state = gpu;
     device->info.max_vector_length = gpu->has_warps ? 32 : 1;
     device->automatic_team = device->info.is_gpu ? 128 : 8;
@@ -25,7 +25,6 @@ void pith_gpu_close(pith_gpu *gpu)
             free(program);
         }
     }
-    pthread_mutex_destroy(&gpu->lock);
 }
 
 static pith_status compile_and_keep(const pith_gpu *gpu, const pith_source *source, const char *const *names,
@@ -71,14 +70,22 @@ static pith_status load_or_compile(pith_device *device, const pith_kernel_ *kern
     return status;
 }
 
-static pith_status build(pith_device *device, const pith_kernel_ *kernel, pith_program *program)
+typedef struct {
+    pith_device *device;
+    const pith_kernel_ *kernel;
+    pith_program *program;
+} building;
+
+static pith_status build(void *context)
 {
-    const pith_gpu *gpu = device->state;
+    const building *b = context;
+    const pith_kernel_ *kernel = b->kernel;
+    const pith_gpu *gpu = b->device->state;
     pith_source source = {.name = kernel->name, .contract = kernel->contract};
-    pith_status status = pith_variant_text(&program->variant, gpu->prologue,
+    pith_status status = pith_variant_text(&b->program->variant, gpu->prologue,
                                            gpu->is_cuda ? kernel->cuda : kernel->opencl, &source);
     if (!status)
-        status = load_or_compile(device, kernel, &source, program);
+        status = load_or_compile(b->device, kernel, &source, b->program);
     free(source.text);
     return status;
 }
@@ -91,17 +98,35 @@ static const pith_program *search(const pith_program *list, uint64_t id, const p
     return list;
 }
 
+/* With its own copy of the assertions, since the kernel may be in a plug-in that is unloaded before it. */
+static pith_program *new_program(const pith_kernel_ *kernel)
+{
+    size_t count = 0, text_bytes = 0;
+    for (; kernel->assertions[count].text; ++count)
+        text_bytes += strlen(kernel->assertions[count].text) + 1;
+    pith_program *made = calloc(1, sizeof *made + (count + 1) * sizeof *made->assertions + text_bytes);
+    if (!made)
+        return NULL;
+    char *text = (char *)(made->assertions + count + 1);
+    for (size_t k = 0; k < count; ++k) {
+        made->assertions[k] = (pith_assertion_){kernel->assertions[k].code, text};
+        text = stpcpy(text, kernel->assertions[k].text) + 1;
+    }
+    made->id = kernel->id;
+    return made;
+}
+
 static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, const pith_variant *variant,
                                _Atomic(pith_program *) *bucket)
 {
-    pith_program *made = malloc(sizeof *made);
+    pith_program *made = new_program(kernel);
     if (!made)
         return pith_out_of_memory();
-    *made = (pith_program){
-        .next = *bucket, .id = kernel->id, .assertions = kernel->assertions, .variant = *variant};
+    made->next = *bucket;
+    made->variant = *variant;
     pith_event *event = PITH_PROFILE(compile, device, kernel);
     const int64_t start = pith_nanoseconds();
-    const pith_status status = build(device, kernel, made);
+    const pith_status status = pith_with_stack(PITH_DRIVER_STACK, build, &(building){device, kernel, made});
     device->compile_nanoseconds += pith_nanoseconds() - start;
     pith_profile_end(event);
     if (status)
@@ -120,10 +145,10 @@ pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kerne
     if (*program)
         return PITH_OK;
 
-    pthread_mutex_lock(&gpu->lock);
+    pith_lock(&gpu->lock);
     const pith_status status =
         search(*bucket, kernel->id, variant) ? PITH_OK : add_program(device, kernel, variant, bucket);
-    pthread_mutex_unlock(&gpu->lock);
+    pith_unlock(&gpu->lock);
     *program = search(*bucket, kernel->id, variant);
     return status;
 }

@@ -28,7 +28,6 @@ pith_status pith_gpu_open_queue(pith_queue *queue)
     pith_gpu_queue *state = calloc(1, sizeof *state);
     if (!state)
         return pith_out_of_memory();
-    pthread_mutex_init(&state->lock, NULL);
     queue->state = state;
     pith_status status = pith_memory_allocate(queue->device, FIRST_PARTIAL_BYTES, true, &state->landing);
     if (!status && !gpu->is_cuda)
@@ -46,7 +45,6 @@ void pith_gpu_close_queue(pith_queue *queue)
     pith_memory_release(&state->work);
     pith_memory_release(&state->result);
     pith_memory_release(&state->landing);
-    pthread_mutex_destroy(&state->lock);
     free(state);
 }
 
@@ -89,9 +87,9 @@ static pith_status report_fault(pith_queue *queue)
 pith_status pith_gpu_report(pith_queue *queue)
 {
     pith_gpu_queue *state = queue->state;
-    pthread_mutex_lock(&state->lock);
+    pith_lock(&state->lock);
     const pith_status status = report_fault(queue);
-    pthread_mutex_unlock(&state->lock);
+    pith_unlock(&state->lock);
     return status;
 }
 

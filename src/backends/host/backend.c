@@ -5,6 +5,7 @@
 #include "core/integers.h"
 #include "core/machine.h"
 #include "core/status.h"
+#include "core/tasks.h"
 #include "core/types.h"
 
 #include <omp.h>
@@ -12,8 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20, PARALLEL_BYTES = 256 << 10, SCRATCH_BYTES = 1 << 20 };
+enum { HUGE_PAGE = 2 << 20, PARALLEL_BYTES = 256 << 10, SCRATCH_BYTES = 1 << 20 };
 
 static const char *const isa_names[PITH_LOOPS_] = {
     [PITH_LOOP_BASELINE_] = "baseline", [PITH_LOOP_AVX2_] = "avx2", [PITH_LOOP_AVX512_] = "avx512"};
@@ -56,7 +58,16 @@ void pith_host_describe(pith_device *device)
 {
     pith_host_model(device->model, sizeof device->model);
     device->info.memory_bytes = pith_host_memory_bytes();
-    device->info.cache_bytes = pith_host_cache_bytes();
+    cpu_set_t cpus;
+    pith_host_cpus(&cpus);
+    device->info.cache_bytes =
+        pith_host_cache_bytes("", &cpus, (int)pith_larger(device->info.compute_units, 1));
+}
+
+static int default_threads(void)
+{
+    const int threads = omp_get_max_threads();
+    return getenv("OMP_NUM_THREADS") ? threads : (int)pith_smaller(threads, pith_host_quota());
 }
 
 static pith_status open_host(pith_device *device, int index, const pith_device_options *options)
@@ -69,13 +80,13 @@ static pith_status open_host(pith_device *device, int index, const pith_device_o
     if (loop > widest_loop())
         return pith_fail(PITH_ERROR_UNAVAILABLE, "this processor lacks %s", isa);
 
-    pith_host_describe(device);
     snprintf(device->target, sizeof device->target, "%s", isa_names[loop]);
     device->state = (void *)&isa_names[loop];
     device->info.host_memory = true;
     device->info.compute_units = device->backend == &pith_serial_backend ? 1
                                  : options->threads                      ? options->threads
-                                                                         : omp_get_max_threads();
+                                                                         : default_threads();
+    pith_host_describe(device);
     device->info.max_team_size = device->info.max_vector_length = device->automatic_team = 1;
     device->info.scratch_bytes = SCRATCH_BYTES;
     return PITH_OK;
@@ -91,7 +102,7 @@ static pith_status allocate(pith_memory *memory)
     if (posix_memalign(&memory->base, PITH_ALIGNMENT, (size_t)memory->bytes) != 0)
         return pith_out_of_memory();
     if (memory->bytes >= 2 * (pith_index)HUGE_PAGE) {
-        const size_t skipped = PAGE - (uintptr_t)memory->base % PAGE;
+        const size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = page - (uintptr_t)memory->base % page;
         madvise((char *)memory->base + skipped, (size_t)memory->bytes - skipped, MADV_HUGEPAGE);
     }
     return PITH_OK;
@@ -102,36 +113,46 @@ static void release(pith_memory *memory)
     free(memory->base);
 }
 
-/* Copies, or zeroes if `from` is NULL. Each thread takes the share that a kernel over the same array gives
- * it, so a page is first touched where it will be used. */
-static void write_shares(const pith_device *device, char *to, const char *from, pith_index bytes)
+/* A copy, or zeroing if `from` is NULL. */
+typedef struct {
+    char *to;
+    const char *from;
+    pith_index bytes;
+} writing;
+
+static void write_lines(void *context, int thread, pith_index first, pith_index end)
 {
-    const int team = bytes < PARALLEL_BYTES ? 1 : device->info.compute_units;
-#pragma omp parallel num_threads(team) if (team > 1)
-    {
-        const pith_index share = pith_align(pith_pieces(bytes, omp_get_num_threads()), PITH_ALIGNMENT);
-        const pith_index first = pith_smaller(omp_get_thread_num() * share, bytes);
-        const size_t length = (size_t)pith_smaller(share, bytes - first);
-        if (from)
-            memcpy(to + first, from + first, length);
-        else
-            memset(to + first, 0, length);
-    }
+    (void)thread;
+    const writing *w = context;
+    const pith_index at = first * PITH_ALIGNMENT;
+    const size_t length = (size_t)(pith_smaller(end * PITH_ALIGNMENT, w->bytes) - at);
+    if (w->from)
+        memcpy(w->to + at, w->from + at, length);
+    else
+        memset(w->to + at, 0, length);
+}
+
+/* Each thread takes the share that a kernel over the same array gives it, so a page is first touched where it
+ * will be used. The C library needs a share in one piece, to see that it should store past the caches. */
+static pith_status write_shares(const pith_device *device, writing w)
+{
+    const pith_index lines = pith_pieces(w.bytes, PITH_ALIGNMENT);
+    if (w.bytes < PARALLEL_BYTES)
+        write_lines(&w, 0, 0, lines);
+    else
+        pith_run_pieces(&(pith_loop){lines, device->info.compute_units, .whole_shares = true, .context = &w,
+                                     .run = write_lines});
+    return PITH_OK;
 }
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
-    write_shares(queue->device, memory->base, NULL, memory->bytes);
-    return PITH_OK;
+    return write_shares(queue->device, (writing){memory->base, NULL, memory->bytes});
 }
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
-    if (bytes < PARALLEL_BYTES) /* even a team of one costs more than a small copy */
-        memcpy(pith_pointer(to), pith_pointer(from), (size_t)bytes);
-    else
-        write_shares(queue->device, pith_pointer(to), pith_pointer(from), bytes);
-    return PITH_OK;
+    return write_shares(queue->device, (writing){pith_pointer(to), pith_pointer(from), bytes});
 }
 
 static pith_status launch_on_host(pith_queue *queue, const pith_launch *launch)

@@ -7,7 +7,7 @@
 pith_status pith_host_count(int *count);
 pith_index pith_host_available(pith_device *device);
 
-/* Describes the processor and its memory. */
+/* Describes the processor, its memory, and the caches that the device's compute units reach. */
 void pith_host_describe(pith_device *device);
 
 #endif

@@ -115,13 +115,13 @@ static pith_index subtree_length(pith_index first, pith_index end)
     return first == 0 ? room : pith_smaller(first & -first, room);
 }
 
-/* A thread joins the subtrees that lie within its share, and leaves their values together as its pending
- * ones. That spares the caller both the joins and fetching every run's value from another core's cache. */
-static void join_share(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+/* The thread that finishes a share joins the subtrees that lie within it, and leaves their values together.
+ * That spares the caller both the joins and fetching every run's value from another core's cache. */
+static void join_share(const pith_run *run, int share, pith_index first, pith_index end)
 {
-    (void)plan;
     const pith_index size = run->value_bytes;
-    for (char *root = work->value; first < end; first += subtree_length(first, end), root += size) {
+    for (char *root = pith_share_values(run, share); first < end;
+         first += subtree_length(first, end), root += size) {
         join_tree(run, run->shared + first * size, subtree_length(first, end));
         memcpy(root, run->shared + first * size, (size_t)size);
     }
@@ -132,13 +132,13 @@ static void join_shares(const pith_run *run, pith_index count)
 {
     const pith_index size = run->value_bytes;
     for (int share = 1; share < run->shares; ++share)
-        __builtin_prefetch(pith_pending_values(run, share));
+        __builtin_prefetch(pith_share_values(run, share));
 
     char *pending[PITH_PENDING_VALUES];
     int top = -1;
     for (int share = 0; share < run->shares; ++share) {
         const pith_index end = pith_share_start(count, run->shares, share + 1);
-        char *root = pith_pending_values(run, share);
+        char *root = pith_share_values(run, share);
         for (pith_index done = pith_share_start(count, run->shares, share); done < end; root += size) {
             const pith_index length = subtree_length(done, end);
             done += length;
@@ -147,7 +147,7 @@ static void join_shares(const pith_run *run, pith_index count)
                 run->launch->kernel->join(pending[top - 1], pending[top]);
         }
     }
-    memcpy(run->shared, pith_pending_values(run, 0), (size_t)size);
+    memcpy(run->shared, pith_share_values(run, 0), (size_t)size);
 }
 
 pith_status pith_run_reduce(pith_run *run)

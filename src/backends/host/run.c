@@ -1,6 +1,7 @@
 #include "backends/host/run.h"
 
 #include "core/integers.h"
+#include "core/per_thread.h"
 #include "core/status.h"
 #include "core/types.h"
 
@@ -36,29 +37,18 @@ void pith_index_outside_(const char *site, int dimension, pith_index index, pith
 /* ---- Work space ----
  * It belongs to the launching thread, so launches from several threads need no lock. */
 
-static pthread_key_t space_key;
-static bool has_space_key;
-
-static void create_space_key(void)
-{
-    has_space_key = pthread_key_create(&space_key, free) == 0;
-}
-
 static char *work_space(pith_device *device, pith_index bytes)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_space_key);
-    if (!has_space_key)
+    void **slot = pith_per_thread(PITH_SLOT_WORK_SPACE, free);
+    if (!slot)
         return NULL;
-    pith_index *space = pthread_getspecific(space_key); /* it begins with its own size */
+    pith_index *space = *slot; /* it begins with its own size */
     if (!space || *space < bytes) {
-        pith_index *larger = aligned_alloc(PITH_ALIGNMENT, (size_t)(PITH_ALIGNMENT + bytes));
-        if (!larger || pthread_setspecific(space_key, larger) != 0) {
-            free(larger);
+        space = aligned_alloc(PITH_ALIGNMENT, (size_t)(PITH_ALIGNMENT + bytes));
+        if (!space)
             return NULL;
-        }
-        free(space);
-        space = larger;
+        free(*slot);
+        *slot = space;
         *space = bytes;
         device->allocations += 1;
     }
@@ -69,7 +59,7 @@ pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
 {
     const pith_index shared = pith_align(shared_values * run->value_bytes, PITH_ALIGNMENT);
     run->personal_bytes =
-        pith_align((PITH_CHUNK_LANES_ + PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
+        pith_align((PITH_CHUNK_LANES_ + 2 * PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
         pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT);
     run->shared = work_space(run->device, shared + run->runner.threads * run->personal_bytes);
     if (!run->shared)
@@ -85,7 +75,7 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
     return (pith_work_){.arguments = run->arguments,
                         .end = {1, 1, 0},
                         .lanes = own,
-                        .value = pith_pending_values(run, thread),
+                        .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
                         .scratch = own + run->personal_bytes -
                                    pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
                         .league_size = run->launch->domain.count};
@@ -111,6 +101,24 @@ static pith_argument_ unpack(const pith_launch *launch, int k)
     return (pith_argument_){.data = launch->arguments[k]};
 }
 
+static pith_status run_pattern(void *context)
+{
+    pith_run *run = context;
+    const pith_kernel_ *kernel = run->launch->kernel;
+    const pith_status status = kernel->value_size == 0                 ? pith_run_for(run)
+                               : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(run)
+                                                                       : pith_run_reduce(run);
+    if (status)
+        return status;
+    if (run->failed)
+        return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run->failure);
+    if (kernel->value_size > 0 && !run->launch->domain.spread) {
+        kernel->finish(run->shared);
+        pith_deliver_results(run->launch, run->shared);
+    }
+    return PITH_OK;
+}
+
 pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch)
 {
     const pith_kernel_ *kernel = launch->kernel;
@@ -126,17 +134,5 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     atomic_init(&run.failed, false);
     for (int k = 0; k < kernel->parameter_count; ++k)
         run.arguments[k] = unpack(launch, k);
-
-    const pith_status status = kernel->value_size == 0                 ? pith_run_for(&run)
-                               : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(&run)
-                                                                       : pith_run_reduce(&run);
-    if (status)
-        return status;
-    if (run.failed)
-        return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run.failure);
-    if (kernel->value_size > 0 && !launch->domain.spread) {
-        kernel->finish(run.shared);
-        pith_deliver_results(launch, run.shared);
-    }
-    return PITH_OK;
+    return pith_with_stack(pith_stack_for(kernel), run_pattern, &run);
 }

@@ -5,6 +5,8 @@
 
 #include "backends/host/stream.h"
 #include "core/integers.h"
+#include "core/stack.h"
+#include "core/tasks.h"
 
 typedef struct pith_run pith_run;
 typedef void pith_task(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end);
@@ -29,9 +31,9 @@ struct pith_run {
     char *shared, *personal; /* work space: for all threads, and `personal_bytes` for each */
     pith_index personal_bytes;
 
-    /* Optional: when the threads take one equal share each, each calls this on its share afterwards, and
+    /* Optional: when the pieces are cut into equal shares, this is called on each once it has run, and
      * `shares` becomes their number. Otherwise it is 0. */
-    pith_task *conclude;
+    void (*conclude)(const pith_run *run, int share, pith_index first, pith_index end);
     int shares;
 
     atomic_bool failed;
@@ -39,6 +41,12 @@ struct pith_run {
 };
 
 pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch);
+
+/* A loop holds up to two copies of the body's variables, and a sanitizer pads them. */
+static inline pith_index pith_stack_for(const pith_kernel_ *kernel)
+{
+    return PITH_LAUNCH_STACK + 3 * kernel->cpu_private_bytes;
+}
 
 /* Records a mistake of the kernel that this thread is running. The first one is reported. */
 void pith_run_fail(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
@@ -48,20 +56,16 @@ void pith_run_fail(const char *format, ...) __attribute__((cold, format(printf, 
 /* Makes `shared_values` values available at run->shared, and sets up each thread's own space. */
 pith_status pith_run_reserve(pith_run *run, pith_index shared_values);
 
-/* A thread's `work` comes with its lanes, its scratch, and PITH_PENDING_VALUES values at work->value. */
+/* A thread's `work` comes with its lanes, its scratch, and PITH_PENDING_VALUES values at work->value. Each
+ * share has as many more, for its conclusion. */
 enum { PITH_PENDING_VALUES = 64 };
 pith_work_ pith_begin_work(pith_run *run, int thread);
 void pith_end_work(const pith_run *run);
 
-static inline char *pith_pending_values(const pith_run *run, int thread)
+static inline char *pith_share_values(const pith_run *run, int share)
 {
-    return run->personal + thread * run->personal_bytes + PITH_CHUNK_LANES_ * run->value_bytes;
-}
-
-/* Where share `k` of `shares` equal ones begins, among `count` pieces. */
-static inline pith_index pith_share_start(pith_index count, pith_index shares, pith_index k)
-{
-    return k * (count / shares) + pith_smaller(k, count % shares);
+    return run->personal + share * run->personal_bytes +
+           (PITH_CHUNK_LANES_ + PITH_PENDING_VALUES) * run->value_bytes;
 }
 
 /* Runs pieces [0, count) by the launch's schedule. A piece has `indices` indices, for reading the grain. */

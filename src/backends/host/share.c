@@ -4,15 +4,14 @@
 #include "core/machine.h"
 #include "core/types.h"
 
-#include <omp.h>
-
 enum {
     FIRST_FORK_TICKS = 4000,
     MOST_FORK_TICKS = 30000, /* beyond this, the team was delayed rather than slow to start */
     MOST_LOSSES = 4,         /* the first launch alone also pays for gathering the data */
     WARY_LAUNCHES = 256,
     HABITS = 64,
-    SLABS = 16, /* of a share that runs backwards; each of them runs forwards, for the prefetcher */
+    SLABS = 16,     /* of a range that runs backwards; each of them runs forwards, for the prefetcher */
+    PART_SLABS = 2, /* of the part that a thread takes at a time */
 };
 
 /* What a thread has learnt from launching a kernel. */
@@ -35,17 +34,9 @@ typedef struct {
     pith_task *task;
     const void *plan;
     pith_index first, end;
+    pith_index grain; /* 0 for equal shares */
+    _Atomic pith_index *next;
 } job;
-
-/* A third of a nanosecond to one. */
-static int64_t ticks(void)
-{
-#if defined(__x86_64__)
-    return (int64_t)__builtin_ia32_rdtsc();
-#else
-    return pith_nanoseconds();
-#endif
-}
 
 static habit *habit_of(const pith_kernel_ *kernel)
 {
@@ -81,7 +72,7 @@ static void run_pieces(const job *of, pith_work_ *work, pith_index first, pith_i
 /* Runs ever larger parts until none is left, or until that has taken far too long. */
 static void try_alone(job *left, pith_work_ *work, habit *known)
 {
-    const int64_t start = ticks();
+    const int64_t start = pith_ticks();
     int64_t spent = 0;
     pith_index part = pith_pieces(left->end, left->run->runner.threads);
     for (; left->first < left->end && spent < 4 * known->team_ticks; part *= 4) {
@@ -93,79 +84,77 @@ static void try_alone(job *left, pith_work_ *work, habit *known)
             run_pieces(left, work, left->first, left->first + part, 1);
             left->first += part;
         }
-        spent = ticks() - start;
+        spent = pith_ticks() - start;
     }
     known->losses = spent > known->team_ticks ? known->losses + 1 : 0;
     if (known->losses == MOST_LOSSES)
         *known = (habit){.kernel = known->kernel, .wary = WARY_LAUNCHES};
 }
 
-/* One thread's part, by the schedule. Returns how many pieces that was. */
-static pith_index take_part(const job *left, pith_index grain, _Atomic pith_index *next)
+static void run_part(void *context, int thread, pith_index first, pith_index end)
 {
-    const pith_index thread = omp_get_thread_num(), threads = omp_get_num_threads();
-    const pith_index count = left->end - left->first;
-    pith_work_ work = pith_begin_work(left->run, (int)thread);
-    pith_index taken = 0;
-    if (grain == 0) {
-        const pith_index first = left->first + pith_share_start(count, threads, thread);
-        taken = count / threads + (thread < count % threads);
-        run_pieces(left, &work, first, first + taken, SLABS);
-        if (left->run->conclude)
-            left->run->conclude(left->run, left->plan, &work, first, first + taken);
-    }
-    for (pith_index turn = thread; grain > 0; turn += threads) {
-        const pith_index first = left->run->launch->domain.dynamic
-                                     ? atomic_fetch_add_explicit(next, grain, memory_order_relaxed)
-                                     : left->first + turn * grain;
-        const pith_index length = pith_smaller(grain, left->end - first);
-        if (length <= 0)
-            break;
-        left->task(left->run, left->plan, &work, first, first + length);
-        taken += length;
-    }
+    const job *left = context;
+    pith_work_ work = pith_begin_work(left->run, thread);
+    run_pieces(left, &work, left->first + first, left->first + end, PART_SLABS);
     pith_end_work(left->run);
-    return taken;
 }
 
-static void run_team(const job *left, pith_index indices, habit *known)
+static void conclude_share(void *context, int share, pith_index first, pith_index end)
 {
-    const pith_domain *domain = &left->run->launch->domain;
-    const int threads = left->run->runner.threads;
-    const pith_index count = left->end - left->first;
-    const pith_index grain = domain->grain != PITH_AUTO
-                                 ? pith_smaller(pith_pieces(domain->grain, indices), count)
-                             : domain->dynamic ? pith_pieces(count, 64 * (pith_index)threads)
-                                               : 0;
-    _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = left->first;
-    _Alignas(PITH_ALIGNMENT) struct {
-        pith_index pieces, ticks;
-        int threads;
-    } own = {0}; /* what the first thread found */
-    const int64_t start = ticks();
+    const job *left = context;
+    left->run->conclude(left->run, share, first, end);
+}
 
-    /* Always the whole team, because asking OpenMP for fewer threads ends the others. It may still give
-     * fewer, as it does inside the user's own parallel region. */
-#pragma omp parallel num_threads(threads)
-    {
-        const int64_t begun = ticks();
-        const pith_index pieces = take_part(left, grain, &next);
-        if (omp_get_thread_num() == 0) {
-            own.threads = omp_get_num_threads();
-            own.pieces = pieces;
-            own.ticks = ticks() - begun;
+/* With a grain, the pieces are dealt to a hand for each thread: in turn, or to whichever is free. */
+static void run_hands(void *context, int thread, pith_index hand, pith_index end)
+{
+    const job *left = context;
+    const pith_index grain = left->grain, hands = left->run->runner.threads;
+    pith_work_ work = pith_begin_work(left->run, thread);
+    for (; hand < end; ++hand) {
+        for (pith_index turn = hand;; turn += hands) {
+            const pith_index first = left->run->launch->domain.dynamic
+                                         ? atomic_fetch_add_explicit(left->next, grain, memory_order_relaxed)
+                                         : left->first + turn * grain;
+            if (first >= left->end)
+                break;
+            left->task(left->run, left->plan, &work, first, pith_smaller(first + grain, left->end));
         }
     }
-    if (left->run->conclude && grain == 0)
-        left->run->shares = own.threads;
+    pith_end_work(left->run);
+}
+
+static void run_team(job *left, pith_index indices, habit *known)
+{
+    const pith_launch *launch = left->run->launch;
+    const int threads = left->run->runner.threads;
+    const pith_index count = left->end - left->first;
+    _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = left->first;
+    left->next = &next;
+    left->grain = launch->domain.grain != PITH_AUTO
+                      ? pith_smaller(pith_pieces(launch->domain.grain, indices), count)
+                  : launch->domain.dynamic ? pith_pieces(count, 64 * (pith_index)threads)
+                                           : 0;
+    const bool concludes = left->run->conclude && left->grain == 0;
+    const pith_loop loop = {.count = left->grain ? threads : count,
+                            .threads = threads,
+                            .backwards = launch->backwards,
+                            .stack_bytes = pith_stack_for(launch->kernel),
+                            .context = left,
+                            .run = left->grain ? run_hands : run_part,
+                            .conclude = concludes ? conclude_share : NULL};
+    const int64_t start = pith_ticks();
+    const pith_loop_report own = pith_run_pieces(&loop);
+    if (concludes)
+        left->run->shares = own.shares;
 
     /* The estimate follows the cheapest starts: it falls at once, and rises slowly. */
     const int64_t limit = pith_smaller(learnt.fork_ticks + learnt.fork_ticks / 8, MOST_FORK_TICKS);
-    learnt.fork_ticks = pith_larger(pith_smaller(ticks() - start - own.ticks, limit), 8);
+    learnt.fork_ticks = pith_larger(pith_smaller(pith_ticks() - start - own.ticks, limit), 8);
 
     /* A share that short is mostly overhead, so one thread does better than this suggests. */
-    const bool doubtful = own.pieces > 0 && (double)own.ticks * (double)count / (double)own.pieces <
-                                                3.0 * (double)learnt.fork_ticks;
+    const bool doubtful =
+        (double)own.ticks * (double)loop.count < 3.0 * (double)learnt.fork_ticks * (double)own.pieces;
     if (known->wary > 0)
         known->wary -= 1;
     else if (doubtful && count * indices > known->alone_up_to)
@@ -176,7 +165,7 @@ void pith_run_share(pith_run *run, pith_task *task, const void *plan, pith_index
 {
     if (count == 0)
         return;
-    job left = {run, task, plan, 0, count};
+    job left = {run, task, plan, .end = count};
     pith_work_ work = pith_begin_work(run, 0);
     if (run->runner.supervise) {
         run_scrambled(&left, &work);

@@ -1,5 +1,5 @@
 /* The opencl back end: devices, memory and queues. */
-#include "backends/opencl/kernels.h"
+#include "backends/opencl/commands.h"
 #include "backends/opencl/stopwatch.h"
 #include "core/integers.h"
 #include "core/machine.h"
@@ -12,6 +12,22 @@
 enum { SLOT_BYTES = 2 * 4 * PITH_CHUNK_LANES_ };
 
 /* ---- Devices ---- */
+
+/* A CPU's driver runs a whole work-group on one of its threads, which have the default stack. */
+static void describe_cpu(pith_device *device, pith_opencl *cl)
+{
+    pthread_attr_t defaults;
+    size_t stack = 0;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &stack);
+    pthread_attr_destroy(&defaults);
+    cl->gpu.block_stack_bytes = (pith_index)stack / 4 * 3;
+
+    cpu_set_t cpus;
+    pith_host_cpus(&cpus);
+    device->info.cache_bytes =
+        pith_larger(device->info.cache_bytes, pith_host_cache_bytes("", &cpus, device->info.compute_units));
+}
 
 static void describe(pith_device *device, pith_opencl *cl)
 {
@@ -30,6 +46,8 @@ static void describe(pith_device *device, pith_opencl *cl)
         PITH_ALIGNMENT * PITH_ALIGNMENT;
     device->info.memory_bytes = pith_opencl_number(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE);
     device->info.cache_bytes = pith_opencl_number(cl->device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    if (!device->info.is_gpu)
+        describe_cpu(device, cl);
     cl->gpu.has_warps = has->warps;
     cl->gpu.prologue = pith_opencl_prologue(has);
 }
@@ -42,14 +60,14 @@ static pith_status create_context(pith_opencl *cl)
     cl_int result;
 
     /* OpenCL says that this is thread-safe, but NVIDIA's driver sorts a shared table under a read lock. */
-    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&one_at_a_time);
+    static pith_mutex one_at_a_time;
+    pith_lock(&one_at_a_time);
     cl->context = pith_cl.clCreateContext(platform, 1, &cl->device, NULL, NULL, &result);
     if (!result)
         cl->housekeeping = pith_cl.clCreateCommandQueue(cl->context, cl->device, 0, &result);
     if (result && cl->context)
         pith_cl.clReleaseContext(cl->context);
-    pthread_mutex_unlock(&one_at_a_time);
+    pith_unlock(&one_at_a_time);
     return pith_opencl_check(result, "to open the device");
 }
 
@@ -68,7 +86,6 @@ static pith_status open_device(pith_device *device, int index, const pith_device
         free(cl);
         return status;
     }
-    pthread_mutex_init(&cl->arguments, NULL);
     describe(device, cl);
     pith_gpu_open(device, &cl->gpu);
     return PITH_OK;
@@ -82,7 +99,6 @@ static void close_device(pith_device *device)
         pith_cl.clReleaseCommandQueue(cl->housekeeping);
         pith_cl.clReleaseContext(cl->context);
     }
-    pthread_mutex_destroy(&cl->arguments);
     free(cl);
 }
 
@@ -107,10 +123,14 @@ static pith_status allocate(pith_memory *memory)
         return pith_fail(PITH_ERROR_MEMORY, "%ld bytes pass the %ld that %s allows in one buffer",
                          memory->bytes, cl->has.largest_buffer, memory->device->name);
     const size_t bytes = (size_t)memory->bytes;
+    pith_opencl_user *user = memory->on_host ? NULL : calloc(1, sizeof *user);
+    if (!user && !memory->on_host)
+        return pith_out_of_memory();
     cl_int result;
     cl_mem buffer = pith_cl.clCreateBuffer(
         cl->context, CL_MEM_READ_WRITE | (memory->on_host ? CL_MEM_ALLOC_HOST_PTR : 0), bytes, NULL, &result);
-    memory->base = memory->handle = buffer;
+    memory->base = buffer;
+    memory->handle = user ? (void *)user : buffer;
     if (!result && memory->on_host)
         memory->base = pith_cl.clEnqueueMapBuffer(
             cl->housekeeping, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
@@ -121,19 +141,25 @@ static pith_status allocate(pith_memory *memory)
         result = pith_cl.clFinish(cl->housekeeping);
     if (result && buffer)
         pith_cl.clReleaseMemObject(buffer);
+    if (result)
+        free(user);
     return pith_opencl_check(result, "to allocate");
 }
 
 static void release(pith_memory *memory)
 {
     const pith_opencl *cl = memory->device->state;
-    if (pith_opencl_is_forked())
-        return;
-    if (memory->on_host) {
-        pith_cl.clEnqueueUnmapMemObject(cl->housekeeping, memory->handle, memory->base, 0, NULL, NULL);
-        pith_cl.clFinish(cl->housekeeping);
+    pith_opencl_user *user = memory->on_host ? NULL : memory->handle;
+    if (!pith_opencl_is_forked()) {
+        if (!user) {
+            pith_cl.clEnqueueUnmapMemObject(cl->housekeeping, memory->handle, memory->base, 0, NULL, NULL);
+            pith_cl.clFinish(cl->housekeeping);
+        } else if (user->queue) {
+            pith_cl.clReleaseCommandQueue(user->queue);
+        }
+        pith_cl.clReleaseMemObject(user ? memory->base : memory->handle);
     }
-    pith_cl.clReleaseMemObject(memory->handle);
+    free(user);
 }
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
@@ -146,7 +172,7 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
     const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros,
                  most = (size_t)1 << 30;
     pith_stopwatch *watch = PITH_PROFILE(command, false);
-    cl_int result = CL_SUCCESS;
+    cl_int result = pith_opencl_begin_command(queue, &memory, 1);
     for (size_t done = 0; done < bulk && !result; done += most)
         result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, sizeof zeros, done,
                                              bulk - done < most ? bulk - done : most, 0, NULL,
@@ -154,7 +180,7 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
     if (!result && bulk < bytes)
         result = pith_cl.clEnqueueFillBuffer(queue->stream, memory->base, zeros, 1, bulk, bytes - bulk, 0,
                                              NULL, pith_opencl_event(watch));
-    return pith_opencl_check(result, "to zero memory");
+    return pith_opencl_check(pith_opencl_end_command(queue, result), "to zero memory");
 }
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
@@ -164,17 +190,17 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
         return usable;
     const size_t size = (size_t)bytes, to_offset = (size_t)to.offset, from_offset = (size_t)from.offset;
     cl_event *event = pith_opencl_event(PITH_PROFILE(command, false));
-    cl_int result;
-    if (to.memory->on_host)
+    cl_int result = pith_opencl_begin_command(queue, (const pith_memory *[]){to.memory, from.memory}, 2);
+    if (!result && to.memory->on_host)
         result = pith_cl.clEnqueueReadBuffer(queue->stream, from.memory->base, CL_FALSE, from_offset, size,
                                              pith_pointer(to), 0, NULL, event);
-    else if (from.memory->on_host)
+    else if (!result && from.memory->on_host)
         result = pith_cl.clEnqueueWriteBuffer(queue->stream, to.memory->base, CL_FALSE, to_offset, size,
                                               pith_pointer(from), 0, NULL, event);
-    else
+    else if (!result)
         result = pith_cl.clEnqueueCopyBuffer(queue->stream, from.memory->base, to.memory->base, from_offset,
                                              to_offset, size, 0, NULL, event);
-    return pith_opencl_check(result, "to copy");
+    return pith_opencl_check(pith_opencl_end_command(queue, result), "to copy");
 }
 
 /* ---- Queues ---- */
@@ -203,12 +229,19 @@ static void close_queue(pith_queue *queue)
         pith_cl.clReleaseCommandQueue(queue->stream);
 }
 
+static cl_int finish(const pith_opencl *cl, cl_command_queue queue)
+{
+    const cl_int marked =
+        cl->has.forgets_flushed ? pith_cl.clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL) : CL_SUCCESS;
+    return marked ? marked : pith_cl.clFinish(queue);
+}
+
 /* A lost device is still waited for, since its other queues may be using memory that is about to go. */
 static pith_status wait_for(pith_queue *queue)
 {
     pith_opencl *cl = queue->device->state;
     cl_int none = CL_SUCCESS;
-    const cl_int result = pith_opencl_is_forked() ? CL_SUCCESS : pith_cl.clFinish(queue->stream);
+    const cl_int result = pith_opencl_is_forked() ? CL_SUCCESS : finish(cl, queue->stream);
     if (result)
         atomic_compare_exchange_strong(&cl->lost, &none, result);
     return pith_opencl_usable(cl);
@@ -217,17 +250,9 @@ static pith_status wait_for(pith_queue *queue)
 static pith_status after(pith_queue *queue, pith_queue *other)
 {
     const pith_status usable = pith_opencl_usable(queue->device->state);
-    if (usable)
-        return usable;
-    cl_event event = NULL;
-    cl_int result = pith_cl.clEnqueueMarkerWithWaitList(other->stream, 0, NULL, &event);
-    if (!result)
-        result = pith_cl.clFlush(other->stream);
-    if (!result)
-        result = pith_cl.clEnqueueBarrierWithWaitList(queue->stream, 1, &event, NULL);
-    if (event)
-        pith_cl.clReleaseEvent(event);
-    return pith_opencl_check(result, "to order two queues");
+    return usable
+               ? usable
+               : pith_opencl_check(pith_opencl_follow(queue->stream, other->stream), "to order two queues");
 }
 
 static pith_status launch(pith_queue *queue, const pith_launch *what)

@@ -105,6 +105,7 @@ pith_status pith_opencl_inspect(cl_device_id device, const char *name, pith_open
         (pith_opencl_number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     features->warps = features->wide_atomics && strcmp(features->platform, "NVIDIA CUDA") == 0 &&
                       pith_opencl_number(device, NVIDIA_COMPUTE_CAPABILITY_MAJOR) >= 7;
+    features->forgets_flushed = strcmp(features->platform, "rusticl") == 0;
     features->largest_buffer = pith_opencl_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     features->argument_bytes = pith_opencl_number(device, CL_DEVICE_MAX_PARAMETER_SIZE);
     return lack ? pith_fail(PITH_ERROR_UNAVAILABLE, "%s (%s) lacks %s, which Pith needs", name,

@@ -11,6 +11,7 @@ typedef struct pith_opencl_features {
     bool doubles, wide_atomics; /* optional in OpenCL, and needed only by the kernels that use them */
     bool exact_division;        /* of floats */
     bool warps;                 /* NVIDIA's, from Volta on */
+    bool forgets_flushed; /* clFinish waits only for what no clFlush has sent, as in Mesa 22's rusticl */
     pith_index largest_buffer, argument_bytes;
     char name[256], platform[256], version[256], driver[256]; /* cut if they are longer */
 } pith_opencl_features;

@@ -1,5 +1,6 @@
 #include "backends/opencl/kernels.h"
 
+#include "backends/opencl/commands.h"
 #include "backends/opencl/stopwatch.h"
 #include "core/types.h"
 
@@ -239,24 +240,25 @@ static pith_status report_launch(const pith_opencl *cl, const pith_call *call, c
 
 static pith_status run(pith_queue *queue, const pith_call *call)
 {
-    pith_opencl *cl = queue->device->state;
+    const pith_opencl *cl = queue->device->state;
     const size_t local[3] = {(size_t)call->threads, 1, 1};
     const size_t global[3] = {(size_t)call->blocks[2] * local[0], (size_t)call->blocks[1],
                               (size_t)call->blocks[0]};
 
     cl_event *event = pith_opencl_event(PITH_PROFILE(command, true));
-    pthread_mutex_lock(&cl->arguments); /* clSetKernelArg is the one call that is not thread-safe */
+    cl_int result = pith_opencl_begin_command(queue, call->buffers, call->buffer_count);
     cl_uint next = 0;
-    cl_int result = pith_cl.clSetKernelArg(call->entry, next++, call->packed_bytes, call->packed);
+    if (!result)
+        result = pith_cl.clSetKernelArg(call->entry, next++, call->packed_bytes, call->packed);
     for (int k = 0; k < call->buffer_count && !result; ++k)
-        result = pith_cl.clSetKernelArg(call->entry, next++, sizeof(cl_mem), &call->buffers[k]);
+        result = pith_cl.clSetKernelArg(call->entry, next++, sizeof(cl_mem), &call->buffers[k]->base);
     if (!result && call->scratch_bytes >= 0) /* OpenCL refuses a size of zero */
         result = pith_cl.clSetKernelArg(
             call->entry, next, call->scratch_bytes ? (size_t)call->scratch_bytes : PITH_ALIGNMENT, NULL);
     if (!result)
         result = pith_cl.clEnqueueNDRangeKernel(queue->stream, call->entry, 3, NULL, global, local, 0, NULL,
                                                 event);
-    pthread_mutex_unlock(&cl->arguments);
+    result = pith_opencl_end_command(queue, result);
     return result ? report_launch(cl, call, result) : PITH_OK;
 }
 

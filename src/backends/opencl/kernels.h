@@ -12,7 +12,7 @@ typedef struct pith_opencl {
     pith_opencl_features has;
     _Atomic cl_int lost;           /* what a wait first failed with */
     cl_command_queue housekeeping; /* maps and places new memory */
-    pthread_mutex_t arguments;     /* a kernel object holds its arguments until it is enqueued */
+    pith_mutex commands;           /* held to enqueue one; a kernel object holds its arguments until then */
 } pith_opencl;
 
 extern const pith_gpu_driver pith_opencl_driver;

@@ -19,7 +19,8 @@
     X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer)                                \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)      \
     X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg)  \
-    X(clEnqueueNDRangeKernel) X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo)
+    X(clEnqueueNDRangeKernel) X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo)      \
+    X(clRetainCommandQueue)
 #define PITH_OPENCL_FIELD(name) __typeof__(name) *name;
 /* clang-format on */
 
