@@ -30,10 +30,10 @@ static int smaller(int x, int y)
 
 static int band_used(const rules *r, int q)
 {
-    double top = 0;
+    int top = 0; /* not a double: gcc 12.2 for aarch64 crashes on a loop of fmax over bytes */
     for (int k = 0; k < 25; k++)
-        top = fmax(top, r->subst[k]);
-    double rho = q * top + r->end_bonus;
+        top = larger(top, r->subst[k]);
+    double rho = (double)q * top + r->end_bonus;
     double gap = floor(fmin((rho - r->ins_open) / r->ins_extend, (rho - r->del_open) / r->del_extend));
     return (int)fmin(r->band, fmax(1, 1 + gap));
 }
