@@ -25,6 +25,12 @@ function(pith_add_kernels target)
         "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
         "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
 
+    # CMake adds the emulator by itself only where a command's first word is a target that it builds.
+    set(build_step "$<TARGET_FILE:Pith::kernels>")
+    if(CMAKE_CROSSCOMPILING)
+        list(PREPEND build_step ${CMAKE_CROSSCOMPILING_EMULATOR})
+    endif()
+
     foreach(file IN LISTS ARGN)
         get_filename_component(source "${file}" ABSOLUTE)
         get_filename_component(folder "${source}" DIRECTORY)
@@ -41,7 +47,7 @@ function(pith_add_kernels target)
         add_custom_command(
             OUTPUT "${unit}"
             BYPRODUCTS "${unit}.flags"
-            COMMAND xargs -d \\n -a "${unit}.$<CONFIG>.settings" "$<TARGET_FILE:Pith::kernels>" "${source}"
+            COMMAND xargs -d \\n -a "${unit}.$<CONFIG>.settings" ${build_step} "${source}"
                     -o "${unit}" --depfile "${unit}.d" "$<$<CONFIG:Debug>:--debug>" -- "${CMAKE_C_COMPILER}"
             DEPENDS "${source}" "${unit}.$<CONFIG>.settings" Pith::kernels
             DEPFILE "${unit}.d"
