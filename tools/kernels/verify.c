@@ -2,10 +2,17 @@
 
 #include "backends/cuda/nvrtc.h"
 #include "backends/gpu/driver.h"
+#include "backends/opencl/kernels.h"
 #include "support.h"
 
+#include <errno.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COMMAND_NOT_FOUND = 127 }; /* the shell's exit status */
 
 /* A launch that leaves no path of the kernel out: several warps, lanes where there are any, and tiles. */
 static pith_variant typical_variant(const kernel *of, bool has_warps)
@@ -31,25 +38,55 @@ static void require(pith_status status)
         quit(status == PITH_ERROR_UNAVAILABLE ? EXIT_UNAVAILABLE : EXIT_REJECTED, "%s", pith_error_message());
 }
 
+/* The text comes from a file, since a command that stopped reading a pipe would end this program. */
+static void compile_by_command(const char *command, const pith_source *source)
+{
+    FILE *input = tmpfile();
+    if (!input || fputs(source->text, input) < 0 || fseek(input, 0, SEEK_SET))
+        quit(EXIT_REJECTED, "cannot write a temporary file: %s", strerror(errno));
+    posix_spawn_file_actions_t redirection;
+    posix_spawn_file_actions_init(&redirection);
+    posix_spawn_file_actions_adddup2(&redirection, fileno(input), STDIN_FILENO);
+    const char *const line[] = {"sh", "-c", command, NULL};
+    pid_t child;
+    int status = posix_spawn(&child, "/bin/sh", &redirection, NULL, (char *const *)line, environ);
+    posix_spawn_file_actions_destroy(&redirection);
+    if (status || waitpid(child, &status, 0) != child)
+        quit(EXIT_REJECTED, "cannot run '%s': %s", command, strerror(status ? status : errno));
+    fclose(input);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == COMMAND_NOT_FOUND)
+        quit(EXIT_UNAVAILABLE, "the compiler in '%s' is absent", command);
+    if (status)
+        quit(EXIT_REJECTED, "%s does not compile with '%s'", source->name, command);
+}
+
 void verify_kernels(const kernel_file *file, const char *target)
 {
     pith_device *device = NULL;
+    const char *command = NULL;
     long architecture = 90;
     if (strncmp(target, "opencl", 6) == 0)
         require(pith_device_open(target, &device));
+    else if (strncmp(target, "exec:", 5) == 0 && target[5])
+        command = target + 5;
     else if (strncmp(target, "cuda:sm_", 8) == 0)
         architecture = strtol(target + 8, NULL, 10);
     else if (strcmp(target, "cuda") != 0)
-        quit(EXIT_USAGE, "--verify takes cuda, cuda:sm_NN, opencl or opencl:N, not '%s'", target);
+        quit(EXIT_USAGE, "--verify takes cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND, not '%s'",
+             target);
 
     for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
-        const pith_variant variant = typical_variant(each, !device);
+        const pith_variant variant = typical_variant(each, !device && !command);
         pith_source source = {.name = each->name, .contract = file->contract};
         pith_binary binary = {0};
         if (device) {
             const pith_gpu *gpu = device->state;
             require(pith_variant_text(&variant, gpu->prologue, each->opencl, &source));
             require(gpu->driver->compile(gpu->context, &source, &binary));
+        } else if (command) {
+            const pith_opencl_features has = {.doubles = true, .wide_atomics = true, .exact_division = true};
+            require(pith_variant_text(&variant, pith_opencl_prologue(&has), each->opencl, &source));
+            compile_by_command(command, &source);
         } else {
             require(pith_variant_text(&variant, PITH_NVRTC_PROLOGUE, each->cuda, &source));
             require(pith_nvrtc_compile(&source, (int)architecture, &binary));

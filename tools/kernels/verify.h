@@ -4,7 +4,9 @@
 
 #include "signature.h"
 
-/* `target` is "cuda", "cuda:sm_NN", "opencl" or "opencl:N". CUDA needs only NVRTC, and OpenCL any device. */
+/* `target` is "cuda", "cuda:sm_NN", "opencl", "opencl:N" or "exec:COMMAND". CUDA needs only NVRTC, and OpenCL
+ * any device. The shell runs COMMAND for each kernel, with the text that an OpenCL device other than NVIDIA's
+ * gets on its standard input. */
 void verify_kernels(const kernel_file *file, const char *target);
 
 #endif
