@@ -1,19 +1,22 @@
-# A thin front for CMake. `demo`, `test` and `package` also install any Debian or Ubuntu package that they lack.
+# A thin front for CMake. `all` and `install` name any Debian or Ubuntu package that they lack; the others install it.
 BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+ARM_CMAKE_FLAGS ?=
 PEER_CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+POCL ?= $(BUILD)/pocl
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all install package demo test bench lint record clean
+.PHONY: all install package demo test test-opencl test-arm test-amd bench lint record clean
 
+# Packages come up only after a failure, so a tool or a library may come from anywhere that CMake finds it.
 all:
-	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF)
-	@cmake --build $(BUILD) -j $(JOBS) --target pith_installed
+	@$(configure) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DPITH_BUILD_TESTS=OFF) && \
+		cmake --build $(BUILD) -j $(JOBS) --target pith_installed || { scripts/name-missing-packages $(BUILD); exit 1; }
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
@@ -34,6 +37,31 @@ test:
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
+
+# Three other platforms; docs/platforms.md says what each check covers.
+test-opencl:
+	@scripts/need-packages build test
+	@scripts/need-pocl $(POCL)
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command model_tests
+	tests/platforms/run-on-opencl $(BUILD) $(POCL)/etc/OpenCL/vendors -j $(JOBS) $(CTEST_FLAGS)
+
+test-arm:
+	@scripts/need-packages build test arm
+	@scripts/need-arm-libraries $(BUILD)/arm-root
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_command write_bits
+	@cmake -S . -B $(BUILD)/arm -G Ninja --log-level=WARNING $(ARM_CMAKE_FLAGS) -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON \
+		--toolchain $(CURDIR)/tests/platforms/aarch64.cmake -DCMAKE_SYSROOT=$(abspath $(BUILD))/arm-root \
+		-DPITH_NATIVE_BUILD=$(abspath $(BUILD))
+	@cmake --build $(BUILD)/arm -j $(JOBS) --target pith_installed model_tests write_bits
+	ctest --test-dir $(BUILD)/arm -j $(JOBS) --output-on-failure --no-tests=error -L arm $(CTEST_FLAGS)
+
+test-amd:
+	@scripts/need-packages build test amd
+	@$(configure) -DPITH_BUILD_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS) --target pith_kernels
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -C amd -L amd $(CTEST_FLAGS)
 
 # Pith against every peer that is installed; see docs/benchmarks.md. One that fails to build counts as missing.
 bench:

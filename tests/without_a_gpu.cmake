@@ -1,6 +1,7 @@
 # What can be learnt about GPU code on a machine that has no GPU. Included once every kernel file is known.
 
-# NVRTC compiles each kernel file to machine code.
+# NVRTC compiles each kernel file to machine code. So does clang for an AMD GPU, but only in `ctest -C amd`, where
+# an absent compiler is a failure.
 get_property(kernel_files GLOBAL PROPERTY PITH_KERNEL_FILES)
 foreach(entry IN LISTS kernel_files)
     string(REPLACE "|" ";" entry "${entry}")
@@ -8,11 +9,15 @@ foreach(entry IN LISTS kernel_files)
     list(GET entry 1 source)
     file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
     if(NOT TEST nvrtc.${name})
+        set(includes "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>")
         add_test(NAME nvrtc.${name} COMMAND_EXPAND_LISTS
-            COMMAND Pith::kernels "${source}" --verify cuda -- "${CMAKE_C_COMPILER}"
-                    "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>")
+            COMMAND Pith::kernels "${source}" --verify cuda -- "${CMAKE_C_COMPILER}" "${includes}")
         set_tests_properties(nvrtc.${name} PROPERTIES SKIP_RETURN_CODE 3 LABELS nvrtc
             ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
+        add_test(NAME amd.${name} CONFIGURATIONS amd COMMAND_EXPAND_LISTS WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+            COMMAND Pith::kernels "${source}" --verify exec:tests/platforms/compile-for-amd
+                    -- "${CMAKE_C_COMPILER}" "${includes}")
+        set_tests_properties(amd.${name} PROPERTIES LABELS amd ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
     endif()
 endforeach()
 
