@@ -10,6 +10,10 @@ JOBS ?= $(shell nproc)
 POCL ?= $(BUILD)/pocl
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+configure_arm = cmake -S . -G Ninja --log-level=WARNING --toolchain $(CURDIR)/tests/platforms/aarch64.cmake \
+	-DCMAKE_SYSROOT=$(abspath $(BUILD))/arm-root -DPITH_NATIVE_BUILD=$(abspath $(BUILD)) \
+	-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON $(ARM_CMAKE_FLAGS)
+run_tests = ctest -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 .PHONY: all install package demo test test-opencl test-arm test-amd bench lint record clean
 
@@ -36,7 +40,7 @@ test:
 	@scripts/need-python || echo "The report's tests will be skipped."
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS)
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure $(CTEST_FLAGS)
+	$(run_tests) --test-dir $(BUILD)
 
 # Three other platforms; docs/platforms.md says what each check covers.
 test-opencl:
@@ -46,22 +50,24 @@ test-opencl:
 	@cmake --build $(BUILD) -j $(JOBS) --target pith_command model_tests
 	tests/platforms/run-on-opencl $(BUILD) $(POCL)/etc/OpenCL/vendors -j $(JOBS) $(CTEST_FLAGS)
 
+# The second cross build is for a processor with SVE and fused complex instructions, which the default one may not use.
 test-arm:
 	@scripts/need-packages build test arm
 	@scripts/need-arm-libraries $(BUILD)/arm-root
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS) --target pith_command write_bits
-	@cmake -S . -B $(BUILD)/arm -G Ninja --log-level=WARNING $(ARM_CMAKE_FLAGS) -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON \
-		--toolchain $(CURDIR)/tests/platforms/aarch64.cmake -DCMAKE_SYSROOT=$(abspath $(BUILD))/arm-root \
-		-DPITH_NATIVE_BUILD=$(abspath $(BUILD))
+	@$(configure_arm) -B $(BUILD)/arm
 	@cmake --build $(BUILD)/arm -j $(JOBS) --target pith_installed model_tests write_bits
-	ctest --test-dir $(BUILD)/arm -j $(JOBS) --output-on-failure --no-tests=error -L arm $(CTEST_FLAGS)
+	$(run_tests) --test-dir $(BUILD)/arm -L arm
+	@$(configure_arm) -B $(BUILD)/arm-sve -DCMAKE_C_FLAGS=-mcpu=neoverse-v1
+	@cmake --build $(BUILD)/arm-sve -j $(JOBS) --target write_bits
+	$(run_tests) --test-dir $(BUILD)/arm-sve -R arm.same_bits.library
 
 test-amd:
 	@scripts/need-packages build test amd
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS) --target pith_kernels
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -C amd -L amd $(CTEST_FLAGS)
+	$(run_tests) --test-dir $(BUILD) -C amd -L amd
 
 # Pith against every peer that is installed; see docs/benchmarks.md. One that fails to build counts as missing.
 bench:
