@@ -170,9 +170,11 @@ static void matrices(pith_type type)
 
 static void reals(pith_type type, pith_view *x, pith_view *y)
 {
-    pith_view *z = zeros(type, N);
-    require((type == PITH_F32 ? functions_f32 : functions_f64)(queue, pith_range(0, N), z, x, y));
-    save_view("functions", z);
+    pith_view *rows, *z = zeros(type, N);
+    require(pith_view_create(device, "rows", type, PITH_SHAPE(FUNCTIONS, N), &rows));
+    require((type == PITH_F32 ? functions_f32 : functions_f64)(queue, pith_range(0, N), rows, x, y));
+    save_view("functions", rows);
+    pith_view_release(rows);
     require(pith_prefix_sum_inclusive(queue, z, x));
     save_view("prefix_sum", z);
     require(pith_sort(queue, z));
