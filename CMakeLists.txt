@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 file(STRINGS include/pith/api.h version REGEX "define PITH_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
+file(STRINGS include/pith/unit/abi.h PITH_ABI REGEX "define PITH_ABI_ ")
+string(REGEX MATCH "[0-9]+" PITH_ABI "${PITH_ABI}")
 project(Pith VERSION ${version} DESCRIPTION "Parallel kernels in plain C, for CPUs and GPUs" LANGUAGES C)
 
 option(PITH_BUILD_COMMAND "Build the pith command and its suite" ${PROJECT_IS_TOP_LEVEL})

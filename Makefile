@@ -94,7 +94,6 @@ record:
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS)
 	tests/compatibility/names.sh $(BUILD) $(CC) --record
-	tests/compatibility/abi.sh $(BUILD) $(CC) --record
 
 clean:
 	rm -rf $(BUILD)

@@ -37,11 +37,10 @@ function(pith_add_libraries name)
     set_target_properties(${name}_static PROPERTIES EXPORT_NAME ${arg_ALIAS}_static)
     set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports.map")
     set(writer "${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake")
-    set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${arg_ALIAS} LINK_DEPENDS "${writer}"
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${arg_ALIAS} LINK_DEPENDS "${writer}" SOVERSION ${PITH_ABI})
     add_custom_command(TARGET ${name}_shared PRE_LINK VERBATIM COMMAND "${CMAKE_COMMAND}"
         "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}" -DVERSION=${PROJECT_VERSION} "-DOUTPUT=${exports}" -P "${writer}")
-    # Pith's calls to itself skip the PLT. Its threads and exit handlers outlive a dlclose, so it stays loaded.
+    # Pith's calls to itself skip the PLT. Plug-ins may share its devices and views, so it stays loaded.
     target_link_options(${name}_shared PRIVATE "LINKER:--version-script=${exports}"
         LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--as-needed
         -fno-fast-math) # or loading it would flush the whole process's subnormal numbers

@@ -1,7 +1,7 @@
 # cmake -DSOURCE=<a library's folder> -DVERSION=<x.y.z> -DOUTPUT=<file.map> -P WriteExports.cmake
 #
 # Writes a shared library's version script. The compiler hides all but PITH_API and PITH_INTERNAL declarations.
-# The first are the ABI. The second serve libpith_mpi alone, and their version names the release, so the loader
+# The first are the API. The second serve libpith_mpi alone, and their version names the release, so the loader
 # refuses to pair libraries of two releases.
 cmake_minimum_required(VERSION 3.22)
 file(GLOB_RECURSE headers "${SOURCE}/*.h")
@@ -15,7 +15,7 @@ foreach(header IN LISTS headers)
     endforeach()
 endforeach()
 
-set(script "PITH_1.0 {\n    global: pith_*;\n    local: *;\n};\n")
+set(script "PITH {\n    global: pith_*;\n    local: *;\n};\n")
 if(internal)
     string(PREPEND script "PITH_PRIVATE_${VERSION} {\n    global:\n${internal}};\n\n")
 endif()

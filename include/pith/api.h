@@ -2,10 +2,10 @@
 #ifndef PITH_API_H
 #define PITH_API_H
 
-/* The version of these headers. A release keeps every program working that an earlier one accepted. */
-#define PITH_VERSION "1.0.0"
+/* The version of these headers. */
+#define PITH_VERSION "1.1.0"
 #define PITH_VERSION_MAJOR 1
-#define PITH_VERSION_MINOR 0
+#define PITH_VERSION_MINOR 1
 #define PITH_VERSION_PATCH 0
 
 /* A name that ends in an underscore, or has two in a row, is not API and may change in any release. */

@@ -32,7 +32,7 @@ PITH_API pith_device *pith_host(void);
 
 /* Zero in a field is its default. */
 typedef struct pith_device_options {
-    int threads;         /* for "openmp", 1 to 4096; by default OpenMP's own count (OMP_NUM_THREADS) */
+    int threads;         /* for "openmp", 1 to 4096; by default OMP_NUM_THREADS, else the cores */
     const char *isa;     /* on a CPU "baseline", "avx2" or "avx512"; by default PITH_ISA, else the widest */
     int64_t reserved[6]; /* leave zero */
 } pith_device_options;
@@ -60,7 +60,7 @@ typedef struct pith_device_info {
     int max_vector_length;    /* lanes */
     pith_index scratch_bytes; /* the most that one team may ask for */
     pith_index memory_bytes;
-    pith_index cache_bytes; /* the last-level cache; 0 if unknown */
+    pith_index cache_bytes; /* the last-level caches that it reaches, together; 0 if unknown */
 } pith_device_info;
 
 /* Facts that never change, owned by the device; NULL for a NULL device. Later releases may add fields. */

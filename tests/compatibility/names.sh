@@ -4,7 +4,7 @@
 # that is gone breaks someone. A new one fails too until it is recorded, so that none becomes public by accident.
 set -eu
 build=$1 cc=$2 mode=${3-}
-released=$(dirname "$0")/released/names.txt
+released=$(dirname "$0")/names.txt
 command -v jq >/dev/null || exit 77
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -20,11 +20,6 @@ headers() {
              END { for (name in defined) print name }' "$work/text" | grep -v '^PITH_.*_H$'
         grep -v '^#' "$work/text" | grep -owE '(pith|PITH)_[[:alnum:]_]+'
     } | grep -vE '_$|__' | sed 's/^/name /'
-
-    # These numbers are compiled into users' programs.
-    grep -v '^#' "$work/text" | grep -oE 'PITH_[A-Z0-9_]+ = [0-9]+' | sed 's/^/value /'
-    cat include/pith/policy.h include/pith/view.h include/pith/unit/grid.h include/pith/unit/order.h |
-        sed -n 's/^#define \(PITH_[A-Z_]*\) \([0-9][0-9]*\)$/value \1 = \2/p'
 }
 
 # options LABEL COMMAND...

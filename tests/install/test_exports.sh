@@ -8,7 +8,7 @@ shift
 
 declared=$(cat "$@" | grep -v '^#' | tr '\n' ' ' | grep -oE 'PITH_API [^;(]*\(' | sed 's/.*[ *]//; s/($//' | sort -u)
 exported=$(nm -D --defined-only "$library" | awk '$2 != "A" && $3 !~ /@@PITH_PRIVATE_/ { print $3 }' |
-    sed 's/@@PITH_1[.][0-9]*$//' | sort)
+    sed 's/@@PITH$//' | sort)
 diff --label declared --label exported -u <(echo "$declared") <(echo "$exported")
 
 strays=$(nm --extern-only --defined-only "${library%.so*}.a" | awk 'NF == 3 && $3 !~ /^(pith_|[.]gomp)/ { print $3 }')

@@ -12,9 +12,10 @@ for package in libc6 'libg?omp' zlib1g libjansson4 libpng16; do
 done
 [[ $depends != *mpi* ]] || fail "pith depends on MPI: $depends"
 
-library=$(echo "$prefix"/lib*/libpith.so."$VERSION")
-[ -e "$library" ] || library=$(echo "$prefix"/lib/*/libpith.so."$VERSION")
-grep -q "SONAME.*libpith.so.${VERSION%%.*}]" <<<"$(readelf -d "$library")"
+abi=$(sed -n "s/^#define PITH_ABI_ //p" "$(find "$prefix/include" -name abi.h)")
+library=$(echo "$prefix"/lib*/libpith.so."$abi")
+[ -e "$library" ] || library=$(echo "$prefix"/lib/*/libpith.so."$abi")
+grep -q "SONAME.*libpith.so.$abi]" <<<"$(readelf -d "$library")"
 if [ -e "$prefix/bin/pith-mpi" ]; then
     grep -qF "pith (= $VERSION)" <<<"$(dpkg-deb --field "$PACKAGES"/pith-mpi_*.deb Depends)"
     grep -qF "=> ${library%/*}/libpith.so" <<<"$(ldd "${library%/*}/libpith_mpi.so")"

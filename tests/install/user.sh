@@ -61,5 +61,5 @@ check_program() {
 }
 
 uses_shared_pith() {
-    grep -q 'NEEDED.*libpith[.]so[.]1]' <<<"$(readelf -d "$1")"
+    grep -q 'NEEDED.*libpith[.]so[.][0-9]*]' <<<"$(readelf -d "$1")"
 }

@@ -1,30 +1,13 @@
 /* A kernel's answer does not depend on its caller's floating-point environment or stack. */
 #include "environment_kernels.h"
+#include "hostile.h"
 #include "support.h"
 
-#include <fenv.h>
 #include <omp.h>
 #include <pthread.h>
 #include <string.h>
 
 enum { N = 300000, SMALL_STACK = 128 << 10 };
-
-/* Rounds upwards, flushes subnormal numbers, traps, and has one flag raised. */
-static void become_hostile(void)
-{
-    fesetenv(FE_DFL_ENV);
-    fesetround(FE_UPWARD);
-    feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_UNDERFLOW);
-    feraiseexcept(FE_OVERFLOW);
-#if defined(__x86_64__)
-    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
-#elif defined(__aarch64__)
-    fenv_t flushing;
-    fegetenv(&flushing);
-    flushing.__fpcr |= 1 << 24;
-    fesetenv(&flushing);
-#endif
-}
 
 static bool flushes(void)
 {

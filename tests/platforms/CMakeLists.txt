@@ -9,6 +9,12 @@ target_link_libraries(write_bits PRIVATE Pith::pith)
 pith_strict(write_bits)
 pith_add_kernels(write_bits bits_kernels.h)
 
+foreach(device openmp opencl cuda)
+    pith_register_test(same_bits.${device} DEVICE ${device}
+        COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/compare_devices.sh" $<TARGET_FILE:write_bits>)
+endforeach()
+set_property(TEST same_bits.opencl APPEND PROPERTY LABELS once)
+
 pith_register_test(verify_by_command COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/test_verify_by_command.sh"
     $<TARGET_FILE:Pith::kernels> "${CMAKE_C_COMPILER}" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 set_tests_properties(verify_by_command PROPERTIES LABELS once)

@@ -1,10 +1,13 @@
-/* Usage: write_bits FOLDER
+/* Usage: write_bits FOLDER [hostile]
  *
  * Computes on the default device what docs/reproducibility.md says is the same on every processor, and writes
- * each result's bytes to a file of its own, for comparing with another build's. */
+ * each result's bytes to a file of its own, for comparing with another build's. `hostile` sets a
+ * floating-point environment that must change nothing. It exits with 77 if the device is absent. */
+#include "../support/hostile.h"
 #include "bits_kernels.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* N spans many chunks of a reduction, and ends inside a vector register. */
@@ -148,6 +151,19 @@ static void solves(pith_type type, pith_matrix *matrix, pith_view *b)
     }
 }
 
+static void through_a_file(pith_type type, const pith_matrix *matrix)
+{
+    char path[64];
+    snprintf(path, sizeof path, "text.%s", pith_type_name(type));
+    FILE *file = fopen(path, "wx");
+    require(pith_matrix_market_write(queue, file, matrix));
+    fclose(file);
+    pith_matrix *read;
+    require(pith_matrix_market_read(queue, path, &(pith_matrix_market_options){.type = type}, &read));
+    save_view("read_values", pith_matrix_describe(read)->values);
+    pith_matrix_release(read);
+}
+
 static void matrices(pith_type type)
 {
     pith_matrix *matrix;
@@ -163,6 +179,7 @@ static void matrices(pith_type type)
     save_view("matrix_product", y);
     require(pith_matrix_multiply_transposed(queue, alpha, matrix, x, beta, y));
     save_view("transposed_product", y);
+    through_a_file(type, matrix);
     pith_matrix_release(matrix);
     pith_view_release(x);
     pith_view_release(y);
@@ -177,6 +194,7 @@ static void reals(pith_type type, pith_view *x, pith_view *y)
     pith_view_release(rows);
     require(pith_prefix_sum_inclusive(queue, z, x));
     save_view("prefix_sum", z);
+    require(pith_copy(queue, z, x));
     require(pith_sort(queue, z));
     save_view("sorted", z);
     pith_view_release(z);
@@ -194,11 +212,17 @@ static void characters(void)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2 || chdir(argv[1]) != 0) {
-        fputs("Usage: write_bits FOLDER, which must exist\n", stderr);
+    if (argc < 2 || chdir(argv[1]) != 0) {
+        fputs("Usage: write_bits FOLDER [hostile]; the folder must exist\n", stderr);
         return EXIT_FAILURE;
     }
-    require(pith_device_open(NULL, &device));
+    if (argc > 2 && strcmp(argv[2], "hostile") == 0)
+        become_hostile();
+    const int flags = fetestexcept(FE_ALL_EXCEPT);
+    const pith_status opened = pith_device_open(NULL, &device);
+    if (opened == PITH_ERROR_UNAVAILABLE)
+        return 77;
+    require(opened);
     queue = pith_device_queue(device);
     for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
         pith_view *x = normal(type, N, 0), *y = normal(type, N, 1);
@@ -213,5 +237,9 @@ int main(int argc, char **argv)
     }
     characters();
     pith_device_close(device);
+    if (fetestexcept(FE_ALL_EXCEPT) != flags) {
+        fputs("write_bits: the library changed the exception flags\n", stderr);
+        return EXIT_FAILURE;
+    }
     return EXIT_SUCCESS;
 }

@@ -23,7 +23,7 @@ static const char usage[] =
     "  -D, -U, -I        as for the compiler\n"
     "  --depfile FILE    write the headers that OUT depends on, as a Makefile rule\n"
     "  --debug           do not add -O3, and build for the baseline instruction set alone\n"
-    "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl or opencl:N now; needs no GPU\n"
+    "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND now; needs no GPU\n"
     "  --help, --version\n"
     "\n"
     "Exits with 1 if the file is rejected, 2 for bad usage, 3 if TARGET's compiler is absent.\n"

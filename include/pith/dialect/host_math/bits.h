@@ -36,14 +36,22 @@ PITH_FUNCTION float pith_from_bitsf_(uint32_t bits)
  * and the loop then pays for both or is not vectorised at all. */
 PITH_FUNCTION double pith_select_(int condition, double chosen, double otherwise)
 {
+#ifdef __ARM_FEATURE_SVE /* gcc 12.2 crashes on a mask over a negated value */
+    return condition ? chosen : otherwise;
+#else
     uint64_t mask = -(uint64_t)(condition != 0);
     return pith_from_bits_((pith_to_bits_(chosen) & mask) | (pith_to_bits_(otherwise) & ~mask));
+#endif
 }
 
 PITH_FUNCTION float pith_selectf_(int condition, float chosen, float otherwise)
 {
+#ifdef __ARM_FEATURE_SVE /* gcc 12.2 crashes on a mask over a negated value */
+    return condition ? chosen : otherwise;
+#else
     uint32_t mask = -(uint32_t)(condition != 0);
     return pith_from_bitsf_((pith_to_bitsf_(chosen) & mask) | (pith_to_bitsf_(otherwise) & ~mask));
+#endif
 }
 
 /* The smaller of x and limit; a NaN in x stays. */
