@@ -1,5 +1,6 @@
 /* Copies between any two views. Only packed bytes cross between memory spaces; layouts change within one. */
 #include "algorithms/strided.h"
+#include "core/fenv.h"
 #include "core/status.h"
 #include "profile/hooks.h"
 
@@ -73,6 +74,7 @@ static bool can_stay_queued(const pith_queue *queue, const pith_view *to, const 
 /* One hop that needs no stage: within a space, or of equally packed bytes between the host and a device. */
 static pith_status hop(pith_queue *queue, const pith_view *to, const pith_view *from)
 {
+    PITH_DEFAULT_FENV;
     pith_queue *worker = queue_for(queue, to->info.host_memory ? from : to);
     pith_status status = worker == queue ? PITH_OK : pith_queue_fence(queue);
     if (status)

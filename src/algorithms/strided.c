@@ -1,6 +1,7 @@
 #include "algorithms/strided.h"
 
 #include "algorithms/strided_kernels.h"
+#include "core/fenv.h"
 #include "core/types.h"
 
 #include <string.h>
@@ -110,6 +111,7 @@ static pith_status fill_words(pith_queue *queue, const pith_view *to, pith_walk 
 
 pith_status pith_fill_strided(pith_queue *queue, const pith_view *to, const void *value)
 {
+    PITH_DEFAULT_FENV;
     const pith_index word = pith_type_size(word_type(to));
     const pith_walk run = plan_walk(to, to->info.stride);
     if (run.rank <= 1 && memcmp(value, (const char *)value + word, (size_t)(to->element_bytes - word)) == 0)

@@ -214,6 +214,7 @@ void pith_device_release(pith_device *device)
 {
     if (--device->references > 0 || device == &host)
         return;
+    PITH_DEFAULT_FENV;
     pith_device_wait(device);
     pith_profile_forget_queue(&device->queue);
     pith_queue_drop_spare(&device->queue);

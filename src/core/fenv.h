@@ -17,7 +17,7 @@ typedef struct pith_fenv {
 PITH_INTERNAL void pith_fenv_enter(pith_fenv *saved);
 PITH_INTERNAL void pith_fenv_leave(const pith_fenv *saved);
 
-/* For the rest of the block. It opens each call that launches, starts a driver, or computes with reals. */
+/* For the rest of the block. It opens whatever launches, calls a driver, or computes with reals. */
 #define PITH_DEFAULT_FENV                                             \
     __attribute__((cleanup(pith_fenv_leave))) pith_fenv callers_fenv; \
     pith_fenv_enter(&callers_fenv)

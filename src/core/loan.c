@@ -1,5 +1,6 @@
 #include "core/loan.h"
 
+#include "core/fenv.h"
 #include "core/integers.h"
 #include "core/status.h"
 #include "core/types.h"
@@ -27,6 +28,7 @@ static void free_storage(pith_storage *storage)
 
 static void wait_and_free(pith_queue *queue, pith_storage *storage)
 {
+    PITH_DEFAULT_FENV;
     if (storage && queue->device->backend->wait)
         queue->device->backend->wait(queue);
     free_storage(storage);

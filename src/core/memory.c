@@ -1,5 +1,6 @@
 /* Allocation on any device, with its bookkeeping. */
 #include "core/backend.h"
+#include "core/fenv.h"
 #include "core/machine.h"
 #include "core/status.h"
 
@@ -8,6 +9,7 @@ enum { SMALL_BYTES = 16 << 20 };
 
 pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pinned, pith_memory *memory)
 {
+    PITH_DEFAULT_FENV;
     if (bytes > SMALL_BYTES) {
         const pith_index available =
             pinned ? pith_host_available_bytes() : device->backend->available_bytes(device);
@@ -30,6 +32,7 @@ pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pin
 
 void pith_memory_release(pith_memory *memory)
 {
+    PITH_DEFAULT_FENV;
     if (!memory->device)
         return;
     memory->device->backend->release(memory);

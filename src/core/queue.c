@@ -1,5 +1,6 @@
 /* Queues and fences. */
 #include "core/backend.h"
+#include "core/fenv.h"
 #include "core/loan.h"
 #include "core/status.h"
 #include "profile/hooks.h"
@@ -18,6 +19,7 @@ pith_device *pith_queue_device(pith_queue *queue)
 
 static pith_status add_queue(pith_queue wanted, pith_queue **queue)
 {
+    PITH_DEFAULT_FENV;
     pith_device *device = wanted.device;
     pith_queue *made = malloc(sizeof *made);
     if (!made)
@@ -72,6 +74,7 @@ pith_status pith_queue_cuda_stream(pith_queue *queue, void **stream)
 
 void pith_queue_destroy(pith_queue *queue)
 {
+    PITH_DEFAULT_FENV;
     if (!queue || queue == &queue->device->queue)
         return;
     pith_device *device = queue->device;
@@ -95,6 +98,7 @@ void pith_queue_destroy(pith_queue *queue)
 
 static pith_status wait_and_report(pith_queue *queue)
 {
+    PITH_DEFAULT_FENV;
     const pith_backend *backend = queue->device->backend;
     if (!backend->wait)
         return PITH_OK;
@@ -137,12 +141,14 @@ pith_status pith_device_fence(pith_device *device)
 
 void pith_device_wait(pith_device *device)
 {
+    PITH_DEFAULT_FENV;
     if (device->backend->wait)
         on_each_queue(device, device->backend->wait);
 }
 
 pith_status pith_queue_after(pith_queue *queue, pith_queue *other)
 {
+    PITH_DEFAULT_FENV;
     if (!queue || !other)
         return pith_refuse_null("a queue");
     if (queue->device != other->device || !queue->device->backend->after)

@@ -1,5 +1,6 @@
 /* The life of a view and of its storage. */
 #include "core/view.h"
+#include "core/fenv.h"
 
 #include "core/status.h"
 #include "core/types.h"
@@ -85,6 +86,7 @@ static pith_status adopt(pith_memory memory, bool borrowed, const char *label, c
 /* Finishes before it returns, so that any queue may use the memory next. */
 static pith_status zero(const char *label, const pith_memory *memory)
 {
+    PITH_DEFAULT_FENV;
     pith_queue *queue =
         &(memory->on_host && !memory->device->info.host_memory ? pith_host() : memory->device)->queue;
     const pith_backend *backend = queue->device->backend;
@@ -131,6 +133,7 @@ pith_status pith_view_create(pith_device *device, const char *label, pith_type t
 pith_status pith_view_wrap(pith_device *device, const char *label, pith_type type, pith_shape shape,
                            const pith_view_options *options, void *data, pith_view **view)
 {
+    PITH_DEFAULT_FENV;
     if (view)
         *view = NULL;
     if (!device || !label || !view)

@@ -149,7 +149,7 @@ static void a_caller_with_a_small_stack(void **state)
     pthread_attr_t small;
     pthread_t thread;
     pith_view *z = NULL;
-    void *returned;
+    void *returned = NULL;
     assert_false(pthread_attr_init(&small) || pthread_attr_setstacksize(&small, SMALL_STACK) ||
                  pthread_create(&thread, &small, open_and_launch, &z) || pthread_join(thread, &returned));
     pthread_attr_destroy(&small);

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <omp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -62,7 +63,7 @@ static int list_threads(pid_t threads[MOST_THREADS])
 
 static pid_t start_the_worker(void)
 {
-    pid_t threads[MOST_THREADS];
+    pid_t threads[MOST_THREADS] = {0};
     if (omp_get_num_procs() < 2)
         skip();
     assert_launches_work(NULL);
@@ -132,7 +133,7 @@ static void hold_thread(int signal)
 {
     (void)signal;
     for (held = true; !stopping;)
-        usleep(1000);
+        poll(NULL, 0, 1);
 }
 
 /* A signal's handler keeps it away, as a busy machine would. */

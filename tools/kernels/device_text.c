@@ -160,8 +160,7 @@ static void put_token(writer *to, const token *at)
         return;
     }
     move_to(to, at);
-    if (is_plain_char(at) && !at->in_dialect &&
-        !strstr(at->file, "/pith/unit/")) /* NVRTC gives it the host's sign, which on Arm is none */
+    if (is_plain_char(at) && !at->in_dialect) /* NVRTC gives it the host's sign, which on Arm is none */
         fputs("signed char ", to->out);
     else if (at->kind == NUMBER && strncmp(spelling, "'\\", 2) == 0 && strchr("x23", spelling[2]))
         fprintf(to->out, "((signed char)%s) ", spelling);

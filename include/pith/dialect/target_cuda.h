@@ -39,7 +39,7 @@
     }                                                      \
     (void)0
 
-extern __shared__ __align__(128) char pith_scratch_memory_[];
+extern __shared__ __align__(128) unsigned char pith_scratch_memory_[];
 
 PITH_FUNCTION int pith_thread_(void)
 {

@@ -28,7 +28,7 @@
 #define PITH_AWAIT_TURN_ (void)0
 #define PITH_RESTRICT_ __restrict
 #define PITH_SCRATCH_PARAMETER_ , __local pith_scratch_line_ *pith_scratch_memory_
-#define PITH_SCRATCH_MEMORY_ ((__local char *)pith_scratch_memory_)
+#define PITH_SCRATCH_MEMORY_ ((__local unsigned char *)pith_scratch_memory_)
 #define PITH_SHARED_ __local
 
 typedef ulong16 pith_scratch_line_; /* for its alignment, of 128 bytes */

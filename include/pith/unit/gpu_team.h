@@ -8,7 +8,7 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
     const uint32_t pith_teams = pith_k_threads_ / (pith_k_members_ * pith_k_lanes_);
     const uint32_t pith_seat =
         pith_teams > 1 ? (uint32_t)pith_thread_() / (pith_k_members_ * pith_k_lanes_) : 0;
-    PITH_SCRATCH char *const pith_scratch =
+    PITH_SCRATCH unsigned char *const pith_scratch =
         PITH_SCRATCH_MEMORY_ + pith_seat * (uint32_t)pith_league.scratch_bytes_;
 
     pith_team pith_team_;
@@ -24,7 +24,7 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
 #pragma unroll 1
         for (int pith_at = pith_thread_() % pith_threads; pith_at < (int)pith_league.scratch_bytes_;
              pith_at += pith_threads)
-            pith_scratch[pith_at] = -1; /* a NaN in either precision */
+            pith_scratch[pith_at] = 0xFF; /* a NaN in either precision */
         pith_team_barrier(pith_team_);
     }
 
