@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 file(STRINGS include/pith/api.h version REGEX "define PITH_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
-file(STRINGS include/pith/unit/abi.h PITH_ABI REGEX "define PITH_ABI_ ")
+file(STRINGS include/pith/detail/abi.h PITH_ABI REGEX "define PITH_ABI_ ")
 string(REGEX MATCH "[0-9]+" PITH_ABI "${PITH_ABI}")
 project(Pith VERSION ${version} DESCRIPTION "Parallel kernels in plain C, for CPUs and GPUs" LANGUAGES C)
 
@@ -43,8 +43,10 @@ endif()
 
 if(PITH_BUILD_COMMAND)
     pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
-    add_subdirectory(suite)
-    add_subdirectory(cli)
+    add_subdirectory(tools/support)
+    add_subdirectory(bench/harness)
+    add_subdirectory(bench/workloads)
+    add_subdirectory(tools/pith)
 endif()
 
 if(PITH_INSTALL)

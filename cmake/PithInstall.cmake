@@ -54,8 +54,8 @@ install(FILES cmake/package/PithConfig.cmake "${staged}/PithConfigVersion.cmake"
 
 # A page takes the options of its command from the command itself.
 function(pith_install_page name target component)
-    set(template "${PROJECT_SOURCE_DIR}/cli/man/${name}.1.in")
-    set(writer "${PROJECT_SOURCE_DIR}/cli/man/write-page")
+    set(template "${PROJECT_SOURCE_DIR}/tools/pith/man/${name}.1.in")
+    set(writer "${PROJECT_SOURCE_DIR}/tools/pith/man/write-page")
     set(program "$<TARGET_FILE:${target}>")
     if(CMAKE_CROSSCOMPILING AND CMAKE_CROSSCOMPILING_EMULATOR)
         list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
@@ -79,7 +79,7 @@ function(pith_install_command target component)
 endfunction()
 
 function(pith_install_completion name component)
-    install(FILES cli/completion.bash RENAME ${name} COMPONENT ${component}
+    install(FILES tools/pith/completion.bash RENAME ${name} COMPONENT ${component}
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 endfunction()
 
@@ -103,7 +103,7 @@ if(PITH_BUILD_COMMAND)
     pith_install_completion(pith pith)
     # Where `pith report` looks, whatever the data folder is.
     cmake_path(SET report_folder NORMALIZE "${CMAKE_INSTALL_BINDIR}/../share/pith")
-    install(DIRECTORY report DESTINATION "${report_folder}" PATTERN .* EXCLUDE PATTERN __pycache__ EXCLUDE)
+    install(DIRECTORY tools/report DESTINATION "${report_folder}" PATTERN .* EXCLUDE PATTERN __pycache__ EXCLUDE)
 endif()
 if(PITH_BUILD_COMMAND AND MPI_FOUND)
     pith_install_command(pith_mpi_command mpi)

@@ -1,21 +1,21 @@
 # Everything that holds no kernel. The build step links it, to compile the kernels of the rest.
 add_library(pith_runtime OBJECT
-    core/cache.c core/cache_folder.c core/device.c core/launch.c core/layout.c core/library.c core/loan.c core/machine.c
-    core/memory.c core/order.c core/overlap.c core/policy.c core/queue.c core/replacement.c core/signals.c core/status.c
-    core/subview.c core/types.c core/view.c
-    core/cgroup.c core/fenv.c core/lock.c core/per_thread.c core/pool.c core/stack.c core/system_files.c core/tasks.c
-    core/threads.c
-    backends/host/backend.c backends/host/for.c backends/host/reduce.c backends/host/run.c backends/host/scan.c
-    backends/host/share.c backends/host/stream.c
-    backends/check/backend.c backends/check/crew.c backends/check/race.c backends/check/watch.c
-    backends/gpu/launch.c backends/gpu/packing.c backends/gpu/programs.c backends/gpu/queue.c
-    backends/gpu/variant.c
-    backends/cuda/backend.c backends/cuda/kernels.c backends/cuda/nvrtc.c backends/cuda/platform.c backends/cuda/stopwatch.c
-    backends/opencl/backend.c backends/opencl/features.c backends/opencl/kernels.c backends/opencl/platform.c
-    backends/opencl/commands.c backends/opencl/stopwatch.c)
+    runtime/core/cache.c runtime/core/cache_folder.c runtime/core/device.c runtime/core/launch.c runtime/core/layout.c runtime/core/library.c runtime/core/loan.c runtime/core/machine.c
+    runtime/core/memory.c runtime/core/order.c runtime/core/overlap.c runtime/core/policy.c runtime/core/queue.c runtime/core/replacement.c runtime/core/signals.c runtime/core/status.c
+    runtime/core/subview.c runtime/core/types.c runtime/core/view.c
+    runtime/core/cgroup.c runtime/core/fenv.c runtime/core/lock.c runtime/core/per_thread.c runtime/core/pool.c runtime/core/stack.c runtime/core/system_files.c runtime/core/tasks.c
+    runtime/core/threads.c
+    runtime/backends/host/backend.c runtime/backends/host/for.c runtime/backends/host/reduce.c runtime/backends/host/run.c runtime/backends/host/scan.c
+    runtime/backends/host/share.c runtime/backends/host/stream.c
+    runtime/backends/check/backend.c runtime/backends/check/crew.c runtime/backends/check/race.c runtime/backends/check/watch.c
+    runtime/backends/gpu/launch.c runtime/backends/gpu/packing.c runtime/backends/gpu/programs.c runtime/backends/gpu/queue.c
+    runtime/backends/gpu/variant.c
+    runtime/backends/cuda/backend.c runtime/backends/cuda/kernels.c runtime/backends/cuda/nvrtc.c runtime/backends/cuda/platform.c runtime/backends/cuda/stopwatch.c
+    runtime/backends/opencl/backend.c runtime/backends/opencl/features.c runtime/backends/opencl/kernels.c runtime/backends/opencl/platform.c
+    runtime/backends/opencl/commands.c runtime/backends/opencl/stopwatch.c)
 target_sources(pith_runtime PRIVATE
-    profile/hooks.c profile/kokkos.c profile/lanes.c profile/name.c profile/nvtx.c profile/session.c profile/summary.c
-    profile/table.c profile/threads.c profile/trace.c profile/trace_file.c)
+    runtime/profile/hooks.c runtime/profile/kokkos.c runtime/profile/lanes.c runtime/profile/name.c runtime/profile/nvtx.c runtime/profile/session.c runtime/profile/summary.c
+    runtime/profile/table.c runtime/profile/threads.c runtime/profile/trace.c runtime/profile/trace_file.c)
 pith_library_settings(pith_runtime)
 target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${jansson_INCLUDE_DIRS} ${PITH_OPENCL_HEADERS})
 
@@ -31,17 +31,17 @@ pith_add_kernels(pith_library
     vector/permute_kernels.h vector/reduction_kernels.h vector/update_kernels.h)
 
 target_sources(pith_library PRIVATE
-    sparse/analysis.c sparse/check.c sparse/digits.c sparse/entries.c sparse/generate.c sparse/group.c sparse/inspect.c sparse/matrix.c
-    sparse/merge.c sparse/multiply.c sparse/packing.c sparse/permute.c sparse/reflect.c sparse/sort.c graph/color.c graph/reverse_map.c)
+    sparse/product/analysis.c sparse/check.c sparse/build/digits.c sparse/build/entries.c sparse/build/generate.c sparse/build/group.c sparse/build/inspect.c sparse/matrix.c
+    sparse/build/merge.c sparse/product/multiply.c sparse/product/packing.c sparse/build/permute.c sparse/build/reflect.c sparse/build/sort.c sparse/graph/color.c sparse/graph/reverse_map.c)
 pith_add_kernels(pith_library
-    sparse/analysis_kernels.h sparse/check_kernels.h sparse/digits_kernels.h sparse/entries_kernels.h sparse/generate_kernels.h
-    sparse/group_kernels.h sparse/inspect_kernels.h sparse/merge_kernels.h sparse/multiply_kernels.h
-    sparse/packing_kernels.h sparse/permute_kernels.h sparse/reflect_kernels.h sparse/sort_kernels.h graph/color_kernels.h)
+    sparse/product/analysis_kernels.h sparse/check_kernels.h sparse/build/digits_kernels.h sparse/build/entries_kernels.h sparse/build/generate_kernels.h
+    sparse/build/group_kernels.h sparse/build/inspect_kernels.h sparse/build/merge_kernels.h sparse/product/multiply_kernels.h
+    sparse/product/packing_kernels.h sparse/build/permute_kernels.h sparse/build/reflect_kernels.h sparse/build/sort_kernels.h sparse/graph/color_kernels.h)
 
 target_sources(pith_library PRIVATE
-    io/assemble.c io/decimal.c io/entries.c io/header.c io/read.c io/source.c io/text.c io/write.c
-    solver/bicgstab.c solver/cg.c solver/create.c solver/gmres.c solver/precondition.c solver/solve.c solver/steps.c)
-pith_add_kernels(pith_library solver/pass_kernels.h solver/precondition_kernels.h solver/step_kernels.h)
+    sparse/io/assemble.c sparse/io/decimal.c sparse/io/entries.c sparse/io/header.c sparse/io/read.c sparse/io/source.c sparse/io/text.c sparse/io/write.c
+    solver/krylov/bicgstab.c solver/krylov/cg.c solver/create.c solver/krylov/gmres.c solver/precondition/precondition.c solver/solve.c solver/krylov/steps.c)
+pith_add_kernels(pith_library solver/krylov/pass_kernels.h solver/precondition/precondition_kernels.h solver/krylov/step_kernels.h)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)
 
 pith_add_libraries(pith ALIAS pith OBJECTS pith_runtime pith_library

@@ -1,7 +1,7 @@
 #include "driver/contest.h"
 
-#include "harness/clock.h"
 #include "harness/report.h"
+#include "support/clock.h"
 
 #include <time.h>
 

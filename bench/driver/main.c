@@ -1,11 +1,11 @@
 /* pith-bench: Pith against its peers on one device. docs/benchmarks.md gives the method. */
 #include "cases/cases.h"
-#include "command.h"
 #include "document.h"
-#include "harness/claims.h"
 #include "harness/parameters.h"
 #include "harness/report.h"
-#include "terminal.h"
+#include "support/claims.h"
+#include "support/command.h"
+#include "support/terminal.h"
 
 #include <libgen.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 #include "driver/roster.h"
 
-#include "harness/claims.h"
 #include "harness/report.h"
+#include "support/claims.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef BENCH_DRIVER_ROSTER_H
 #define BENCH_DRIVER_ROSTER_H
 
-#include "harness/outcome.h"
 #include "peers/peer.h"
+#include "support/outcome.h"
 
 #include <jansson.h>
 #include <pith/device.h>

@@ -8,8 +8,8 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <pith/dialect/generic_types.h>
-#include <pith/dialect/math_constants.h>
+#include <pith/kernel/generic_types.h>
+#include <pith/kernel/math_constants.h>
 #include <pith/preprocessor.h>
 #include <pith/scalars.h>
 #include <stdbool.h>
@@ -26,26 +26,26 @@ typedef int pith_language_included_;
 #else
 
 #if defined(PITH_TARGET_CUDA_)
-#include <pith/dialect/target_cuda.h>
+#include <pith/kernel/target_cuda.h>
 #elif defined(PITH_TARGET_OPENCL_)
-#include <pith/dialect/target_opencl.h>
+#include <pith/kernel/target_opencl.h>
 #elif defined(PITH_TARGET_LINT_)
-#include <pith/dialect/target_lint.h>
+#include <pith/kernel/target_lint.h>
 #else
-#include <pith/dialect/target_host.h>
+#include <pith/kernel/target_host.h>
 #endif
 
 #ifdef __cplusplus
 extern "C++" { /* for the overloads, in case the caller has opened an extern "C" */
 #endif
-#include <pith/dialect/arithmetic.h>
-#include <pith/dialect/atomics.h>
-#include <pith/dialect/bytes.h>
-#include <pith/dialect/fast_math.h>
-#include <pith/dialect/indexing.h>
-#include <pith/dialect/patterns.h>
-#include <pith/dialect/reducers.h>
-#include <pith/dialect/teams.h>
+#include <pith/kernel/arithmetic.h>
+#include <pith/kernel/atomics.h>
+#include <pith/kernel/bytes.h>
+#include <pith/kernel/fast_math.h>
+#include <pith/kernel/indexing.h>
+#include <pith/kernel/patterns.h>
+#include <pith/kernel/reducers.h>
+#include <pith/kernel/teams.h>
 #ifdef __cplusplus
 }
 #endif

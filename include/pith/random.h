@@ -64,7 +64,7 @@ PITH_CONSTANT double pith_random_series_[3][10] = {
     {1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200.0,
      1.0 / 20922789888000.0, -1.0 / 6402373705728000.0}};
 
-#define PITH_GENERIC_FILE "pith/dialect/random_generic.h"
+#define PITH_GENERIC_FILE "pith/kernel/random_generic.h"
 #define PITH_GENERIC_TYPES PITH_WITH_REALS
 #include <pith/generic.h>
 

@@ -1,6 +1,6 @@
 #include "algorithms/operands.h"
 
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 #include <pith/copy.h>
 #include <stdio.h>

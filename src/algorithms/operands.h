@@ -2,7 +2,7 @@
 #ifndef PITH_ALGORITHMS_OPERANDS_H
 #define PITH_ALGORITHMS_OPERANDS_H
 
-#include "core/loan.h"
+#include "runtime/core/loan.h"
 
 /* Sets of types, as masks. */
 enum {

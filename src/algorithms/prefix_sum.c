@@ -1,6 +1,6 @@
 #include "algorithms/operands.h"
 #include "algorithms/prefix_sum_kernels.h"
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 static pith_type unsigned_form(pith_type type)
 {

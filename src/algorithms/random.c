@@ -1,6 +1,6 @@
 #include "algorithms/operands.h"
 #include "algorithms/random_kernels.h"
-#include "core/integers.h"
+#include "runtime/core/integers.h"
 
 enum { BLOCK_BYTES = sizeof(pith_random_block) };
 

@@ -1,8 +1,8 @@
 #include "algorithms/strided.h"
 
 #include "algorithms/strided_kernels.h"
-#include "core/fenv.h"
-#include "core/types.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/types.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef PITH_ALGORITHMS_STRIDED_H
 #define PITH_ALGORITHMS_STRIDED_H
 
-#include "core/view.h"
+#include "runtime/core/view.h"
 
 /* Whether each element has the same offset in both, with no gaps, so that one transfer of bytes copies them.
  */

@@ -2,7 +2,7 @@
 #ifndef PITH_MPI_AGREE_H
 #define PITH_MPI_AGREE_H
 
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 #include <pith/mpi.h>
 

@@ -1,6 +1,6 @@
 #include "mpi/forest.h"
 
-#include "core/integers.h"
+#include "runtime/core/integers.h"
 
 #include <string.h>
 

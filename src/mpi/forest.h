@@ -3,9 +3,9 @@
 #ifndef PITH_MPI_FOREST_H
 #define PITH_MPI_FOREST_H
 
-#include "core/types.h"
+#include "runtime/core/types.h"
 
-#include <pith/unit/abi.h>
+#include <pith/detail/abi.h>
 
 enum { PITH_MOST_ROOTS = 128 };
 

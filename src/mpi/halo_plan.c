@@ -1,6 +1,6 @@
 /* Making a halo: every rank tells the owners which of their rows it wants. */
-#include "core/backend.h"
 #include "mpi/halo.h"
+#include "runtime/core/backend.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

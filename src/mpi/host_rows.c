@@ -1,8 +1,8 @@
 #include "mpi/host_rows.h"
 
-#include "io/entries.h"
-#include "io/mirror.h"
-#include "io/values.h"
+#include "sparse/io/entries.h"
+#include "sparse/io/mirror.h"
+#include "sparse/io/values.h"
 
 static pith_status move_to(pith_device *device, pith_host_rows *host)
 {

@@ -1,8 +1,8 @@
 /* What is found by going through a rank's entries on the host. */
-#include "core/fenv.h"
-#include "io/values.h"
 #include "mpi/host_rows.h"
 #include "mpi/matrix.h"
+#include "runtime/core/fenv.h"
+#include "sparse/io/values.h"
 
 #include <math.h>
 #include <string.h>

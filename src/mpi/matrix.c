@@ -2,10 +2,10 @@
 #include "mpi/matrix.h"
 
 #include "algorithms/operands.h"
-#include "core/fenv.h"
 #include "mpi/host_rows.h"
 #include "mpi/move.h"
-#include "sparse/generate.h"
+#include "runtime/core/fenv.h"
+#include "sparse/build/generate.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "mpi/node.h"
 
-#include "core/fenv.h"
-#include "core/integers.h"
-#include "core/machine.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/machine.h"
 
 static int share_of_cores(MPI_Comm node)
 {

@@ -1,8 +1,8 @@
 #include "mpi/partition.h"
 
 #include "algorithms/operands.h"
-#include "core/integers.h"
-#include "core/order.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/order.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef PITH_MPI_PARTITION_H
 #define PITH_MPI_PARTITION_H
 
-#include "core/spread.h"
 #include "mpi/agree.h"
 #include "mpi/forest.h"
+#include "runtime/core/spread.h"
 
 /* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */
 enum { PITH_TAG_FOREST, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };

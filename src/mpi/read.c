@@ -1,14 +1,14 @@
 /* Reading a Matrix Market file in parallel. Rank 0 reads the header. Then, round by round, each rank counts
  * the lines of its share, learns how many came before, parses them and sends the entries to their owners. */
-#include "io/read.h"
-#include "core/fenv.h"
+#include "sparse/io/read.h"
+#include "runtime/core/fenv.h"
 
-#include "core/integers.h"
-#include "io/values.h"
 #include "mpi/matrix.h"
 #include "mpi/node.h"
 #include "mpi/route.h"
 #include "mpi/shares.h"
+#include "runtime/core/integers.h"
+#include "sparse/io/values.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
  * about log2(ranks) messages. A failure travels in the same messages, and costs nothing until it happens.
  *
  * MPI_Allreduce would need every rank to know the size of the values, which one that has failed may not. */
-#include "core/integers.h"
-#include "core/order.h"
 #include "mpi/partition.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/order.h"
 
 #include <string.h>
 

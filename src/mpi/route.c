@@ -1,6 +1,6 @@
 #include "mpi/route.h"
 
-#include "io/values.h"
+#include "sparse/io/values.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef PITH_MPI_ROUTE_H
 #define PITH_MPI_ROUTE_H
 
-#include "io/entries.h"
 #include "mpi/partition.h"
+#include "sparse/io/entries.h"
 
 /* In host memory. Rows are counted from their owner's first, and columns are global. */
 typedef struct pith_routed {

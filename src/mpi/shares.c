@@ -1,8 +1,8 @@
 #include "mpi/shares.h"
 
-#include "core/integers.h"
-#include "io/decimal.h"
 #include "mpi/partition.h"
+#include "runtime/core/integers.h"
+#include "sparse/io/decimal.h"
 
 #include <errno.h>
 #include <fcntl.h>

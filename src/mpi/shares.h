@@ -4,7 +4,7 @@
 #ifndef PITH_MPI_SHARES_H
 #define PITH_MPI_SHARES_H
 
-#include "io/text.h"
+#include "sparse/io/text.h"
 
 #include <limits.h>
 #include <mpi.h>

@@ -1,9 +1,9 @@
 /* Splitting a rank's rows into interior and boundary, and numbering the columns of each. */
-#include "io/entries.h"
-#include "io/mirror.h"
-#include "io/values.h"
 #include "mpi/host_rows.h"
 #include "mpi/matrix.h"
+#include "sparse/io/entries.h"
+#include "sparse/io/mirror.h"
+#include "sparse/io/values.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 /* Writing a vector in parallel: each rank turns its own rows into text, and rank 0 writes the texts in turn.
  */
-#include "io/write.h"
+#include "sparse/io/write.h"
 
 #include "algorithms/operands.h"
-#include "core/integers.h"
-#include "core/signals.h"
 #include "mpi/partition.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Making a solver: its options, its preconditioner and all its work space. */
-#include "core/backend.h"
-#include "core/fenv.h"
-#include "core/integers.h"
-#include "core/status.h"
-#include "solver/state.h"
-#include "solver/step_kernels.h"
+#include "runtime/core/backend.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/status.h"
+#include "solver/krylov/state.h"
+#include "solver/krylov/step_kernels.h"
 
 #include <math.h>
 #include <stdlib.h>

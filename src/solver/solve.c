@@ -1,12 +1,12 @@
 /* A solve, for every method: compute the true residual, judge it, and run a cycle of iterations from it. So a
  * method's own estimate never declares convergence, and one that has drifted gets a fresh start. */
-#include "core/fenv.h"
-#include "core/integers.h"
-#include "core/status.h"
-#include "core/view.h"
-#include "solver/pass_kernels.h"
-#include "solver/state.h"
-#include "solver/step_kernels.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/status.h"
+#include "runtime/core/view.h"
+#include "solver/krylov/pass_kernels.h"
+#include "solver/krylov/state.h"
+#include "solver/krylov/step_kernels.h"
 #include "vector/vectors.h"
 
 #include <float.h>

@@ -2,7 +2,7 @@
 #ifndef PITH_SOLVER_SPREAD_H
 #define PITH_SOLVER_SPREAD_H
 
-#include "core/spread.h"
+#include "runtime/core/spread.h"
 
 #include <pith/solver.h>
 

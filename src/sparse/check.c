@@ -1,5 +1,5 @@
 /* Checks of the arguments of the routines on matrices and graphs. */
-#include "core/status.h"
+#include "runtime/core/status.h"
 #include "sparse/check_kernels.h"
 #include "sparse/matrix.h"
 

@@ -1,7 +1,7 @@
 /* The life of a matrix. */
 #include "sparse/matrix.h"
 
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 #include <pith/copy.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define PITH_SPARSE_MATRIX_H
 
 #include "algorithms/operands.h"
-#include "sparse/analysis.h"
+#include "sparse/product/analysis.h"
 
 #include <pith/sparse.h>
 

@@ -1,6 +1,6 @@
 /* Reductions of vectors, each with a result for the host and one that stays on the device. */
-#include "core/fenv.h"
-#include "core/integers.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
 #include "vector/reduction_kernels.h"
 #include "vector/vectors.h"
 

@@ -1,5 +1,5 @@
 /* Elementwise updates. Those that are linear are all cases of v = a v + b x + c y. */
-#include "core/fenv.h"
+#include "runtime/core/fenv.h"
 #include "vector/update_kernels.h"
 #include "vector/vectors.h"
 

@@ -3,7 +3,7 @@
 #define PITH_VECTOR_VECTORS_H
 
 #include "algorithms/operands.h"
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 #include <pith/policy.h>
 #include <pith/vector.h>

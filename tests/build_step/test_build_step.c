@@ -322,7 +322,7 @@ static void callers_of_libmvec_are_marked(void **state)
     (void)state;
     /* A kernel for each function that the dialect declares to gcc, and for its float twin; powf is inline. */
     shell(0, "sed -n 's/^PITH_IN_LIBMVEC_(\\(.*\\))$/\\1(1) \\1f(1)/p' "
-             "$ROOT/include/pith/dialect/host_math/libm.h | "
+             "$ROOT/include/pith/kernel/host_math/libm.h | "
              "sed 's/^pow.*/pow(1,1)/' >calls && echo '#include <pith/kernel.h>' >kernels.h && "
              "for call in $(cat calls); do "
              "echo \"PITH_FOR(k_${call%%(*}, i, (OUT, double, x)) { x[i] = $call; }\"; done >>kernels.h");

@@ -54,7 +54,7 @@ static void the_search_finds_what_is_fused(void **state)
     assert_contains(shell_out, "<loose_");
 }
 
-/* Whatever operands the compiler chooses, the macros of unit/strict.h compute what two instructions would. */
+/* Whatever operands the compiler chooses, the macros of detail/strict.h compute what two instructions would. */
 static void every_form_of_the_instruction_is_taken_apart(void **state)
 {
     (void)state;
@@ -63,7 +63,7 @@ static void every_form_of_the_instruction_is_taken_apart(void **state)
         skip();
     write_text(
         "main.c",
-        "#include <pith/unit/strict.h>\n#include <immintrin.h>\n#include <stdio.h>\n"
+        "#include <pith/detail/strict.h>\n#include <immintrin.h>\n#include <stdio.h>\n"
         "#define SHOW(code) { __m128d to = _mm_set1_pd(1 + 0x1p-30), by = _mm_set1_pd(1 - 0x1p-30); "
         "double memory[4] = {0, 0, 1, 1}; "
         "__asm__(\"kmovw %4, %%k1;\" code : \"+v\"(to) : \"v\"(by), \"r\"(memory), \"r\"(2L), \"r\"(1), "

@@ -54,7 +54,7 @@ commands() {
     "$pith" list --json - | jq -r '.workloads[] | "workload \(.name)" as $w |
         "\($w) parameters \(.parameters[].name)", (.arrays[] | "\($w) arrays \(.name) \(.dtype)")'
     "$pith" run norm2 --size small --repeat 1 --csv - | head -1 | tr -d '\r' | tr , '\n' | sed 's/^/column /'
-    grep -rhoE '(getenv\(|variable = |\{)"PITH_[A-Z_]+' src cli | sed 's/.*"/variable /'
+    grep -rhoE '(getenv\(|variable = |\{)"PITH_[A-Z_]+' src tools/pith tools/support | sed 's/.*"/variable /'
 }
 
 headers >"$work/names"

@@ -3,7 +3,7 @@
 #ifndef PITH_TESTS_DRIVERS_MOCK_CUDA_H
 #define PITH_TESTS_DRIVERS_MOCK_CUDA_H
 
-#include "backends/cuda/api.h"
+#include "runtime/backends/cuda/api.h"
 
 #include <stdbool.h>
 

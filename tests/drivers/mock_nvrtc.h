@@ -2,7 +2,7 @@
 #ifndef PITH_TESTS_DRIVERS_MOCK_NVRTC_H
 #define PITH_TESTS_DRIVERS_MOCK_NVRTC_H
 
-#include "backends/cuda/api.h"
+#include "runtime/backends/cuda/api.h"
 
 /* The library exports one, as `mock_nvrtc`. */
 typedef struct mock_nvrtc_state {

@@ -2,7 +2,7 @@
 #ifndef PITH_TESTS_DRIVERS_MOCK_OPENCL_H
 #define PITH_TESTS_DRIVERS_MOCK_OPENCL_H
 
-#include "backends/opencl/platform.h"
+#include "runtime/backends/opencl/platform.h"
 
 /* Zero in a field leaves the device as it is. */
 typedef struct mock_opencl_state {

@@ -1,6 +1,6 @@
 /* The kernel cache, on folders of the test's own. Root runs it again as an ordinary user. */
 #include "apart.h"
-#include "core/cache.h"
+#include "runtime/core/cache.h"
 
 #include <fcntl.h>
 #include <ftw.h>

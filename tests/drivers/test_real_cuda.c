@@ -1,8 +1,8 @@
 /* What the stand-ins assume of NVIDIA's driver, and what only a GPU can show. */
 #include "apart.h"
-#include "backends/cuda/api.h"
-#include "core/library.h"
 #include "kernels.h"
+#include "runtime/backends/cuda/api.h"
+#include "runtime/core/library.h"
 
 #include <stdlib.h>
 

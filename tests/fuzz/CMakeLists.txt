@@ -21,6 +21,6 @@ function(pith_add_fuzzer name)
         COMMAND fuzz_${name} -seed=1 -runs=20000 "-artifact_prefix=${found}-" "${found}" tests/fuzz/seeds/${name})
 endfunction()
 
-file(GLOB reader CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/io/*.c")
+file(GLOB reader CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/sparse/io/*.c")
 pith_add_fuzzer(matrix_market ${reader})
-pith_add_fuzzer(npy "${PROJECT_SOURCE_DIR}/suite/harness/npy.c")
+pith_add_fuzzer(npy "${PROJECT_SOURCE_DIR}/bench/harness/npy.c")

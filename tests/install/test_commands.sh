@@ -3,7 +3,7 @@
 need groff
 unpack
 export PATH="$prefix/bin:$PATH" PITH_DEVICE=serial
-# shellcheck source=cli/completion.bash
+# shellcheck source=tools/pith/completion.bash
 . "$prefix/share/bash-completion/completions/pith"
 
 # What Tab offers after these words, the last of which is being typed.

@@ -12,7 +12,7 @@ endif()
 list(JOIN flags " " flags)
 
 function(pith_manual_test name script)
-    set(folders include src suite bench/peers)
+    set(folders include src tools bench bench/peers)
     list(TRANSFORM folders PREPEND "${PROJECT_SOURCE_DIR}/")
     list(APPEND folders ${jansson_INCLUDE_DIRS} ${MPI_C_INCLUDE_DIRS})
     list(JOIN folders ":" folders)

@@ -47,7 +47,7 @@ function check_excerpt(    line) {
     for (source_lines = 0; (getline line < name) > 0;)
         source[++source_lines] = squeezed(line)
     close(name)
-    if (name !~ /^(bench|examples|include|src|suite|tests)\// || !source_lines)
+    if (name !~ /^(bench|examples|include|src|tests)\// || !source_lines)
         fault(name " is not a file that the tests build")
     else if (!occurs(1, 1))
         fault("this block is not in " name)

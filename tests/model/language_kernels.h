@@ -39,7 +39,7 @@ PITH_FOR(awkward_names, i, (VALUE, bool, b), (VALUE, float3, uint), (FIXED, int8
 
 /* ---- Every math function, in both precisions ---- */
 
-#include <pith/dialect/math_list.h>
+#include <pith/kernel/math_list.h>
 
 #define COUNT_ONE(name) +1
 enum { MATH_FUNCTIONS = 2 PITH_UNARY_MATH_(COUNT_ONE) PITH_BINARY_MATH_(COUNT_ONE) };

@@ -1,7 +1,7 @@
 /* Sharing memory and streams with a program's own CUDA code, which here calls the driver. */
-#include "backends/cuda/api.h"
-#include "core/library.h"
 #include "cuda_kernels.h"
+#include "runtime/backends/cuda/api.h"
+#include "runtime/core/library.h"
 #include "support.h"
 
 #include <dlfcn.h>

@@ -2,7 +2,7 @@
 #include <cuda.h>
 #include <nvrtc.h>
 
-#include "backends/cuda/api.h"
+#include "runtime/backends/cuda/api.h"
 #include "support.h"
 
 #include <string.h>

@@ -10,8 +10,8 @@
 #include <cmocka.h>
 
 #define PITH_FUNCTION static inline __attribute__((always_inline, unused))
-#include <pith/dialect/host_math.h>
-#include <pith/dialect/math_list.h>
+#include <pith/kernel/host_math.h>
+#include <pith/kernel/math_list.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

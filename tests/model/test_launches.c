@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include <omp.h>
-#include <pith/unit/abi.h>
+#include <pith/detail/abi.h>
 #include <pthread.h>
 
 static void wrong_views_are_named(void **state)

@@ -1,5 +1,5 @@
 /* Ranges long enough that a CPU fetches ahead and stores past its caches. */
-#include "core/backend.h"
+#include "runtime/core/backend.h"
 #include "stream_kernels.h"
 #include "support.h"
 

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 compared=0
-for kernels in suite/workloads/*/kernels.h; do
+for kernels in bench/workloads/*/kernels.h; do
     ! grep -q PITH_ALLOW_CONTRACTION "$kernels" || continue
     name=$(basename "$(dirname "$kernels")" | tr _ -)
     variants=$("$native/pith" list "$name" --json - | jq -r '.. | select(.name? == "variant").choices[]')

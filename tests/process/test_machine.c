@@ -1,6 +1,6 @@
 /* What Pith reads of the machine, from copies of /proc and /sys as other systems have them. */
-#include "core/cgroup.h"
-#include "core/machine.h"
+#include "runtime/core/cgroup.h"
+#include "runtime/core/machine.h"
 #include "suite/shell.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "findings.h"
 
-#include "harness/text.h"
+#include "support/text.h"
 
 #include <libgen.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* What the table, the trace and a Kokkos tool see of a program, on each device. */
 #include "findings.h"
-#include "harness/text.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <string.h>

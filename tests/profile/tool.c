@@ -1,6 +1,6 @@
 /* A Kokkos tool that prints each call. Like the real ones it has one current kernel and no lock, and aborts
  * if calls do not pair up. It stands in for the NVTX library too. */
-#include "profile/kokkos_api.h"
+#include "runtime/profile/kokkos_api.h"
 
 #include <inttypes.h>
 #include <sched.h>

@@ -164,7 +164,7 @@ static words common_flags(const compiler *cc, bool optimise)
     add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char -fno-lto");
     if (!cc->is_clang)
         add_word(&flags, "-fno-single-precision-constant");
-    if (!cc->is_clang && cc->is_x86) /* the last two for unit/strict.h */
+    if (!cc->is_clang && cc->is_x86) /* the last two for detail/strict.h */
         add_split(&flags, "-mfpmath=sse -mno-red-zone -masm=att");
     return flags;
 }
@@ -173,7 +173,7 @@ words device_flags(const compiler *cc, const char *target)
 {
     words flags = {0};
     add_split(&flags, formatted("-std=gnu11 -nostdinc -DPITH_TARGET_%s_=0", target));
-    add_word(&flags, formatted("-I%s/pith/dialect/std", cc->headers));
+    add_word(&flags, formatted("-I%s/pith/kernel/std", cc->headers));
     add_words(&flags, meaning_flags(cc->flags));
     return flags;
 }

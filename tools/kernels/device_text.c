@@ -1,12 +1,12 @@
 #include "device_text.h"
 
-#include "backends/gpu/variant.h"
 #include "doubles.h"
+#include "runtime/backends/gpu/variant.h"
 #include "support.h"
 
 #include <string.h>
 
-#include "core/hash.h"
+#include "runtime/core/hash.h"
 
 words reserved_words(void)
 {
@@ -122,8 +122,8 @@ typedef struct {
 static void move_to(writer *to, const token *at)
 {
     if (at->file != to->file || at->line < to->line || at->line > to->line + 8) {
-        const char *own = strstr(at->file, "/pith/dialect/");
-        own = own ? own : strstr(at->file, "/pith/unit/");
+        const char *own = own_header(at->file, "/pith/kernel/");
+        own = own ? own : own_header(at->file, "/pith/detail/");
         fprintf(to->out, "\n#line %d \"%s\"\n", at->line, own ? own + 1 : mapped_path(to->cc, at->file));
         *to = (writer){to->cc, to->out, at->file, at->line};
     }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char **files;
 static size_t file_count;
@@ -81,6 +82,15 @@ static size_t measure(const char *at, token_kind *kind)
     return length;
 }
 
+const char *own_header(const char *path, const char *folder)
+{
+    const char *at = strstr(path, folder);
+    for (; at; at = strstr(at + 1, folder)) /* a user's folder may have the same name */
+        if (access(formatted("%.*s/pith/detail/abi.h", (int)(at - path), path), F_OK) == 0)
+            break;
+    return at;
+}
+
 /* Reads `# 12 "file" flags` into `place`; false if the directive is something else. */
 static bool read_line_marker(const char *directive, token *place)
 {
@@ -90,7 +100,7 @@ static bool read_line_marker(const char *directive, token *place)
         return false;
     place->line = (int)line - 1; /* the marker's own newline is still to come */
     place->file = intern_part(rest + 2, quoted_length(rest + 1) - 2)->text;
-    place->in_dialect = strstr(place->file, "/pith/dialect/") != NULL;
+    place->in_dialect = own_header(place->file, "/pith/kernel/") != NULL;
 
     size_t known = 0;
     while (known < file_count && files[known] != place->file)

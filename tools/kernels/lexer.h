@@ -60,4 +60,8 @@ bool was_read(const char *path);
 /* A Makefile rule that makes `target` depend on each file that any tokenized text came from. */
 char *dependency_rule(const char *target);
 
+/* If `path` is in that folder of Pith's own headers, such as "/pith/kernel/", its part from there on; else
+ * NULL. */
+const char *own_header(const char *path, const char *folder);
+
 #endif

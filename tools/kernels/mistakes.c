@@ -2,7 +2,7 @@
 
 #include "support.h"
 
-#include <pith/dialect/math_list.h>
+#include <pith/kernel/math_list.h>
 #include <string.h>
 
 /* A launcher is an ordinary function. It would clash with one of these, or take its place when linked. */

@@ -4,7 +4,7 @@
 
 #include "declarations.h"
 
-#include <pith/unit/abi.h>
+#include <pith/detail/abi.h>
 
 typedef struct {
     const char *name, *mode, *type;

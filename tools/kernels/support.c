@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "core/replacement.h"
+#include "runtime/core/replacement.h"
 
 #include <errno.h>
 #include <stdarg.h>

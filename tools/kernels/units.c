@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/hash.h"
+#include "runtime/core/hash.h"
 
-/* What one parameter adds to each of the lists that unit/host.h and unit/gpu.h describe. */
+/* What one parameter adds to each of the lists that detail/host.h and detail/gpu.h describe. */
 typedef struct {
     const char *declared, *unpacked, *packed, *passed;
 } fragments;
@@ -113,10 +113,10 @@ char *gpu_unit(const kernel_file *file)
 {
     text unit;
     FILE *out = text_begin(&unit);
-    fprintf(out, "#include <pith/unit/gpu.h>\n#include \"%s\"\n", file->path);
+    fprintf(out, "#include <pith/detail/gpu.h>\n#include \"%s\"\n", file->path);
     for (size_t k = 0; k < file->kernel_count; ++k) {
         describe(out, &file->kernels[k], gpu_fragments);
-        fputs("#include <pith/unit/gpu_kernel.h>\n", out);
+        fputs("#include <pith/detail/gpu_kernel.h>\n", out);
     }
     return text_end(&unit);
 }
@@ -213,13 +213,14 @@ char *host_unit(const kernel_file *file, const kernel_file *gpu)
 {
     text unit;
     FILE *out = text_begin(&unit);
-    fprintf(out,
-            "/* Written by pith-kernels; edit the file that it includes. */\n%s#include <pith/unit/host.h>\n",
-            file->contract ? "" : "#include <pith/unit/strict.h>\n");
+    fprintf(
+        out,
+        "/* Written by pith-kernels; edit the file that it includes. */\n%s#include <pith/detail/host.h>\n",
+        file->contract ? "" : "#include <pith/detail/strict.h>\n");
     fprintf(out, "#include \"%s\"\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n", file->path);
     for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
         describe(out, each, host_fragments);
-        fputs("#include <pith/unit/host_kernel.h>\n", out);
+        fputs("#include <pith/detail/host_kernel.h>\n", out);
         put_parameters(out, each);
         put_descriptor(out, file, gpu, (size_t)(each - file->kernels));
         put_launcher(out, each, false);

@@ -1,4 +1,4 @@
-/* The generated units. They only describe each kernel; the loops are the headers in include/pith/unit/. */
+/* The generated units. They only describe each kernel; the loops are the headers in include/pith/detail/. */
 #ifndef PITH_TOOLS_KERNELS_UNITS_H
 #define PITH_TOOLS_KERNELS_UNITS_H
 

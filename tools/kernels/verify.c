@@ -1,8 +1,8 @@
 #include "verify.h"
 
-#include "backends/cuda/nvrtc.h"
-#include "backends/gpu/driver.h"
-#include "backends/opencl/kernels.h"
+#include "runtime/backends/cuda/nvrtc.h"
+#include "runtime/backends/gpu/driver.h"
+#include "runtime/backends/opencl/kernels.h"
 #include "support.h"
 
 #include <errno.h>

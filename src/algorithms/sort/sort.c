@@ -1,7 +1,7 @@
 /* The sort's entry points. */
 #include "algorithms/sort/job.h"
 #include "algorithms/sort/keys.h"
-#include "core/status.h"
+#include "runtime/core/status.h"
 
 /* `values` may be NULL. */
 static pith_status sort(pith_queue *queue, const pith_view *keys, const pith_view *values)

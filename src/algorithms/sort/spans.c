@@ -1,7 +1,7 @@
 /* Plans and launches the sort that spans_kernels.h describes. */
 #include "algorithms/sort/job.h"
 #include "algorithms/sort/spans_kernels.h"
-#include "core/integers.h"
+#include "runtime/core/integers.h"
 
 enum {
     TEAMS_PER_UNIT = 8,     /* outside the host's memory */

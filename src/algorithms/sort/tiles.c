@@ -1,7 +1,7 @@
 /* Plans and launches the sort that tiles_kernels.h describes. */
 #include "algorithms/sort/job.h"
 #include "algorithms/sort/tiles_kernels.h"
-#include "core/integers.h"
+#include "runtime/core/integers.h"
 
 enum { SURVEY_MEMBERS = 32, SURVEY_SCRATCH = 136 << 10, LONG_WAVES = 2 };
 

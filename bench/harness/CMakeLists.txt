@@ -1,0 +1,12 @@
+set(commit_source "${CMAKE_CURRENT_BINARY_DIR}/commit.c")
+add_custom_target(pith_commit BYPRODUCTS "${commit_source}" VERBATIM COMMENT "Noting the commit"
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_source}"
+        -P "${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake")
+
+add_library(pith_harness STATIC
+    archive.c batch.c csv.c inputs.c limits/measure.c memory.c npy.c parameters.c picture.c problem.c report.c
+    result_file.c trial.c verify.c "${commit_source}")
+pith_add_kernels(pith_harness limits/limit_kernels.h)
+target_include_directories(pith_harness PUBLIC ..)
+target_link_libraries(pith_harness PUBLIC pith_support PkgConfig::png OpenMP::OpenMP_C)
+pith_strict(pith_harness)

@@ -1,0 +1,106 @@
+#include "support/clock.h"
+#include "kernels.h"
+#include "workloads/catalog.h"
+
+static const parameter parameters[] = {
+    {"min_bytes", "the smallest size", {WHOLE, 1, INT32_MAX}, .presets = {37, 64, 64}},
+    {"sizes", "number of sizes, each twice the one before", {WHOLE, 1, 30}, .presets = {9, 16, 22}},
+    {"copies", "copies per size and direction", {WHOLE, 1, 0x1p20}, .presets = {3, 256, 16}},
+    {0},
+};
+
+static pith_index largest(const problem *p)
+{
+    return whole(p, "min_bytes") << (whole(p, "sizes") - 1);
+}
+
+static pith_index total(const problem *p)
+{
+    return 2 * largest(p) - whole(p, "min_bytes");
+}
+
+#define TOTAL "min_bytes * (2^sizes - 1)"
+#define LARGEST "min_bytes * 2^(sizes - 1)"
+
+static const formula formulas[] = {
+    {TOTAL, .value = total, .determines = "min_bytes"}, {LARGEST, .value = largest}, {0}};
+
+static const array_spec arrays[] = {
+    {"src", INPUT, PITH_U8, .shape = {TOTAL}, .on_host = true, .uniform = {WHOLE, 0, 255}},
+    {"dst", OUTPUT, PITH_U8, .shape = {TOTAL}, .on_host = true},
+    {"buffer", WORK, PITH_U8, .shape = {LARGEST}},
+    {0},
+};
+
+static bool within_limit(const problem *p)
+{
+    return total(p) <= INT32_MAX;
+}
+
+static cost cost_of(const problem *p)
+{
+    return (cost){.bytes = 2 * real(p, "copies") * (double)total(p)};
+}
+
+static pith_status time_copies(trial *t, const char *name, pith_view *to, pith_view *from)
+{
+    const pith_index copies = whole(t->problem, "copies");
+    pith_status status = PITH_OK;
+    double start = clock_seconds();
+    for (pith_index k = 0; !status && k < copies; k++)
+        status = pith_copy(t->queue, to, from);
+    if (!status)
+        status = pith_queue_fence(t->queue);
+    double seconds = clock_seconds() - start;
+    report_phase(t, (phase){name, pith_view_describe(to)->count, seconds / (double)copies});
+    return status;
+}
+
+static pith_status round_trip(trial *t, pith_index offset, pith_index bytes)
+{
+    const pith_slices segment = PITH_SLICES(pith_span(offset, offset + bytes));
+    pith_view *src = NULL;
+    pith_view *dst = NULL;
+    pith_view *buffer = NULL;
+    pith_status status = pith_view_slice(view_of(t, "src"), segment, &src);
+    if (!status)
+        status = pith_view_slice(view_of(t, "dst"), segment, &dst);
+    if (!status)
+        status = pith_view_slice(view_of(t, "buffer"), PITH_SLICES(pith_span(0, bytes)), &buffer);
+    if (!status)
+        status = time_copies(t, "upload", buffer, src);
+    if (!status)
+        status = memcpy_mark(t->queue, pith_range(0, bytes), buffer);
+    if (!status)
+        status = pith_queue_fence(t->queue);
+    if (!status)
+        status = time_copies(t, "download", dst, buffer);
+    pith_view_release(src);
+    pith_view_release(dst);
+    pith_view_release(buffer);
+    return status;
+}
+
+static pith_status run(trial *t)
+{
+    const pith_index smallest = whole(t->problem, "min_bytes");
+    pith_status status = PITH_OK;
+    for (pith_index bytes = smallest; !status && bytes <= largest(t->problem); bytes *= 2)
+        status = round_trip(t, bytes - smallest, bytes);
+    return status;
+}
+
+const workload memcpy_workload = {
+    .name = "memcpy",
+    .summary = "copies between host and device, over a sweep of sizes",
+    .pattern = "deep copies and fences",
+    .bound = MEMORY_BOUND,
+    .parameters = parameters,
+    .formulas = formulas,
+    .arrays = arrays,
+    .limit = TOTAL " < 2^31",
+    .within_limit = within_limit,
+    .cost = cost_of,
+    .run = run,
+    .check = memcpy_check,
+};

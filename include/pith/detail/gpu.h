@@ -1,0 +1,122 @@
+/* What every generated CUDA or OpenCL unit begins with.
+ *
+ * For each kernel, the unit defines the macros that host.h lists and includes gpu_kernel.h. Here
+ * PITH_K_PARAMETERS_ are the buffers, and PITH_K_PACKED_ the fields of one struct with everything else. */
+#ifndef PITH_DETAIL_GPU_H
+#define PITH_DETAIL_GPU_H
+
+#include <pith/kernel.h>
+#include <pith/detail/grid.h>
+#include <pith/detail/order.h>
+
+#define PITH_BODY_ PITH_K_(_body_)
+#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
+#define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
+
+#define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]
+
+#define PITH_SIGNATURE_ \
+    const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
+#define PITH_PARTIALS_ ((PITH_GLOBAL PITH_VALUE_ *)(pith_fault_ + PITH_PARTIALS_OFFSET_ / 4))
+
+#define PITH_STORE_FIELD_(mode, T, field) *PITH_BUFFER_(T, field) = PITH_FINISH_(mode, T, pith_value.field);
+#define PITH_STORE_RESULT_ PITH_K_REDUCERS_(PITH_STORE_FIELD_)
+
+/* This block's tile or chunk along a dimension. */
+PITH_FUNCTION pith_index pith_unit_(pith_box_ box, int d)
+{
+    const int ahead = (int)pith_block_(2 - d) - (int)box.origin_[d];
+    return (uint32_t)(ahead < 0 ? -ahead : ahead);
+}
+
+/* A term's place in a range of several dimensions. */
+typedef struct pith_place_ {
+    pith_index digit_[6];
+} pith_place_;
+
+/* Without tiles, only the last `rank` digits are ever more than zero. */
+PITH_FUNCTION int pith_first_digit_(int rank)
+{
+    return pith_k_tiled_ ? 3 - rank : 6 - rank;
+}
+
+PITH_FUNCTION pith_place_ pith_place_of_(pith_index term, pith_digits_ digits, int rank)
+{
+    pith_place_ place;
+    PITH_UNROLL
+    for (int d = 5; d >= 0; --d) {
+        const bool inner = d > pith_first_digit_(rank);
+        const pith_index higher = inner ? term / digits.radix_[d] : 0;
+        place.digit_[d] = term - higher * digits.radix_[d];
+        term = higher;
+    }
+    return place;
+}
+
+/* The place PITH_CHUNK_LANES_ terms further on, found without dividing. */
+PITH_FUNCTION pith_place_ pith_next_place_(pith_place_ place, pith_digits_ digits, int rank)
+{
+    pith_index carry = 0;
+    PITH_UNROLL
+    for (int d = 5; d >= 0; --d) {
+        if (d >= pith_first_digit_(rank)) {
+            const pith_index sum = place.digit_[d] + digits.step_[d] + carry;
+            carry = d > pith_first_digit_(rank) && sum >= digits.radix_[d];
+            place.digit_[d] = carry ? sum - digits.radix_[d] : sum;
+        }
+    }
+    return place;
+}
+
+PITH_FUNCTION pith_index pith_coordinate_(pith_place_ place, pith_digits_ digits, int axis)
+{
+    return place.digit_[axis] * digits.radix_[3 + axis] + place.digit_[3 + axis];
+}
+
+/* Whether this block is the last of `blocks` to have stored its partial result. If so it sees theirs, and
+ * the ticket is zero again. Thread 0 has done the storing. */
+PITH_FUNCTION bool pith_arrives_last_(pith_group_ block, PITH_GLOBAL uint32_t *ticket, uint32_t blocks)
+{
+    uint32_t last = 0;
+    if (block.rank_ == 0) {
+        pith_device_fence_();
+        last = pith_atomic_add(ticket, 1U) == blocks - 1;
+        if (last) {
+            *ticket = 0;
+            pith_device_fence_();
+        }
+    }
+    pith_fetch_(block, 0, block.size_, &last, 1);
+    return last != 0;
+}
+
+/* ---- For gpu_relay.h ---- */
+
+typedef struct pith_relay_ {
+    PITH_GLOBAL volatile uint64_t *posts_;
+    pith_index tiles_;
+    uint32_t launch_;
+} pith_relay_;
+
+/* Blocks spend much of their time waiting, so each asks for the data of a later tile to keep the memory busy.
+ * Much further ahead, and the cache drops it again before it is used. */
+#define PITH_RELAY_AHEAD_ 96
+
+PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
+{
+    PITH_UNROLL
+    for (int k = 0; k < PITH_LEADS_; ++k) {
+#pragma unroll 1
+        for (int done = 64 * pith_thread_(); done < (int)leads.tile_bytes_[k]; done += 64 * pith_k_threads_)
+            pith_prefetch_line_((uint64_t)(leads.address_[k] + tile * leads.tile_bytes_[k] + done));
+    }
+}
+
+/* Each level has room for half as many posts as the one below. */
+PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_post_at_(pith_relay_ relay, int level, pith_index unit,
+                                                           int words)
+{
+    return relay.posts_ + (2 * (relay.tiles_ - (relay.tiles_ >> level)) + unit) * words;
+}
+
+#endif

@@ -1,0 +1,94 @@
+/* Builds one kernel for the CPU: its reducers' operations, and its loop for each instruction set. Included
+ * once per kernel; host.h lists what the unit has defined. */
+
+#ifdef PITH_K_REDUCERS_
+#include <pith/detail/value.h>
+
+_Static_assert(sizeof(PITH_VALUE_) <= PITH_MAX_REDUCER_BYTES_, "a kernel's reducers may take 1 KiB in all");
+
+#define PITH_EACH_FIELD_(mode, T, field) T field[PITH_CHUNK_LANES_];
+typedef struct {
+    PITH_K_REDUCERS_(PITH_EACH_FIELD_)
+} PITH_K_(_lanes_);
+#undef PITH_EACH_FIELD_
+
+static void PITH_K_(_start_)(void *pith_value)
+{
+    *(PITH_VALUE_ *)pith_value = PITH_IDENTITY_;
+}
+
+static void PITH_K_(_join_)(void *pith_value, const void *pith_later)
+{
+    *(PITH_VALUE_ *)pith_value = PITH_JOINED_(*(PITH_VALUE_ *)pith_value, *(const PITH_VALUE_ *)pith_later);
+}
+
+static void PITH_K_(_finish_)(void *pith_value)
+{
+    *(PITH_VALUE_ *)pith_value = PITH_K_(_value__finish)(*(PITH_VALUE_ *)pith_value);
+}
+
+PITH_FUNCTION void PITH_K_(_open_lanes_)(PITH_K_(_lanes_) * pith_lanes)
+{
+#define PITH_EACH_FIELD_(mode, T, field)                       \
+    for (int pith_l = 0; pith_l < PITH_CHUNK_LANES_; ++pith_l) \
+        pith_lanes->field[pith_l] = PITH_START_(mode, T);
+    PITH_K_REDUCERS_(PITH_EACH_FIELD_)
+#undef PITH_EACH_FIELD_
+}
+
+/* Of `pith_count` lanes, joins each of the lower half with its twin in the upper half, until one is left. */
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, int pith_count)
+{
+    PITH_VALUE_ pith_value;
+#pragma GCC unroll 8
+    for (int pith_half = pith_count / 2; pith_half > 0; pith_half /= 2) {
+#define PITH_EACH_FIELD_(mode, T, field)               \
+    for (int pith_l = 0; pith_l < pith_half; ++pith_l) \
+        pith_lanes->field[pith_l] =                    \
+            PITH_JOIN_(mode, T, pith_lanes->field[pith_l], pith_lanes->field[pith_l + pith_half]);
+        PITH_K_REDUCERS_(PITH_EACH_FIELD_)
+#undef PITH_EACH_FIELD_
+    }
+#define PITH_EACH_FIELD_(mode, T, field) pith_value.field = pith_lanes->field[0];
+    PITH_K_REDUCERS_(PITH_EACH_FIELD_)
+#undef PITH_EACH_FIELD_
+    return pith_value;
+}
+#endif
+
+/* No restrict here: at a barrier, the other members of a checked team write the same memory. */
+#define PITH_RESTRICT_
+#define PITH_ISA_ _checked_
+#define PITH_ISA_TARGET_ cold, PITH_BASELINE_
+#define PITH_CHECKED_ true
+#define PITH_WIDE_ 0
+#define PITH_AVX512_ false
+#include <pith/detail/host_loop.h>
+#undef PITH_CHECKED_
+#undef PITH_RESTRICT_
+#define PITH_CHECKED_ false
+#define PITH_RESTRICT_ restrict
+
+#define PITH_ISA_ _baseline_
+#define PITH_ISA_TARGET_ PITH_BASELINE_
+#include <pith/detail/host_loop.h>
+
+#ifdef PITH_AVX2_FEATURES_
+#undef PITH_WIDE_
+#define PITH_WIDE_ 1
+#define PITH_ISA_ _avx2_
+#define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
+#include <pith/detail/host_loop.h>
+
+#undef PITH_AVX512_
+#define PITH_AVX512_ true
+#define PITH_ISA_ _avx512_
+#define PITH_ISA_TARGET_ target(PITH_AVX512_FEATURES_)
+#include <pith/detail/host_loop.h>
+#endif
+
+#undef PITH_CHECKED_
+#undef PITH_RESTRICT_
+#undef PITH_WIDE_
+#undef PITH_AVX512_
+#include <pith/detail/forget.h>

@@ -1,0 +1,8 @@
+/* The fixed order of a reduction, which docs/reproducibility.md promises. */
+#ifndef PITH_DETAIL_ORDER_H
+#define PITH_DETAIL_ORDER_H
+
+/* Lane l of a chunk takes its terms l, l + 256, and so on. On a GPU a lane is a thread. */
+#define PITH_CHUNK_LANES_ 256
+
+#endif

@@ -1,8 +1,0 @@
-/* The fixed order of a reduction, which docs/reproducibility.md promises. */
-#ifndef PITH_UNIT_ORDER_H
-#define PITH_UNIT_ORDER_H
-
-/* Lane l of a chunk takes its terms l, l + 256, and so on. On a GPU a lane is a thread. */
-#define PITH_CHUNK_LANES_ 256
-
-#endif

@@ -1,0 +1,350 @@
+/* Maps each pattern onto a GPU's blocks. Work that passes a device's grid limits becomes several calls. */
+#include "runtime/backends/gpu/packing.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/order.h"
+
+#include <string.h>
+
+enum {
+    BLOCK = PITH_CHUNK_LANES_,
+    WARP = 32,
+    MAX_BLOCKS = 1 << 22,      /* per call, which keeps OpenCL's count of threads within 32 bits */
+    MAX_OUTER_BLOCKS = 65535,  /* CUDA's limit on the two outer dimensions */
+    MAX_UNITS = 1 << 20,       /* of a reduction per call, which bounds the tickets and the partial results */
+    MAX_SPANS = 4096,          /* of a scan */
+    PLENTY = 1 << 22,          /* indices that fill any GPU even at four per thread */
+    MAX_RESIDENT = 2048,       /* threads on a compute unit */
+    PACKED_THREADS = 128,      /* of a block that holds several small teams */
+    PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
+};
+
+/* A scan in one pass: a block's threads, and the terms of one thread. */
+enum { RELAY_THREADS = 384, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
+
+#define LONGEST_RELAY ((pith_index)RELAY_THREADS << 5 * PITH_RELAY_LEVELS_)
+
+typedef struct {
+    pith_queue *queue;
+    const pith_launch *launch;
+    const pith_program *program;
+    pith_call call;
+    pith_packed packed;
+} job;
+
+static pith_status call(job *work, int entry, pith_index blocks)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    pith_call *next = &work->call;
+    next->entry = work->program->entries[entry];
+    next->threads = entry == PITH_MAIN_ENTRY ? (int)work->program->variant.threads : BLOCK;
+    next->blocks[2] = blocks;
+    return gpu->driver->run(work->queue, next);
+}
+
+/* How many threads a block has room for. Each may hold two copies of the body's variables. */
+static pith_index fitting_threads(const job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_index each = 2 * work->launch->kernel->gpu_private_bytes;
+    return gpu->block_stack_bytes > 0 && each > 0 ? gpu->block_stack_bytes / each : PITH_INDEX_MAX;
+}
+
+/* Finds the kernel and packs its arguments, with room for `partials` values in the work space. */
+static pith_status prepare(job *work, pith_variant *variant, pith_index partials)
+{
+    const pith_launch *launch = work->launch;
+    if (variant->threads > fitting_threads(work))
+        return pith_fail(
+            PITH_ERROR_MEMORY,
+            "%s: its variables take %ld bytes, and %ld threads of them do not fit on a stack of %s; "
+            "use a view or scratch, or raise the limit with ulimit -s",
+            launch->kernel->name, launch->kernel->gpu_private_bytes, variant->threads,
+            work->queue->device->name);
+    pith_fix_arguments(launch, variant);
+    pith_status status = pith_gpu_find_program(work->queue->device, launch->kernel, variant, &work->program);
+    if (!status)
+        status = pith_gpu_reserve(work->queue, partials * launch->kernel->value_size);
+    if (!status)
+        status = pith_pack_arguments(work->queue->state, launch, &work->packed, &work->call);
+    work->call.blocks[0] = work->call.blocks[1] = 1;
+    work->call.scratch_bytes = -1;
+    return status;
+}
+
+static pith_box_ whole_box(const pith_domain *domain)
+{
+    pith_box_ box = {0};
+    memcpy(box.begin_, domain->begin, sizeof box.begin_);
+    memcpy(box.extent_, domain->extent, sizeof box.extent_);
+    return box;
+}
+
+/* ---- For ---- */
+
+/* Extents are rounded up to powers of two, so that ranges of many sizes share a few variants. */
+static void shape_block(const pith_domain *domain, int rank, pith_index threads, pith_variant *variant)
+{
+    pith_index room = threads;
+    for (int d = 2; d >= 0; --d) {
+        const pith_index extent = pith_power_above(domain->extent[d]);
+        if (domain->tile[d] != PITH_AUTO) {
+            variant->tile[d] = pith_smaller(domain->tile[d], extent);
+            variant->block[d] = pith_smaller(pith_power_above(variant->tile[d]), room);
+        } else {
+            const pith_index inner = pith_smaller(pith_smaller(extent, BLOCK / 2), room);
+            variant->tile[d] = variant->block[d] = d < 3 - rank ? 1 : d == 3 - rank ? room : inner;
+        }
+        room /= variant->block[d];
+    }
+    variant->threads = threads / room;
+    if (domain->tile[2] == PITH_AUTO && domain->count >= PLENTY &&
+        domain->extent[2] >= 32 * variant->block[2])
+        variant->tile[2] *= 4;
+}
+
+static pith_status launch_for(job *work)
+{
+    const pith_domain *domain = &work->launch->domain;
+    pith_variant variant = {0};
+    shape_block(domain, work->launch->kernel->rank,
+                pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
+    pith_status status = prepare(work, &variant, 0);
+
+    pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;
+    for (int d = 2; d >= 0; --d) {
+        blocks[d] = pith_pieces(domain->extent[d], variant.tile[d]);
+        per_call[d] = pith_smaller(blocks[d], d == 2 ? room : pith_smaller(room, MAX_OUTER_BLOCKS));
+        room /= per_call[d];
+    }
+    while (!status && first[0] < blocks[0]) {
+        for (int d = 0; d < 3; ++d) {
+            work->call.blocks[d] = pith_smaller(per_call[d], blocks[d] - first[d]);
+            work->packed.range.box.origin_[d] = work->launch->backwards ? work->call.blocks[d] - 1 : 0;
+            work->packed.range.box.begin_[d] = domain->begin[d] + first[d] * variant.tile[d];
+            work->packed.range.box.extent_[d] = domain->extent[d] - first[d] * variant.tile[d];
+        }
+        status = call(work, PITH_MAIN_ENTRY, work->call.blocks[2]);
+        for (int d = 2; (first[d] += per_call[d]) >= blocks[d] && d > 0; --d)
+            first[d] = 0;
+    }
+    return status;
+}
+
+/* ---- Reductions: the partial results of one call's units come first in the work space, then each level of
+ * the tree ---- */
+
+static pith_index partials_for(pith_index units)
+{
+    return pith_smaller(units, MAX_UNITS) + units / (BLOCK - 1) + 8;
+}
+
+/* Joins `count` partial results at `from` into one for each 256 at `to`, or into the result if `finishes`. */
+static pith_status join(job *work, pith_tree_ *tree, pith_index from, pith_index count, pith_index to,
+                        bool finishes)
+{
+    tree->from_ = from;
+    tree->units_ = count;
+    tree->to_ = to;
+    tree->finishes_ = finishes;
+    work->call.scratch_bytes = -1;
+    return call(work, PITH_HELPER_ENTRY, pith_larger(pith_pieces(count, BLOCK), 1));
+}
+
+/* `run_units` stores a partial result for each of `count` units from `first`. */
+static pith_status reduce_by_levels(job *work, pith_tree_ *tree, pith_index units,
+                                    pith_status (*run_units)(job *, pith_index first, pith_index count))
+{
+    pith_index level = pith_smaller(units, MAX_UNITS), first = 0;
+    pith_status status;
+    do {
+        const pith_index count = pith_smaller(units - first, MAX_UNITS);
+        tree->finishes_ = false;
+        status = count > 0 ? run_units(work, first, count) : PITH_OK;
+        if (!status)
+            status = join(work, tree, 0, count, level + first / BLOCK, units <= BLOCK);
+        first += count;
+    } while (!status && first < units);
+
+    for (pith_index count = pith_pieces(units, BLOCK); !status && count > 1;
+         count = pith_pieces(count, BLOCK)) {
+        status = join(work, tree, level, count, level + count, count <= BLOCK);
+        level += count;
+    }
+    return status;
+}
+
+static pith_status run_chunks(job *work, pith_index first, pith_index count)
+{
+    work->packed.range.box.origin_[2] = work->launch->backwards ? count - 1 : 0;
+    work->packed.range.tree.first_ = first;
+    work->packed.range.tree.units_ = count;
+    return call(work, PITH_MAIN_ENTRY, count);
+}
+
+/* The host joins the chunks of a spread range. That costs less than a second launch would. */
+static pith_status hand_over_chunks(job *work, pith_index chunks)
+{
+    pith_status status = PITH_OK;
+    work->packed.range.tree.finishes_ = false;
+    for (pith_index first = 0; !status && first < chunks; first += MAX_UNITS) {
+        const pith_index count = pith_smaller(chunks - first, MAX_UNITS);
+        status = run_chunks(work, first, count);
+        if (!status)
+            status = pith_gpu_fetch_partials(work->queue, work->launch, count);
+    }
+    return status;
+}
+
+static pith_status launch_reduce(job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_domain *domain = &work->launch->domain;
+    const pith_order order = pith_order_of(domain);
+    pith_variant variant = {.threads = BLOCK, .tiled = domain->tiled};
+    const pith_status status = prepare(work, &variant, partials_for(order.chunks));
+    if (status)
+        return status;
+
+    pith_tree_ *tree = &work->packed.range.tree;
+    work->packed.range.box = whole_box(domain);
+    *tree = (pith_tree_){.terms_ = order.terms, .chunk_ = order.chunk, .finishes_ = true};
+    if (work->launch->kernel->rank > 1) {
+        /* The kernel's first digit, like this one, takes whatever is left. */
+        pith_order open_ended = order;
+        open_ended.radix[(domain->tiled ? 3 : 6) - work->launch->kernel->rank] = PITH_INDEX_MAX;
+        memcpy(work->packed.range.digits.radix_, order.radix, sizeof order.radix);
+        pith_split_term(&open_ended, BLOCK, work->packed.range.digits.step_);
+    }
+    if (domain->spread)
+        return hand_over_chunks(work, order.chunks);
+    if (order.chunks == 1 || (gpu->has_warps && order.chunks <= MAX_UNITS))
+        return run_chunks(work, 0, order.chunks);
+    return reduce_by_levels(work, tree, order.chunks, run_chunks);
+}
+
+/* ---- Scans ---- */
+
+/* Only CUDA's buffers have addresses. */
+static pith_leads_ find_leads(const job *work, pith_index tile)
+{
+    const pith_launch *launch = work->launch;
+    const pith_gpu *gpu = work->queue->device->state;
+    pith_leads_ leads = {0};
+    for (int k = 0, found = 0; gpu->is_cuda && k < launch->kernel->parameter_count && found < PITH_LEADS_;
+         ++k) {
+        const pith_parameter_ *view = &launch->kernel->parameters[k];
+        const pith_index bytes = (pith_index)view->pace * view->size;
+        if (bytes > 0 && bytes <= RUN_BYTES && view->role != PITH_ROLE_OUT_) {
+            leads.address_[found] = (intptr_t)pith_pointer(pith_view_argument(launch, k)->address) +
+                                    launch->domain.begin[2] * bytes;
+            leads.tile_bytes_[found++] = tile * bytes;
+        }
+    }
+    return leads;
+}
+
+static pith_status scan_in_one_pass(job *work, pith_index run)
+{
+    const pith_domain *domain = &work->launch->domain;
+    pith_variant variant = {.threads = RELAY_THREADS, .tile[2] = run};
+    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * RELAY_THREADS};
+    tree.units_ = pith_larger(pith_pieces(tree.terms_, tree.chunk_), 1);
+    const pith_index post_bytes = pith_pieces(work->launch->kernel->value_size, 4) * 8;
+    pith_status status =
+        pith_gpu_begin_posts(work->queue, 2 * tree.units_ * post_bytes, &tree.from_, &tree.to_);
+    if (!status)
+        status = prepare(work, &variant, 0);
+    work->packed.range.box = whole_box(domain);
+    work->packed.range.leads = find_leads(work, tree.chunk_);
+    for (; !status && tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
+        work->packed.range.tree = tree;
+        status = call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS));
+    }
+    return status;
+}
+
+static pith_status launch_scan(job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_domain *domain = &work->launch->domain;
+    const pith_index run = pith_smaller(RUN_BYTES / work->launch->kernel->value_size,
+                                        domain->count < PLENTY / 2 ? SHORT_RUN : LONG_RUN);
+    /* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started,
+     * but NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
+    if (gpu->has_warps && run > 0 && domain->count < LONGEST_RELAY)
+        return scan_in_one_pass(work, (run - 1) | 1);
+
+    const pith_index round = (pith_index)PITH_SCAN_RUN_ * BLOCK;
+    const pith_index span = round * pith_larger(pith_pieces(domain->count, round * MAX_SPANS), 1);
+    const pith_index spans = pith_larger(pith_pieces(domain->count, span), 1);
+    pith_variant variant = {.threads = BLOCK};
+    pith_status status = prepare(work, &variant, spans);
+    work->packed.range.box = whole_box(domain);
+    work->packed.range.tree = (pith_tree_){.terms_ = domain->count, .chunk_ = span, .units_ = spans};
+    if (!status && spans > 1)
+        status = call(work, PITH_HELPER_ENTRY, spans - 1);
+    return status ? status : call(work, PITH_MAIN_ENTRY, spans);
+}
+
+/* ---- Leagues ---- */
+
+static pith_status run_teams(job *work, pith_index first, pith_index count)
+{
+    const pith_launch *launch = work->launch;
+    const pith_variant *variant = &work->program->variant;
+    const pith_index per_block = variant->threads / (variant->members * variant->lanes);
+    work->packed.teams.league =
+        (pith_league_){first, first + count, launch->domain.count, launch->scratch_bytes};
+    work->call.scratch_bytes = per_block * launch->scratch_bytes;
+    return call(work, PITH_MAIN_ENTRY, pith_pieces(count, per_block));
+}
+
+static pith_status launch_league(job *work)
+{
+    const pith_gpu *gpu = work->queue->device->state;
+    const pith_launch *launch = work->launch;
+    const pith_index teams = launch->domain.count;
+    pith_variant variant = {.members = launch->domain.team_size,
+                            .lanes = launch->domain.vector_length,
+                            .has_scratch = launch->scratch_bytes > 0};
+    const pith_index threads = variant.members * variant.lanes;
+
+    /* A multiprocessor holds only so many blocks, so teams that fit a warp share one. */
+    const bool packs =
+        threads == 1 || (gpu->has_warps && threads <= WARP && threads == pith_power_below(threads));
+    variant.threads = packs ? PACKED_THREADS : threads;
+    while (variant.threads > threads && (variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH ||
+                                         variant.threads > fitting_threads(work)))
+        variant.threads /= 2;
+    variant.resident = pith_pieces(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
+
+    pith_status status = prepare(work, &variant, partials_for(teams));
+    if (!status && launch->kernel->value_size > 0)
+        return reduce_by_levels(work, &work->packed.teams.tree, teams, run_teams);
+    for (pith_index first = 0; !status && first < teams; first += MAX_BLOCKS)
+        status = run_teams(work, first, pith_smaller(teams - first, MAX_BLOCKS));
+    return status;
+}
+
+pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    pith_gpu_queue *state = queue->state;
+    const bool asserts = kernel->assertions->text != NULL;
+    if ((kernel->value_size > 0 || asserts) && pith_refuse_capture(queue, kernel->name))
+        return PITH_ERROR_ARGUMENT;
+    job work;
+    work.queue = queue;
+    work.launch = launch;
+
+    pith_lock(&state->lock);
+    pith_status status = kernel->pattern == PITH_PATTERN_TEAM_   ? launch_league(&work)
+                         : kernel->pattern == PITH_PATTERN_SCAN_ ? launch_scan(&work)
+                         : kernel->value_size > 0                ? launch_reduce(&work)
+                                                                 : launch_for(&work);
+    state->may_have_failed |= asserts;
+    if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.spread)
+        status = pith_gpu_fetch_results(queue, launch);
+    pith_unlock(&state->lock);
+    return status;
+}

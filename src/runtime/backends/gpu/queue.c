@@ -1,0 +1,159 @@
+/* A GPU queue's work space, and reading results and failed assertions back from it. */
+#include "runtime/backends/gpu/driver.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/status.h"
+
+#include <pith/detail/grid.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough for most reductions, so that it seldom grows. */
+enum { FIRST_PARTIAL_BYTES = 256 << 10 };
+
+static pith_status allocate_work(pith_queue *queue, pith_index partial_bytes, pith_memory *work)
+{
+    pith_status status =
+        pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + 2 * partial_bytes, false, work);
+    if (status)
+        return status;
+    status = queue->device->backend->zero(queue, work);
+    if (status)
+        pith_memory_release(work);
+    return status;
+}
+
+pith_status pith_gpu_open_queue(pith_queue *queue)
+{
+    const pith_gpu *gpu = queue->device->state;
+    pith_gpu_queue *state = calloc(1, sizeof *state);
+    if (!state)
+        return pith_out_of_memory();
+    queue->state = state;
+    pith_status status = pith_memory_allocate(queue->device, FIRST_PARTIAL_BYTES, true, &state->landing);
+    if (!status && !gpu->is_cuda)
+        status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, false, &state->result);
+    if (!status)
+        status = allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
+    if (status)
+        pith_gpu_close_queue(queue);
+    return status;
+}
+
+void pith_gpu_close_queue(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_memory_release(&state->work);
+    pith_memory_release(&state->result);
+    pith_memory_release(&state->landing);
+    free(state);
+}
+
+/* Copies to the start of the landing, and waits. */
+static pith_status land(pith_queue *queue, pith_address from, pith_index bytes)
+{
+    const pith_backend *backend = queue->device->backend;
+    const pith_memory *landing = &((const pith_gpu_queue *)queue->state)->landing;
+    const pith_status status =
+        from.memory == landing ? PITH_OK : backend->transfer(queue, (pith_address){landing, 0}, from, bytes);
+    return status ? status : backend->wait(queue);
+}
+
+/* Moves a failed assertion's code from the device into the queue's state. */
+static pith_status collect_fault(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    if (!state->may_have_failed)
+        return PITH_OK;
+    const pith_status status = land(queue, (pith_address){&state->work, 0}, sizeof state->fault);
+    const uint32_t code = *(const uint32_t *)state->landing.base;
+    state->may_have_failed = false;
+    if (status || code == 0)
+        return status;
+    state->fault = state->fault ? state->fault : code;
+    return queue->device->backend->zero(queue, &state->work);
+}
+
+static pith_status report_fault(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    const pith_status status = collect_fault(queue);
+    const uint32_t code = state->fault;
+    if (status || code == 0)
+        return status;
+    state->fault = 0;
+    return pith_fail(PITH_ERROR_KERNEL, "%s", pith_gpu_find_assertion(queue->device->state, code));
+}
+
+pith_status pith_gpu_report(pith_queue *queue)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_lock(&state->lock);
+    const pith_status status = report_fault(queue);
+    pith_unlock(&state->lock);
+    return status;
+}
+
+pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
+{
+    pith_gpu_queue *state = queue->state;
+    if (PITH_PARTIALS_OFFSET_ + 2 * partial_bytes <= state->work.bytes)
+        return PITH_OK;
+    pith_memory larger;
+    pith_status status = queue->device->backend->wait(queue);
+    if (!status)
+        status = collect_fault(queue);
+    if (!status)
+        status = allocate_work(queue, pith_power_above(partial_bytes), &larger);
+    if (status)
+        return status;
+    pith_memory_release(&state->work);
+    state->work = larger;
+    return PITH_OK;
+}
+
+pith_status pith_gpu_begin_posts(pith_queue *queue, pith_index bytes, pith_index *offset, pith_index *number)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_status status = pith_gpu_reserve(queue, bytes);
+    if (!status && state->scans == UINT32_MAX) {
+        status = collect_fault(queue);
+        if (!status)
+            status = queue->device->backend->zero(queue, &state->work);
+    }
+    if (status)
+        return status;
+    state->scans = state->scans % UINT32_MAX + 1;
+    *number = state->scans;
+    *offset = (PITH_PARTIALS_OFFSET_ + state->work.bytes) / 2;
+    return PITH_OK;
+}
+
+pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
+{
+    const pith_gpu_queue *state = queue->state;
+    char value[PITH_MAX_REDUCER_BYTES_];
+    pith_status status = land(queue, (pith_address){pith_gpu_result(state), 0}, launch->kernel->value_size);
+    memcpy(value, state->landing.base, (size_t)launch->kernel->value_size);
+    if (!status)
+        status = report_fault(queue);
+    if (!status)
+        pith_deliver_results(launch, value);
+    return status;
+}
+
+pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count)
+{
+    pith_gpu_queue *state = queue->state;
+    pith_spread *spread = launch->domain.spread;
+    const pith_index size = launch->kernel->value_size, room = state->landing.bytes / size;
+    for (pith_index first = 0; first < count; first += room) {
+        const pith_index taken = pith_smaller(count - first, room);
+        const pith_status status =
+            land(queue, (pith_address){&state->work, PITH_PARTIALS_OFFSET_ + first * size}, taken * size);
+        if (status)
+            return status;
+        spread->take(spread, launch->kernel, state->landing.base, taken);
+    }
+    state->may_have_failed |= launch->kernel->assertions->text != NULL;
+    return report_fault(queue);
+}

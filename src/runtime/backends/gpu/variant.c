@@ -1,0 +1,47 @@
+#include "runtime/backends/gpu/variant.h"
+
+#include "runtime/core/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { REGISTERS = 1 << 16 }; /* of a compute unit, on every NVIDIA GPU */
+
+int pith_variant_registers(const pith_variant *variant)
+{
+    return variant->resident > 0 ? (int)(REGISTERS / (variant->resident * variant->threads)) : 0;
+}
+
+pith_status pith_variant_text(const pith_variant *variant, const char *prologue, const char *kernel,
+                              pith_source *source)
+{
+    size_t size;
+    FILE *out = open_memstream(&source->text, &size);
+    if (!out)
+        return pith_out_of_memory();
+    fprintf(out, "#define pith_k_contract_ %d\n%s", source->contract, prologue);
+    fprintf(out, "#define pith_k_threads_ %ld\n#define pith_k_tiled_ %ld\n", variant->threads,
+            variant->tiled);
+    fprintf(out, "#define pith_k_members_ %ld\n#define pith_k_lanes_ %ld\n", variant->members,
+            variant->lanes);
+    if (variant->resident > 0)
+        fprintf(out, "#define pith_k_resident_ , %ld\n", variant->resident);
+    else
+        fputs("#define pith_k_resident_\n", out);
+    source->registers = pith_variant_registers(variant);
+    const char *poison = getenv("PITH_POISON_SCRATCH");
+    fprintf(out, "#define pith_k_poisoned_ %d\n", variant->has_scratch && poison && strcmp(poison, "1") == 0);
+    for (int d = 0; d < 3; ++d) {
+        fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant -> block[d]);
+        fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant -> tile[d]);
+    }
+    for (int k = 0; k < variant->fixed_count; ++k)
+        fprintf(out, "#define pith_k_fixed%d_ %luUL\n", k, (uint64_t)variant->fixed[k]);
+    const bool written = fputs(kernel, out) >= 0 && !ferror(out);
+    if (fclose(out) == 0 && written && source->text)
+        return PITH_OK;
+    free(source->text);
+    source->text = NULL;
+    return pith_out_of_memory();
+}

@@ -1,0 +1,86 @@
+/* Ranges and leagues without reducers, on a CPU. */
+#include "runtime/backends/host/run.h"
+#include "runtime/core/integers.h"
+
+typedef struct {
+    pith_index extent[3], count[3];
+} tiling;
+
+/* Where it matters, each block is one call of the loop, so that an index is always in the same place in it:
+ * the vector part or the scalar rest. Blocks are long enough to vectorise, unless that would leave too few to
+ * share. */
+static pith_index block_length(pith_index count)
+{
+    const pith_index few = pith_smaller(pith_power_below(count / 64), 64);
+    return pith_larger(few, pith_smaller(pith_power_below(count / 256), 4096));
+}
+
+static tiling tile_range(const pith_domain *domain)
+{
+    tiling tiles = {{1, 1, 1}, {1, 1, 1}};
+    pith_index room = block_length(domain->count);
+    const bool many_rows = domain->extent[0] * domain->extent[1] >= 1024;
+    for (int d = 2; d >= 0; --d) {
+        if (domain->extent[d] == 1) /* the divisions below are much of a short launch */
+            continue;
+        const pith_index automatic = d == 2 && many_rows ? domain->extent[d] : pith_larger(room, 1);
+        tiles.extent[d] =
+            pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
+        tiles.count[d] = pith_pieces(domain->extent[d], tiles.extent[d]);
+        room /= tiles.extent[d];
+    }
+    return tiles;
+}
+
+static void run_tiles(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    const tiling *tiles = plan;
+    const pith_domain *domain = &run->launch->domain;
+    const pith_index row = first / tiles->count[2];
+    pith_index at[3] = {row / tiles->count[1], row % tiles->count[1], first % tiles->count[2]};
+    for (pith_index tile = first; tile < end; ++tile) {
+        for (int d = 0; d < 3; ++d) {
+            const pith_index offset = at[d] * tiles->extent[d];
+            work->begin[d] = domain->begin[d] + offset;
+            work->end[d] = work->begin[d] + pith_smaller(tiles->extent[d], domain->extent[d] - offset);
+        }
+        pith_run_loop(run, work);
+        for (int d = 2; d >= 0 && ++at[d] == tiles->count[d]; --d)
+            at[d] = 0;
+    }
+}
+
+/* Blocks of a range of rank 1, in one call. */
+static void run_line(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    const pith_index block = ((const tiling *)plan)->extent[2];
+    const pith_domain *domain = &run->launch->domain;
+    work->begin[2] = domain->begin[2] + first * block;
+    work->end[2] = domain->begin[2] + (end * block < domain->count ? end * block : domain->count);
+    pith_run_loop(run, work);
+}
+
+static void run_teams(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    (void)plan;
+    work->begin[2] = first;
+    work->end[2] = end;
+    pith_run_loop(run, work);
+}
+
+pith_status pith_run_for(pith_run *run)
+{
+    const pith_status status = pith_run_reserve(run, 0);
+    if (status)
+        return status;
+    if (run->launch->kernel->pattern == PITH_PATTERN_TEAM_) {
+        pith_run_share(run, run_teams, NULL, run->launch->domain.count, 1);
+    } else {
+        const tiling tiles = tile_range(&run->launch->domain);
+        const bool merges = run->launch->kernel->rank == 1 && !run->launch->kernel->lanes_differ;
+        pith_run_share(run, merges ? run_line : run_tiles, &tiles,
+                       tiles.count[0] * tiles.count[1] * tiles.count[2],
+                       tiles.extent[0] * tiles.extent[1] * tiles.extent[2]);
+    }
+    return PITH_OK;
+}

@@ -1,0 +1,26 @@
+/* Long ranges on a CPU. One core cannot keep enough loads in flight to use its share of the memory, so a box
+ * runs strip by strip, and between the strips the library fetches ahead in the views that the kernel walks.
+ * A view that it overwrites is gathered in the first-level cache and stored past the others, which saves
+ * reading it. */
+#ifndef PITH_BACKENDS_HOST_STREAM_H
+#define PITH_BACKENDS_HOST_STREAM_H
+
+#include "runtime/core/launch.h"
+
+typedef struct pith_streams {
+    pith_index strip;         /* indices; 0 if the launch does not stream */
+    pith_index ahead;         /* indices */
+    uint32_t fetched, stored; /* a bit for each parameter */
+} pith_streams;
+
+/* The plan depends on the launch and the machine, and not on the number of threads. */
+pith_streams pith_plan_streams(const pith_device *device, const pith_launch *launch);
+
+/* Does what loop(work) does, for a range of rank 1. */
+void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
+                     const pith_work_ *work);
+
+/* Orders this thread's stores before whatever it does next. */
+void pith_finish_streams(const pith_streams *streams);
+
+#endif

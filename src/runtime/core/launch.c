@@ -1,0 +1,211 @@
+/* Checks a launch's arguments, the same way for every back end. */
+#include "runtime/core/launch.h"
+
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/status.h"
+#include "runtime/core/types.h"
+#include "runtime/profile/hooks.h"
+
+#include <string.h>
+
+static pith_status check_view(const pith_device *device, const pith_parameter_ *parameter,
+                              const pith_view *view)
+{
+    const char *name = parameter->name;
+    if (!view)
+        return pith_refuse("the view for '%s' is NULL", name);
+    if (!pith_is_view(view))
+        return pith_refuse("the argument for '%s' is not a view; pith_view_wrap makes one of a C array",
+                           name);
+    const pith_view_info *info = &view->info;
+    char place[32];
+    if (!pith_can_use(device, view))
+        return pith_refuse("'%s' is the view '%s' %s, which %s %s cannot use; copy it to a mirror", name,
+                           info->label, pith_view_whereabouts(view, place),
+                           strcmp(info->device->name, device->name) == 0 && !info->host_memory
+                               ? "another handle of"
+                               : "a kernel on",
+                           device->name);
+    if (parameter->scalar ? info->type != parameter->scalar
+                          : !pith_type_is_struct(info->type, parameter->type_name, parameter->size))
+        return pith_refuse(
+            "'%s' takes elements of type %s (%d bytes), but the view '%s' holds %s (%ld bytes)", name,
+            parameter->scalar ? pith_type_name(parameter->scalar) : parameter->type_name, parameter->size,
+            info->label, pith_type_name(info->type), view->element_bytes);
+    if (!parameter->scalar && pith_type_alignment(info->type) < parameter->alignment)
+        return pith_refuse(
+            "'%s' takes elements aligned to %d bytes, but those of the view '%s' are aligned to %ld", name,
+            parameter->alignment, info->label, pith_type_alignment(info->type));
+    if (parameter->role == PITH_ROLE_REDUCER_ && info->count != 1)
+        return pith_refuse("the result '%s' needs a view of one element, but '%s' has %ld", name, info->label,
+                           info->count);
+    if (parameter->rank && parameter->rank != info->shape.rank)
+        return pith_refuse("'%s' takes a view of rank %d, but '%s' has rank %d", name, parameter->rank,
+                           info->label, info->shape.rank);
+    if (!parameter->rank && !info->contiguous)
+        return pith_refuse(
+            "'%s' is a plain pointer, but the view '%s' is not contiguous; declare it with RANK(%d)", name,
+            info->label, info->shape.rank);
+    return PITH_OK;
+}
+
+/* Of a view whose element i every iteration i touches. */
+static pith_status check_reach(const pith_launch *launch, int k)
+{
+    const pith_index begin = launch->domain.begin[2], end = begin + launch->domain.count;
+    const pith_view_info *info = &((const pith_view *)launch->arguments[k])->info;
+    if (begin == end || (begin >= 0 && end <= info->count))
+        return PITH_OK;
+    return pith_refuse("the range reaches %s[%ld], but the view '%s' has %ld elements",
+                       launch->kernel->parameters[k].name, begin < 0 ? begin : end - 1, info->label,
+                       info->count);
+}
+
+/* Against the arguments before argument `k`. */
+static pith_status check_overlap(const pith_launch *launch, int k)
+{
+    const pith_parameter_ *later = &launch->kernel->parameters[k];
+    const pith_view *view = pith_view_argument(launch, k);
+    for (int n = 0; n < k; ++n) {
+        const pith_parameter_ *earlier = &launch->kernel->parameters[n];
+        const pith_view *other = pith_view_argument(launch, n);
+        const bool has_result = later->role == PITH_ROLE_REDUCER_ || earlier->role == PITH_ROLE_REDUCER_;
+        const bool harmless = (later->role == PITH_ROLE_IN_ && earlier->role == PITH_ROLE_IN_) ||
+                              (later->aliased && earlier->aliased);
+        if (other && !harmless && pith_views_overlap(view, other))
+            return pith_refuse("'%s' (view '%s') and '%s' (view '%s') overlap, and one of them is written%s",
+                               earlier->name, other->info.label, later->name, view->info.label,
+                               has_result ? "" : "; if that is meant, declare both ALIASED");
+    }
+    return PITH_OK;
+}
+
+static pith_status place_scratch(const pith_device *device, pith_launch *launch)
+{
+    const pith_index limit = device->info.scratch_bytes;
+    pith_index alignment = 1;
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        const pith_parameter_ *piece = &launch->kernel->parameters[k];
+        if (piece->role != PITH_ROLE_SCRATCH_)
+            continue;
+        const pith_index count = pith_scratch_count(launch, k);
+        const pith_index offset = pith_align(launch->scratch_bytes, piece->alignment);
+        if (count < 0)
+            return pith_refuse("the scratch '%s' has a negative size, %ld", piece->name, count);
+        if (piece->alignment > PITH_ALIGNMENT)
+            return pith_refuse("the scratch '%s' asks for an alignment above %d", piece->name,
+                               PITH_ALIGNMENT);
+        if (count > (limit - offset) / piece->size)
+            return pith_fail(PITH_ERROR_MEMORY,
+                             "the scratch '%s', %ld elements of %d bytes after %ld bytes of other "
+                             "scratch, passes the %ld bytes that a team has on %s",
+                             piece->name, count, piece->size, offset, limit, device->name);
+        launch->scratch_offset[k] = offset;
+        launch->scratch_bytes = offset + count * piece->size;
+        alignment = pith_larger(alignment, piece->alignment);
+    }
+    launch->scratch_bytes = pith_align(launch->scratch_bytes, alignment);
+    return PITH_OK;
+}
+
+static pith_status check_launch(const pith_queue *queue, const pith_policy *policy, pith_launch *launch)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    if (!queue)
+        return pith_refuse("the queue is NULL");
+    if (queue->tag != PITH_QUEUE_TAG)
+        return pith_refuse("the first argument is not a queue; pith_device_queue gives a device's");
+    pith_status status = pith_read_policy(queue->device, kernel, policy, &launch->domain);
+    for (int k = 0; k < kernel->parameter_count && !status; ++k) {
+        if (!pith_takes_view(launch, k))
+            continue;
+        status = check_view(queue->device, &kernel->parameters[k], launch->arguments[k]);
+        if (!status && kernel->parameters[k].at_index)
+            status = check_reach(launch, k);
+        if (!status)
+            status = check_overlap(launch, k);
+    }
+    return status || kernel->pattern != PITH_PATTERN_TEAM_ ? status : place_scratch(queue->device, launch);
+}
+
+/* Copies the fields of a finished value to views in a GPU's memory. */
+static pith_status send_results(pith_queue *queue, const pith_launch *launch, void *value)
+{
+    const pith_backend *backend = queue->device->backend;
+    const pith_memory from = {.on_host = true, .base = value};
+    pith_status status = PITH_OK;
+    for (int k = 0; k < launch->kernel->parameter_count && !status; ++k) {
+        const pith_parameter_ *result = &launch->kernel->parameters[k];
+        if (result->role == PITH_ROLE_REDUCER_)
+            status = backend->transfer(queue, pith_view_argument(launch, k)->address,
+                                       (pith_address){&from, result->offset}, result->size);
+    }
+    const pith_status waited = backend->wait(queue);
+    return status ? status : waited;
+}
+
+/* Ends a reduction over several processes, whose part here came to `status`. */
+static pith_status join_spread(pith_queue *queue, const pith_launch *launch, pith_spread *spread,
+                               pith_status status)
+{
+    _Alignas(PITH_ALIGNMENT) char value[PITH_MAX_REDUCER_BYTES_];
+    const pith_status joined = spread->join(spread, status, launch->kernel, value);
+    if (joined || status)
+        return joined;
+    launch->kernel->finish(value);
+    if (launch->into && queue->device->backend->wait)
+        return pith_spread_hold(spread, send_results(queue, launch, value));
+    pith_deliver_results(launch, value);
+    return PITH_OK;
+}
+
+/* A range begins at the end where the last launch stopped, since kernels in a row mostly share their data. */
+static bool goes_backwards(pith_queue *queue, const pith_launch *launch)
+{
+    enum { SHORT = 1024 }; /* such a launch leaves the caches as they were */
+    const bool is_range = launch->kernel->pattern == PITH_PATTERN_RANGE_;
+    if (is_range && launch->domain.count <= SHORT)
+        return false;
+    const bool backwards = is_range && !atomic_load_explicit(&queue->went_backwards, memory_order_relaxed);
+    atomic_store_explicit(&queue->went_backwards, backwards, memory_order_relaxed);
+    return backwards;
+}
+
+pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
+                         const void *const *arguments, bool into)
+{
+    if (kernel->abi != PITH_ABI_)
+        return pith_refuse("%s was built by another release of Pith than this library, %s; build it again",
+                           kernel->name, PITH_VERSION);
+    PITH_DEFAULT_FENV;
+    pith_launch launch;
+    launch.kernel = kernel;
+    launch.arguments = arguments;
+    launch.into = into;
+    launch.scratch_bytes = 0;
+    pith_spread *spread = policy->spread_;
+    const bool reduces = kernel->value_size > 0;
+    pith_status status = check_launch(queue, policy, &launch);
+    if (status)
+        pith_set_message("%s: %s", kernel->name, pith_error_message());
+    if (!status && (launch.domain.count > 0 || (reduces && !spread))) {
+        launch.backwards = goes_backwards(queue, &launch);
+        pith_event *event = PITH_PROFILE(kernel, queue, &launch);
+        status = queue->device->backend->launch(queue, &launch);
+        pith_profile_end(event);
+    }
+    return reduces && spread ? join_spread(queue, &launch, spread, status) : pith_spread_hold(spread, status);
+}
+
+void pith_deliver_results(const pith_launch *launch, const void *value)
+{
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        const pith_parameter_ *result = &launch->kernel->parameters[k];
+        if (result->role != PITH_ROLE_REDUCER_ || !launch->arguments[k])
+            continue;
+        void *to = launch->into ? pith_pointer(pith_view_argument(launch, k)->address)
+                                : (void *)launch->arguments[k];
+        memcpy(to, (const char *)value + result->offset, (size_t)result->size);
+    }
+}

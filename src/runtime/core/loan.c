@@ -1,0 +1,123 @@
+#include "runtime/core/loan.h"
+
+#include "runtime/core/fenv.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/status.h"
+#include "runtime/core/types.h"
+#include "runtime/profile/hooks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The largest spare. Allocating on a GPU stalls it, so there the limit is a share of the memory. */
+enum { LEAST_BYTES = 4096, CPU_KEPT_BYTES = 32 << 20, GPU_KEPT_SHARE = 32 };
+
+static pith_index kept_bytes(const pith_device *device)
+{
+    return device->info.is_gpu ? device->info.memory_bytes / GPU_KEPT_SHARE : CPU_KEPT_BYTES;
+}
+
+static void free_storage(pith_storage *storage)
+{
+    if (!storage)
+        return;
+    pith_profile_releasing(storage);
+    pith_memory_release(&storage->memory);
+    free(storage);
+}
+
+static void wait_and_free(pith_queue *queue, pith_storage *storage)
+{
+    PITH_DEFAULT_FENV;
+    if (storage && queue->device->backend->wait)
+        queue->device->backend->wait(queue);
+    free_storage(storage);
+}
+
+/* Taking a spare away from the queue is what lets several threads share one. */
+static pith_status take_storage(pith_queue *queue, int depth, pith_index bytes, pith_storage **taken)
+{
+    static const char label[] = "work space";
+    pith_storage *storage = atomic_exchange(&queue->spares[depth], NULL);
+    if (!storage || storage->memory.bytes < bytes) {
+        wait_and_free(queue, storage);
+        storage = calloc(1, sizeof *storage + sizeof label);
+        if (!storage)
+            return pith_out_of_memory();
+        storage->references = 1; /* the queue's, so that subviews may come and go */
+        memcpy(storage->label, label, sizeof label);
+        const pith_status status =
+            pith_memory_allocate(queue->device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
+        if (status) {
+            free(storage);
+            return pith_fail(status, "%s: %s", label, pith_error_message());
+        }
+        pith_profile_allocated(storage);
+    }
+    *taken = storage;
+    return PITH_OK;
+}
+
+pith_status pith_loan_begin(pith_queue *queue, const pith_need needs[PITH_LOAN_VIEWS], pith_loan *loan)
+{
+    pith_index offset[PITH_LOAN_VIEWS + 1] = {0};
+    for (int k = 0; k < PITH_LOAN_VIEWS; ++k)
+        offset[k + 1] =
+            offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
+    loan->queue = queue;
+    loan->storage = NULL;
+    loan->depth = queue->open_loans % PITH_SPARES;
+    pith_status status = pith_refuse_capture(queue, "this operation");
+    if (!status)
+        status = take_storage(queue, loan->depth, offset[PITH_LOAN_VIEWS], &loan->storage);
+    if (status)
+        return status;
+    queue->open_loans += 1;
+    const pith_view bytes = {.info = {.label = loan->storage->label,
+                                      .device = queue->device,
+                                      .host_memory = loan->storage->memory.on_host},
+                             .storage = loan->storage,
+                             .address = {&loan->storage->memory, 0},
+                             .element_bytes = 1};
+    for (int k = 0; k < PITH_LOAN_VIEWS && needs[k].type; ++k)
+        loan->view[k] = pith_view_window(&bytes, offset[k], needs[k].type, needs[k].count);
+    return PITH_OK;
+}
+
+void pith_loan_end(pith_loan *loan)
+{
+    pith_storage *storage = loan->storage;
+    if (!storage)
+        return;
+    pith_queue *queue = loan->queue;
+    const bool kept = storage->memory.bytes <= kept_bytes(queue->device);
+    wait_and_free(queue, kept ? atomic_exchange(&queue->spares[loan->depth], storage) : storage);
+    queue->open_loans -= 1;
+    loan->storage = NULL;
+}
+
+void pith_queue_drop_spare(pith_queue *queue)
+{
+    for (int depth = 0; depth < PITH_SPARES; ++depth)
+        free_storage(atomic_exchange(&queue->spares[depth], NULL));
+}
+
+pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type, pith_index count)
+{
+    const pith_index size = pith_type_size(type);
+    return (pith_view){.tag = PITH_VIEW_TAG,
+                       .info = {.label = view->info.label,
+                                .device = view->info.device,
+                                .type = type,
+                                .shape = PITH_SHAPE(count),
+                                .stride = {1},
+                                .count = count,
+                                .contiguous = true,
+                                .host_memory = view->info.host_memory},
+                       .storage = view->storage,
+                       .address = {view->address.memory,
+                                   view->address.offset + (count > 0 ? begin * view->element_bytes : 0)},
+                       .element_bytes = size,
+                       .bytes = count * size,
+                       .axes = {{count, 1}}};
+}

@@ -1,0 +1,159 @@
+/* Queues and fences. */
+#include "runtime/core/backend.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/loan.h"
+#include "runtime/core/status.h"
+#include "runtime/profile/hooks.h"
+
+#include <stdlib.h>
+
+pith_queue *pith_device_queue(pith_device *device)
+{
+    return device ? &device->queue : NULL;
+}
+
+pith_device *pith_queue_device(pith_queue *queue)
+{
+    return queue ? queue->device : NULL;
+}
+
+static pith_status add_queue(pith_queue wanted, pith_queue **queue)
+{
+    PITH_DEFAULT_FENV;
+    pith_device *device = wanted.device;
+    pith_queue *made = malloc(sizeof *made);
+    if (!made)
+        return pith_out_of_memory();
+    *made = wanted;
+    made->tag = PITH_QUEUE_TAG;
+    const pith_status status = device->backend->open_queue ? device->backend->open_queue(made) : PITH_OK;
+    if (status) {
+        free(made);
+        return status;
+    }
+    pith_device_retain(device);
+    pith_lock(&device->queues_lock);
+    made->next = device->queue.next;
+    device->queue.next = made;
+    pith_unlock(&device->queues_lock);
+    *queue = made;
+    return PITH_OK;
+}
+
+pith_status pith_queue_create(pith_device *device, pith_queue **queue)
+{
+    if (queue)
+        *queue = NULL;
+    if (!device || !queue)
+        return pith_refuse_null(device ? "the place for the queue" : "the device");
+    return add_queue((pith_queue){.device = device}, queue);
+}
+
+pith_status pith_queue_wrap_cuda(pith_device *device, void *stream, pith_queue **queue)
+{
+    if (queue)
+        *queue = NULL;
+    if (!device || !queue)
+        return pith_refuse_null(device ? "the place for the queue" : "the device");
+    if (device->backend != &pith_cuda_backend)
+        return pith_refuse("%s cannot run on a CUDA stream", device->name);
+    return add_queue((pith_queue){.device = device, .stream = stream, .borrowed = true, .exposed = true},
+                     queue);
+}
+
+pith_status pith_queue_cuda_stream(pith_queue *queue, void **stream)
+{
+    if (!queue || !stream)
+        return pith_refuse_null(queue ? "the place for the stream" : "the queue");
+    if (queue->device->backend != &pith_cuda_backend)
+        return pith_refuse("a queue of %s has no CUDA stream", queue->device->name);
+    queue->exposed = true;
+    *stream = queue->stream;
+    return PITH_OK;
+}
+
+void pith_queue_destroy(pith_queue *queue)
+{
+    PITH_DEFAULT_FENV;
+    if (!queue || queue == &queue->device->queue)
+        return;
+    pith_device *device = queue->device;
+    if (device->backend->wait)
+        device->backend->wait(queue);
+
+    pith_lock(&device->queues_lock);
+    pith_queue *before = &device->queue;
+    while (before->next != queue)
+        before = before->next;
+    before->next = queue->next;
+    pith_unlock(&device->queues_lock);
+
+    pith_profile_forget_queue(queue);
+    pith_queue_drop_spare(queue);
+    if (device->backend->close_queue)
+        device->backend->close_queue(queue);
+    free(queue);
+    pith_device_release(device);
+}
+
+static pith_status wait_and_report(pith_queue *queue)
+{
+    PITH_DEFAULT_FENV;
+    const pith_backend *backend = queue->device->backend;
+    if (!backend->wait)
+        return PITH_OK;
+    const pith_status status = backend->wait(queue);
+    return status ? status : backend->report(queue);
+}
+
+pith_status pith_queue_fence(pith_queue *queue)
+{
+    if (!queue)
+        return pith_refuse_null("the queue");
+    pith_event *event = PITH_PROFILE(fence, queue, __func__);
+    const pith_status status = wait_and_report(queue);
+    pith_profile_end(event);
+    return status;
+}
+
+/* Goes on after a failure, so that every queue has been waited for. The message is the last failure's. */
+static pith_status on_each_queue(pith_device *device, pith_status (*action)(pith_queue *))
+{
+    pith_status status = PITH_OK;
+    pith_lock(&device->queues_lock);
+    for (pith_queue *queue = &device->queue; queue; queue = queue->next) {
+        const pith_status latest = action(queue);
+        status = latest ? latest : status;
+    }
+    pith_unlock(&device->queues_lock);
+    return status;
+}
+
+pith_status pith_device_fence(pith_device *device)
+{
+    if (!device)
+        return pith_refuse_null("the device");
+    pith_event *event = PITH_PROFILE(fence, &device->queue, __func__);
+    const pith_status status = on_each_queue(device, wait_and_report);
+    pith_profile_end(event);
+    return status;
+}
+
+void pith_device_wait(pith_device *device)
+{
+    PITH_DEFAULT_FENV;
+    if (device->backend->wait)
+        on_each_queue(device, device->backend->wait);
+}
+
+pith_status pith_queue_after(pith_queue *queue, pith_queue *other)
+{
+    PITH_DEFAULT_FENV;
+    if (!queue || !other)
+        return pith_refuse_null("a queue");
+    if (queue->device != other->device || !queue->device->backend->after)
+        return pith_queue_fence(other);
+    if (other->exposed)
+        queue->exposed = true;
+    return queue == other ? PITH_OK : queue->device->backend->after(queue, other);
+}

@@ -1,0 +1,11 @@
+/* Jacobi and Gauss-Seidel. */
+#ifndef PITH_SOLVER_PRECONDITION_PRECONDITION_KERNELS_H
+#define PITH_SOLVER_PRECONDITION_PRECONDITION_KERNELS_H
+
+#include <pith/kernel.h>
+
+#define PITH_GENERIC_FILE "solver/precondition/precondition_generic.h"
+#define PITH_GENERIC_TYPES (PITH_WITH_REALS | PITH_WITH_COMPLEX)
+#include <pith/generic.h>
+
+#endif

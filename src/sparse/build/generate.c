@@ -1,0 +1,107 @@
+/* Model matrices, made on the device. */
+#include "sparse/build/generate.h"
+
+#include "sparse/build/generate_kernels.h"
+#include "sparse/matrix.h"
+
+enum { DRAWS_PER_VERTEX = 16 };
+
+/* The largest sizes whose rows fit in 31 bits. */
+static const struct {
+    const char *name;
+    pith_index largest;
+} generators[] = {[PITH_POISSON_2D] = {"poisson2d", 46340},
+                  [PITH_POISSON_3D] = {"poisson3d", 1290},
+                  [PITH_RMAT] = {"rmat", 30}};
+
+/* In these two, the options have their type and their rows filled in. */
+static pith_status make_poisson(pith_queue *queue, pith_grid grid, pith_index cols,
+                                const pith_generator_options *part, pith_matrix **matrix)
+{
+    const pith_index rows = part->end_row - part->first_row;
+    grid.first_row = (int32_t)part->first_row;
+    grid.first_entry = pith_grid_entries_before(grid, grid.first_row);
+    const pith_index entries = pith_grid_entries_before(grid, (int32_t)part->end_row) - grid.first_entry;
+    pith_status status = pith_matrix_allocate(queue, rows, cols, entries, part->type, matrix);
+    if (status)
+        return status;
+    const pith_matrix_info *a = &(*matrix)->info;
+    status = pith_grid_offsets(queue, pith_range(0, rows + 1), grid, a->offsets);
+    if (!status)
+        status = pith_grid_columns(queue, pith_range(0, rows), grid, a->offsets, a->columns);
+    if (!status)
+        status = PITH_FOR_SCALAR(a->type, pith_grid_values, )(queue, pith_range(0, rows), grid, a->offsets,
+                                                              a->columns, a->values);
+    return status;
+}
+
+static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
+                             const pith_generator_options *part, pith_matrix **matrix)
+{
+    const pith_rmat rmat = {part->seed, scale, (int32_t)part->first_row, (int32_t)part->end_row};
+    const pith_policy draws = pith_range(0, DRAWS_PER_VERTEX * cols);
+    pith_index kept = DRAWS_PER_VERTEX * cols;
+    pith_status status = part->partial ? pith_count_edges(queue, draws, &kept, rmat) : PITH_OK;
+    pith_loan loan = {0};
+    pith_view *rows = &loan.view[0], *columns = &loan.view[1], *ones = &loan.view[2];
+    if (!status)
+        status =
+            pith_loan_begin(queue, PITH_NEEDS({PITH_I32, kept}, {PITH_I32, kept}, {part->type, kept}), &loan);
+    if (!status)
+        status = part->partial ? pith_select_edges(queue, draws, NULL, rmat, rows, columns)
+                               : pith_draw_edges(queue, draws, rmat, rows, columns);
+    if (!status)
+        status = pith_vector_fill(queue, ones, PITH_REAL(1));
+    if (!status)
+        status = pith_matrix_from_triplets(queue, part->end_row - part->first_row, cols, rows, columns, ones,
+                                           matrix);
+    pith_loan_end(&loan);
+    return status;
+}
+
+pith_status pith_generator_rows(const char *caller, pith_generator generator, pith_index size,
+                                pith_index *rows)
+{
+    if (generator < PITH_POISSON_2D || generator > PITH_RMAT)
+        return pith_refuse("%s: there is no generator %d", caller, (int)generator);
+    if (size < 0 || size > generators[generator].largest)
+        return pith_refuse("%s: the size of %s must be 0 to %ld, not %ld", caller, generators[generator].name,
+                           generators[generator].largest, size);
+    *rows = generator == PITH_RMAT ? (pith_index)1 << size
+                                   : size * size * (generator == PITH_POISSON_3D ? size : 1);
+    return PITH_OK;
+}
+
+static pith_status complete_options(const char *caller, pith_index rows, pith_generator_options *options)
+{
+    if (!pith_all_zero(options->reserved, sizeof options->reserved))
+        return pith_refuse("%s: a reserved field of the options is not zero", caller);
+    if (!options->partial) {
+        options->first_row = 0;
+        options->end_row = rows;
+    }
+    if (options->first_row < 0 || options->first_row > options->end_row || options->end_row > rows)
+        return pith_refuse("%s: rows [%ld, %ld) are not among the matrix's %ld", caller, options->first_row,
+                           options->end_row, rows);
+    options->type = options->type ? options->type : PITH_F64;
+    return pith_check_value_type(caller, options->type);
+}
+
+pith_status pith_matrix_generate(pith_queue *queue, pith_generator generator, pith_index size,
+                                 const pith_generator_options *options, pith_matrix **matrix)
+{
+    pith_index order = 0;
+    pith_status status = pith_check_result(__func__, matrix);
+    if (!status)
+        status =
+            queue ? pith_generator_rows(__func__, generator, size, &order) : pith_refuse_null("the queue");
+    if (status)
+        return status;
+    const pith_grid grid = {.dimensions = generator == PITH_POISSON_3D ? 3 : 2, .side = (int32_t)size};
+    pith_generator_options part = options ? *options : (pith_generator_options){0};
+    status = complete_options(__func__, order, &part);
+    if (!status)
+        status = generator == PITH_RMAT ? make_rmat(queue, (int32_t)size, order, &part, matrix)
+                                        : make_poisson(queue, grid, order, &part, matrix);
+    return pith_matrix_finish(queue, status, matrix);
+}

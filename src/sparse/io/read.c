@@ -1,0 +1,154 @@
+/* Reading a Matrix Market file: its header, its entries as triplets, then compressed rows. */
+#include "sparse/io/read.h"
+
+#include "algorithms/operands.h"
+#include "runtime/core/fenv.h"
+#include "runtime/core/machine.h"
+#include "runtime/core/tasks.h"
+#include "sparse/io/mirror.h"
+#include "sparse/io/values.h"
+
+enum { MAX_THREADS = 4096, MIB = 1 << 20 };
+
+pith_status pith_reading_take_options(pith_reading *r, pith_device *device,
+                                      const pith_matrix_market_options *options)
+{
+    pith_matrix_market_options *own = &r->options;
+    *own = options ? *options : (pith_matrix_market_options){0};
+    if (!pith_all_zero(own->reserved, sizeof own->reserved))
+        return pith_refuse("the reserved fields of pith_matrix_market_options must be zero");
+    if (own->type < 0 || (own->type && !pith_type_in(own->type, PITH_SCALAR_TYPES)))
+        return pith_refuse("a Matrix Market file is read as f32, f64, cf32 or cf64");
+    if (own->threads < 0 || own->threads > MAX_THREADS)
+        return pith_refuse("threads must be from 0 to %d, not %d", MAX_THREADS, own->threads);
+    if (own->max_bytes < 0)
+        return pith_refuse("max_bytes must not be negative, but is %ld", own->max_bytes);
+    own->threads = own->threads ? own->threads : pith_task_threads(device);
+    own->max_bytes = own->max_bytes ? own->max_bytes : pith_host_available_bytes();
+    return PITH_OK;
+}
+
+/* Refuses from the header alone what could not be delivered. */
+static pith_status accept_header(pith_reading *r, const pith_text *text)
+{
+    const pith_header *header = &r->header;
+    const bool complex = header->field == PITH_FIELD_COMPLEX;
+    const pith_type type = r->options.type ? r->options.type : complex ? PITH_CF64 : PITH_F64;
+    r->options.type = type;
+    if (complex && !pith_type_in(type, PITH_COMPLEX_TYPES))
+        return pith_refuse("%s is complex, and cannot be read as %s", text->path, pith_type_name(type));
+    if (r->as_vector && header->rows != 1 && header->cols != 1)
+        return pith_text_fail(text, header->line, "a vector has one column or one row, but this is %ld x %ld",
+                              header->rows, header->cols);
+    const pith_index vector_bytes = r->as_vector ? header->rows * header->cols * pith_type_size(type) : 0;
+    const double bytes = pith_assembly_bytes(header, type) + (double)vector_bytes;
+    if (bytes > (double)r->options.max_bytes)
+        return pith_fail(
+            PITH_ERROR_MEMORY,
+            "%s: line %ld: %ld x %ld with %ld entries needs %.0f MiB of memory, but %ld MiB is available",
+            text->path, header->line, header->rows, header->cols, header->entries, bytes / MIB,
+            r->options.max_bytes / MIB);
+    return PITH_OK;
+}
+
+pith_status pith_reading_open(pith_reading *r, const char *path, pith_text *text, pith_lines *rest)
+{
+    pith_status status = pith_text_open(text, path, r->as_vector);
+    if (!status)
+        status = pith_header_read(text, &r->header, rest);
+    return status ? status : accept_header(r, text);
+}
+
+/* Mirroring a matrix that was written in full would double it. */
+pith_status pith_check_repeats(const pith_text *text, const pith_header *header, pith_index line_below,
+                               pith_index line_above)
+{
+    if (header->symmetry == PITH_GENERAL)
+        return PITH_OK;
+    return pith_text_fail(text, line_above,
+                          "a %s file lists one triangle, but this entry is above the diagonal, line %ld is "
+                          "below it, and positions repeat; if all are listed, the banner should say general",
+                          pith_header_describe(header).symmetry, line_below);
+}
+
+static pith_status read_rows(pith_reading *r, pith_queue *queue, const char *path,
+                             const pith_matrix_market_options *options)
+{
+    pith_text text = {0};
+    pith_triplets triplets = {0};
+    pith_lines rest;
+    pith_status status = pith_reading_take_options(r, pith_queue_device(queue), options);
+    if (!status)
+        status = pith_reading_open(r, path, &text, &rest);
+    if (!status)
+        status = pith_entries_read(&text, rest, &r->header, r->options.type, r->options.threads, &triplets);
+    pith_text_close(&text);
+    if (!status)
+        status = pith_assemble(queue, &r->header, &triplets, r->options.threads, &r->rows);
+    if (!status && triplets.line_below && triplets.line_above && r->rows.repeats)
+        status = pith_check_repeats(&text, &r->header, triplets.line_below, triplets.line_above);
+    pith_triplets_release(&triplets);
+    return status;
+}
+
+pith_status pith_reading_finish(pith_reading *r, pith_status status)
+{
+    if (!status && r->options.header)
+        *r->options.header = pith_header_describe(&r->header);
+    pith_compressed_rows_release(&r->rows);
+    return status;
+}
+
+pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
+                                    const pith_matrix_market_options *options, pith_matrix **matrix)
+{
+    PITH_DEFAULT_FENV;
+    if (matrix)
+        *matrix = NULL;
+    if (!queue || !path || !matrix)
+        return pith_refuse_null(!queue ? "queue" : !path ? "path" : "matrix");
+    pith_reading r = {0};
+    pith_status status = read_rows(&r, queue, path, options);
+    pith_view **arrays[] = {&r.rows.offsets, &r.rows.columns, &r.rows.values};
+    for (int k = 0; !status && k < 3; ++k)
+        status = pith_move_to(pith_queue_device(queue), arrays[k]);
+    if (!status)
+        status = pith_matrix_wrap(queue, r.header.rows, r.header.cols, r.rows.offsets, r.rows.columns,
+                                  r.rows.values, matrix);
+    return pith_reading_finish(&r, status);
+}
+
+/* One of an entry's row and column is always 0. */
+pith_status pith_reading_make_vector(const pith_reading *r, pith_queue *queue, const char *label,
+                                     pith_index count, pith_view **vector)
+{
+    const pith_status status =
+        pith_view_create(pith_host(), label, r->options.type, PITH_SHAPE(count), vector);
+    if (status)
+        return status;
+    const int64_t *offsets = pith_data_of(r->rows.offsets);
+    const int32_t *columns = pith_data_of(r->rows.columns);
+    const pith_values from = pith_values_of(r->rows.values), to = pith_values_of(*vector);
+    for (pith_index row = 0; row + 1 < r->rows.offsets->info.count; ++row)
+        for (pith_index k = offsets[row]; k < offsets[row + 1]; ++k)
+            pith_value_set(to, row + columns[k], pith_value_get(from, k));
+    return pith_move_to(pith_queue_device(queue), vector);
+}
+
+pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
+                                           const pith_matrix_market_options *options, pith_view **vector)
+{
+    PITH_DEFAULT_FENV;
+    if (vector)
+        *vector = NULL;
+    if (!queue || !path || !vector)
+        return pith_refuse_null(!queue ? "queue" : !path ? "path" : "vector");
+    pith_reading r = {.as_vector = true};
+    pith_view *dense = NULL;
+    pith_status status = read_rows(&r, queue, path, options);
+    if (!status)
+        status = pith_reading_make_vector(&r, queue, path, r.header.rows * r.header.cols, &dense);
+    *vector = status ? NULL : pith_view_retain(dense);
+    pith_view_release(dense);
+    return pith_reading_finish(&r, status);
+}

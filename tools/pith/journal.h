@@ -1,0 +1,42 @@
+/* The JSON and CSV files of a run, kept up to date so that no ending loses a finished result.
+ *
+ * After each result a file is written anew, with "complete": false. While an earlier run's file has its name
+ * it is called NAME.partial, since only a complete run may replace that one. Standard output and pipes are
+ * written once: at the end, or on SIGINT, SIGTERM or SIGHUP, which then end the process. */
+#ifndef PITH_COMMAND_JOURNAL_H
+#define PITH_COMMAND_JOURNAL_H
+
+#include "support/outcome.h"
+
+#include <jansson.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+
+enum { JSON_FILE, CSV_FILE, JOURNAL_FILES };
+
+typedef struct journal {
+    const char *paths[JOURNAL_FILES]; /* NULL if not asked for */
+    char *interim[JOURNAL_FILES];     /* where each is kept meanwhile; NULL for a stream */
+    const char *kept;                 /* one of those, once it has been written */
+    json_t *members;                  /* `machine`, `limits`, `results` and `skipped` */
+    sigset_t signals;
+    pthread_t watcher;
+    pthread_mutex_t lock; /* over `members` and the files */
+    bool watched, finished;
+} journal;
+
+/* Call this before any thread starts, and so before opening a device. Close it whatever the outcome. */
+outcome journal_open(journal *j, const char *json_path, const char *csv_path);
+
+/* Claims the files, and those that stand in for them meanwhile. */
+outcome journal_claim(const journal *j);
+
+/* Appends to one of the arrays, and leaves the caller its reference. NULL stands for lack of memory. */
+outcome journal_add(journal *j, const char *key, json_t *entry);
+
+/* If `status` is DONE writes the complete files, and otherwise says where the finished results are. Returns
+ * `status`, or the failure. */
+outcome journal_close(journal *j, outcome status);
+
+#endif

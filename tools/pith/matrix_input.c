@@ -1,0 +1,166 @@
+#include "matrix_input.h"
+
+#include "document.h"
+#include "support/claims.h"
+#include "support/input_file.h"
+#include "harness/parameters.h"
+#include "harness/report.h"
+#include "site.h"
+#include "support/terminal.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+const option result_option = {
+    "output", "FILE", .help = "write the result; - is standard output, in place of the table", .letter = 'o'};
+
+outcome outcome_of_input(pith_status status)
+{
+    const outcome usual = outcome_of(status);
+    return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_FILE ? REFUSED : usual;
+}
+
+outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs)
+{
+    const bool refused = site_reports() && (claim_input(name) || claim_input(rhs) ||
+                                            claim_output("-o", last_value(given, &result_option)) ||
+                                            claim_output("--json", last_value(given, &json_option)));
+    return site_agree(refused ? REFUSED : DONE);
+}
+
+outcome open_matrix_input(const arguments *given, matrix_input *in)
+{
+    *in = (matrix_input){0};
+    pith_set_source_opener(open_matrix_market);
+    const outcome status = site_open(given, in);
+    in->queue = pith_device_queue(in->device);
+    return status;
+}
+
+static outcome generate(matrix_input *in, const char *colon, pith_type type)
+{
+    static const char *const names[] = {"poisson2d", "poisson3d", "rmat"};
+    static const pith_generator generators[] = {PITH_POISSON_2D, PITH_POISSON_3D, PITH_RMAT};
+    const interval sizes = {WHOLE, 1, INT32_MAX};
+    phrase name = {0};
+    int kind;
+    double size;
+    append(&name, "%.*s", (int)(colon - in->name), in->name);
+    if (find_name("generator", name.text, names, 3, &kind))
+        return REFUSAL("there is no file '%s', and %s", in->name, last_cause());
+    if (!parse_number(colon + 1, &size) || !interval_holds(sizes, size))
+        return REFUSAL("the size in '%s' must be a positive whole number, as in %s:20", in->name, name.text);
+    in->known_hermitian = generators[kind] != PITH_RMAT;
+    return outcome_of_input(
+        site_generate(in, generators[kind], (pith_index)size, &(pith_generator_options){.type = type}));
+}
+
+static outcome read_file(matrix_input *in, pith_type type)
+{
+    const pith_matrix_market_options options = {.type = type, .header = &in->header};
+    const outcome status = outcome_of_input(site_read(in, in->name, &options));
+    if (!status)
+        in->known_hermitian =
+            !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");
+    return status;
+}
+
+outcome load_matrix(matrix_input *in, const char *name, pith_type type)
+{
+    const char *colon = strchr(name, ':');
+    in->name = name;
+    show_progress("loading %s", name);
+    const bool generated = colon && !strchr(name, '/') && site_decides(access(name, F_OK) != 0);
+    const outcome status = generated ? generate(in, colon, type) : read_file(in, type);
+    clear_progress();
+    return status;
+}
+
+pith_status multiply_ones(const matrix_input *in, pith_view **product)
+{
+    pith_view *ones = NULL;
+    pith_status status = site_create_vector(in, "A times ones", false, product);
+    if (!status)
+        status = site_create_vector(in, "ones", true, &ones);
+    if (!status)
+        status = site_share(pith_vector_fill(in->queue, ones, PITH_REAL(1)));
+    if (!status)
+        status = site_multiply(in, ones, *product);
+    pith_view_release(ones);
+    return status;
+}
+
+json_t *finite_json(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *matrix_report(const matrix_input *in, json_t *more)
+{
+    const pith_device_info *device = pith_device_describe(in->device);
+    /* clang-format off */
+    json_t *members = json_pack("{so ss so so* sI sI sI ss}",
+        "matrix", text_json(in->name),
+        "backend", device->name,
+        "device", text_json(device->model),
+        "ranks", in->ranks > 0 ? json_integer(in->ranks) : NULL,
+        "rows", (json_int_t)in->info->rows,
+        "cols", (json_int_t)in->info->cols,
+        "entries", (json_int_t)in->info->entries,
+        "type", pith_type_name(in->info->type));
+    /* clang-format on */
+    if (json_object_update_new(members, more)) {
+        json_decref(members);
+        return NULL;
+    }
+    return members;
+}
+
+static phrase scalar_phrase(const json_t *value)
+{
+    if (json_is_number(value))
+        return number_phrase(json_number_value(value));
+    phrase text = {0};
+    if (json_is_boolean(value))
+        append(&text, "%s", json_is_true(value) ? "yes" : "no");
+    else
+        append(&text, "%s", json_is_string(value) ? json_string_value(value) : "not finite");
+    return text;
+}
+
+/* An array is a complex number. */
+static void print_member(const char *key, json_t *value)
+{
+    enum { KEY_WIDTH = 19 };
+    phrase text = {0};
+    const char *name;
+    json_t *part;
+    json_object_foreach(value, name, part)
+        append_item(
+            &text, ", ", "%s %s", name,
+            (strcmp(key, "seconds") ? scalar_phrase(part) : seconds_phrase(json_number_value(part))).text);
+    if (json_is_array(value))
+        append(&text, "(%s, %s)", scalar_phrase(json_array_get(value, 0)).text,
+               scalar_phrase(json_array_get(value, 1)).text);
+    else if (!json_is_object(value))
+        text = scalar_phrase(value);
+    print_coloured(BOLD, KEY_WIDTH, strcmp(key, "seconds") ? key : "time");
+    if (!strcmp(key, "status"))
+        print_coloured(strcmp(text.text, "converged") ? RED : GREEN, 0, text.text);
+    else
+        fputs(text.text, stdout);
+    putchar('\n');
+}
+
+outcome deliver_report(const arguments *given, json_t *members)
+{
+    const char *json = last_value(given, &json_option), *key;
+    json_t *value;
+    if (!members)
+        return FAILURE("out of memory");
+    if (!replaces_table(json) && !replaces_table(last_value(given, &result_option)))
+        json_object_foreach(members, key, value)
+            print_member(key, value);
+    return write_document(json, members);
+}

@@ -1,0 +1,286 @@
+/* pith run */
+#include "backends.h"
+#include "document.h"
+#include "harness/archive.h"
+#include "harness/batch.h"
+#include "support/claims.h"
+#include "support/clock.h"
+#include "harness/inputs.h"
+#include "harness/memory.h"
+#include "harness/parameters.h"
+#include "harness/picture.h"
+#include "harness/report.h"
+#include "journal.h"
+#include "plan.h"
+#include "table.h"
+#include "support/terminal.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const option repeat_option = {"repeat", "N",
+                                     .help = "timed repetitions; by default as many as fit in 0.3 s"};
+static const option no_verify_option = {"no-verify", .help = "skip the reference; the verdict is UNCHECKED"};
+static const option limits_option = {
+    "limits", .help = "measure bandwidth and peak arithmetic first, as a run of the whole suite does"};
+static const option csv_option = {"csv", "FILE",
+                                  .help = "write CSV; - is standard output, in place of the table"};
+static const option save_option = {"save", "DIR",
+                                   .help = "write the parameters, inputs and outputs of one workload"};
+static const option png_option = {"png", "FILE",
+                                  .help = "draw the result of aobench, depixel, distort, ising or resize"};
+
+typedef struct run_state {
+    const arguments *given;
+    const char *json_path, *csv_path, *png_path, *save_folder;
+    bool table;
+    trial_options options;
+    plan plan;
+    problem_files files; /* of the problem at hand */
+    device_set set;
+    journal journal;
+    batch batch;
+    int finished, failures;
+    bool begun; /* the table */
+    phrase first_failure;
+} run_state;
+
+/* ---- Everything that can be refused is refused before the first kernel runs ---- */
+
+static outcome require_one_case(const run_state *s)
+{
+    if ((s->save_folder || s->png_path) && (s->plan.count > 1 || s->set.count > 1))
+        return REFUSAL("--%s needs one workload, one variant and one back end, and no sweep",
+                       s->png_path ? "png" : "save");
+    return DONE;
+}
+
+static outcome claim_files(run_state *s)
+{
+    if (claim_input_files(s->given, &s->plan) || journal_claim(&s->journal) ||
+        claim_output("--png", s->png_path))
+        return REFUSED;
+    if (!s->save_folder)
+        return DONE;
+    const outcome status = find_input_files(s->given, s->plan.problems, &s->files);
+    return status ? status : claim_saved_files(s->plan.problems, &s->files, s->save_folder);
+}
+
+static outcome settle_on_devices(run_state *s, problem *p)
+{
+    outcome status =
+        find_input_files(s->given, p, &s->files) || load_inputs(p, &s->files) ? REFUSED : problem_settle(p);
+    if (!status && s->png_path)
+        status = require_picture(p);
+    for (int k = 0; !status && k < s->set.count; k++)
+        status = require_room(p, s->set.devices[k]);
+    return status;
+}
+
+static outcome set_up(run_state *s)
+{
+    outcome status = count_value(s->given, &repeat_option, MAX_REPETITIONS, &s->options.repetitions);
+    if (!status)
+        status = make_plan(s->given, &s->plan);
+    if (!status)
+        status = claim_files(s);
+    if (!status)
+        status = open_devices(s->given, THE_DEFAULT_DEVICE, &s->set);
+    if (!status)
+        status = require_one_case(s);
+    for (int k = 0; !status && !has_input_files(s->given) && k < s->plan.count; k++)
+        status = settle_on_devices(s, &s->plan.problems[k]);
+    return status;
+}
+
+/* ---- Running ---- */
+
+static void show_stage(const run_state *s, const problem *p, const char *stage, const char *object)
+{
+    show_progress("[%d/%d] %s: %s %s", (int)(p - s->plan.problems) + 1, s->plan.count, p->workload->name,
+                  stage, object);
+}
+
+static void begin_line(run_state *s)
+{
+    clear_progress();
+    if (!s->begun)
+        print_devices(&s->set, "SKIPPED");
+    s->begun = true;
+}
+
+/* A small run is a test, and the check device is not for timing, so they get none unless asked. */
+static bool wants_limits(const run_state *s, const pith_device_info *info)
+{
+    const char *size = last_value(s->given, &size_option);
+    bool is_small = size && !strcmp(size, preset_names[SMALL]);
+    return last_value(s->given, &limits_option) ||
+           (!last_value(s->given, NULL) && !is_small && strcmp(info->backend, "check") != 0);
+}
+
+/* A device that cannot be measured may still run the workloads, and their verdicts say if it cannot. */
+static outcome record_limits(run_state *s, pith_device *device)
+{
+    const pith_device_info *info = pith_device_describe(device);
+    if (!wants_limits(s, info))
+        return DONE;
+    show_progress("measuring the limits of %s", info->name);
+    limits found;
+    if (measure_limits(device, &found)) {
+        clear_progress();
+        fprintf(stderr, "pith: the limits of %s were not measured: %s\n", info->name, last_cause());
+        return DONE;
+    }
+    json_t *entry = limits_json(info, &found);
+    outcome status = journal_add(&s->journal, "limits", entry);
+    if (!status && s->table) {
+        begin_line(s);
+        print_limits(entry);
+    }
+    json_decref(entry);
+    return status;
+}
+
+static outcome print_result(run_state *s, json_t *entry, phrase swept)
+{
+    begin_line(s);
+    if (s->finished == 1)
+        print_table_heading();
+    print_table_row(entry, swept);
+    /* If the table is lost, go on only for the sake of files; the command fails in the end either way. */
+    outcome status = flush_standard_output();
+    return s->json_path || s->csv_path || s->png_path || s->save_folder ? DONE : status;
+}
+
+static outcome save_outputs(const run_state *s, const problem *p)
+{
+    if (s->save_folder || s->png_path)
+        show_stage(s, p, "saving", "outputs");
+    outcome status = s->save_folder ? save_problem(p, &s->files, s->save_folder) : DONE;
+    return status || !s->png_path ? status : save_picture(p, s->png_path);
+}
+
+static outcome record_result(run_state *s, const problem *p, pith_device *device, const result *r)
+{
+    const pith_device_info *info = pith_device_describe(device);
+    phrase swept = swept_phrase(s->given, p);
+    if (s->set.sweeps_threads && !strcmp(info->backend, "openmp"))
+        append_item(&swept, " ", "threads=%d", info->compute_units);
+    s->finished++;
+    if (r->verdict == VERDICT_FAIL && !s->failures++)
+        append(&s->first_failure, "%s on %s: %s", p->workload->name, info->name, r->reason.text);
+
+    json_t *entry = result_json(p, info, r);
+    outcome status = journal_add(&s->journal, "results", entry);
+    if (!status && s->table)
+        status = print_result(s, entry, swept);
+    json_decref(entry);
+    return status;
+}
+
+/* Runs the problem on as many devices from *next as can share a pass of the reference, and moves *next on. */
+static outcome run_batch(run_state *s, const problem *p, int *next, double generate_seconds)
+{
+    batch *b = &s->batch;
+    pith_device *const *devices = s->set.devices + *next;
+    int most = s->options.unchecked ? 1 : s->set.count - *next;
+    do
+        show_stage(s, p, "running on", pith_device_describe(devices[b->count])->name);
+    while (batch_run(b, p, devices[b->count], s->options.repetitions) && b->count < most);
+    if (!s->options.unchecked) {
+        show_stage(s, p, "verifying", "outputs");
+        batch_verify(b);
+    }
+    outcome status = DONE;
+    for (int k = 0; !status && k < b->count; k++) {
+        b->results[k].seconds.generate = generate_seconds / s->set.count;
+        status = record_result(s, &b->problems[k], devices[k], &b->results[k]);
+    }
+    if (!status && b->results[0].has_outputs)
+        status = save_outputs(s, p);
+    *next += b->count;
+    batch_clear(b);
+    return status;
+}
+
+static outcome run_problem(run_state *s, problem *p)
+{
+    show_stage(s, p, "preparing", "inputs");
+    double start = clock_seconds();
+    outcome status = settle_on_devices(s, p);
+    if (!status)
+        status = problem_fill(p);
+    double seconds = clock_seconds() - start;
+    if (!status && s->save_folder)
+        status = prepare_to_save(p, &s->files, s->save_folder);
+    for (int next = 0; !status && next < s->set.count;)
+        status = run_batch(s, p, &next, seconds);
+    problem_release(p);
+    return status;
+}
+
+static outcome run_plan(run_state *s)
+{
+    outcome status = DONE;
+    for (size_t k = 0; !status && k < json_array_size(s->set.absent); k++)
+        status = journal_add(&s->journal, "skipped", json_array_get(s->set.absent, k));
+    for (int k = 0; !status && k < s->set.count; k++)
+        status = record_limits(s, s->set.devices[k]);
+    for (int k = 0; !status && k < s->plan.count; k++)
+        status = run_problem(s, &s->plan.problems[k]);
+    return status;
+}
+
+static void print_totals(const run_state *s)
+{
+    size_t skipped = json_array_size(s->set.absent);
+    printf("\n%d %s, %d failed", s->finished - s->failures, s->options.unchecked ? "unchecked" : "passed",
+           s->failures);
+    if (skipped)
+        printf(", %zu back end%s skipped", skipped, skipped == 1 ? "" : "s");
+    printf("\n");
+}
+
+static outcome run(const arguments *given)
+{
+    run_state s = {
+        .given = given,
+        .json_path = last_value(given, &json_option),
+        .csv_path = last_value(given, &csv_option),
+        .png_path = last_value(given, &png_option),
+        .save_folder = last_value(given, &save_option),
+        .options.unchecked = last_value(given, &no_verify_option),
+    };
+    s.table = !replaces_table(s.json_path) && !replaces_table(s.csv_path) && !replaces_table(s.png_path);
+    outcome status = journal_open(&s.journal, s.json_path, s.csv_path);
+    if (!status)
+        status = set_up(&s);
+    if (!status)
+        status = run_plan(&s);
+    clear_progress();
+    if (!status && s.table)
+        print_totals(&s);
+    status = journal_close(&s.journal, status);
+    if (!status && s.failures)
+        status = FAILURE("%d of %d failed; %s", s.failures, s.finished, s.first_failure.text);
+    close_devices(&s.set);
+    free(s.plan.problems);
+    return status;
+}
+
+const command run_command = {
+    .name = "run",
+    .operands = "[NAME...]",
+    .summary = "Runs, verifies and times workloads; all of them if none is named",
+    .max_operands = INT_MAX,
+    .options = {&size_option, &set_option, &sweep_option, &all_variants_option, &backend_option,
+                &threads_option, &repeat_option, &no_verify_option, &limits_option, &json_option, &csv_option,
+                &input_option, &load_option, &save_option, &png_option},
+    .examples = "  pith run --size small --all-variants --backend all\n"
+                "  pith run stream --set variant=dot --set n=1e6 --backend serial,openmp --json dot.json\n"
+                "  pith run stream --backend openmp --sweep n=1e3..1e8:10 --threads 1..16\n"
+                "  pith run aobench --png spheres.png\n"
+                "  pith run wordcount --input text=book.txt\n",
+    .run = run,
+};

@@ -1,0 +1,14 @@
+#ifndef PITH_SUPPORT_CLOCK_H
+#define PITH_SUPPORT_CLOCK_H
+
+#include <time.h>
+
+/* From a clock that never goes back. omp_get_wtime will not do: clang's counts whole microseconds. */
+static inline double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Numbers and names as people write and read them. */
+#ifndef PITH_SUPPORT_TEXT_H
+#define PITH_SUPPORT_TEXT_H
+
+#include "support/outcome.h"
+
+#include <pith/view.h>
+
+/* A short string returned by value; a call's `.text` lives to the end of the statement. */
+typedef struct phrase {
+    char text[512];
+} phrase;
+
+/* Adds to the end of a phrase, as much as fits. The second puts `separator` first unless it is empty. */
+__attribute__((format(printf, 2, 3))) void append(phrase *to, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void append_item(phrase *to, const char *separator, const char *format,
+                                                       ...);
+
+phrase number_phrase(double value);    /* the fewest digits that read back exactly */
+phrase bytes_phrase(double bytes);     /* "1.5 GiB" */
+phrase seconds_phrase(double seconds); /* "3.25 ms" */
+phrase shape_phrase(pith_shape shape); /* "(3, 5)" */
+phrase list_phrase(const char *const *names, int count);
+
+/* Reads a finite number that fills `text`, such as "0.5" or "1e6". */
+bool parse_number(const char *text, double *value);
+
+/* Finds `name` among `names`, or refuses it as an unknown `kind` of thing and offers the nearest. */
+outcome find_name(const char *kind, const char *name, const char *const *names, int count, int *index);
+
+#endif
