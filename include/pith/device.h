@@ -32,9 +32,8 @@ PITH_API pith_device *pith_host(void);
 
 /* Zero in a field is its default. */
 typedef struct pith_device_options {
-    int threads;         /* for "openmp", 1 to 4096; by default OMP_NUM_THREADS, else the cores */
-    const char *isa;     /* on a CPU "baseline", "avx2" or "avx512"; by default PITH_ISA, else the widest */
-    int64_t reserved[6]; /* leave zero */
+    int threads;     /* for "openmp", 1 to 4096; by default OMP_NUM_THREADS, else the cores */
+    const char *isa; /* on a CPU "baseline", "avx2" or "avx512"; by default PITH_ISA, else the widest */
 } pith_device_options;
 
 /* As pith_device_open; `options` may be NULL. */
@@ -73,7 +72,6 @@ typedef struct pith_device_usage {
     int64_t compilations;       /* kernels compiled from source */
     int64_t cache_loads;        /* kernels loaded from the kernel cache */
     double compile_seconds;     /* spent on both */
-    int64_t reserved[6];
 } pith_device_usage;
 
 /* The counts at this moment; it does not wait. */

@@ -13,7 +13,6 @@ typedef struct pith_matrix_market_header {
     const char *symmetry; /* "general", "symmetric", "skew-symmetric" or "hermitian" */
     pith_index rows, cols;
     pith_index entries; /* lines of data: before mirroring and summing */
-    int64_t reserved[4];
 } pith_matrix_market_header;
 
 /* Zero in a field is its default. */
@@ -22,7 +21,6 @@ typedef struct pith_matrix_market_options {
     int threads;                       /* by default the queue's own on a CPU, else pith_host()'s */
     pith_index max_bytes;              /* of host memory for the entries; by default what is available */
     pith_matrix_market_header *header; /* if not NULL, filled in on success */
-    int64_t reserved[4];               /* leave zero */
 } pith_matrix_market_options;
 
 /* Reads a file or a pipe into a new matrix on the queue's device, with sorted rows, and waits. Symmetries are

@@ -11,8 +11,8 @@
 /* A value, made and changed by the functions below. Its fields are not part of the API. */
 typedef struct pith_policy {
     int kind_, dynamic_, team_size_, vector_length_;
-    pith_index begin_[3], end_[3], tile_[3], grain_, resident_, reserved_[2];
-    struct pith_spread *spread_;
+    pith_index begin_[3], end_[3], tile_[3], grain_, resident_;
+    struct pith_distributed_range *distributed_;
 } pith_policy;
 
 /* The indices [begin, end) in each dimension. The last dimension varies fastest. Over an empty range a launch

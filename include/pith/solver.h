@@ -42,8 +42,7 @@ typedef struct pith_solver_options {
      * false ends the solve. It makes the host wait for the device every iteration. */
     bool (*monitor)(void *context, pith_index iteration, double residual);
 
-    void *context;       /* for those two */
-    int64_t reserved[8]; /* leave zero */
+    void *context; /* for those two */
 } pith_solver_options;
 
 /* Sets up the preconditioner and all the work space for a square matrix, and waits. The solver keeps a
@@ -67,7 +66,6 @@ typedef struct pith_solver_result {
     pith_stop stop; /* 0 if the call failed for another reason */
     pith_index iterations;
     double residual; /* |b - A x| / |b| in the 2-norm, computed afresh from the x returned; 0 if b is */
-    int64_t reserved[5];
 } pith_solver_result;
 
 /* Improves x from the guess that it holds, and waits. The vectors have the matrix's type and size, and may
@@ -94,8 +92,7 @@ typedef struct pith_operator {
     /* Optional: a matrix of that type and size, near A, from which to make PITH_JACOBI or PITH_SGS. */
     pith_matrix *approximation;
 
-    void *context;       /* for `apply` */
-    int64_t reserved[7]; /* leave zero */
+    void *context; /* for `apply` */
 } pith_operator;
 
 /* As pith_solver_create. The struct is copied; its context must outlive the solver. */

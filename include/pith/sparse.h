@@ -51,8 +51,7 @@ typedef struct pith_generator_options {
     pith_type type; /* of the values; by default PITH_F64 */
     bool partial;   /* make only rows [first_row, end_row), with all their columns */
     pith_index first_row, end_row;
-    uint64_t seed;       /* for PITH_RMAT */
-    int64_t reserved[4]; /* leave zero */
+    uint64_t seed; /* for PITH_RMAT */
 } pith_generator_options;
 
 /* A model matrix with sorted rows. `options` may be NULL. */
@@ -125,7 +124,7 @@ typedef struct pith_matrix_structure {
     bool sorted;                                      /* no row's columns fall */
     bool symmetric_pattern;                           /* square, with an entry (j, i) for each (i, j) */
     bool symmetric, skew_symmetric, hermitian; /* that, and A[j, i] is exactly A[i, j], -A[i, j] or its */
-    int64_t reserved[6];                       /* conjugate. A graph's entries count as 1 */
+                                               /* conjugate. A graph's entries count as 1 */
 } pith_matrix_structure;
 
 /* Waits. Finding the symmetries of a square matrix takes a transpose's time and memory. */

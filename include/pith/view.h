@@ -58,7 +58,6 @@ typedef struct pith_view_options {
     pith_index stride[PITH_MAX_RANK]; /* for PITH_STRIDED, in elements; no two indices may share one */
     bool uninitialized;               /* skip the zeroing */
     bool pinned;                      /* host memory that this device copies at full speed, without waiting */
-    int64_t reserved[4];              /* leave zero */
 } pith_view_options;
 
 /* As pith_view_create; `options` may be NULL. */

@@ -54,10 +54,10 @@ pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_
 }
 
 pith_status pith_separate(pith_queue *queue, const pith_view *output, pith_view **x, pith_view **y,
-                          pith_loan *loan)
+                          pith_workspace *workspace)
 {
     pith_view **clashing[2];
-    pith_need needs[PITH_LOAN_VIEWS] = {{0}};
+    pith_need needs[PITH_WORKSPACE_VIEWS] = {{0}};
     int count = 0;
     for (int k = 0; k < 2; ++k) {
         pith_view **input = k == 0 ? x : y;
@@ -66,11 +66,11 @@ pith_status pith_separate(pith_queue *queue, const pith_view *output, pith_view 
             clashing[count++] = input;
         }
     }
-    loan->storage = NULL;
-    pith_status status = count > 0 ? pith_loan_begin(queue, needs, loan) : PITH_OK;
+    workspace->storage = NULL;
+    pith_status status = count > 0 ? pith_workspace_begin(queue, needs, workspace) : PITH_OK;
     for (int k = 0; k < count && !status; ++k) {
-        status = pith_copy(queue, &loan->view[k], *clashing[k]);
-        *clashing[k] = &loan->view[k];
+        status = pith_copy(queue, &workspace->view[k], *clashing[k]);
+        *clashing[k] = &workspace->view[k];
     }
     return status;
 }

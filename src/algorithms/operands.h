@@ -2,7 +2,7 @@
 #ifndef PITH_ALGORITHMS_OPERANDS_H
 #define PITH_ALGORITHMS_OPERANDS_H
 
-#include "runtime/core/loan.h"
+#include "runtime/core/workspace.h"
 
 /* Sets of types, as masks. */
 enum {
@@ -45,9 +45,9 @@ PITH_INTERNAL pith_status pith_check_array(const char *call, const pith_queue *q
 PITH_INTERNAL pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
 
 /* Replaces *x and *y, inputs that may be NULL, with copies if they overlap `output`. The caller ends the
- * loan. */
+ * workspace. */
 pith_status pith_separate(pith_queue *queue, const pith_view *output, pith_view **x, pith_view **y,
-                          pith_loan *loan);
+                          pith_workspace *workspace);
 
 static inline bool pith_starts_aligned(const pith_view *view, uintptr_t bytes)
 {

@@ -56,18 +56,20 @@ static pith_status prefix_sum(const char *call, pith_queue *queue, pith_view *su
     const bool in_place = sums->info.type == terms->info.type && pith_same_start(sums, terms);
     const bool copies = !in_place && pith_views_overlap(sums, terms), has_total = sums->info.count > count;
 
-    /* The kernel must leave its total somewhere. The sort, which holds the queue's loan, brings a place. */
-    pith_loan loan = {0};
+    /* The kernel must leave its total somewhere. The sort, which holds the queue's workspace, brings a place.
+     */
+    pith_workspace workspace = {0};
     if (copies || !has_total)
-        status = pith_loan_begin(queue, PITH_NEEDS({type, 1}, {terms->info.type, copies ? count : 0}), &loan);
+        status = pith_workspace_begin(queue, PITH_NEEDS({type, 1}, {terms->info.type, copies ? count : 0}),
+                                      &workspace);
     if (!status && copies)
-        status = pith_copy(queue, &loan.view[1], terms);
+        status = pith_copy(queue, &workspace.view[1], terms);
     if (!status) {
         pith_view last = pith_view_window(sums, count, type, has_total);
-        status = scan(queue, has_total ? &last : &loan.view[0], sums, copies ? &loan.view[1] : terms,
-                      inclusive, in_place);
+        status = scan(queue, has_total ? &last : &workspace.view[0], sums,
+                      copies ? &workspace.view[1] : terms, inclusive, in_place);
     }
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

@@ -19,17 +19,17 @@ static pith_status fill(pith_queue *queue, const pith_view *view, filler *kernel
     if (status || left == 0)
         return status;
 
-    const pith_index more = pith_pieces(rest.bytes, BLOCK_BYTES);
+    const pith_index more = pith_ceil_div(rest.bytes, BLOCK_BYTES);
     origin.block = (uint64_t)blocks;
-    pith_loan loan;
-    status = pith_loan_begin(queue, PITH_NEEDS({block, more}), &loan);
+    pith_workspace workspace;
+    status = pith_workspace_begin(queue, PITH_NEEDS({block, more}), &workspace);
     if (!status)
-        status = kernel(queue, pith_range(0, more), origin, loan.view);
+        status = kernel(queue, pith_range(0, more), origin, workspace.view);
     if (!status) {
-        pith_view made = pith_view_window(loan.view, 0, type, left);
+        pith_view made = pith_view_window(workspace.view, 0, type, left);
         status = pith_copy(queue, &rest, &made);
     }
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

@@ -108,7 +108,7 @@ pith_status pith_mpi_halo_begin(pith_queue *queue, pith_mpi_halo *halo, pith_vie
         halo->begun
             ? pith_refuse("%s: the previous exchange has not ended", __func__)
             : pith_mpi_halo_start(queue, halo, check_exchange(__func__, queue, halo, x, ghosts), x, ghosts);
-    return pith_spread_hold(&halo->partition->rows.base, status);
+    return pith_distributed_hold(&halo->partition->rows.base, status);
 }
 
 pith_status pith_mpi_halo_end(pith_mpi_halo *halo)
@@ -117,5 +117,5 @@ pith_status pith_mpi_halo_end(pith_mpi_halo *halo)
         return pith_refuse_null("the halo");
     const pith_status status =
         halo->begun ? pith_mpi_halo_finish(halo) : pith_refuse("%s: no exchange has begun", __func__);
-    return pith_spread_hold(&halo->partition->rows.base, status);
+    return pith_distributed_hold(&halo->partition->rows.base, status);
 }

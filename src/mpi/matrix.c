@@ -198,13 +198,13 @@ pith_status pith_mpi_matrix_multiply(pith_queue *queue, pith_scalar alpha, pith_
     PITH_DEFAULT_FENV;
     if (!matrix)
         return pith_refuse_null("the matrix");
-    pith_spread *rows = &matrix->info.row_partition->rows.base;
+    pith_distributed_range *rows = &matrix->info.row_partition->rows.base;
     pith_status status = check_product(__func__, queue, alpha, matrix, x, beta, y);
     status = pith_mpi_halo_start(queue, matrix->halo, status, x, matrix->boundary_x);
     if (!status)
         status = multiply_interior(queue, alpha, matrix, x, beta, y);
-    pith_spread_hold(rows, status);
+    pith_distributed_hold(rows, status);
     const pith_status exchanged = pith_mpi_halo_finish(matrix->halo);
-    return pith_spread_hold(rows, status || exchanged ? exchanged
-                                                      : multiply_boundary(queue, alpha, matrix, beta, y));
+    return pith_distributed_hold(
+        rows, status || exchanged ? exchanged : multiply_boundary(queue, alpha, matrix, beta, y));
 }

@@ -1,8 +1,8 @@
 #include "mpi/move.h"
 
 #include "mpi/move_kernels.h"
-#include "runtime/core/loan.h"
 #include "runtime/core/types.h"
+#include "runtime/core/workspace.h"
 
 #define FOR_WORD(word, name) ((word) == PITH_U64 ? name##_u64 : (word) == PITH_U32 ? name##_u32 : name##_u8)
 

@@ -60,7 +60,7 @@ static pith_status finish(pith_mpi_partition *p, pith_status status, pith_mpi_pa
     const pith_index chunk = pith_chunk_length(info->rows);
     for (int r = 0; r < info->ranks; ++r)
         info->reproducible &= p->starts[r] % chunk == 0 || p->starts[r] == info->rows;
-    pith_mpi_start_spreads(p);
+    pith_mpi_start_ranges(p);
     *result = p;
     return PITH_OK;
 }
@@ -71,7 +71,7 @@ pith_status pith_mpi_partition_create(MPI_Comm comm, pith_index rows, pith_mpi_p
     const pith_status status = allocate(__func__, comm, rows, partition, &p);
     if (status)
         return status;
-    const pith_index chunk = pith_chunk_length(rows), chunks = pith_pieces(rows, chunk),
+    const pith_index chunk = pith_chunk_length(rows), chunks = pith_ceil_div(rows, chunk),
                      ranks = p->info.ranks;
     for (pith_index r = 0; r <= ranks; ++r)
         p->starts[r] = pith_smaller(rows, chunk * (r * (chunks / ranks) + pith_smaller(r, chunks % ranks)));

@@ -4,15 +4,15 @@
 
 #include "mpi/agree.h"
 #include "mpi/forest.h"
-#include "runtime/core/spread.h"
+#include "runtime/core/distributed_range.h"
 
 /* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */
 enum { PITH_TAG_FOREST, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
 
-typedef struct pith_mpi_spread {
-    pith_spread base;
+typedef struct pith_mpi_distributed {
+    pith_distributed_range base;
     pith_mpi_partition *partition;
-} pith_mpi_spread;
+} pith_mpi_distributed;
 
 struct pith_mpi_partition {
     pith_forest forests[2];
@@ -20,15 +20,15 @@ struct pith_mpi_partition {
     pith_mpi_partition_info info;
     MPI_Comm comm;
     long references, halos;
-    pith_mpi_spread rows, parts; /* a term for each row, and for each part of a complex row */
+    pith_mpi_distributed rows, parts; /* a term for each row, and for each part of a complex row */
 
     pith_status held; /* a failure on this rank that the others have yet to hear of */
     char held_message[PITH_MESSAGE_BYTES];
     pith_index starts[];
 };
 
-/* Sets up the spreads of a partition whose info is filled in. */
-void pith_mpi_start_spreads(pith_mpi_partition *partition);
+/* Sets up the distributed ranges of a partition whose info is filled in. */
+void pith_mpi_start_ranges(pith_mpi_partition *partition);
 
 /* Local: the rank that owns a row. */
 int pith_mpi_owner(const pith_mpi_partition *partition, pith_index row);

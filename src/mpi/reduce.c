@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-static pith_mpi_partition *partition_of(pith_spread *spread)
+static pith_mpi_partition *partition_of(pith_distributed_range *distributed)
 {
-    return ((pith_mpi_spread *)spread)->partition;
+    return ((pith_mpi_distributed *)distributed)->partition;
 }
 
 /* ---- Between ranks ---- */
@@ -73,11 +73,11 @@ static void merge_all(pith_mpi_partition *p, const pith_kernel_ *kernel)
         swap_forests(p, rank + 1, MPI_PROC_NULL);
 }
 
-/* ---- The functions of a spread ---- */
+/* ---- The functions of a distributed range ---- */
 
-static void hold(pith_spread *spread, pith_status status)
+static void hold(pith_distributed_range *distributed, pith_status status)
 {
-    pith_mpi_partition *p = partition_of(spread);
+    pith_mpi_partition *p = partition_of(distributed);
     if (status && !p->held) {
         p->held = status;
         snprintf(p->held_message, sizeof p->held_message, "%s", pith_error_message());
@@ -85,10 +85,11 @@ static void hold(pith_spread *spread, pith_status status)
 }
 
 /* Sends the forest that this rank has made. Its successor is empty, and the result is in `theirs`. */
-static pith_status conclude(pith_spread *spread, pith_status status, const pith_kernel_ *kernel)
+static pith_status conclude(pith_distributed_range *distributed, pith_status status,
+                            const pith_kernel_ *kernel)
 {
-    pith_mpi_partition *p = partition_of(spread);
-    hold(spread, status);
+    pith_mpi_partition *p = partition_of(distributed);
+    hold(distributed, status);
     p->mine->head.failed = p->held != PITH_OK;
     p->mine->head.value_bytes = kernel ? kernel->value_size : 0;
     merge_all(p, kernel);
@@ -102,30 +103,33 @@ static pith_status conclude(pith_spread *spread, pith_status status, const pith_
 }
 
 /* A partition that cuts chunks reduces each rank's rows as a range of their own, and then joins the ranks. */
-static void place_forest(pith_spread *spread)
+static void place_forest(pith_distributed_range *distributed)
 {
-    const pith_mpi_partition *p = partition_of(spread);
+    const pith_mpi_partition *p = partition_of(distributed);
     if (p->mine->head.roots == 0 && p->info.reproducible)
-        p->mine->head.first = p->mine->head.end = pith_pieces(spread->first, spread->chunk);
+        p->mine->head.first = p->mine->head.end = pith_ceil_div(distributed->first, distributed->chunk);
 }
 
-static void take(pith_spread *spread, const pith_kernel_ *kernel, const void *values, pith_index count)
+static void take(pith_distributed_range *distributed, const pith_kernel_ *kernel, const void *values,
+                 pith_index count)
 {
-    place_forest(spread);
+    place_forest(distributed);
     for (pith_index k = 0; k < count; ++k)
-        pith_forest_add(partition_of(spread)->mine, kernel, (const char *)values + k * kernel->value_size, 1);
+        pith_forest_add(partition_of(distributed)->mine, kernel,
+                        (const char *)values + k * kernel->value_size, 1);
 }
 
-static pith_status join(pith_spread *spread, pith_status status, const pith_kernel_ *kernel, void *value)
+static pith_status join(pith_distributed_range *distributed, pith_status status, const pith_kernel_ *kernel,
+                        void *value)
 {
-    pith_mpi_partition *p = partition_of(spread);
-    place_forest(spread);
+    pith_mpi_partition *p = partition_of(distributed);
+    place_forest(distributed);
     if (!p->info.reproducible) {
         pith_forest_close(p->mine, kernel);
         p->mine->head.first = p->info.rank;
         p->mine->head.end = p->info.rank + 1;
     }
-    status = conclude(spread, status, kernel);
+    status = conclude(distributed, status, kernel);
     if (status)
         return status;
     pith_forest_close(p->theirs, kernel);
@@ -133,30 +137,30 @@ static pith_status join(pith_spread *spread, pith_status status, const pith_kern
     return PITH_OK;
 }
 
-static pith_status agree(pith_spread *spread, pith_status status, bool *flag)
+static pith_status agree(pith_distributed_range *distributed, pith_status status, bool *flag)
 {
-    pith_mpi_partition *p = partition_of(spread);
+    pith_mpi_partition *p = partition_of(distributed);
     p->mine->head.flag = flag && *flag;
-    status = conclude(spread, status, NULL);
+    status = conclude(distributed, status, NULL);
     if (flag)
         *flag = p->theirs->head.flag;
     return status;
 }
 
-static pith_mpi_spread spread_of(pith_mpi_partition *p, pith_index terms_per_row)
+static pith_mpi_distributed distributed_of(pith_mpi_partition *p, pith_index terms_per_row)
 {
     const pith_mpi_partition_info *info = &p->info;
     const pith_index chunk =
         pith_chunk_length(terms_per_row * (info->reproducible ? info->rows : info->count));
-    return (pith_mpi_spread){
+    return (pith_mpi_distributed){
         {terms_per_row * info->first, terms_per_row * info->count, chunk, take, join, agree, hold}, p};
 }
 
-void pith_mpi_start_spreads(pith_mpi_partition *partition)
+void pith_mpi_start_ranges(pith_mpi_partition *partition)
 {
     partition->mine = &partition->forests[0];
     partition->theirs = &partition->forests[1];
     partition->mine->head = (pith_forest_head){0};
-    partition->rows = spread_of(partition, 1);
-    partition->parts = spread_of(partition, 2);
+    partition->rows = distributed_of(partition, 1);
+    partition->parts = distributed_of(partition, 2);
 }

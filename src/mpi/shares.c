@@ -143,8 +143,8 @@ pith_status pith_shares_begin(pith_shares *shares, pith_index most_bytes)
     MPI_Allreduce(MPI_IN_PLACE, &most_bytes, 1, MPI_INT64_T, MPI_MIN, shares->comm);
     shares->text.path = shares->path;
     if (open_everywhere(shares))
-        shares->share_bytes =
-            pith_larger(pith_smaller(most_bytes, pith_pieces(shares->end - shares->next, shares->ranks)), 1);
+        shares->share_bytes = pith_larger(
+            pith_smaller(most_bytes, pith_ceil_div(shares->end - shares->next, shares->ranks)), 1);
     shares->buffer =
         malloc((size_t)shares->share_bytes + PITH_TEXT_BLOCK_BYTES + STEP_BYTES + 1 + PITH_DECIMAL_LOOKAHEAD);
     return pith_agreed(shares->comm, shares->buffer ? PITH_OK : pith_out_of_memory());

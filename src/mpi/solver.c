@@ -1,6 +1,6 @@
 /* Setting up the library's own solvers on a partition. */
 #include "mpi/matrix.h"
-#include "solver/spread.h"
+#include "solver/distributed.h"
 
 #include <string.h>
 
@@ -38,7 +38,7 @@ static pith_status create(const char *call, pith_queue *queue, pith_mpi_partitio
 {
     pith_solver *made = NULL;
     if (!status)
-        status = pith_solver_create_spread(queue, a, options, &partition->rows.base, kept, &made);
+        status = pith_solver_create_distributed(queue, a, options, &partition->rows.base, kept, &made);
     status = pith_agreed(partition->comm, status);
     if (!status)
         status =

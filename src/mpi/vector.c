@@ -4,14 +4,14 @@
 
 pith_policy pith_mpi_range(pith_mpi_partition *partition)
 {
-    return partition ? pith_spread_range(&partition->rows.base) : (pith_policy){0};
+    return partition ? pith_local_range(&partition->rows.base) : (pith_policy){0};
 }
 
 pith_status pith_mpi_fence(pith_queue *queue, pith_mpi_partition *partition)
 {
     if (!partition)
         return pith_refuse_null("the partition");
-    return pith_spread_agree(&partition->rows.base, pith_queue_fence(queue), NULL);
+    return pith_distributed_agree(&partition->rows.base, pith_queue_fence(queue), NULL);
 }
 
 pith_status pith_mpi_vector_create(pith_device *device, const char *label, pith_type type,
@@ -51,7 +51,7 @@ pith_status pith_mpi_vector_dot(pith_queue *queue, pith_mpi_partition *partition
     if (!partition)
         return pith_refuse_null("the partition");
     const pith_status status = check_operands(__func__, queue, partition, result, x, y);
-    return status ? pith_spread_agree(&partition->rows.base, status, NULL)
+    return status ? pith_distributed_agree(&partition->rows.base, status, NULL)
                   : pith_dot_over(queue, pith_mpi_range(partition), result, -1, x, y);
 }
 
@@ -62,8 +62,8 @@ pith_status pith_mpi_vector_norm(pith_queue *queue, pith_mpi_partition *partitio
         return pith_refuse_null("the partition");
     const pith_status status = check_operands(__func__, queue, partition, result, x, x);
     if (status)
-        return pith_spread_agree(&partition->rows.base, status, NULL);
-    pith_mpi_spread *reals =
+        return pith_distributed_agree(&partition->rows.base, status, NULL);
+    pith_mpi_distributed *reals =
         pith_type_in(x->info.type, PITH_COMPLEX_TYPES) ? &partition->parts : &partition->rows;
-    return pith_norm_over(queue, pith_spread_range(&reals->base), result, x);
+    return pith_norm_over(queue, pith_local_range(&reals->base), result, x);
 }

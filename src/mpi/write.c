@@ -62,7 +62,7 @@ pith_status pith_mpi_matrix_market_write_vector(pith_queue *queue, pith_mpi_part
     pith_status status = writes && !stream ? pith_refuse_null("stream")
                                            : pith_mpi_check_part(__func__, queue, partition, "vector", vector,
                                                                  PITH_SCALAR_TYPES);
-    status = pith_spread_agree(&partition->rows.base, status, NULL);
+    status = pith_distributed_agree(&partition->rows.base, status, NULL);
     if (!status)
         status = pith_mpi_check_same(__func__, partition->comm, "the type", pith_view_describe(vector)->type);
     if (status)

@@ -16,8 +16,6 @@ static const pith_krylov *const methods[] = {
 
 static pith_status check_operator(const pith_operator *a)
 {
-    if (!pith_all_zero(a->reserved, sizeof a->reserved))
-        return pith_refuse("the reserved fields of pith_operator must be zero");
     if (a->type < PITH_F32 || a->type > PITH_CF64)
         return pith_refuse("a solver needs values of type f32, f64, cf32 or cf64");
     if (a->size < 0)
@@ -33,8 +31,6 @@ static pith_status check_operator(const pith_operator *a)
 
 static pith_status check_options(const pith_solver_options *o, const pith_operator *a)
 {
-    if (!pith_all_zero(o->reserved, sizeof o->reserved))
-        return pith_refuse("the reserved fields of pith_solver_options must be zero");
     if ((unsigned)o->method > PITH_GMRES)
         return pith_refuse("%d is not a pith_method", (int)o->method);
     if ((unsigned)o->preconditioner > PITH_SGS)
@@ -108,9 +104,10 @@ static void create_work_space(pith_solver *s, pith_device *device)
                                      &s->seen_cycle));
 }
 
-pith_status pith_solver_create_spread(pith_queue *queue, const pith_operator *a,
-                                      const pith_solver_options *options, pith_spread *spread,
-                                      pith_reference kept, pith_solver **solver)
+pith_status pith_solver_create_distributed(pith_queue *queue, const pith_operator *a,
+                                           const pith_solver_options *options,
+                                           pith_distributed_range *distributed, pith_reference kept,
+                                           pith_solver **solver)
 {
     PITH_DEFAULT_FENV;
     const pith_solver_options given = options ? *options : (pith_solver_options){0};
@@ -122,15 +119,15 @@ pith_status pith_solver_create_spread(pith_queue *queue, const pith_operator *a,
     *s = (pith_solver){*a, with_defaults(given, a->type), .method = methods[given.method]};
     if (given.preconditioner)
         PITH_DO(s, pith_relaxation_create(queue, a->approximation, given.preconditioner,
-                                          spread ? spread->first : 0, &s->relaxation));
+                                          distributed ? distributed->first : 0, &s->relaxation));
     create_work_space(s, pith_queue_device(queue));
     const pith_status status = s->status;
     if (status) {
         pith_solver_destroy(s);
         return status;
     }
-    s->range = spread ? pith_spread_range(spread) : pith_range(0, a->size);
-    s->spread = spread;
+    s->range = distributed ? pith_local_range(distributed) : pith_range(0, a->size);
+    s->distributed = distributed;
     s->kept = kept;
     *solver = s;
     return PITH_OK;
@@ -149,7 +146,7 @@ pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *
     if (!queue || !a || !solver)
         return pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
     const pith_reference kept = {a->approximation, release_matrix};
-    const pith_status status = pith_solver_create_spread(queue, a, options, NULL, kept, solver);
+    const pith_status status = pith_solver_create_distributed(queue, a, options, NULL, kept, solver);
     if (!status)
         pith_matrix_retain(a->approximation);
     return status;

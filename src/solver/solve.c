@@ -47,7 +47,7 @@ static void fetch(pith_solver *s, void *to, pith_view *seen, pith_view *from)
     PITH_DO(s, pith_copy(s->queue, seen, from));
     PITH_DO(s, pith_queue_fence(s->queue));
     if (!s->status)
-        s->status = pith_spread_agree(s->spread, PITH_OK, NULL);
+        s->status = pith_distributed_agree(s->distributed, PITH_OK, NULL);
     memcpy(to, pith_pointer(seen->address), (size_t)seen->bytes);
 }
 
@@ -59,10 +59,11 @@ static pith_sums fetch_sums(pith_solver *s)
 }
 
 /* How many iterations to queue before looking at the cycle again. Those after it halts are wasted, so they
- * are kept to a small share of those done. Looking costs a wait on a GPU, and an agreement with a spread. */
+ * are kept to a small share of those done. Looking costs a wait on a GPU, and an agreement with a distributed
+ * range. */
 static pith_index look_ahead(const pith_solver *s, pith_index done)
 {
-    if (s->monitored || (!s->spread && pith_device_describe(pith_queue_device(s->queue))->host_memory))
+    if (s->monitored || (!s->distributed && pith_device_describe(pith_queue_device(s->queue))->host_memory))
         return 1;
     return pith_smaller(2 + done / 32, 16);
 }
@@ -70,7 +71,7 @@ static pith_index look_ahead(const pith_solver *s, pith_index done)
 static bool monitor_stops(pith_solver *s, pith_index iteration, double residual)
 {
     bool stop = s->options.monitor && !s->options.monitor(s->options.context, iteration, residual);
-    s->status = pith_spread_agree(s->spread, PITH_OK, &stop);
+    s->status = pith_distributed_agree(s->distributed, PITH_OK, &stop);
     return stop;
 }
 
@@ -131,7 +132,7 @@ static pith_solver_result solve(pith_solver *s, pith_view *b)
     if (magnitude == 0) {
         PITH_DO(s, pith_vector_fill(s->queue, s->x, PITH_REAL(0)));
         PITH_DO(s, pith_queue_fence(s->queue));
-        s->status = pith_spread_agree(s->spread, s->status, NULL);
+        s->status = pith_distributed_agree(s->distributed, s->status, NULL);
         return (pith_solver_result){.stop = PITH_STOP_CONVERGED};
     }
 
@@ -177,8 +178,8 @@ pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view 
     if (!solver)
         return pith_refuse_null("solver");
     solver->monitored = solver->options.monitor != NULL;
-    const pith_status refused =
-        pith_spread_agree(solver->spread, check_vectors(__func__, queue, solver, b, x), &solver->monitored);
+    const pith_status refused = pith_distributed_agree(
+        solver->distributed, check_vectors(__func__, queue, solver, b, x), &solver->monitored);
     if (refused)
         return refused;
 

@@ -12,16 +12,16 @@ static pith_status check_permutation(const char *call, pith_queue *queue, indice
     const pith_policy all = pith_range(0, count);
     const char *label = p->wide.info.label;
     pith_index outside = PITH_INDEX_MAX, missing = PITH_INDEX_MAX;
-    pith_loan loan;
-    pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_U8, count}), &loan);
+    pith_workspace workspace;
+    pith_status status = pith_workspace_begin(queue, PITH_NEEDS({PITH_U8, count}), &workspace);
     if (!status)
-        status = pith_fill(queue, &loan.view[0], PITH_U8, &(uint8_t){0});
+        status = pith_fill(queue, &workspace.view[0], PITH_U8, &(uint8_t){0});
     if (!status)
-        status = pith_permutation_mark(queue, all, &outside, count, &loan.view[0], p->is_wide, &p->narrow,
-                                       &p->wide);
+        status = pith_permutation_mark(queue, all, &outside, count, &workspace.view[0], p->is_wide,
+                                       &p->narrow, &p->wide);
     if (!status)
-        status = pith_permutation_find_gap(queue, all, &missing, &loan.view[0]);
-    pith_loan_end(&loan);
+        status = pith_permutation_find_gap(queue, all, &missing, &workspace.view[0]);
+    pith_workspace_drop(&workspace);
     if (!status && outside < count)
         return pith_refuse("%s: element %ld of the permutation '%s' is outside [0, %ld)", call, outside,
                            label, count);
@@ -55,11 +55,11 @@ static pith_status permute(const char *call, pith_queue *queue, pith_view *v, pi
     if (status)
         return status;
 
-    pith_loan loan;
-    status = pith_separate(queue, v, &x, NULL, &loan);
+    pith_workspace workspace;
+    status = pith_separate(queue, v, &x, NULL, &workspace);
     if (!status)
         status = move(queue, v, x, &targets, scatters);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

@@ -193,12 +193,12 @@ pith_status pith_vector_norm_into(pith_queue *queue, pith_view *result, pith_vie
     if (check_for_real(__func__, queue, result, x))
         return PITH_ERROR_ARGUMENT;
     pith_view parts = pith_as_reals(x);
-    pith_loan loan;
+    pith_workspace workspace;
     pith_status status =
-        pith_loan_begin(queue, PITH_NEEDS({PITH_F64, 1}, {PITH_F64, 1}, {PITH_F64, 1}), &loan);
+        pith_workspace_begin(queue, PITH_NEEDS({PITH_F64, 1}, {PITH_F64, 1}, {PITH_F64, 1}), &workspace);
     if (!status)
-        status = queue_norm(queue, result, &parts, loan.view);
-    pith_loan_end(&loan);
+        status = queue_norm(queue, result, &parts, workspace.view);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -215,9 +215,9 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
                      : PITH_FOR_SCALAR(type, pith_find_largest, _into)(queue, pith_each_of(x), result, x);
 
     /* The result is exact, so the cut may follow the threads. A short span would be mostly searching. */
-    const pith_index share = pith_pieces(count, device->compute_units);
+    const pith_index share = pith_ceil_div(count, device->compute_units);
     const pith_index span = pith_align(pith_larger(share, 12 * (pith_index)PITH_SEARCH_BLOCK), 64);
-    const pith_policy spans = pith_league(pith_pieces(count, span), PITH_AUTO);
+    const pith_policy spans = pith_league(pith_ceil_div(count, span), PITH_AUTO);
     return found ? PITH_FOR_SCALAR(type, pith_search_spans, )(queue, spans, found, count, span, x)
                  : PITH_FOR_SCALAR(type, pith_search_spans, _into)(queue, spans, result, count, span, x);
 }

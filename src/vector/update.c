@@ -70,12 +70,12 @@ static pith_status combine(const char *call, pith_queue *queue, combination sum)
     const bool by_parts =
         pith_type_in(sum.v->info.type, PITH_COMPLEX_TYPES) && sum.a.im == 0 && sum.b.im == 0 && sum.c.im == 0;
 
-    pith_loan loan;
-    pith_status status =
-        pith_separate(queue, sum.v, is_zero(sum.b) ? NULL : &sum.x, is_zero(sum.c) ? NULL : &sum.y, &loan);
+    pith_workspace workspace;
+    pith_status status = pith_separate(queue, sum.v, is_zero(sum.b) ? NULL : &sum.x,
+                                       is_zero(sum.c) ? NULL : &sum.y, &workspace);
     if (!status)
         status = by_parts ? launch_on_parts(queue, sum) : launch_combination(queue, sum);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -131,12 +131,12 @@ pith_status pith_vector_multiply(pith_queue *queue, pith_view *v, pith_view *x, 
     const bool in_place = pith_same_start(v, x) || pith_same_start(v, y);
     y = pith_same_start(v, y) ? x : y;
 
-    pith_loan loan;
-    pith_status status = pith_separate(queue, v, in_place ? NULL : &x, &y, &loan);
+    pith_workspace workspace;
+    pith_status status = pith_separate(queue, v, in_place ? NULL : &x, &y, &workspace);
     if (!status)
         status = PITH_FOR_SCALAR(v->info.type, pith_vector_product, )(queue, pith_each_of(v), v, in_place,
                                                                       in_place ? y : x, y);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -150,15 +150,15 @@ pith_status pith_vector_power(pith_queue *queue, pith_view *v, double exponent)
 /* pith_copy would allocate and wait if the two overlapped. */
 static pith_status copy_or_convert(pith_queue *queue, pith_view *v, pith_view *x)
 {
-    pith_loan loan;
-    pith_status status = pith_separate(queue, v, &x, NULL, &loan);
+    pith_workspace workspace;
+    pith_status status = pith_separate(queue, v, &x, NULL, &workspace);
     if (!status) {
         pith_view to = pith_as_reals(v), from = pith_as_reals(x);
         status = to.info.type == from.info.type ? pith_copy(queue, v, x)
                  : to.info.type == PITH_F64     ? pith_vector_widen(queue, pith_each_of(&to), &to, &from)
                                                 : pith_vector_narrow(queue, pith_each_of(&to), &to, &from);
     }
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

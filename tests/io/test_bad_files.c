@@ -123,7 +123,6 @@ static void what_cannot_be_delivered_is_refused(void **state)
     assert_refused(PITH_ERROR_ARGUMENT, path, (pith_matrix_market_options){.type = PITH_F64}, "is complex");
     assert_refused(PITH_ERROR_ARGUMENT, path, (pith_matrix_market_options){.type = PITH_I32}, "f32, f64");
     assert_refused(PITH_ERROR_ARGUMENT, path, (pith_matrix_market_options){.threads = -1}, "threads");
-    assert_refused(PITH_ERROR_ARGUMENT, path, (pith_matrix_market_options){.reserved = {1}}, "reserved");
     assert_refused(PITH_ERROR_ARGUMENT, NULL, (pith_matrix_market_options){0}, "path is NULL");
     assert_refused(PITH_ERROR_FILE, file_of(REAL_BANNER "1 1 1\n1 1 1e39\n"),
                    (pith_matrix_market_options){.type = PITH_F32}, "too large for a float");

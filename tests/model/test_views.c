@@ -179,10 +179,6 @@ static void impossible_views_are_refused_and_cost_nothing(void **state)
                  "not an element type");
     assert_fails(PITH_ERROR_ARGUMENT,
                  pith_view_create(test_device, "f", PITH_U8, (pith_shape){.rank = 7}, &view), "rank");
-    assert_fails(PITH_ERROR_ARGUMENT,
-                 pith_view_create_with(test_device, "g", PITH_U8, PITH_SHAPE(1),
-                                       &(pith_view_options){.reserved = {0, 1}}, &view),
-                 "reserved");
     assert_null(view);
 
     assert_ok(pith_view_create(test_device, "fine", PITH_U8, PITH_SHAPE(1000), &view));

@@ -167,7 +167,6 @@ static void misuse_is_refused(void **state)
     assert_refused(s.a, (pith_solver_options){.rtol = NAN}, "rtol");
     assert_refused(s.a, (pith_solver_options){.max_iterations = -1}, "max_iterations");
     assert_refused(s.a, (pith_solver_options){.restart = 1001}, "restart");
-    assert_refused(s.a, (pith_solver_options){.reserved = {1}}, "reserved");
 
     pith_solver *solver;
     assert_fails(PITH_ERROR_ARGUMENT,

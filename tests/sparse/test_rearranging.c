@@ -106,7 +106,7 @@ static void symmetric_patterns_and_near_misses(void **state)
     }
 }
 
-/* Its steps nest their loans of work space. */
+/* Its steps nest their workspaces of work space. */
 static void a_repeated_transpose_allocates_only_its_result(void **state)
 {
     (void)state;

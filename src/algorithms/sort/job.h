@@ -21,8 +21,9 @@ typedef struct pith_sort_job {
 pith_status pith_sort_in_tiles(pith_sort_job *job);
 pith_status pith_sort_in_spans(pith_sort_job *job);
 
-/* Gives the job its spare arrays. loan->view[2] and [3] meet the two needs. */
-pith_status pith_sort_borrow(pith_sort_job *job, pith_need first, pith_need second, pith_loan *loan);
+/* Gives the job its spare arrays. workspace->view[2] and [3] meet the two needs. */
+pith_status pith_sort_borrow(pith_sort_job *job, pith_need first, pith_need second,
+                             pith_workspace *workspace);
 
 /* After a pass for each digit that `varying` names, brings everything to the caller's arrays. */
 pith_status pith_sort_finish(pith_sort_job *job, pith_view *varying);

@@ -22,15 +22,15 @@ static pith_status sort(pith_queue *queue, const pith_view *keys, const pith_vie
     return queue->device->info.max_vector_length > 1 ? pith_sort_in_tiles(&job) : pith_sort_in_spans(&job);
 }
 
-pith_status pith_sort_borrow(pith_sort_job *job, pith_need first, pith_need second, pith_loan *loan)
+pith_status pith_sort_borrow(pith_sort_job *job, pith_need first, pith_need second, pith_workspace *workspace)
 {
-    const pith_status status = pith_loan_begin(
+    const pith_status status = pith_workspace_begin(
         job->queue,
         PITH_NEEDS({job->keys->info.type, job->count}, {PITH_U32, job->count * job->words}, first, second),
-        loan);
+        workspace);
     if (!status) {
-        job->keys[1] = loan->view[0];
-        job->values[1] = loan->view[1];
+        job->keys[1] = workspace->view[0];
+        job->values[1] = workspace->view[1];
     }
     return status;
 }

@@ -19,18 +19,18 @@ static pith_index most_teams(const pith_sort_job *job)
 {
     const pith_device_info *device = &job->queue->device->info;
     return pith_larger(device->compute_units * (pith_index)(device->host_memory ? 1 : TEAMS_PER_UNIT),
-                       pith_pieces(job->count, LONGEST_SPAN));
+                       pith_ceil_div(job->count, LONGEST_SPAN));
 }
 
 static pith_sort_pass plan_pass(const pith_sort_job *job, int shift)
 {
-    const pith_index span = pith_larger(pith_pieces(job->count, most_teams(job)), SHORTEST_SPAN);
+    const pith_index span = pith_larger(pith_ceil_div(job->count, most_teams(job)), SHORTEST_SPAN);
     return (pith_sort_pass){.count = job->count, .span = span, .order = job->order, .shift = shift};
 }
 
 static pith_status run_pass(pith_sort_job *job, pith_sort_pass pass, tables with)
 {
-    const pith_index teams = pith_pieces(pass.count, pass.span);
+    const pith_index teams = pith_ceil_div(pass.count, pass.span);
     const pith_policy league = pith_league(teams, 1);
     pith_view counts = pith_view_window(with.counts, 0, PITH_I64, teams * PITH_DIGITS);
     pith_view places = pith_view_window(with.counts, 0, PITH_I64, teams * PITH_DIGITS + 1);
@@ -50,7 +50,7 @@ pith_status pith_sort_finish(pith_sort_job *job, pith_view *varying)
     const pith_index key_words = job->keys->bytes / 4;
     pith_view keys = pith_view_window(&job->keys[0], 0, PITH_U32, key_words);
     pith_view spare_keys = pith_view_window(&job->keys[1], 0, PITH_U32, key_words);
-    const pith_index teams = pith_smaller(pith_pieces(key_words, SHORTEST_SPAN), most_teams(job));
+    const pith_index teams = pith_smaller(pith_ceil_div(key_words, SHORTEST_SPAN), most_teams(job));
     return pith_sort_return(job->queue, pith_league(teams, PITH_AUTO), varying, key_words, &keys, &spare_keys,
                             job->count * job->words, &job->values[0], &job->values[1]);
 }
@@ -99,7 +99,7 @@ static pith_status split(const pith_sort_job *whole, tables with, pith_index beg
     status = run_pass(&part, pass, with);
     const int64_t *places = (const int64_t *)pith_pointer(with.counts->address);
     for (pith_index digit = 0; digit <= PITH_DIGITS && !status; ++digit)
-        buckets->begin[digit] = begin + places[digit * pith_pieces(pass.count, pass.span)];
+        buckets->begin[digit] = begin + places[digit * pith_ceil_div(pass.count, pass.span)];
     return status;
 }
 
@@ -132,14 +132,14 @@ static pith_status sort_buckets(pith_sort_job *job, tables with, const pith_buck
 
 pith_status pith_sort_in_spans(pith_sort_job *job)
 {
-    pith_loan loan;
-    pith_status status = pith_sort_borrow(job, (pith_need){PITH_U64, 1},
-                                          (pith_need){PITH_I64, most_teams(job) * PITH_DIGITS + 1}, &loan);
-    const tables with = {&loan.view[2], &loan.view[3]};
+    pith_workspace workspace;
+    pith_status status = pith_sort_borrow(
+        job, (pith_need){PITH_U64, 1}, (pith_need){PITH_I64, most_teams(job) * PITH_DIGITS + 1}, &workspace);
+    const tables with = {&workspace.view[2], &workspace.view[3]};
     if (!status)
         status = job->queue->device->info.host_memory
                      ? sort_buckets(job, with, &(pith_buckets){{0, job->count}}, 1, false)
                      : sort_from_lowest_digit(job, with);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }

@@ -58,7 +58,7 @@ static pith_status fit_tiles(const pith_sort_job *job, wish wished, tiling *tile
     tiles->resident = wished.resident;
     tiles->length = (pith_index)tiles->held * tiles->team.threads;
     tiles->stage_bytes = tiles->length * element;
-    tiles->count = pith_pieces(job->count, tiles->length);
+    tiles->count = pith_ceil_div(job->count, tiles->length);
     tiles->per_portion = device->info.is_gpu ? (PITH_POST_TOTAL - 1) / tiles->length : CHECKED_PORTION;
     return PITH_OK;
 }
@@ -83,8 +83,9 @@ static pith_status survey(pith_sort_job *job, pith_view *ledger, pith_view *post
         pith_smaller(device->scratch_bytes, SURVEY_SCRATCH) / (slots * (pith_index)sizeof(uint32_t));
     const pith_index copies = pith_smaller(pith_power_below(tables - 1), team.threads / team.members);
     const pith_index busy =
-        pith_smaller(pith_pieces(job->count, 4 * (pith_index)team.threads), device->compute_units);
-    const pith_index teams = pith_larger(busy, pith_pieces(job->count, INT32_MAX)); /* tallies have 32 bits */
+        pith_smaller(pith_ceil_div(job->count, 4 * (pith_index)team.threads), device->compute_units);
+    const pith_index teams =
+        pith_larger(busy, pith_ceil_div(job->count, INT32_MAX)); /* tallies have 32 bits */
     return PITH_FOR_KEYS(job, pith_sort_survey_digits, )(
         job->queue, league_of(teams, team.members), job->count, posts->info.count, job->order, (int)copies,
         job->keys, ledger, posts, slots * copies, slots);
@@ -118,11 +119,12 @@ pith_status pith_sort_in_tiles(pith_sort_job *job)
     if (status)
         return status;
     const pith_index passes = job->keys->element_bytes;
-    const pith_index pages = passes * (pith_pieces(tiles.count, tiles.per_portion) + 1);
-    pith_loan loan;
-    pith_view *ledger = &loan.view[2], *posts = &loan.view[3];
-    status = pith_sort_borrow(job, (pith_need){PITH_U64, 1 + pages * PITH_PAGE_WORDS},
-                              (pith_need){PITH_U32, (PITH_LOOK_BACK + tiles.count) * PITH_DIGITS}, &loan);
+    const pith_index pages = passes * (pith_ceil_div(tiles.count, tiles.per_portion) + 1);
+    pith_workspace workspace;
+    pith_view *ledger = &workspace.view[2], *posts = &workspace.view[3];
+    status =
+        pith_sort_borrow(job, (pith_need){PITH_U64, 1 + pages * PITH_PAGE_WORDS},
+                         (pith_need){PITH_U32, (PITH_LOOK_BACK + tiles.count) * PITH_DIGITS}, &workspace);
     if (!status)
         status = pith_fill(job->queue, ledger, PITH_U64, &(uint64_t){0});
     if (!status)
@@ -131,6 +133,6 @@ pith_status pith_sort_in_tiles(pith_sort_job *job)
         status = sweep(job, &tiles, pass, ledger, posts);
     if (!status)
         status = pith_sort_finish(job, ledger);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }

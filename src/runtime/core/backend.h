@@ -85,8 +85,9 @@ struct pith_queue {
     atomic_bool exposed; /* the user has the stream, or one that it has followed, and so could capture it */
     void *state;
     pith_queue *next;
-    _Atomic(struct pith_storage *) spares[PITH_SPARES]; /* for the next loan of each depth; see loan.h */
-    atomic_int open_loans;
+    _Atomic(struct pith_storage *)
+        spares[PITH_SPARES]; /* for the next workspace of each depth; see workspace.h */
+    atomic_int open_workspaces;
     atomic_bool went_backwards; /* its last long launch */
 };
 
@@ -132,8 +133,5 @@ static inline char *pith_pointer(pith_address address)
 {
     return (char *)address.memory->base + address.offset;
 }
-
-/* Whether every reserved field of an options struct is zero. */
-bool pith_all_zero(const int64_t *reserved, size_t bytes);
 
 #endif

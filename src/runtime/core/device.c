@@ -1,9 +1,9 @@
 /* Finding, opening and closing devices. */
 #include "runtime/core/backend.h"
 #include "runtime/core/fenv.h"
-#include "runtime/core/loan.h"
 #include "runtime/core/stack.h"
 #include "runtime/core/status.h"
+#include "runtime/core/workspace.h"
 #include "runtime/profile/hooks.h"
 
 #include <ctype.h>
@@ -152,14 +152,6 @@ static pith_status open_fastest(const pith_device_options *options, pith_device 
     return open_named("openmp", options, device);
 }
 
-bool pith_all_zero(const int64_t *reserved, size_t bytes)
-{
-    for (size_t k = 0; k < bytes / sizeof *reserved; ++k)
-        if (reserved[k] != 0)
-            return false;
-    return true;
-}
-
 pith_status pith_device_open_with(const char *name, const pith_device_options *options, pith_device **device)
 {
     if (!device)
@@ -168,8 +160,6 @@ pith_status pith_device_open_with(const char *name, const pith_device_options *o
     const pith_device_options given = options ? *options : (pith_device_options){0};
     if (given.threads < 0 || given.threads > MAX_THREADS)
         return pith_refuse("the number of threads must be from 1 to %d, not %d", MAX_THREADS, given.threads);
-    if (!pith_all_zero(given.reserved, sizeof given.reserved))
-        return pith_refuse("a reserved field of pith_device_options is not zero");
     const pith_status profiling = pith_profile_start();
     if (profiling)
         return profiling;

@@ -14,8 +14,8 @@ static inline pith_index pith_larger(pith_index a, pith_index b)
     return a > b ? a : b;
 }
 
-/* How many pieces of `size` cover `count`. */
-static inline pith_index pith_pieces(pith_index count, pith_index size)
+/* count / size, rounded up. Neither is negative. */
+static inline pith_index pith_ceil_div(pith_index count, pith_index size)
 {
     return count / size + (count % size != 0);
 }

@@ -146,16 +146,16 @@ static pith_status send_results(pith_queue *queue, const pith_launch *launch, vo
 }
 
 /* Ends a reduction over several processes, whose part here came to `status`. */
-static pith_status join_spread(pith_queue *queue, const pith_launch *launch, pith_spread *spread,
-                               pith_status status)
+static pith_status join_distributed(pith_queue *queue, const pith_launch *launch,
+                                    pith_distributed_range *distributed, pith_status status)
 {
     _Alignas(PITH_ALIGNMENT) char value[PITH_MAX_REDUCER_BYTES_];
-    const pith_status joined = spread->join(spread, status, launch->kernel, value);
+    const pith_status joined = distributed->join(distributed, status, launch->kernel, value);
     if (joined || status)
         return joined;
     launch->kernel->finish(value);
     if (launch->into && queue->device->backend->wait)
-        return pith_spread_hold(spread, send_results(queue, launch, value));
+        return pith_distributed_hold(distributed, send_results(queue, launch, value));
     pith_deliver_results(launch, value);
     return PITH_OK;
 }
@@ -184,18 +184,19 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
     launch.arguments = arguments;
     launch.into = into;
     launch.scratch_bytes = 0;
-    pith_spread *spread = policy->spread_;
+    pith_distributed_range *distributed = policy->distributed_;
     const bool reduces = kernel->value_size > 0;
     pith_status status = check_launch(queue, policy, &launch);
     if (status)
         pith_set_message("%s: %s", kernel->name, pith_error_message());
-    if (!status && (launch.domain.count > 0 || (reduces && !spread))) {
+    if (!status && (launch.domain.count > 0 || (reduces && !distributed))) {
         launch.backwards = goes_backwards(queue, &launch);
         pith_event *event = PITH_PROFILE(kernel, queue, &launch);
         status = queue->device->backend->launch(queue, &launch);
         pith_profile_end(event);
     }
-    return reduces && spread ? join_spread(queue, &launch, spread, status) : pith_spread_hold(spread, status);
+    return reduces && distributed ? join_distributed(queue, &launch, distributed, status)
+                                  : pith_distributed_hold(distributed, status);
 }
 
 void pith_deliver_results(const pith_launch *launch, const void *value)

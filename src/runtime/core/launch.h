@@ -2,7 +2,7 @@
 #ifndef PITH_CORE_LAUNCH_H
 #define PITH_CORE_LAUNCH_H
 
-#include "runtime/core/spread.h"
+#include "runtime/core/distributed_range.h"
 #include "runtime/core/view.h"
 
 #include <pith/detail/abi.h>
@@ -14,7 +14,8 @@ typedef struct pith_domain {
     bool tiled, dynamic;
     pith_index grain, resident;
     int team_size, vector_length;
-    pith_spread *spread; /* if set, a reduction hands it each chunk's value, and delivers no result */
+    pith_distributed_range
+        *distributed; /* if set, a reduction hands it each chunk's value, and delivers no result */
 } pith_domain;
 
 typedef struct pith_launch {

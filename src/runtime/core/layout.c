@@ -76,8 +76,6 @@ pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape,
                            shape.rank);
     if ((unsigned)options->layout > PITH_STRIDED)
         return pith_refuse("view '%s': %d is not a layout", label, (int)options->layout);
-    if (!pith_all_zero(options->reserved, sizeof options->reserved))
-        return pith_refuse("view '%s': a reserved field of pith_view_options is not zero", label);
 
     *geometry = (pith_geometry){.type = type, .shape.rank = shape.rank};
     int order[PITH_MAX_RANK];

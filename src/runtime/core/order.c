@@ -18,12 +18,12 @@ pith_order pith_order_of(const pith_domain *domain)
     for (int d = 0; d < 3; ++d) {
         const pith_index extent = pith_larger(domain->extent[d], 1);
         const bool whole = domain->tile[d] == PITH_AUTO || domain->tile[d] >= extent;
-        order.radix[d] = whole ? 1 : pith_pieces(extent, domain->tile[d]);
+        order.radix[d] = whole ? 1 : pith_ceil_div(extent, domain->tile[d]);
         order.radix[3 + d] = whole ? extent : domain->tile[d];
         order.terms *= order.radix[d] * order.radix[3 + d];
     }
-    order.chunk = domain->spread ? domain->spread->chunk : pith_chunk_length(order.terms);
-    order.chunks = pith_larger(pith_pieces(order.terms, order.chunk), 1);
+    order.chunk = domain->distributed ? domain->distributed->chunk : pith_chunk_length(order.terms);
+    order.chunks = pith_larger(pith_ceil_div(order.terms, order.chunk), 1);
     return order;
 }
 

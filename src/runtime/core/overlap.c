@@ -59,7 +59,7 @@ static bool solvable(equation *in, int count, pith_index distance)
     }
     if (distance % divisor > in->slack)
         return false;
-    const pith_index fewest = pith_pieces(pith_larger(distance - others, 0), largest.stride);
+    const pith_index fewest = pith_ceil_div(pith_larger(distance - others, 0), largest.stride);
     for (pith_index n = pith_smaller(largest.most, distance / largest.stride); n >= fewest; --n)
         if (++in->steps > MAX_STEPS || solvable(in, count - 1, distance - n * largest.stride))
             return true;

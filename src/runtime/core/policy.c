@@ -112,7 +112,7 @@ pith_status pith_league_shape(const pith_device *device, pith_policy league, int
     const pith_index lanes = pith_power_below(pith_smaller(wished_lanes, device->info.max_vector_length));
     /* A GPU's automatic team is a number of threads, and the check device's a number of members. */
     const pith_index automatic =
-        device->info.is_gpu ? pith_pieces(device->automatic_team, lanes) : device->automatic_team;
+        device->info.is_gpu ? pith_ceil_div(device->automatic_team, lanes) : device->automatic_team;
     const pith_index members = league.team_size_ == PITH_AUTO ? automatic : league.team_size_;
     if (team_size)
         *team_size = (int)pith_smaller(members, device->info.max_team_size / lanes);
@@ -154,15 +154,15 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
     *domain = (pith_domain){.dynamic = policy->dynamic_,
                             .grain = policy->grain_,
                             .resident = policy->resident_,
-                            .spread = policy->spread_};
+                            .distributed = policy->distributed_};
     const pith_status status =
         kernel->pattern == PITH_PATTERN_TEAM_
             ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
             : check_kind(policy->kind_, kernel->rank);
     if (status)
         return status;
-    if (policy->spread_ && kernel->pattern == PITH_PATTERN_SCAN_)
-        return pith_refuse("a scan cannot be spread over several processes");
+    if (policy->distributed_ && kernel->pattern == PITH_PATTERN_SCAN_)
+        return pith_refuse("a scan cannot be distributed over several processes");
     if (policy->grain_ < 0)
         return pith_refuse("the grain %ld is negative", policy->grain_);
     if (policy->resident_ < 0)

@@ -1,8 +1,8 @@
 /* Queues and fences. */
 #include "runtime/core/backend.h"
 #include "runtime/core/fenv.h"
-#include "runtime/core/loan.h"
 #include "runtime/core/status.h"
+#include "runtime/core/workspace.h"
 #include "runtime/profile/hooks.h"
 
 #include <stdlib.h>

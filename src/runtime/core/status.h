@@ -21,6 +21,14 @@ PITH_INTERNAL void pith_set_message(const char *format, ...) __attribute__((cold
 #define pith_refuse_null(what) pith_refuse("%s: %s is NULL", __func__, what)
 #define pith_out_of_memory() pith_fail(PITH_ERROR_MEMORY, "out of host memory")
 
+/* Returns a failure to the caller. What the function holds is scoped (scoped.h), so nothing leaks. */
+#define PITH_TRY(call)                            \
+    do {                                          \
+        const __typeof__(call) failure_ = (call); \
+        if (failure_)                             \
+            return failure_;                      \
+    } while (0)
+
 /* For a read or write that failed with this errno. */
 #define pith_file_status(error) ((error) == ENOMEM ? PITH_ERROR_MEMORY : PITH_ERROR_FILE)
 

@@ -62,7 +62,7 @@ pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_view **sub
         if (status)
             return status;
         const pith_index extent =
-            slice.kind_ == SLICE_AT ? 1 : pith_pieces(slice.end_ - slice.begin_, slice.step_);
+            slice.kind_ == SLICE_AT ? 1 : pith_ceil_div(slice.end_ - slice.begin_, slice.step_);
         empty |= extent == 0;
         offset += extent == 0 ? 0 : slice.begin_ * whole->stride[d];
         if (slice.kind_ != SLICE_AT) {

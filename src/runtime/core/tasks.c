@@ -50,8 +50,8 @@ static pith_index work_on(const job *of, int share, int thread)
     pith_progress *progress = &of->progress[share];
     const pith_index first = pith_share_start(loop->count, of->shares, share);
     const pith_index length = pith_share_start(loop->count, of->shares, share + 1) - first;
-    const pith_index part_length = pith_larger(pith_pieces(length, loop->whole_shares ? 1 : PARTS), 1);
-    const int parts = (int)pith_pieces(length, part_length);
+    const pith_index part_length = pith_larger(pith_ceil_div(length, loop->whole_shares ? 1 : PARTS), 1);
+    const int parts = (int)pith_ceil_div(length, part_length);
     pith_index pieces = 0;
     int done = 0;
     for (int part; (part = take_part(of, progress, parts)) >= 0; ++done) {

@@ -104,7 +104,7 @@ static void review_quota(state *own)
     if (throttled - own->reviewed.throttled > (time - own->reviewed.time) * own->allowed / 4)
         own->allowed = (own->allowed + 1) / 2;
     else if (own->interval == LAST_REVIEW_TICKS && own->allowed < own->size)
-        own->allowed += (int)pith_pieces(own->size - own->allowed, 8);
+        own->allowed += (int)pith_ceil_div(own->size - own->allowed, 8);
     own->reviewed.time = time;
     own->reviewed.throttled = throttled;
 }

@@ -3,9 +3,9 @@
 #define PITH_SOLVER_KRYLOV_STATE_H
 
 #include "algorithms/operands.h"
-#include "solver/precondition/precondition.h"
+#include "solver/distributed.h"
 #include "solver/krylov/scalars.h"
-#include "solver/spread.h"
+#include "solver/precondition/precondition.h"
 
 #include <pith/policy.h>
 
@@ -35,9 +35,9 @@ struct pith_solver {
     pith_solver_options options; /* with the defaults filled in */
     const pith_krylov *method;
     pith_relaxation relaxation;
-    pith_policy range;   /* of the vectors */
-    pith_spread *spread; /* or NULL */
-    pith_reference kept; /* to what the operator or the spread needs */
+    pith_policy range;                   /* of the vectors */
+    pith_distributed_range *distributed; /* or NULL */
+    pith_reference kept;                 /* to what the operator or the distributed range needs */
 
     pith_view **vectors;
     pith_sum_views *sum;
@@ -46,7 +46,8 @@ struct pith_solver {
     pith_view *seen_sums, *seen_cycle; /* where the host reads the latest sums and the cycle */
 
     /* During a solve. After a failure every step does nothing, so that a method reads as its formulas do.
-     * With a spread, the steps go on until the host next looks, when all processes fail together. */
+     * With a distributed range, the steps go on until the host next looks, when all processes fail together.
+     */
     pith_queue *queue;
     pith_view *x;
     pith_status status;
@@ -54,7 +55,7 @@ struct pith_solver {
 };
 
 #define PITH_DO(s, call) \
-    ((void)((s)->status = (s)->status ? (s)->status : pith_spread_hold((s)->spread, call)))
+    ((void)((s)->status = (s)->status ? (s)->status : pith_distributed_hold((s)->distributed, call)))
 
 /* Launches one of the passes over the vectors, or one of the scalar steps. */
 #define PITH_PASS(s, name, twin, ...) \

@@ -32,18 +32,18 @@ static pith_status plan(grouping *job, pith_index rows)
 {
     const pith_device_info *device = &job->queue->device->info;
     const int all_bits = (int)pith_larger(__builtin_ctzl((uint64_t)pith_power_above(rows)), 1);
-    job->passes = (int)pith_pieces(all_bits, MOST_BITS);
-    job->bits = (int)pith_pieces(all_bits, job->passes);
+    job->passes = (int)pith_ceil_div(all_bits, MOST_BITS);
+    job->bits = (int)pith_ceil_div(all_bits, job->passes);
     const pith_policy wish = pith_league(1, device->is_gpu ? GPU_MEMBERS : OTHER_MEMBERS);
     const pith_status status =
         pith_league_shape(job->queue->device, pith_vectorized(wish, PITH_AUTO), &job->members, &job->lanes);
     if (status)
         return status;
     const pith_index tables = (job->members + 4) * (pith_index)sizeof(int32_t) << job->bits;
-    const pith_index entry_bytes = (1 + pith_pieces(job->words, 2)) * (pith_index)sizeof(uint64_t);
+    const pith_index entry_bytes = (1 + pith_ceil_div(job->words, 2)) * (pith_index)sizeof(uint64_t);
     job->held = (int)pith_smaller(
         (device->scratch_bytes - tables) / (entry_bytes * job->members * job->lanes), PITH_MOST_HELD);
-    job->tiles = pith_pieces(job->entries, tile_length(job));
+    job->tiles = pith_ceil_div(job->entries, tile_length(job));
     return PITH_OK;
 }
 
@@ -61,7 +61,7 @@ static pith_status move_by_digit(const grouping *job, int digit, int32_t source,
                                        job->held, source, job->words, job->paired, job->counts, job->offsets,
                                        &from->targets, &from->columns, &from->values, &to->targets,
                                        &to->columns, &to->values, job->members * digits + 1, digits, length,
-                                       length * pith_pieces(job->words, 2));
+                                       length * pith_ceil_div(job->words, 2));
 }
 
 /* Array `k` of several that lie, each aligned, in one view. */
@@ -70,13 +70,14 @@ static pith_view array_in(const pith_view *all, int arrays, int k, pith_index co
     return pith_view_window(all, all->info.count / arrays * k, all->info.type, count);
 }
 
-/* The passes go to and fro between two stages of the loan. Only the last needs the result, so that is
+/* The passes go to and fro between two stages of the workspace. Only the last needs the result, so that is
  * allocated, which takes about as long as a pass, while the device is busy. */
-static pith_status move_by_digits(const grouping *job, const pith_entry_list *list, const pith_loan *loan,
-                                  pith_matrix **matrix)
+static pith_status move_by_digits(const grouping *job, const pith_entry_list *list,
+                                  const pith_workspace *workspace, pith_matrix **matrix)
 {
     const pith_index entries = job->entries;
-    const pith_view *indices = &loan->view[0], *values = &loan->view[1], *first_rows = &loan->view[3];
+    const pith_view *indices = &workspace->view[0], *values = &workspace->view[1],
+                    *first_rows = &workspace->view[3];
     stage from = {pith_view_window(list->targets, 0, PITH_I32, entries),
                   list->columns ? pith_view_window(list->columns, 0, PITH_I32, entries) : *first_rows,
                   pith_value_words(list->values, list->targets)};
@@ -112,17 +113,18 @@ pith_status pith_group_by_digits(pith_queue *queue, const pith_entry_list *list,
         return status;
     const bool finds_rows = pith_source_of(list) == PITH_FROM_OFFSETS && job.entries > 0;
     const pith_index room = pith_align(job.entries, PITH_ALIGNMENT);
-    pith_loan loan;
-    job.counts = &loan.view[2];
-    status = pith_loan_begin(queue,
-                             PITH_NEEDS({PITH_I32, 4 * room}, {PITH_U32, 2 * room * job.words},
-                                        {PITH_I64, job.tiles << job.bits},
-                                        {PITH_I32, finds_rows ? job.tiles * job.members + 1 : 0}),
-                             &loan);
+    pith_workspace workspace;
+    job.counts = &workspace.view[2];
+    status = pith_workspace_begin(queue,
+                                  PITH_NEEDS({PITH_I32, 4 * room}, {PITH_U32, 2 * room * job.words},
+                                             {PITH_I64, job.tiles << job.bits},
+                                             {PITH_I32, finds_rows ? job.tiles * job.members + 1 : 0}),
+                                  &workspace);
     if (!status && finds_rows)
-        status = pith_index_stretches(queue, list->offsets, tile_length(&job) / job.members, &loan.view[3]);
+        status =
+            pith_index_stretches(queue, list->offsets, tile_length(&job) / job.members, &workspace.view[3]);
     if (!status)
-        status = move_by_digits(&job, list, &loan, matrix);
-    pith_loan_end(&loan);
+        status = move_by_digits(&job, list, &workspace, matrix);
+    pith_workspace_drop(&workspace);
     return status;
 }

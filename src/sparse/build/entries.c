@@ -15,7 +15,7 @@ pith_status pith_count_up(pith_queue *queue, pith_view *numbers)
 
 pith_status pith_expand_rows(pith_queue *queue, pith_view *offsets, pith_view *rows)
 {
-    return pith_find_entry_rows(queue, pith_league(pith_pieces(rows->info.count, PITH_EXPAND_ENTRIES), 32),
+    return pith_find_entry_rows(queue, pith_league(pith_ceil_div(rows->info.count, PITH_EXPAND_ENTRIES), 32),
                                 offsets->info.count - 1, offsets, rows);
 }
 
@@ -31,10 +31,11 @@ pith_status pith_compress_rows(pith_queue *queue, pith_view *rows, pith_view *of
     return pith_find_row_starts(queue, pith_range(0, offsets->info.count), rows->info.count, rows, offsets);
 }
 
-pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_loan *loan)
+pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_workspace *workspace)
 {
-    const pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_I32, matrix->info.entries}), loan);
-    return status ? status : pith_expand_rows(queue, matrix->info.offsets, &loan->view[0]);
+    const pith_status status =
+        pith_workspace_begin(queue, PITH_NEEDS({PITH_I32, matrix->info.entries}), workspace);
+    return status ? status : pith_expand_rows(queue, matrix->info.offsets, &workspace->view[0]);
 }
 
 pith_status pith_survey_order(pith_queue *queue, const pith_matrix *matrix, pith_row_order *order)

@@ -28,8 +28,8 @@ pith_status pith_count_up(pith_queue *queue, pith_view *numbers);
 /* Fills a PITH_I32 vector with the row of each entry. */
 pith_status pith_expand_rows(pith_queue *queue, pith_view *offsets, pith_view *rows);
 
-/* The same, into the first view of a loan, which the caller ends. */
-pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_loan *loan);
+/* The same, into the first view of a workspace, which the caller ends. */
+pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_workspace *workspace);
 
 /* The same for only the first of every `length` entries; past the end, the row of the last. There must be
  * some. */

@@ -42,11 +42,11 @@ static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
     const pith_policy draws = pith_range(0, DRAWS_PER_VERTEX * cols);
     pith_index kept = DRAWS_PER_VERTEX * cols;
     pith_status status = part->partial ? pith_count_edges(queue, draws, &kept, rmat) : PITH_OK;
-    pith_loan loan = {0};
-    pith_view *rows = &loan.view[0], *columns = &loan.view[1], *ones = &loan.view[2];
+    pith_workspace workspace = {0};
+    pith_view *rows = &workspace.view[0], *columns = &workspace.view[1], *ones = &workspace.view[2];
     if (!status)
-        status =
-            pith_loan_begin(queue, PITH_NEEDS({PITH_I32, kept}, {PITH_I32, kept}, {part->type, kept}), &loan);
+        status = pith_workspace_begin(
+            queue, PITH_NEEDS({PITH_I32, kept}, {PITH_I32, kept}, {part->type, kept}), &workspace);
     if (!status)
         status = part->partial ? pith_select_edges(queue, draws, NULL, rmat, rows, columns)
                                : pith_draw_edges(queue, draws, rmat, rows, columns);
@@ -55,7 +55,7 @@ static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
     if (!status)
         status = pith_matrix_from_triplets(queue, part->end_row - part->first_row, cols, rows, columns, ones,
                                            matrix);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -74,8 +74,6 @@ pith_status pith_generator_rows(const char *caller, pith_generator generator, pi
 
 static pith_status complete_options(const char *caller, pith_index rows, pith_generator_options *options)
 {
-    if (!pith_all_zero(options->reserved, sizeof options->reserved))
-        return pith_refuse("%s: a reserved field of the options is not zero", caller);
     if (!options->partial) {
         options->first_row = 0;
         options->end_row = rows;

@@ -76,10 +76,11 @@ static pith_status group_by_sorting(const grouping *job)
     const pith_entry_list *list = job->list;
     const pith_matrix_info *made = job->made;
     pith_queue *queue = job->queue;
-    pith_loan loan;
-    pith_view *positions = &loan.view[0], *rows = &loan.view[1];
-    pith_status status = pith_loan_begin(
-        queue, PITH_NEEDS({PITH_I64, made->entries}, {PITH_I32, list->offsets ? made->entries : 0}), &loan);
+    pith_workspace workspace;
+    pith_view *positions = &workspace.view[0], *rows = &workspace.view[1];
+    pith_status status = pith_workspace_begin(
+        queue, PITH_NEEDS({PITH_I64, made->entries}, {PITH_I32, list->offsets ? made->entries : 0}),
+        &workspace);
     if (!status && list->offsets)
         status = pith_expand_rows(queue, list->offsets, rows);
     if (!status)
@@ -94,7 +95,7 @@ static pith_status group_by_sorting(const grouping *job)
         status = pith_fetch_entries(queue, pith_range(0, made->entries), job->shape, positions,
                                     list->columns ? list->columns : rows, job->given_words, made->columns,
                                     job->made_words);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

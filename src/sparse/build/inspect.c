@@ -38,7 +38,7 @@ pith_status pith_mirrors_itself(pith_queue *queue, const pith_matrix *matrix, co
 
 static pith_status measure_band(pith_queue *queue, const pith_matrix *matrix, pith_matrix_structure *facts)
 {
-    pith_loan rows;
+    pith_workspace rows;
     int32_t lower = 0, upper = 0;
     pith_status status = pith_borrow_rows(queue, matrix, &rows);
     if (!status)
@@ -46,7 +46,7 @@ static pith_status measure_band(pith_queue *queue, const pith_matrix *matrix, pi
                                    matrix->info.columns);
     facts->lower_bandwidth = pith_larger(lower, 0);
     facts->upper_bandwidth = pith_larger(upper, 0);
-    pith_loan_end(&rows);
+    pith_workspace_drop(&rows);
     return status;
 }
 

@@ -18,9 +18,10 @@ static pith_status merge_sorted(pith_queue *queue, const pith_matrix_info *a, pi
     const pith_policy entries = pith_range(0, a->entries);
     const pith_index words = a->entries / 32 + 1;
     pith_index count = 0;
-    pith_loan loan;
-    pith_view *heads = &loan.view[0], *before = &loan.view[1];
-    pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_U32, words}, {PITH_I64, words}), &loan);
+    pith_workspace workspace;
+    pith_view *heads = &workspace.view[0], *before = &workspace.view[1];
+    pith_status status =
+        pith_workspace_begin(queue, PITH_NEEDS({PITH_U32, words}, {PITH_I64, words}), &workspace);
     if (!status)
         status = find_heads(queue, a, heads, before, &count);
     if (!status)
@@ -33,7 +34,7 @@ static pith_status merge_sorted(pith_queue *queue, const pith_matrix_info *a, pi
     if (!status && a->values)
         status = PITH_FOR_SCALAR(a->type, pith_merge_values, )(queue, entries, heads, before, a->values,
                                                                (*merged)->info.values);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

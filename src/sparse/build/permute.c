@@ -25,7 +25,7 @@ static pith_status move_entries(pith_queue *queue, const pith_matrix *matrix, pi
     const pith_matrix_info *from = &matrix->info;
     pith_view old_words = pith_value_words(from->values, from->columns),
               words = pith_value_words(to->values, to->columns);
-    pith_loan old_rows;
+    pith_workspace old_rows;
     pith_status status = pith_borrow_rows(queue, matrix, &old_rows);
     if (!status)
         status = pith_permute_offsets(queue, pith_range(0, from->rows + 1), NULL, from->rows, old_of_new,
@@ -34,7 +34,7 @@ static pith_status move_entries(pith_queue *queue, const pith_matrix *matrix, pi
         status = pith_permute_entries(queue, pith_range(0, from->entries), pith_words_per_value(from->values),
                                       new_of_old, &old_rows.view[0], from->offsets, from->columns, &old_words,
                                       to->offsets, to->columns, &words);
-    pith_loan_end(&old_rows);
+    pith_workspace_drop(&old_rows);
     return status;
 }
 

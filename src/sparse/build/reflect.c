@@ -14,10 +14,10 @@ static pith_status reflect(pith_queue *queue, const pith_matrix_info *a, pith_vi
 {
     pith_view given_words = pith_value_words(values, a->columns);
     pith_view made_words = pith_value_words(made->values, made->columns);
-    pith_loan loan;
-    pith_view *first_rows = &loan.view[0];
-    pith_status status = pith_loan_begin(
-        queue, PITH_NEEDS({PITH_I32, pith_pieces(a->entries, PITH_REFLECTED_STRETCH) + 1}), &loan);
+    pith_workspace workspace;
+    pith_view *first_rows = &workspace.view[0];
+    pith_status status = pith_workspace_begin(
+        queue, PITH_NEEDS({PITH_I32, pith_ceil_div(a->entries, PITH_REFLECTED_STRETCH) + 1}), &workspace);
     if (!status)
         status = pith_index_stretches(queue, a->offsets, PITH_REFLECTED_STRETCH, first_rows);
     if (!status)
@@ -26,7 +26,7 @@ static pith_status reflect(pith_queue *queue, const pith_matrix_info *a, pith_vi
         status = pith_reflect_entries(queue, pith_range(0, a->entries), found, pith_words_per_value(values),
                                       pith_words_are_paired(values), first_rows, a->offsets, a->columns,
                                       &given_words, made->columns, &made_words);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -37,9 +37,9 @@ pith_status pith_reflect_values(pith_queue *queue, const pith_matrix *matrix, pi
     *transpose = NULL;
     if (a->rows != a->cols || a->entries == 0)
         return PITH_OK;
-    const pith_index step = pith_pieces(a->rows, PROBED_ROWS);
+    const pith_index step = pith_ceil_div(a->rows, PROBED_ROWS);
     int32_t found = 0;
-    pith_status status = pith_probe_reflection(queue, pith_range(0, 2 * pith_pieces(a->rows, step)), &found,
+    pith_status status = pith_probe_reflection(queue, pith_range(0, 2 * pith_ceil_div(a->rows, step)), &found,
                                                step, a->offsets, a->columns);
     if (!status && found)
         status = pith_matrix_allocate(queue, a->rows, a->cols, a->entries, values ? values->info.type : 0,

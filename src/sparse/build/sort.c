@@ -19,11 +19,11 @@ typedef struct {
 static pith_status sort_short_rows(const sorting *job)
 {
     const pith_matrix_info *a = job->a;
-    const pith_index windows = pith_pieces(a->entries, PITH_SORT_WINDOW);
+    const pith_index windows = pith_ceil_div(a->entries, PITH_SORT_WINDOW);
     const int32_t words = pith_words_per_value(a->values);
-    pith_loan loan;
-    pith_view *first_rows = &loan.view[0];
-    pith_status status = pith_loan_begin(job->queue, PITH_NEEDS({PITH_I32, windows + 1}), &loan);
+    pith_workspace workspace;
+    pith_view *first_rows = &workspace.view[0];
+    pith_status status = pith_workspace_begin(job->queue, PITH_NEEDS({PITH_I32, windows + 1}), &workspace);
     if (!status)
         status =
             pith_find_window_rows(job->queue, pith_range(0, windows + 1), a->rows, a->offsets, first_rows);
@@ -31,7 +31,7 @@ static pith_status sort_short_rows(const sorting *job)
         status = pith_sort_short_rows(job->queue, pith_dynamic(pith_league(windows, PITH_AUTO), PITH_AUTO),
                                       words, first_rows, a->offsets, a->columns, job->words, PITH_SORT_STAGE,
                                       (pith_index)PITH_SORT_STAGE * words);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -39,21 +39,21 @@ static pith_status sort_batch(const sorting *job, pith_batch batch)
 {
     pith_queue *queue = job->queue;
     const pith_index count = batch.end - batch.begin;
-    pith_loan loan;
-    pith_view *keys = &loan.view[0], *items = &loan.view[1], *saved = &loan.view[2];
-    pith_status status = pith_loan_begin(
+    pith_workspace workspace;
+    pith_view *keys = &workspace.view[0], *items = &workspace.view[1], *saved = &workspace.view[2];
+    pith_status status = pith_workspace_begin(
         queue, PITH_NEEDS({PITH_U64, count}, {PITH_U64, count}, {PITH_U32, batch.words == 4 ? 4 * count : 0}),
-        &loan);
+        &workspace);
     if (!status)
         status =
-            pith_lift_long_rows(queue, pith_league(pith_pieces(count, PITH_SORT_WINDOW), 32), batch,
+            pith_lift_long_rows(queue, pith_league(pith_ceil_div(count, PITH_SORT_WINDOW), 32), batch,
                                 job->origins, job->starts, job->a->columns, job->words, keys, items, saved);
     if (!status)
         status = pith_sort_by_key(queue, keys, items);
     if (!status)
         status = pith_lower_long_rows(queue, pith_range(0, count), batch, job->origins, job->starts, keys,
                                       items, saved, job->a->columns, job->words);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

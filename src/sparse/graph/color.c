@@ -7,8 +7,8 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/status.h"
-#include "sparse/graph/color_kernels.h"
 #include "sparse/build/entries.h"
+#include "sparse/graph/color_kernels.h"
 
 #include <math.h>
 #include <pith/copy.h>
@@ -78,16 +78,17 @@ static pith_status run_rounds(coloring *job, pith_index limit, bool *finished)
 static pith_status color_vertices(coloring *job)
 {
     const pith_index vertices = job->state.vertices;
-    pith_loan loan;
-    pith_status status = pith_loan_begin(job->queue,
-                                         PITH_NEEDS({PITH_I64, vertices}, {PITH_I32, vertices},
-                                                    {PITH_I32, vertices}, {PITH_I32, PITH_LIST_COUNTERS + 1}),
-                                         &loan);
+    pith_workspace workspace;
+    pith_status status =
+        pith_workspace_begin(job->queue,
+                             PITH_NEEDS({PITH_I64, vertices}, {PITH_I32, vertices}, {PITH_I32, vertices},
+                                        {PITH_I32, PITH_LIST_COUNTERS + 1}),
+                             &workspace);
     coloring run = *job;
-    run.waits = &loan.view[0];
-    run.lists[0] = &loan.view[1];
-    run.lists[1] = &loan.view[2];
-    run.counters = &loan.view[3];
+    run.waits = &workspace.view[0];
+    run.lists[0] = &workspace.view[1];
+    run.lists[1] = &workspace.view[2];
+    run.counters = &workspace.view[3];
     if (!status)
         status = pith_fill(run.queue, run.colors, PITH_I32, &(int32_t){PITH_UNCOLORED});
     const pith_index ample = BASE_ROUNDS + ROUNDS_PER_SIDE * (pith_index)sqrt((double)vertices);
@@ -97,7 +98,7 @@ static pith_status color_vertices(coloring *job)
         if (!status)
             status = run_rounds(&run, scrambled ? PITH_INDEX_MAX : ample, &finished);
     }
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 
@@ -148,11 +149,11 @@ pith_status pith_graph_count_conflicts(pith_queue *queue, const pith_matrix *gra
         return status;
     if (!conflicts)
         return pith_refuse_null("conflicts");
-    pith_loan rows;
+    pith_workspace rows;
     status = pith_borrow_rows(queue, graph, &rows);
     if (!status)
         status = pith_find_conflicts(queue, pith_range(0, graph->info.entries), conflicts, &rows.view[0],
                                      graph->info.columns, colors);
-    pith_loan_end(&rows);
+    pith_workspace_drop(&rows);
     return status;
 }

@@ -203,7 +203,8 @@ static void read_ahead_or_parse(void *context, pith_index k)
 
 static void cut_block(parser *all, pith_lines block)
 {
-    const pith_index bytes = pith_larger(pith_pieces(block.end - block.begin, MAX_PIECES), LEAST_PIECE_BYTES);
+    const pith_index bytes =
+        pith_larger(pith_ceil_div(block.end - block.begin, MAX_PIECES), LEAST_PIECE_BYTES);
     all->piece_count = 0;
     for (const char *at = block.begin, *end; at < block.end; at = end) {
         end = block.end - at <= bytes ? block.end : pith_next_line(at + bytes);

@@ -15,8 +15,6 @@ pith_status pith_reading_take_options(pith_reading *r, pith_device *device,
 {
     pith_matrix_market_options *own = &r->options;
     *own = options ? *options : (pith_matrix_market_options){0};
-    if (!pith_all_zero(own->reserved, sizeof own->reserved))
-        return pith_refuse("the reserved fields of pith_matrix_market_options must be zero");
     if (own->type < 0 || (own->type && !pith_type_in(own->type, PITH_SCALAR_TYPES)))
         return pith_refuse("a Matrix Market file is read as f32, f64, cf32 or cf64");
     if (own->threads < 0 || own->threads > MAX_THREADS)

@@ -84,7 +84,7 @@ static bool write_lines(writing *w, FILE *stream, bool with_header, int threads)
     if (with_header && !write_header(w, stream))
         return false;
     for (; w->first < w->entries; w->first += (pith_index)PIECES * PIECE_ENTRIES) {
-        const pith_index pieces = pith_smaller(PIECES, pith_pieces(w->entries - w->first, PIECE_ENTRIES));
+        const pith_index pieces = pith_smaller(PIECES, pith_ceil_div(w->entries - w->first, PIECE_ENTRIES));
         pith_run_tasks(threads, pieces, format_piece, w);
         for (pith_index k = 0; k < pieces; ++k)
             if (!pith_write_text(stream, w->text + k * PIECE_BYTES, w->bytes[k]))

@@ -1,7 +1,7 @@
 #include "sparse/product/analysis.h"
 
-#include "sparse/product/analysis_kernels.h"
 #include "sparse/matrix.h"
+#include "sparse/product/analysis_kernels.h"
 
 #include <pith/algorithms.h>
 #include <stdlib.h>
@@ -13,11 +13,11 @@ pith_analysis *pith_analysis_create(void)
     return calloc(1, sizeof(pith_analysis));
 }
 
-static void clear_workspace(pith_workspace *workspace)
+static void clear_workspace(pith_kept_arrays *workspace)
 {
     for (int k = 0; k < PITH_WORKSPACE_QUEUES; ++k)
         pith_view_release(workspace->array[k]);
-    *workspace = (pith_workspace){0};
+    *workspace = (pith_kept_arrays){0};
 }
 
 static void forget_tasks(pith_analysis *analysis)
@@ -46,8 +46,8 @@ void pith_analysis_destroy(pith_analysis *analysis)
     free(analysis);
 }
 
-pith_status pith_workspace_get(pith_workspace *workspace, pith_queue *queue, pith_type type, pith_index count,
-                               pith_view **array)
+pith_status pith_kept_array(pith_kept_arrays *workspace, pith_queue *queue, pith_type type, pith_index count,
+                            pith_view **array)
 {
     for (int k = 0; k < PITH_WORKSPACE_QUEUES; ++k) {
         if (workspace->queue[k] == queue) {
@@ -68,16 +68,17 @@ pith_status pith_workspace_get(pith_workspace *workspace, pith_queue *queue, pit
 static pith_status arrange_pieces(pith_queue *queue, pith_view *columns, pith_view *listed, pith_view *pieces)
 {
     const pith_index count = listed->info.count;
-    pith_loan loan;
-    pith_view *places = &loan.view[0], *order = &loan.view[1];
-    pith_status status = pith_loan_begin(queue, PITH_NEEDS({PITH_I32, count}, {PITH_I32, count}), &loan);
+    pith_workspace workspace;
+    pith_view *places = &workspace.view[0], *order = &workspace.view[1];
+    pith_status status =
+        pith_workspace_begin(queue, PITH_NEEDS({PITH_I32, count}, {PITH_I32, count}), &workspace);
     if (!status)
         status = pith_locate_pieces(queue, pith_range(0, count), listed, columns, places, order);
     if (!status)
         status = pith_sort_by_key(queue, places, order);
     if (!status)
         status = pith_arrange_pieces(queue, pith_range(0, count), order, listed, pieces);
-    pith_loan_end(&loan);
+    pith_workspace_drop(&workspace);
     return status;
 }
 

@@ -10,11 +10,11 @@
 enum { PITH_WORKSPACE_QUEUES = 16 };
 
 /* A temporary array for each of the latest queues, because work on different queues may overlap. */
-typedef struct pith_workspace {
+typedef struct pith_kept_arrays {
     const pith_queue *queue[PITH_WORKSPACE_QUEUES];
     pith_view *array[PITH_WORKSPACE_QUEUES];
     int oldest;
-} pith_workspace;
+} pith_kept_arrays;
 
 /* Where a few columns hold most of the entries, a product first packs x with those at the front. They then
  * share cache lines, and many more of them stay in the cache. Both views are NULL if that would not pay. */
@@ -27,10 +27,10 @@ typedef struct pith_analysis {
     pith_mutex lock; /* held to fill in the rest, and until the work that uses a workspace is queued */
     pith_view *tasks, *pieces, *splits; /* see task.h; NULL before the first product */
     pith_packing packing;
-    pith_workspace sums; /* an element for each piece, if some row has several */
-    pith_workspace packed_x;
+    pith_kept_arrays sums; /* an element for each piece, if some row has several */
+    pith_kept_arrays packed_x;
     pith_matrix *transpose; /* its values are the positions of this matrix's; NULL until it is needed */
-    pith_workspace transposed_values;
+    pith_kept_arrays transposed_values;
 } pith_analysis;
 
 /* NULL if there is no memory. */
@@ -42,8 +42,8 @@ void pith_analysis_forget(pith_analysis *analysis);
 
 /* The caller of these holds the lock, and does not own what they give. */
 pith_status pith_analysis_find_tasks(pith_queue *queue, const pith_matrix *matrix);
-pith_status pith_workspace_get(pith_workspace *workspace, pith_queue *queue, pith_type type, pith_index count,
-                               pith_view **array);
+pith_status pith_kept_array(pith_kept_arrays *workspace, pith_queue *queue, pith_type type, pith_index count,
+                            pith_view **array);
 
 /* The caller releases the views whatever the status. */
 pith_status pith_packing_find(pith_queue *queue, const pith_matrix *matrix, pith_packing *packing);

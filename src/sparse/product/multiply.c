@@ -122,8 +122,7 @@ static pith_status pack_x(job *j, pith_analysis *analysis)
     const pith_type type = j->values->info.type;
     pith_view *order = analysis->packing.order, *given = j->x;
     j->columns = analysis->packing.columns;
-    const pith_status status =
-        pith_workspace_get(&analysis->packed_x, j->queue, type, order->info.count, &j->x);
+    const pith_status status = pith_kept_array(&analysis->packed_x, j->queue, type, order->info.count, &j->x);
     return status ? status
                   : PITH_FOR_SCALAR(type, pith_pack_x, )(j->queue, pith_range(0, order->info.count), order,
                                                          given, j->x);
@@ -147,7 +146,7 @@ static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_v
         j.product.pieces = analysis->pieces->info.count;
     }
     if (!status && analysis->splits->info.count > 0)
-        status = pith_workspace_get(&analysis->sums, queue, values->info.type, j.product.pieces, &j.sums);
+        status = pith_kept_array(&analysis->sums, queue, values->info.type, j.product.pieces, &j.sums);
     if (!status && analysis->packing.order)
         status = pack_x(&j, analysis);
     const bool uses_workspace = j.sums != &none || j.x != with->x;
@@ -195,7 +194,7 @@ pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_scalar alpha
     if (!analysis->transpose)
         status = transpose_positions(queue, matrix, &analysis->transpose);
     if (!status)
-        status = pith_workspace_get(&analysis->transposed_values, queue, a->type, a->entries, &values);
+        status = pith_kept_array(&analysis->transposed_values, queue, a->type, a->entries, &values);
     if (!status)
         status = PITH_FOR_SCALAR(a->type, pith_gather_values, )(
             queue, pith_range(0, a->entries), analysis->transpose->info.values, a->values, values);

@@ -14,9 +14,10 @@ enum {
 };
 
 static pith_status pack_columns(pith_queue *queue, const pith_matrix_info *a, pith_index used,
-                                pith_loan *loan, pith_packing *packing)
+                                pith_workspace *workspace, pith_packing *packing)
 {
-    pith_view *counts = &loan->view[0], *grades = &loan->view[1], *order = &loan->view[2], *places = grades;
+    pith_view *counts = &workspace->view[0], *grades = &workspace->view[1], *order = &workspace->view[2],
+              *places = grades;
     pith_status status = pith_grade_columns(
         queue, pith_range(0, a->cols), (uint64_t)(ORDINARY * a->entries / a->cols), counts, grades, order);
     if (!status)
@@ -44,12 +45,12 @@ pith_status pith_packing_find(pith_queue *queue, const pith_matrix *matrix, pith
     if (status || facts.longest_row <= PITH_SHORT_ROW || facts.longest_row < POPULAR * (a->entries / a->rows))
         return status;
 
-    pith_loan loan;
-    pith_view *counts = &loan.view[0];
+    pith_workspace workspace;
+    pith_view *counts = &workspace.view[0];
     pith_index used;
     uint64_t popular_entries;
-    status = pith_loan_begin(queue, PITH_NEEDS({PITH_U64, a->cols}, {PITH_I32, a->cols}, {PITH_I32, a->cols}),
-                             &loan);
+    status = pith_workspace_begin(
+        queue, PITH_NEEDS({PITH_U64, a->cols}, {PITH_I32, a->cols}, {PITH_I32, a->cols}), &workspace);
     if (!status)
         status = pith_fill(queue, counts, PITH_U64, &(uint64_t){0});
     if (!status)
@@ -58,7 +59,7 @@ pith_status pith_packing_find(pith_queue *queue, const pith_matrix *matrix, pith
         status = pith_survey_columns(queue, pith_range(0, a->cols), &used, &popular_entries,
                                      (uint64_t)(POPULAR * a->entries / a->cols), counts);
     if (!status && 2 * popular_entries >= (uint64_t)a->entries && a->entries >= READS_PER_ELEMENT * used)
-        status = pack_columns(queue, a, used, &loan, packing);
-    pith_loan_end(&loan);
+        status = pack_columns(queue, a, used, &workspace, packing);
+    pith_workspace_drop(&workspace);
     return status;
 }

@@ -98,7 +98,7 @@ pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes);
  */
 pith_status pith_gpu_begin_posts(pith_queue *queue, pith_index bytes, pith_index *offset, pith_index *number);
 pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch);
-/* Hands the first `count` partial results to the launch's spread. */
+/* Hands the first `count` partial results to the launch's distributed range. */
 pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count);
 
 #endif

@@ -112,7 +112,7 @@ static pith_status launch_for(job *work)
 
     pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;
     for (int d = 2; d >= 0; --d) {
-        blocks[d] = pith_pieces(domain->extent[d], variant.tile[d]);
+        blocks[d] = pith_ceil_div(domain->extent[d], variant.tile[d]);
         per_call[d] = pith_smaller(blocks[d], d == 2 ? room : pith_smaller(room, MAX_OUTER_BLOCKS));
         room /= per_call[d];
     }
@@ -147,7 +147,7 @@ static pith_status join(job *work, pith_tree_ *tree, pith_index from, pith_index
     tree->to_ = to;
     tree->finishes_ = finishes;
     work->call.scratch_bytes = -1;
-    return call(work, PITH_HELPER_ENTRY, pith_larger(pith_pieces(count, BLOCK), 1));
+    return call(work, PITH_HELPER_ENTRY, pith_larger(pith_ceil_div(count, BLOCK), 1));
 }
 
 /* `run_units` stores a partial result for each of `count` units from `first`. */
@@ -165,8 +165,8 @@ static pith_status reduce_by_levels(job *work, pith_tree_ *tree, pith_index unit
         first += count;
     } while (!status && first < units);
 
-    for (pith_index count = pith_pieces(units, BLOCK); !status && count > 1;
-         count = pith_pieces(count, BLOCK)) {
+    for (pith_index count = pith_ceil_div(units, BLOCK); !status && count > 1;
+         count = pith_ceil_div(count, BLOCK)) {
         status = join(work, tree, level, count, level + count, count <= BLOCK);
         level += count;
     }
@@ -181,7 +181,7 @@ static pith_status run_chunks(job *work, pith_index first, pith_index count)
     return call(work, PITH_MAIN_ENTRY, count);
 }
 
-/* The host joins the chunks of a spread range. That costs less than a second launch would. */
+/* The host joins the chunks of a distributed range. That costs less than a second launch would. */
 static pith_status hand_over_chunks(job *work, pith_index chunks)
 {
     pith_status status = PITH_OK;
@@ -215,7 +215,7 @@ static pith_status launch_reduce(job *work)
         memcpy(work->packed.range.digits.radix_, order.radix, sizeof order.radix);
         pith_split_term(&open_ended, BLOCK, work->packed.range.digits.step_);
     }
-    if (domain->spread)
+    if (domain->distributed)
         return hand_over_chunks(work, order.chunks);
     if (order.chunks == 1 || (gpu->has_warps && order.chunks <= MAX_UNITS))
         return run_chunks(work, 0, order.chunks);
@@ -248,8 +248,8 @@ static pith_status scan_in_one_pass(job *work, pith_index run)
     const pith_domain *domain = &work->launch->domain;
     pith_variant variant = {.threads = RELAY_THREADS, .tile[2] = run};
     pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * RELAY_THREADS};
-    tree.units_ = pith_larger(pith_pieces(tree.terms_, tree.chunk_), 1);
-    const pith_index post_bytes = pith_pieces(work->launch->kernel->value_size, 4) * 8;
+    tree.units_ = pith_larger(pith_ceil_div(tree.terms_, tree.chunk_), 1);
+    const pith_index post_bytes = pith_ceil_div(work->launch->kernel->value_size, 4) * 8;
     pith_status status =
         pith_gpu_begin_posts(work->queue, 2 * tree.units_ * post_bytes, &tree.from_, &tree.to_);
     if (!status)
@@ -275,8 +275,8 @@ static pith_status launch_scan(job *work)
         return scan_in_one_pass(work, (run - 1) | 1);
 
     const pith_index round = (pith_index)PITH_SCAN_RUN_ * BLOCK;
-    const pith_index span = round * pith_larger(pith_pieces(domain->count, round * MAX_SPANS), 1);
-    const pith_index spans = pith_larger(pith_pieces(domain->count, span), 1);
+    const pith_index span = round * pith_larger(pith_ceil_div(domain->count, round * MAX_SPANS), 1);
+    const pith_index spans = pith_larger(pith_ceil_div(domain->count, span), 1);
     pith_variant variant = {.threads = BLOCK};
     pith_status status = prepare(work, &variant, spans);
     work->packed.range.box = whole_box(domain);
@@ -296,7 +296,7 @@ static pith_status run_teams(job *work, pith_index first, pith_index count)
     work->packed.teams.league =
         (pith_league_){first, first + count, launch->domain.count, launch->scratch_bytes};
     work->call.scratch_bytes = per_block * launch->scratch_bytes;
-    return call(work, PITH_MAIN_ENTRY, pith_pieces(count, per_block));
+    return call(work, PITH_MAIN_ENTRY, pith_ceil_div(count, per_block));
 }
 
 static pith_status launch_league(job *work)
@@ -316,7 +316,7 @@ static pith_status launch_league(job *work)
     while (variant.threads > threads && (variant.threads / threads * launch->scratch_bytes > PACKED_SCRATCH ||
                                          variant.threads > fitting_threads(work)))
         variant.threads /= 2;
-    variant.resident = pith_pieces(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
+    variant.resident = pith_ceil_div(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
 
     pith_status status = prepare(work, &variant, partials_for(teams));
     if (!status && launch->kernel->value_size > 0)
@@ -343,7 +343,7 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
                          : kernel->value_size > 0                ? launch_reduce(&work)
                                                                  : launch_for(&work);
     state->may_have_failed |= asserts;
-    if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.spread)
+    if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.distributed)
         status = pith_gpu_fetch_results(queue, launch);
     pith_unlock(&state->lock);
     return status;

@@ -144,7 +144,7 @@ pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
 pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count)
 {
     pith_gpu_queue *state = queue->state;
-    pith_spread *spread = launch->domain.spread;
+    pith_distributed_range *distributed = launch->domain.distributed;
     const pith_index size = launch->kernel->value_size, room = state->landing.bytes / size;
     for (pith_index first = 0; first < count; first += room) {
         const pith_index taken = pith_smaller(count - first, room);
@@ -152,7 +152,7 @@ pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch
             land(queue, (pith_address){&state->work, PITH_PARTIALS_OFFSET_ + first * size}, taken * size);
         if (status)
             return status;
-        spread->take(spread, launch->kernel, state->landing.base, taken);
+        distributed->take(distributed, launch->kernel, state->landing.base, taken);
     }
     state->may_have_failed |= launch->kernel->assertions->text != NULL;
     return report_fault(queue);

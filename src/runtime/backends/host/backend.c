@@ -136,7 +136,7 @@ static void write_lines(void *context, int thread, pith_index first, pith_index 
  * will be used. The C library needs a share in one piece, to see that it should store past the caches. */
 static pith_status write_shares(const pith_device *device, writing w)
 {
-    const pith_index lines = pith_pieces(w.bytes, PITH_ALIGNMENT);
+    const pith_index lines = pith_ceil_div(w.bytes, PITH_ALIGNMENT);
     if (w.bytes < PARALLEL_BYTES)
         write_lines(&w, 0, 0, lines);
     else

@@ -26,7 +26,7 @@ static tiling tile_range(const pith_domain *domain)
         const pith_index automatic = d == 2 && many_rows ? domain->extent[d] : pith_larger(room, 1);
         tiles.extent[d] =
             pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
-        tiles.count[d] = pith_pieces(domain->extent[d], tiles.extent[d]);
+        tiles.count[d] = pith_ceil_div(domain->extent[d], tiles.extent[d]);
         room /= tiles.extent[d];
     }
     return tiles;

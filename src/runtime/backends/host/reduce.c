@@ -160,18 +160,18 @@ pith_status pith_run_reduce(pith_run *run)
 
     /* Enough runs that equal shares of them are nearly equal shares of the work. */
     const pith_index wanted = 64 * (pith_index)(run->runner.supervise ? 1 : run->runner.threads);
-    trees.run_length = domain->spread ? 1 : pith_power_above(pith_pieces(trees.leaves, wanted));
-    const pith_index count = pith_pieces(trees.leaves, trees.run_length);
+    trees.run_length = domain->distributed ? 1 : pith_power_above(pith_ceil_div(trees.leaves, wanted));
+    const pith_index count = pith_ceil_div(trees.leaves, trees.run_length);
     const pith_status status = pith_run_reserve(run, pith_larger(count, 1));
     if (status)
         return status;
 
     kernel->start(run->shared);
-    run->conclude = domain->spread ? NULL : join_share;
+    run->conclude = domain->distributed ? NULL : join_share;
     pith_run_share(run, !league && kernel->rank == 1 && trees.run_length == 1 ? reduce_chunks : reduce_runs,
                    &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
-    if (domain->spread)
-        domain->spread->take(domain->spread, kernel, run->shared, count);
+    if (domain->distributed)
+        domain->distributed->take(domain->distributed, kernel, run->shared, count);
     else if (run->shares > 0)
         join_shares(run, count);
     else

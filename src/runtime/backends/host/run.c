@@ -112,7 +112,7 @@ static pith_status run_pattern(void *context)
         return status;
     if (run->failed)
         return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run->failure);
-    if (kernel->value_size > 0 && !run->launch->domain.spread) {
+    if (kernel->value_size > 0 && !run->launch->domain.distributed) {
         kernel->finish(run->shared);
         pith_deliver_results(run->launch, run->shared);
     }

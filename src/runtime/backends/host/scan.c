@@ -36,7 +36,7 @@ static void run_blocks(pith_run *run, const void *plan, pith_work_ *work, pith_i
 pith_status pith_run_scan(pith_run *run)
 {
     const pith_kernel_ *kernel = run->launch->kernel;
-    const pith_index blocks = pith_pieces(run->launch->domain.count, BLOCK);
+    const pith_index blocks = pith_ceil_div(run->launch->domain.count, BLOCK);
     const pith_index round = BLOCKS_PER_THREAD * (pith_index)run->runner.threads;
     const pith_status status = pith_run_reserve(run, 2 + round);
     if (status)

@@ -64,7 +64,7 @@ static void run_scrambled(const job *all, pith_work_ *work)
 
 static void run_pieces(const job *of, pith_work_ *work, pith_index first, pith_index end, int slabs)
 {
-    const pith_index slab = of->run->launch->backwards ? pith_pieces(end - first, slabs) : end - first;
+    const pith_index slab = of->run->launch->backwards ? pith_ceil_div(end - first, slabs) : end - first;
     for (; first < end; end -= slab)
         of->task(of->run, of->plan, work, pith_larger(end - slab, first), end);
 }
@@ -74,7 +74,7 @@ static void try_alone(job *left, pith_work_ *work, habit *known)
 {
     const int64_t start = pith_ticks();
     int64_t spent = 0;
-    pith_index part = pith_pieces(left->end, left->run->runner.threads);
+    pith_index part = pith_ceil_div(left->end, left->run->runner.threads);
     for (; left->first < left->end && spent < 4 * known->team_ticks; part *= 4) {
         part = pith_smaller(part, left->end - left->first);
         if (left->run->launch->backwards) {
@@ -132,8 +132,8 @@ static void run_team(job *left, pith_index indices, habit *known)
     _Alignas(PITH_ALIGNMENT) _Atomic pith_index next = left->first;
     left->next = &next;
     left->grain = launch->domain.grain != PITH_AUTO
-                      ? pith_smaller(pith_pieces(launch->domain.grain, indices), count)
-                  : launch->domain.dynamic ? pith_pieces(count, 64 * (pith_index)threads)
+                      ? pith_smaller(pith_ceil_div(launch->domain.grain, indices), count)
+                  : launch->domain.dynamic ? pith_ceil_div(count, 64 * (pith_index)threads)
                                            : 0;
     const bool concludes = left->run->conclude && left->grain == 0;
     const pith_loop loop = {.count = left->grain ? threads : count,

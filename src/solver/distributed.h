@@ -1,8 +1,8 @@
-/* A solver for one process's part of a system that is spread over several. */
-#ifndef PITH_SOLVER_SPREAD_H
-#define PITH_SOLVER_SPREAD_H
+/* A solver for one process's part of a system that is distributed over several. */
+#ifndef PITH_SOLVER_DISTRIBUTED_H
+#define PITH_SOLVER_DISTRIBUTED_H
 
-#include "runtime/core/spread.h"
+#include "runtime/core/distributed_range.h"
 
 #include <pith/solver.h>
 
@@ -14,8 +14,8 @@ typedef struct pith_reference {
 
 /* As pith_solver_create_operator, and without a word to the other processes. The solver's sums and failures
  * are then those of all. It takes over `kept` if it succeeds. */
-PITH_INTERNAL pith_status pith_solver_create_spread(pith_queue *queue, const pith_operator *a,
-                                                    const pith_solver_options *options, pith_spread *spread,
+PITH_INTERNAL pith_status pith_solver_create_distributed(pith_queue *queue, const pith_operator *a,
+                                                    const pith_solver_options *options, pith_distributed_range *distributed,
                                                     pith_reference kept, pith_solver **solver);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/core/loan.h"
+#include "runtime/core/workspace.h"
 
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
@@ -58,42 +58,42 @@ static pith_status take_storage(pith_queue *queue, int depth, pith_index bytes, 
     return PITH_OK;
 }
 
-pith_status pith_loan_begin(pith_queue *queue, const pith_need needs[PITH_LOAN_VIEWS], pith_loan *loan)
+pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS], pith_workspace *workspace)
 {
-    pith_index offset[PITH_LOAN_VIEWS + 1] = {0};
-    for (int k = 0; k < PITH_LOAN_VIEWS; ++k)
+    pith_index offset[PITH_WORKSPACE_VIEWS + 1] = {0};
+    for (int k = 0; k < PITH_WORKSPACE_VIEWS; ++k)
         offset[k + 1] =
             offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
-    loan->queue = queue;
-    loan->storage = NULL;
-    loan->depth = queue->open_loans % PITH_SPARES;
+    workspace->queue = queue;
+    workspace->storage = NULL;
+    workspace->depth = queue->open_workspaces % PITH_SPARES;
     pith_status status = pith_refuse_capture(queue, "this operation");
     if (!status)
-        status = take_storage(queue, loan->depth, offset[PITH_LOAN_VIEWS], &loan->storage);
+        status = take_storage(queue, workspace->depth, offset[PITH_WORKSPACE_VIEWS], &workspace->storage);
     if (status)
         return status;
-    queue->open_loans += 1;
-    const pith_view bytes = {.info = {.label = loan->storage->label,
+    queue->open_workspaces += 1;
+    const pith_view bytes = {.info = {.label = workspace->storage->label,
                                       .device = queue->device,
-                                      .host_memory = loan->storage->memory.on_host},
-                             .storage = loan->storage,
-                             .address = {&loan->storage->memory, 0},
+                                      .host_memory = workspace->storage->memory.on_host},
+                             .storage = workspace->storage,
+                             .address = {&workspace->storage->memory, 0},
                              .element_bytes = 1};
-    for (int k = 0; k < PITH_LOAN_VIEWS && needs[k].type; ++k)
-        loan->view[k] = pith_view_window(&bytes, offset[k], needs[k].type, needs[k].count);
+    for (int k = 0; k < PITH_WORKSPACE_VIEWS && needs[k].type; ++k)
+        workspace->view[k] = pith_view_window(&bytes, offset[k], needs[k].type, needs[k].count);
     return PITH_OK;
 }
 
-void pith_loan_end(pith_loan *loan)
+void pith_workspace_drop(pith_workspace *workspace)
 {
-    pith_storage *storage = loan->storage;
+    pith_storage *storage = workspace->storage;
     if (!storage)
         return;
-    pith_queue *queue = loan->queue;
+    pith_queue *queue = workspace->queue;
     const bool kept = storage->memory.bytes <= kept_bytes(queue->device);
-    wait_and_free(queue, kept ? atomic_exchange(&queue->spares[loan->depth], storage) : storage);
-    queue->open_loans -= 1;
-    loan->storage = NULL;
+    wait_and_free(queue, kept ? atomic_exchange(&queue->spares[workspace->depth], storage) : storage);
+    queue->open_workspaces -= 1;
+    workspace->storage = NULL;
 }
 
 void pith_queue_drop_spare(pith_queue *queue)

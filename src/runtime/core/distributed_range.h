@@ -1,0 +1,53 @@
+/* A range whose terms are distributed over several processes. The runtime reduces this process's chunks, and
+ * leaves joining them to the functions below, which whoever connects the processes supplies. */
+#ifndef PITH_CORE_DISTRIBUTED_RANGE_H
+#define PITH_CORE_DISTRIBUTED_RANGE_H
+
+#include "runtime/core/status.h"
+
+#include <pith/detail/abi.h>
+
+typedef struct pith_distributed_range pith_distributed_range;
+
+struct pith_distributed_range {
+    pith_index first, terms; /* this process's, among those of all */
+    pith_index chunk;        /* their length */
+
+    /* Takes the values of this process's next `count` chunks. */
+    void (*take)(pith_distributed_range *distributed, const pith_kernel_ *kernel, const void *values, pith_index count);
+
+    /* Called exactly once for each reduction, even one that failed with `status`. Sets `value` to the join of
+     * what all processes took, or returns the same failure on all. */
+    pith_status (*join)(pith_distributed_range *distributed, pith_status status, const pith_kernel_ *kernel, void *value);
+
+    /* Returns the same status on all processes, and sets *flag on all if it is set on any. */
+    pith_status (*agree)(pith_distributed_range *distributed, pith_status status, bool *flag);
+
+    /* Keeps a failure and its message for the next join or agreement, so that this process can go on making
+     * the calls that the others wait for. */
+    void (*hold)(pith_distributed_range *distributed, pith_status status);
+};
+
+/* This process's terms, numbered from 0. */
+static inline pith_policy pith_local_range(pith_distributed_range *distributed)
+{
+    pith_policy range = pith_range(0, distributed->terms);
+    range.distributed_ = distributed;
+    return range;
+}
+
+/* These two leave `status` as it is if there is no distributed range. `flag` may be NULL. */
+static inline pith_status pith_distributed_hold(pith_distributed_range *distributed, pith_status status)
+{
+    if (!distributed || !status)
+        return status;
+    distributed->hold(distributed, status);
+    return PITH_OK;
+}
+
+static inline pith_status pith_distributed_agree(pith_distributed_range *distributed, pith_status status, bool *flag)
+{
+    return distributed ? distributed->agree(distributed, status, flag) : status;
+}
+
+#endif
