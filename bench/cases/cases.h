@@ -2,7 +2,7 @@
 #ifndef BENCH_CASES_CASES_H
 #define BENCH_CASES_CASES_H
 
-#include "driver/contest.h"
+#include "driver/benchmark_run.h"
 
 typedef struct bench_case {
     /* Its name, parameters and cost. A case with its own `hold` needs only those, and an empty `arrays`. */

@@ -2,7 +2,7 @@
 #ifndef BENCH_CASES_MODELS_H
 #define BENCH_CASES_MODELS_H
 
-#include "driver/contest.h"
+#include "driver/benchmark_run.h"
 
 /* The parameters that choose a model. */
 #define MODEL_PARAMETERS(large_scale)                                                                \

@@ -1,8 +1,8 @@
 /* pith-bench: Pith against its peers on one device. docs/benchmarks.md gives the method. */
 #include "cases/cases.h"
-#include "document.h"
+#include "support/document.h"
 #include "harness/parameters.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "support/claims.h"
 #include "support/command.h"
 #include "support/terminal.h"

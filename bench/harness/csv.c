@@ -1,4 +1,4 @@
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "harness/result_file.h"
 
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 #include <string.h>
 

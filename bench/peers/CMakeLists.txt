@@ -1,4 +1,4 @@
-# A module for each peer that is installed; bench/driver/roster.c lists them. None of them links Pith.
+# A module for each peer that is installed; bench/driver/peer_registry.c lists them. None of them links Pith.
 cmake_minimum_required(VERSION 3.22)
 project(PithPeers LANGUAGES C)
 

@@ -7,7 +7,7 @@ set_target_properties(faulty_peer PROPERTIES OUTPUT_NAME openblas)
 pith_strict(plain_openmp)
 pith_strict(faulty_peer)
 
-pith_add_test(test_bench SOURCES test_bench.c LIBRARIES pith_suite_fixtures)
+pith_add_test(test_bench SOURCES test_bench.c LIBRARIES pith_test_shell)
 target_compile_definitions(test_bench PRIVATE "MODULES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 add_dependencies(test_bench pith-bench pith_command plain_openmp faulty_peer)
 

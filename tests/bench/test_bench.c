@@ -1,5 +1,5 @@
 /* pith-bench, as a user runs it. */
-#include "suite/shell.h"
+#include "command/shell.h"
 
 #include <string.h>
 

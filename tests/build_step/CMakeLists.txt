@@ -1,6 +1,6 @@
-pith_add_test(test_build_step SOURCES test_build_step.c workshop.c LIBRARIES pith_suite_fixtures)
-pith_add_test(test_strictness SOURCES test_strictness.c workshop.c LIBRARIES pith_suite_fixtures)
-pith_add_test(test_kernel_cache SOURCES test_kernel_cache.c workshop.c LIBRARIES pith_suite_fixtures
+pith_add_test(test_build_step SOURCES test_build_step.c workshop.c LIBRARIES pith_test_shell)
+pith_add_test(test_strictness SOURCES test_strictness.c workshop.c LIBRARIES pith_test_shell)
+pith_add_test(test_kernel_cache SOURCES test_kernel_cache.c workshop.c LIBRARIES pith_test_shell
     DEVICES opencl cuda)
 
 set(compiler "${CMAKE_C_COMPILER}")

@@ -3,7 +3,7 @@
 #ifndef PITH_TESTS_WORKSHOP_H
 #define PITH_TESTS_WORKSHOP_H
 
-#include "suite/shell.h"
+#include "command/shell.h"
 
 /* Before any test leaves the root. The shell then has the root in $ROOT, and the compiler and its flags in
  * $COMPILE. */

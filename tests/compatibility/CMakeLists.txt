@@ -1,5 +1,5 @@
 # The promises of docs/compatibility.md. `make record` brings names.txt up to date.
-pith_add_test(test_stored_files SOURCES test_stored_files.c LIBRARIES pith_suite_fixtures)
+pith_add_test(test_stored_files SOURCES test_stored_files.c LIBRARIES pith_test_shell)
 target_compile_definitions(test_stored_files PRIVATE "STORED=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1\"")
 add_dependencies(test_stored_files pith_command)
 

@@ -1,5 +1,5 @@
 /* What users have stored opens whole in every later release. The files in format-1/ are never rewritten. */
-#include "suite/shell.h"
+#include "command/shell.h"
 
 #include <string.h>
 

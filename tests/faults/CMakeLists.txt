@@ -105,7 +105,7 @@ set_tests_properties(test_threads.finds_a_race PROPERTIES PASS_REGULAR_EXPRESSIO
 
 # ---- Writes ----
 
-pith_add_test(test_writes SOURCES test_writes.c ../build_step/workshop.c LIBRARIES pith_suite_fixtures)
+pith_add_test(test_writes SOURCES test_writes.c ../build_step/workshop.c LIBRARIES pith_test_shell)
 add_dependencies(test_writes pith_commands 01_for 04_grid)
 set_property(TEST test_writes APPEND PROPERTY LABELS once)
 set_property(TEST test_writes APPEND PROPERTY ENVIRONMENT "PITH_TEST_CC=${CMAKE_C_COMPILER}" "EXAMPLE=$<TARGET_FILE:01_for>"

@@ -28,7 +28,7 @@ pith_register_mpi_test(test_mpi test_mpi opencl 2 "PITH_TEST_FILTER=@(two_exchan
 pith_register_mpi_test(test_mpi test_mpi cuda 2)
 
 if(MPI_FOUND AND PITH_BUILD_COMMAND)
-    pith_add_test(test_mpi_command SOURCES test_mpi_command.c LIBRARIES pith_suite_fixtures)
+    pith_add_test(test_mpi_command SOURCES test_mpi_command.c LIBRARIES pith_test_shell)
     target_compile_definitions(test_mpi_command PRIVATE "MPIRUN=\"${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}\"")
     add_dependencies(test_mpi_command pith_commands)
     set_property(TEST test_mpi_command APPEND PROPERTY ENVIRONMENT ${PITH_MPI_ENVIRONMENT})

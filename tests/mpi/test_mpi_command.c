@@ -1,5 +1,5 @@
 /* pith-mpi, against what `pith solve` gives. */
-#include "suite/shell.h"
+#include "command/shell.h"
 
 #include <stdio.h>
 #include <string.h>

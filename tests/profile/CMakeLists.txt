@@ -5,9 +5,9 @@ pith_add_kernels(profile_subject subject_kernels.h)
 add_library(profile_tool MODULE tool.c)
 target_include_directories(profile_tool PRIVATE "${PROJECT_SOURCE_DIR}/src")
 
-pith_add_test(test_profile SOURCES test_profile.c findings.c LIBRARIES pith_suite_fixtures
+pith_add_test(test_profile SOURCES test_profile.c findings.c LIBRARIES pith_test_shell
     DEVICES openmp check opencl cuda)
-pith_add_test(test_profile_settings SOURCES test_profile_settings.c findings.c LIBRARIES pith_suite_fixtures)
+pith_add_test(test_profile_settings SOURCES test_profile_settings.c findings.c LIBRARIES pith_test_shell)
 add_dependencies(test_profile_settings pith_command)
 
 foreach(helper profile_subject profile_tool)

@@ -2,7 +2,7 @@
 #ifndef TESTS_PROFILE_FINDINGS_H
 #define TESTS_PROFILE_FINDINGS_H
 
-#include "suite/shell.h"
+#include "command/shell.h"
 
 /* For command lines. Both are built beside the test. */
 #define SUBJECT "\"$HELPERS/profile_subject\""

@@ -1,5 +1,5 @@
 /* pith matrix and pith solve, as a user runs them. */
-#include "suite/shell.h"
+#include "command/shell.h"
 
 #include <math.h>
 #include <stdlib.h>

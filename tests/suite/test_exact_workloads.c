@@ -1,7 +1,7 @@
 /* The workloads with exact answers and uneven work: known answers, boundaries, and inputs that are refused.
  */
 #include "fixture.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 #include <string.h>
 

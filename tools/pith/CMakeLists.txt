@@ -1,12 +1,12 @@
-# What the programs share. One that solves supplies its own site.c.
-add_library(pith_command_parts STATIC document.c matrix_input.c solve.c)
+# What the programs share. One that solves supplies its own communicator.c.
+add_library(pith_command_parts STATIC matrix_input.c solve.c)
 target_include_directories(pith_command_parts PUBLIC .)
 target_link_libraries(pith_command_parts PUBLIC pith_harness)
 pith_strict(pith_command_parts)
 
 add_executable(pith_command
-    backends.c devices.c journal.c list.c main.c plan.c run.c sweep.c table.c
-    compare.c comparison.c comparison_table.c report.c report_folder.c matrix.c site.c)
+    backends.c devices.c result_writer.c list.c main.c plan.c run.c sweep.c table.c
+    compare.c comparison.c comparison_table.c report.c report_folder.c matrix.c communicator.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith_command PRIVATE pith_command_parts pith_workloads)
 pith_strict(pith_command)
@@ -17,7 +17,7 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/report" "${PROJECT_BINARY_DIR}/pit
 add_custom_target(pith_commands DEPENDS pith_command)
 
 if(MPI_FOUND)
-    add_executable(pith_mpi_command mpi/main.c mpi/site.c)
+    add_executable(pith_mpi_command mpi/main.c mpi/communicator.c)
     set_target_properties(pith_mpi_command PROPERTIES OUTPUT_NAME pith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_link_libraries(pith_mpi_command PRIVATE pith_command_parts Pith::mpi)
     pith_strict(pith_mpi_command)

@@ -1,7 +1,7 @@
 #include "backends.h"
 
 #include "harness/parameters.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "sweep.h"
 #include "support/terminal.h"
 

@@ -2,7 +2,7 @@
 #include "support/command.h"
 #include "comparison.h"
 #include "comparison_table.h"
-#include "document.h"
+#include "support/document.h"
 #include "support/claims.h"
 #include "harness/result_file.h"
 

@@ -1,8 +1,8 @@
 /* pith devices */
 #include "backends.h"
-#include "document.h"
+#include "support/document.h"
 #include "support/claims.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 static json_t *device_json(const pith_device_info *d)
 {

@@ -1,6 +1,6 @@
 /* pith list */
 #include "support/command.h"
-#include "document.h"
+#include "support/document.h"
 #include "harness/parameters.h"
 #include "support/terminal.h"
 #include "workloads/catalog.h"

@@ -1,7 +1,7 @@
 /* pith matrix */
 #include "support/output_file.h"
 #include "support/text.h"
-#include "site.h"
+#include "communicator.h"
 
 #include <pith/graph.h>
 #include <pith/pith.h>

@@ -1,11 +1,11 @@
 #include "matrix_input.h"
 
-#include "document.h"
+#include "support/document.h"
 #include "support/claims.h"
 #include "support/input_file.h"
 #include "harness/parameters.h"
-#include "harness/report.h"
-#include "site.h"
+#include "harness/result_json.h"
+#include "communicator.h"
 #include "support/terminal.h"
 
 #include <math.h>

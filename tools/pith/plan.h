@@ -3,7 +3,7 @@
 #define PITH_COMMAND_PLAN_H
 
 #include "support/command.h"
-#include "harness/archive.h"
+#include "harness/problem_files.h"
 
 extern const option size_option, set_option, sweep_option, all_variants_option, input_option, load_option;
 

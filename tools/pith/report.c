@@ -1,5 +1,5 @@
 /* pith report: checks the files, has the Python program in tools/report draw them, and writes what that gives. */
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "support/command.h"
 #include "support/claims.h"
 #include "harness/result_file.h"

@@ -2,7 +2,7 @@
 #include "support/clock.h"
 #include "support/output_file.h"
 #include "support/text.h"
-#include "site.h"
+#include "communicator.h"
 #include "support/terminal.h"
 
 #include <limits.h>

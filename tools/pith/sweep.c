@@ -1,6 +1,6 @@
 #include "sweep.h"
 
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "table.h"
 
 #include "support/json_file.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "support/terminal.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The pith-mpi command: `pith solve`, on the ranks that mpirun starts. */
 #include "support/output_file.h"
 #include "support/text.h"
-#include "site.h"
+#include "../communicator.h"
 #include "support/terminal.h"
 
 #include <mpi.h>

@@ -1,7 +1,7 @@
 /* How the harness runs a workload on a device, and what it reports. */
-#include "fixture.h"
+#include "suite/fixture.h"
 #include "harness/memory.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "workloads/catalog.h"
 
 #include <stdlib.h>

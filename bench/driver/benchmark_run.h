@@ -2,7 +2,7 @@
 #ifndef BENCH_DRIVER_CONTEST_H
 #define BENCH_DRIVER_CONTEST_H
 
-#include "driver/roster.h"
+#include "driver/peer_registry.h"
 #include "harness/problem.h"
 
 /* What the contests of one run share. */

@@ -1,6 +1,6 @@
-#include "driver/roster.h"
+#include "driver/peer_registry.h"
 
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "support/claims.h"
 
 #include <dlfcn.h>

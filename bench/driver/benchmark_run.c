@@ -1,6 +1,6 @@
-#include "driver/contest.h"
+#include "driver/benchmark_run.h"
 
-#include "harness/report.h"
+#include "harness/result_json.h"
 #include "support/clock.h"
 
 #include <time.h>

@@ -1,5 +1,5 @@
 /* Contests and tasks from the harness's problems. */
-#include "driver/contest.h"
+#include "driver/benchmark_run.h"
 #include "harness/inputs.h"
 #include "harness/memory.h"
 #include "harness/parameters.h"

@@ -1,8 +1,8 @@
 /* Runs command lines as a user would, each test in an empty folder with the built `pith` on its PATH. */
-#ifndef TESTS_SUITE_SHELL_H
-#define TESTS_SUITE_SHELL_H
+#ifndef TESTS_COMMAND_SHELL_H
+#define TESTS_COMMAND_SHELL_H
 
-#include "fixture.h"
+#include "suite/fixture.h"
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* A matrix on all the ranks of the job. Rank 0 reports. */
-#include "site.h"
+#include "../communicator.h"
 
 #include <limits.h>
 #include <pith/mpi.h>

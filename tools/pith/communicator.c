@@ -1,5 +1,5 @@
 /* A matrix on one device of one process. */
-#include "site.h"
+#include "communicator.h"
 
 bool site_reports(void)
 {

@@ -1,4 +1,4 @@
-#include "harness/archive.h"
+#include "harness/problem_files.h"
 
 #include "support/claims.h"
 #include "support/input_file.h"

@@ -1,4 +1,4 @@
-#include "harness/batch.h"
+#include "harness/trial_group.h"
 
 #include "support/clock.h"
 #include "harness/inputs.h"

@@ -1,6 +1,6 @@
-#include "document.h"
+#include "support/document.h"
 
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 bool replaces_table(const char *path)
 {

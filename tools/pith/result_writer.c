@@ -1,9 +1,9 @@
-#include "journal.h"
+#include "result_writer.h"
 
-#include "document.h"
+#include "support/document.h"
 #include "support/claims.h"
 #include "support/pending_files.h"
-#include "harness/report.h"
+#include "harness/result_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Long runs: sweeps, measured limits, interruptions, and the reference that several devices share. */
-#include "harness/batch.h"
+#include "harness/trial_group.h"
 #include "shell.h"
 #include "workloads/catalog.h"
 
