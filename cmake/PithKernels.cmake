@@ -31,6 +31,14 @@ function(pith_add_kernels target)
         list(PREPEND build_step ${CMAKE_CROSSCOMPILING_EMULATOR})
     endif()
 
+    set(generator Pith::kernels)
+    if(TARGET pith_compiler) # in Pith's own tree
+        set(generator "$<TARGET_OBJECTS:pith_compiler>")
+        if(ARGN)
+            add_dependencies(${target} pith_kernels)
+        endif()
+    endif()
+
     foreach(file IN LISTS ARGN)
         get_filename_component(source "${file}" ABSOLUTE)
         get_filename_component(folder "${source}" DIRECTORY)
@@ -49,7 +57,7 @@ function(pith_add_kernels target)
             BYPRODUCTS "${unit}.flags"
             COMMAND xargs -d \\n -a "${unit}.$<CONFIG>.settings" ${build_step} "${source}"
                     -o "${unit}" --depfile "${unit}.d" "$<$<CONFIG:Debug>:--debug>" -- "${CMAKE_C_COMPILER}"
-            DEPENDS "${source}" "${unit}.$<CONFIG>.settings" Pith::kernels
+            DEPENDS "${source}" "${unit}.$<CONFIG>.settings" ${generator}
             DEPFILE "${unit}.d"
             COMMENT "Translating kernels ${file}"
             COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,8 +1,8 @@
 /* Copies between any two views. Only packed bytes cross between memory spaces; layouts change within one. */
 #include "algorithms/strided.h"
 #include "runtime/core/fenv.h"
+#include "runtime/core/hooks.h"
 #include "runtime/core/status.h"
-#include "runtime/profile/hooks.h"
 
 #include <pith/copy.h>
 #include <stdio.h>

@@ -5,6 +5,7 @@
 #include "mistakes.h"
 #include "subset.h"
 #include "support.h"
+#include "traits.h"
 #include "units.h"
 #include "verify.h"
 
@@ -140,6 +141,12 @@ static void write_output(const options *given, const compiler *cc, kernel_file *
     const words reading = cpu_flags(cc, !given->debug);
     kernel_file cpu =
         read_kernels(gpu->path, split_declarations(tokenize(survey_for_cpu(cc, reading, inclusion))));
+    for (size_t k = 0; k < gpu->kernel_count; ++k)
+        find_traits(gpu->survey, &gpu->kernels[k]);
+    for (kernel *each = cpu.kernels; each < cpu.kernels + cpu.kernel_count; ++each) {
+        find_traits(cpu.survey, each);
+        cpu.calls_libmvec |= each->calls_libmvec;
+    }
     reconcile(&cpu, gpu);
     measure_frames(cc, reading, &cpu);
     measure_frames(cc, device_flags(cc, "LINT"), gpu);

@@ -1,7 +1,6 @@
 #include "signature.h"
 
 #include "support.h"
-#include "traits.h"
 
 #include <string.h>
 
@@ -193,10 +192,6 @@ kernel_file read_kernels(const char *path, declarations survey)
                 file.kernels[file.kernel_count++] = read_kernel(each, &patterns[k]);
             }
         }
-    }
-    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each) {
-        find_traits(survey, each);
-        file.calls_libmvec |= each->calls_libmvec;
     }
     if (file.kernel_count == 0)
         quit(EXIT_REJECTED, "%s holds no kernel; one begins with PITH_FOR or another pattern", path);

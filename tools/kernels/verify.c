@@ -2,7 +2,7 @@
 
 #include "runtime/backends/cuda/nvrtc.h"
 #include "runtime/backends/gpu/driver.h"
-#include "runtime/backends/opencl/kernels.h"
+#include "runtime/backends/opencl/device.h"
 #include "support.h"
 
 #include <errno.h>

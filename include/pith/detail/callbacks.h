@@ -11,7 +11,7 @@ PITH_API void pith_index_outside_(const char *site, int dimension, pith_index in
 
 /* The check device's barrier and exchange, among a team's members or a member's lanes. */
 enum { PITH_MEMBERS_, PITH_LANES_ };
-PITH_API void pith_crew_wait_(int level);
-PITH_API void pith_crew_fetch_(int level, int source, uint32_t *words, int count);
+PITH_API void pith_fibers_wait_(int level);
+PITH_API void pith_fibers_fetch_(int level, int source, uint32_t *words, int count);
 
 #endif

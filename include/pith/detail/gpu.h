@@ -5,9 +5,9 @@
 #ifndef PITH_DETAIL_GPU_H
 #define PITH_DETAIL_GPU_H
 
-#include <pith/kernel.h>
 #include <pith/detail/grid.h>
 #include <pith/detail/order.h>
+#include <pith/kernel.h>
 
 #define PITH_BODY_ PITH_K_(_body_)
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
@@ -90,17 +90,17 @@ PITH_FUNCTION bool pith_arrives_last_(pith_group_ block, PITH_GLOBAL uint32_t *t
     return last != 0;
 }
 
-/* ---- For gpu_relay.h ---- */
+/* ---- For gpu_look_back.h ---- */
 
-typedef struct pith_relay_ {
-    PITH_GLOBAL volatile uint64_t *posts_;
+typedef struct pith_tile_statuses_ {
+    PITH_GLOBAL volatile uint64_t *statuses_;
     pith_index tiles_;
     uint32_t launch_;
-} pith_relay_;
+} pith_tile_statuses_;
 
 /* Blocks spend much of their time waiting, so each asks for the data of a later tile to keep the memory busy.
  * Much further ahead, and the cache drops it again before it is used. */
-#define PITH_RELAY_AHEAD_ 96
+#define PITH_LOOK_BACK_AHEAD_ 96
 
 PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
 {
@@ -112,11 +112,11 @@ PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
     }
 }
 
-/* Each level has room for half as many posts as the one below. */
-PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_post_at_(pith_relay_ relay, int level, pith_index unit,
-                                                           int words)
+/* Each level has room for half as many tile statuses as the one below. */
+PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_status_at_(pith_tile_statuses_ all, int level,
+                                                             pith_index unit, int words)
 {
-    return relay.posts_ + (2 * (relay.tiles_ - (relay.tiles_ >> level)) + unit) * words;
+    return all.statuses_ + (2 * (all.tiles_ - (all.tiles_ >> level)) + unit) * words;
 }
 
 #endif

@@ -1,8 +1,8 @@
-/* A scan on a GPU. If pith_k_tile_x_ gives the terms per thread, it takes one pass; see gpu_relay.h.
+/* A scan on a GPU. If pith_k_tile_x_ gives the terms per thread, it takes one pass; see gpu_look_back.h.
  * Otherwise each block owns a span of the range: the helper finds every span's total, and then the kernel
  * scans each span, starting from the join of the earlier ones. */
 
-#include <pith/detail/gpu_relay.h>
+#include <pith/detail/gpu_look_back.h>
 
 PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
 {
@@ -32,7 +32,7 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
     const pith_tree_ pith_tree = pith_packed.tree_;
 
     if (pith_k_tile_x_) {
-#include <pith/detail/gpu_relay_tile.h>
+#include <pith/detail/gpu_look_back_tile.h>
         return;
     }
 

@@ -5,7 +5,7 @@
 #include <pith/scalars.h>
 
 /* A queue's work buffer holds a fault code, then counters that are zero between launches, then partial
- * results, and then as many bytes for the posts of scans. */
+ * results, and then as many bytes for the tile statuses of scans. */
 #define PITH_TICKETS_OFFSET_ 128
 #define PITH_PARTIALS_OFFSET_ 32768
 
@@ -13,7 +13,7 @@
 #define PITH_SCAN_RUN_ 4
 
 /* A scan in one pass has up to 32 to this power of tiles. */
-#define PITH_RELAY_LEVELS_ 6
+#define PITH_LOOK_BACK_LEVELS_ 6
 
 /* The indices of a launch. A range of lower rank, or a league, uses the last dimensions. */
 typedef struct pith_box_ {
@@ -31,8 +31,8 @@ typedef struct pith_tree_ {
     pith_index terms_, chunk_; /* in the whole range, and per unit */
     pith_index first_;         /* this launch's first unit */
     pith_index units_;
-    /* Where partial results are read and written, as indices. In a scan of one pass: where its posts begin,
-     * in bytes, and the launch's number. */
+    /* Where partial results are read and written, as indices. In a scan of one pass: where its tile statuses
+     * begin, in bytes, and the launch's number. */
     pith_index from_, to_;
     pith_index finishes_; /* nonzero if this launch also joins all the units and stores the result */
 } pith_tree_;

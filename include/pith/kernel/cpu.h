@@ -2,8 +2,8 @@
 #ifndef PITH_KERNEL_CPU_H
 #define PITH_KERNEL_CPU_H
 
-#include <pith/types.h>
 #include <pith/detail/callbacks.h>
+#include <pith/types.h>
 
 #define PITH_UNROLL
 #define PITH_UNROLL_STEPS_
@@ -65,7 +65,7 @@ typedef struct pith_group_ {
 PITH_FUNCTION void pith_wait_(pith_group_ group, int threads)
 {
     if (threads > 1)
-        pith_crew_wait_(group.level_);
+        pith_fibers_wait_(group.level_);
 }
 
 /* Replaces `words` with those of rank `source`. The whole group calls it. */
@@ -73,7 +73,7 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
 {
     (void)reach;
     if (group.size_ > 1)
-        pith_crew_fetch_(group.level_, source, words, count);
+        pith_fibers_fetch_(group.level_, source, words, count);
 }
 
 /* A bit for each of a member's lanes whose `word` is `wanted`. */

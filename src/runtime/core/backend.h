@@ -15,7 +15,7 @@ typedef struct pith_memory {
     pith_device *device;
     pith_index bytes;
     bool on_host; /* pinned, or of a device whose memory is the host's */
-    void *base;   /* an address; for OpenCL's device memory, a buffer */
+    void *base;   /* an address, or a driver's buffer where the device's memory has none */
     void *handle; /* whatever else the back end needs to release it */
 } pith_memory;
 
@@ -64,12 +64,14 @@ typedef struct pith_backend {
 
     /* Only a back end whose memory users can allocate themselves has this; it refuses any other pointer. */
     pith_status (*accept)(const pith_memory *memory);
-    /* Only a back end whose streams users can reach has this: whether work is being recorded, not run. */
-    bool (*is_capturing)(pith_queue *queue);
+    /* Only a back end whose streams users can reach has this; see pith_refuse_capture. */
+    pith_status (*refuse_capture)(pith_queue *queue, const char *what);
 } pith_backend;
 
-extern const pith_backend pith_serial_backend, pith_openmp_backend, pith_cuda_backend, pith_opencl_backend,
-    pith_check_backend;
+/* The back ends register in backends/registry.c. Both lists end with NULL. */
+extern const pith_backend *const pith_backends[];
+/* Those that may be the default, the fastest first. The last is the host's, and is always there. */
+extern const pith_backend *const pith_default_backends[];
 
 enum { PITH_SPARES = 3 };
 
@@ -111,16 +113,17 @@ struct pith_device {
 PITH_INTERNAL void pith_device_retain(pith_device *device);
 void pith_device_release(pith_device *device);
 
+/* Opens a copy of `wanted`, whose device is set, as one more of that device's queues. */
+pith_status pith_queue_add(pith_queue wanted, pith_queue **queue);
+
 /* Waits for all of a device's queues, and leaves any failure for the next fence to report. */
 void pith_device_wait(pith_device *device);
 
-/* For whatever uses a queue's work space. A graph would replay it after that has moved, or with a scan's old
- * posts still there. */
+/* For whatever uses a queue's work space: refuses if work is being recorded, not run. A graph would replay it
+ * after that has moved, or with a scan's old tile statuses still there. */
 static inline pith_status pith_refuse_capture(pith_queue *queue, const char *what)
 {
-    return queue->exposed && queue->device->backend->is_capturing(queue)
-               ? pith_refuse("%s needs work space, so a CUDA graph cannot capture it", what)
-               : PITH_OK;
+    return queue->exposed ? queue->device->backend->refuse_capture(queue, what) : PITH_OK;
 }
 
 /* Refuses, before trying, a size that cannot fit. The memory does not keep the device alive. */
@@ -128,7 +131,7 @@ pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pin
 /* Does nothing for a zeroed struct. The caller has waited for the work that uses it. */
 void pith_memory_release(pith_memory *memory);
 
-/* For host memory and CUDA's. */
+/* For memory that has addresses. */
 static inline char *pith_pointer(pith_address address)
 {
     return (char *)address.memory->base + address.offset;

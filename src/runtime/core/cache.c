@@ -69,9 +69,7 @@ static pith_status read_limit(int64_t *bytes)
 pith_status pith_cache_open(const char *const *texts, pith_cache_slot *slot)
 {
     int64_t limit;
-    const pith_status status = read_limit(&limit);
-    if (status)
-        return status;
+    PITH_TRY(read_limit(&limit));
     XXH3_state_t state;
     XXH3_128bits_reset(&state);
     for (; *texts; ++texts)

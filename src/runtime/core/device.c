@@ -1,31 +1,33 @@
 /* Finding, opening and closing devices. */
 #include "runtime/core/backend.h"
 #include "runtime/core/fenv.h"
+#include "runtime/core/hooks.h"
+#include "runtime/core/scoped.h"
 #include "runtime/core/stack.h"
 #include "runtime/core/status.h"
 #include "runtime/core/workspace.h"
-#include "runtime/profile/hooks.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const pith_backend *const backends[] = {&pith_serial_backend, &pith_openmp_backend, &pith_cuda_backend,
-                                               &pith_opencl_backend, &pith_check_backend};
-enum { BACKEND_COUNT = sizeof backends / sizeof(const pith_backend *), MAX_THREADS = 4096 };
+enum { MAX_THREADS = 4096 };
 
 const char *pith_backend_name(int index)
 {
-    return index >= 0 && index < BACKEND_COUNT ? backends[index]->name : NULL;
+    for (int k = 0; pith_backends[k]; ++k)
+        if (k == index)
+            return pith_backends[k]->name;
+    return NULL;
 }
 
 static const pith_backend *find_backend(const char *name, size_t length)
 {
-    for (int k = 0; k < BACKEND_COUNT; ++k)
-        if (strlen(backends[k]->name) == length && strncmp(backends[k]->name, name, length) == 0)
-            return backends[k];
-    return NULL;
+    const pith_backend *const *each = pith_backends;
+    while (*each && !(strlen((*each)->name) == length && strncmp((*each)->name, name, length) == 0))
+        ++each;
+    return *each;
 }
 
 static pith_index stack_for(const pith_backend *backend)
@@ -56,10 +58,10 @@ static pith_status list_available(pith_status status)
 {
     char cause[PITH_MESSAGE_BYTES], names[64] = "";
     snprintf(cause, sizeof cause, "%s", pith_error_message());
-    for (int k = 0, count; k < BACKEND_COUNT; ++k) {
+    for (int k = 0, count; pith_backends[k]; ++k) {
         const size_t used = strlen(names);
-        if (!count_devices(backends[k], &count))
-            snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", backends[k]->name);
+        if (!count_devices(pith_backends[k], &count))
+            snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", pith_backends[k]->name);
     }
     return pith_fail(status, "%s; available: %s", cause, names);
 }
@@ -96,12 +98,10 @@ static pith_status start_device(void *context)
     snprintf(device->name, sizeof device->name, backend->open_queue ? "%s:%d" : "%s", backend->name,
              o->index);
 
-    pith_status status = backend->open(device, o->index, o->options);
-    if (!status && backend->open_queue) {
-        status = backend->open_queue(&device->queue);
-        if (status)
-            backend->close(device);
-    }
+    PITH_TRY(backend->open(device, o->index, o->options));
+    const pith_status status = backend->open_queue ? backend->open_queue(&device->queue) : PITH_OK;
+    if (status)
+        backend->close(device);
     return status;
 }
 
@@ -120,36 +120,30 @@ static pith_status open_named(const char *name, const pith_device_options *optio
     }
 
     int count;
-    pith_status status = count_devices(backend, &count);
-    if (status)
-        return pith_fail(status, "%s is absent: %s", backend->name, pith_error_message());
+    PITH_TRY(pith_in_context(count_devices(backend, &count), "%s is absent", backend->name));
     if (index >= count)
         return pith_fail(PITH_ERROR_UNAVAILABLE, "there is no %s: the last is %s:%d", name, backend->name,
                          count - 1);
 
-    pith_device *made = calloc(1, sizeof *made);
-    status = made ? pith_with_stack(stack_for(backend), start_device,
-                                    &(opening){made, backend, (int)index, options})
-                  : pith_out_of_memory();
-    if (status)
-        free(made);
-    else
-        *device = made;
-    return status;
+    PITH_HEAP pith_device *made = NULL;
+    PITH_TRY(PITH_ALLOCATE(made, 1));
+    PITH_TRY(
+        pith_with_stack(stack_for(backend), start_device, &(opening){made, backend, (int)index, options}));
+    *device = PITH_KEEP(made);
+    return PITH_OK;
 }
 
-/* OpenCL lists GPUs first. On a CPU it is slower than OpenMP. A device that lacks memory is still present. */
+/* A driver lists GPUs first, and on a CPU is slower than the host's own back end. A device that lacks memory
+ * is still present. */
 static pith_status open_fastest(const pith_device_options *options, pith_device **device)
 {
-    pith_status status = open_named("cuda", options, device);
-    if (!status || status == PITH_ERROR_MEMORY)
-        return status;
-    status = open_named("opencl", options, device);
-    if (status ? status == PITH_ERROR_MEMORY : (*device)->info.is_gpu && !(*device)->is_limited)
-        return status;
-    pith_device_close(*device);
-    *device = NULL;
-    return open_named("openmp", options, device);
+    for (const pith_backend *const *each = pith_default_backends;; ++each) {
+        const pith_status status = open_named((*each)->name, options, device);
+        if (!each[1] ||
+            (status ? status == PITH_ERROR_MEMORY : (*device)->info.is_gpu && !(*device)->is_limited))
+            return status;
+        pith_device_close(PITH_KEEP(*device));
+    }
 }
 
 pith_status pith_device_open_with(const char *name, const pith_device_options *options, pith_device **device)
@@ -160,9 +154,7 @@ pith_status pith_device_open_with(const char *name, const pith_device_options *o
     const pith_device_options given = options ? *options : (pith_device_options){0};
     if (given.threads < 0 || given.threads > MAX_THREADS)
         return pith_refuse("the number of threads must be from 1 to %d, not %d", MAX_THREADS, given.threads);
-    const pith_status profiling = pith_profile_start();
-    if (profiling)
-        return profiling;
+    PITH_TRY(pith_profile_start());
 
     const char *chosen = name ? name : getenv("PITH_DEVICE");
     if (!name && !(chosen && *chosen))
@@ -183,9 +175,12 @@ static pith_device host;
 
 static void start_host(void)
 {
+    const pith_backend *const *last = pith_default_backends;
+    while (last[1])
+        ++last;
     /* With its instruction set named, opening cannot fail. */
-    if (start_device(&(opening){&host, &pith_openmp_backend, 0, &(pith_device_options){0}}))
-        start_device(&(opening){&host, &pith_openmp_backend, 0, &(pith_device_options){.isa = "baseline"}});
+    if (start_device(&(opening){&host, *last, 0, &(pith_device_options){0}}))
+        start_device(&(opening){&host, *last, 0, &(pith_device_options){.isa = "baseline"}});
 }
 
 pith_device *pith_host(void)

@@ -2,10 +2,10 @@
 #include "runtime/core/launch.h"
 
 #include "runtime/core/fenv.h"
+#include "runtime/core/hooks.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
-#include "runtime/profile/hooks.h"
 
 #include <string.h>
 
@@ -116,17 +116,16 @@ static pith_status check_launch(const pith_queue *queue, const pith_policy *poli
         return pith_refuse("the queue is NULL");
     if (queue->tag != PITH_QUEUE_TAG)
         return pith_refuse("the first argument is not a queue; pith_device_queue gives a device's");
-    pith_status status = pith_read_policy(queue->device, kernel, policy, &launch->domain);
-    for (int k = 0; k < kernel->parameter_count && !status; ++k) {
+    PITH_TRY(pith_read_policy(queue->device, kernel, policy, &launch->domain));
+    for (int k = 0; k < kernel->parameter_count; ++k) {
         if (!pith_takes_view(launch, k))
             continue;
-        status = check_view(queue->device, &kernel->parameters[k], launch->arguments[k]);
-        if (!status && kernel->parameters[k].at_index)
-            status = check_reach(launch, k);
-        if (!status)
-            status = check_overlap(launch, k);
+        PITH_TRY(check_view(queue->device, &kernel->parameters[k], launch->arguments[k]));
+        if (kernel->parameters[k].at_index)
+            PITH_TRY(check_reach(launch, k));
+        PITH_TRY(check_overlap(launch, k));
     }
-    return status || kernel->pattern != PITH_PATTERN_TEAM_ ? status : place_scratch(queue->device, launch);
+    return kernel->pattern == PITH_PATTERN_TEAM_ ? place_scratch(queue->device, launch) : PITH_OK;
 }
 
 /* Copies the fields of a finished value to views in a GPU's memory. */
@@ -186,9 +185,7 @@ pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pi
     launch.scratch_bytes = 0;
     pith_distributed_range *distributed = policy->distributed_;
     const bool reduces = kernel->value_size > 0;
-    pith_status status = check_launch(queue, policy, &launch);
-    if (status)
-        pith_set_message("%s: %s", kernel->name, pith_error_message());
+    pith_status status = pith_in_context(check_launch(queue, policy, &launch), "%s", kernel->name);
     if (!status && (launch.domain.count > 0 || (reduces && !distributed))) {
         launch.backwards = goes_backwards(queue, &launch);
         pith_event *event = PITH_PROFILE(kernel, queue, &launch);

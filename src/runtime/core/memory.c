@@ -21,9 +21,7 @@ pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pin
     }
     pith_memory made = {
         .device = device, .bytes = bytes > 0 ? bytes : 1, .on_host = pinned || device->info.host_memory};
-    const pith_status status = device->backend->allocate(&made);
-    if (status)
-        return status;
+    PITH_TRY(device->backend->allocate(&made));
     device->used_bytes += made.bytes;
     device->allocations += 1;
     *memory = made;

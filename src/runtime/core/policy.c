@@ -100,9 +100,7 @@ pith_status pith_league_shape(const pith_device *device, pith_policy league, int
 {
     if (!device)
         return pith_refuse_null("the device");
-    const pith_status status = check_kind(league.kind_, LEAGUE);
-    if (status)
-        return status;
+    PITH_TRY(check_kind(league.kind_, LEAGUE));
     if (league.team_size_ < 0)
         return pith_refuse("the team size %d is negative", league.team_size_);
     if (league.vector_length_ < 0)
@@ -155,12 +153,9 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
                             .grain = policy->grain_,
                             .resident = policy->resident_,
                             .distributed = policy->distributed_};
-    const pith_status status =
-        kernel->pattern == PITH_PATTERN_TEAM_
-            ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
-            : check_kind(policy->kind_, kernel->rank);
-    if (status)
-        return status;
+    PITH_TRY(kernel->pattern == PITH_PATTERN_TEAM_
+                 ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
+                 : check_kind(policy->kind_, kernel->rank));
     if (policy->distributed_ && kernel->pattern == PITH_PATTERN_SCAN_)
         return pith_refuse("a scan cannot be distributed over several processes");
     if (policy->grain_ < 0)

@@ -1,9 +1,9 @@
 /* Queues and fences. */
 #include "runtime/core/backend.h"
 #include "runtime/core/fenv.h"
-#include "runtime/core/status.h"
+#include "runtime/core/hooks.h"
+#include "runtime/core/scoped.h"
 #include "runtime/core/workspace.h"
-#include "runtime/profile/hooks.h"
 
 #include <stdlib.h>
 
@@ -17,26 +17,22 @@ pith_device *pith_queue_device(pith_queue *queue)
     return queue ? queue->device : NULL;
 }
 
-static pith_status add_queue(pith_queue wanted, pith_queue **queue)
+pith_status pith_queue_add(pith_queue wanted, pith_queue **queue)
 {
     PITH_DEFAULT_FENV;
     pith_device *device = wanted.device;
-    pith_queue *made = malloc(sizeof *made);
-    if (!made)
-        return pith_out_of_memory();
+    PITH_HEAP pith_queue *made = NULL;
+    PITH_TRY(PITH_ALLOCATE(made, 1));
     *made = wanted;
     made->tag = PITH_QUEUE_TAG;
-    const pith_status status = device->backend->open_queue ? device->backend->open_queue(made) : PITH_OK;
-    if (status) {
-        free(made);
-        return status;
-    }
+    if (device->backend->open_queue)
+        PITH_TRY(device->backend->open_queue(made));
     pith_device_retain(device);
     pith_lock(&device->queues_lock);
     made->next = device->queue.next;
     device->queue.next = made;
     pith_unlock(&device->queues_lock);
-    *queue = made;
+    *queue = PITH_KEEP(made);
     return PITH_OK;
 }
 
@@ -46,30 +42,7 @@ pith_status pith_queue_create(pith_device *device, pith_queue **queue)
         *queue = NULL;
     if (!device || !queue)
         return pith_refuse_null(device ? "the place for the queue" : "the device");
-    return add_queue((pith_queue){.device = device}, queue);
-}
-
-pith_status pith_queue_wrap_cuda(pith_device *device, void *stream, pith_queue **queue)
-{
-    if (queue)
-        *queue = NULL;
-    if (!device || !queue)
-        return pith_refuse_null(device ? "the place for the queue" : "the device");
-    if (device->backend != &pith_cuda_backend)
-        return pith_refuse("%s cannot run on a CUDA stream", device->name);
-    return add_queue((pith_queue){.device = device, .stream = stream, .borrowed = true, .exposed = true},
-                     queue);
-}
-
-pith_status pith_queue_cuda_stream(pith_queue *queue, void **stream)
-{
-    if (!queue || !stream)
-        return pith_refuse_null(queue ? "the place for the stream" : "the queue");
-    if (queue->device->backend != &pith_cuda_backend)
-        return pith_refuse("a queue of %s has no CUDA stream", queue->device->name);
-    queue->exposed = true;
-    *stream = queue->stream;
-    return PITH_OK;
+    return pith_queue_add((pith_queue){.device = device}, queue);
 }
 
 void pith_queue_destroy(pith_queue *queue)
@@ -102,8 +75,8 @@ static pith_status wait_and_report(pith_queue *queue)
     const pith_backend *backend = queue->device->backend;
     if (!backend->wait)
         return PITH_OK;
-    const pith_status status = backend->wait(queue);
-    return status ? status : backend->report(queue);
+    PITH_TRY(backend->wait(queue));
+    return backend->report(queue);
 }
 
 pith_status pith_queue_fence(pith_queue *queue)

@@ -50,3 +50,13 @@ void pith_set_message(const char *format, ...)
     va_end(arguments);
     memcpy(message, fresh, strlen(fresh) + 1);
 }
+
+void pith_add_context(const char *format, ...)
+{
+    char context[PITH_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context, sizeof context, format, arguments);
+    va_end(arguments);
+    pith_set_message("%s: %s", context, message);
+}

@@ -21,6 +21,16 @@ PITH_INTERNAL void pith_set_message(const char *format, ...) __attribute__((cold
 #define pith_refuse_null(what) pith_refuse("%s: %s is NULL", __func__, what)
 #define pith_out_of_memory() pith_fail(PITH_ERROR_MEMORY, "out of host memory")
 
+/* `status`. The message of a failure gains a beginning, which a colon ends. */
+#define pith_in_context(status, ...)         \
+    __extension__({                          \
+        const pith_status inner_ = (status); \
+        if (inner_)                          \
+            pith_add_context(__VA_ARGS__);   \
+        inner_;                              \
+    })
+PITH_INTERNAL void pith_add_context(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+
 /* Returns a failure to the caller. What the function holds is scoped (scoped.h), so nothing leaks. */
 #define PITH_TRY(call)                            \
     do {                                          \

@@ -58,9 +58,7 @@ pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_view **sub
     for (int d = 0; d < slices.count; ++d) {
         const pith_slice slice =
             slices.slice[d].kind_ == SLICE_ALL ? pith_span(0, whole->shape.extent[d]) : slices.slice[d];
-        const pith_status status = check_slice(whole, d, slice);
-        if (status)
-            return status;
+        PITH_TRY(check_slice(whole, d, slice));
         const pith_index extent =
             slice.kind_ == SLICE_AT ? 1 : pith_ceil_div(slice.end_ - slice.begin_, slice.step_);
         empty |= extent == 0;
@@ -83,9 +81,7 @@ pith_status pith_view_reinterpret(pith_view *view, pith_type type, pith_shape sh
     const char *label = view->info.label;
     pith_geometry geometry;
     pith_index bytes;
-    const pith_status status = pith_lay_out(label, type, shape, &(pith_view_options){0}, &geometry, &bytes);
-    if (status)
-        return status;
+    PITH_TRY(pith_lay_out(label, type, shape, &(pith_view_options){0}, &geometry, &bytes));
     if (!view->info.contiguous)
         return pith_refuse("view '%s' is not contiguous, so it cannot be reinterpreted", label);
     if (bytes > view->bytes)

@@ -1,10 +1,11 @@
 /* The life of a view and of its storage. */
 #include "runtime/core/view.h"
-#include "runtime/core/fenv.h"
 
+#include "runtime/core/fenv.h"
+#include "runtime/core/hooks.h"
+#include "runtime/core/scoped.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
-#include "runtime/profile/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,18 +111,16 @@ pith_status pith_view_create_with(pith_device *device, const char *label, pith_t
     options = options ? options : &default_options;
     pith_geometry geometry;
     pith_index bytes;
-    pith_status status = pith_lay_out(label, type, shape, options, &geometry, &bytes);
-    if (status)
-        return status;
-
-    pith_memory memory = {0};
-    status = pith_memory_allocate(device, bytes, options->pinned, &memory);
-    if (!status && !options->uninitialized)
-        status = zero(label, &memory);
-    if (!status)
-        return adopt(memory, false, label, &geometry, view);
-    pith_memory_release(&memory);
-    return pith_fail(status, "view '%s': %s", label, pith_error_message());
+    PITH_TRY(pith_lay_out(label, type, shape, options, &geometry, &bytes));
+    pith_memory memory;
+    PITH_TRY(
+        pith_in_context(pith_memory_allocate(device, bytes, options->pinned, &memory), "view '%s'", label));
+    PITH_SCOPED(pith_view) *made = NULL;
+    PITH_TRY(adopt(memory, false, label, &geometry, &made));
+    if (!options->uninitialized)
+        PITH_TRY(pith_in_context(zero(label, &memory), "view '%s'", label));
+    *view = PITH_KEEP(made);
+    return PITH_OK;
 }
 
 pith_status pith_view_create(pith_device *device, const char *label, pith_type type, pith_shape shape,
@@ -140,10 +139,8 @@ pith_status pith_view_wrap(pith_device *device, const char *label, pith_type typ
         return pith_refuse_null(!device ? "the device" : !label ? "the label" : "the place for the view");
     pith_geometry geometry;
     pith_memory memory = {.device = device, .on_host = device->info.host_memory, .base = data};
-    pith_status status =
-        pith_lay_out(label, type, shape, options ? options : &default_options, &geometry, &memory.bytes);
-    if (status)
-        return status;
+    PITH_TRY(
+        pith_lay_out(label, type, shape, options ? options : &default_options, &geometry, &memory.bytes));
     if (!memory.on_host && !device->backend->accept)
         return pith_refuse("view '%s': %s cannot use the caller's memory; wrap it on pith_host() and copy",
                            label, device->name);
@@ -152,9 +149,8 @@ pith_status pith_view_wrap(pith_device *device, const char *label, pith_type typ
     if ((uintptr_t)data % (uintptr_t)pith_type_alignment(type) != 0)
         return pith_refuse("view '%s': %s needs an address that is a multiple of %ld", label,
                            pith_type_name(type), pith_type_alignment(type));
-    status = memory.on_host || memory.bytes == 0 ? PITH_OK : device->backend->accept(&memory);
-    if (status)
-        return pith_fail(status, "view '%s': %s", label, pith_error_message());
+    if (!memory.on_host && memory.bytes > 0)
+        PITH_TRY(pith_in_context(device->backend->accept(&memory), "view '%s'", label));
     return adopt(memory, true, label, &geometry, view);
 }
 
@@ -207,18 +203,6 @@ pith_status pith_view_host_pointer(const pith_view *view, void **data)
         return pith_refuse(
             "view '%s' is on %s, where the host cannot reach it; copy it to a mirror on pith_host()",
             view->info.label, view->info.device->name);
-    *data = pith_pointer(view->address);
-    return PITH_OK;
-}
-
-pith_status pith_view_cuda_pointer(const pith_view *view, void **data)
-{
-    char place[32];
-    if (!view || !data)
-        return pith_refuse_null(view ? "the place for the pointer" : "the view");
-    if (view->info.host_memory || view->info.device->backend != &pith_cuda_backend)
-        return pith_refuse("view '%s' is %s, not on a CUDA device", view->info.label,
-                           pith_view_whereabouts(view, place));
     *data = pith_pointer(view->address);
     return PITH_OK;
 }

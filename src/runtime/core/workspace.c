@@ -1,10 +1,10 @@
 #include "runtime/core/workspace.h"
 
 #include "runtime/core/fenv.h"
+#include "runtime/core/hooks.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
-#include "runtime/profile/hooks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,8 @@ static pith_status take_storage(pith_queue *queue, int depth, pith_index bytes, 
     return PITH_OK;
 }
 
-pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS], pith_workspace *workspace)
+pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
+                                 pith_workspace *workspace)
 {
     pith_index offset[PITH_WORKSPACE_VIEWS + 1] = {0};
     for (int k = 0; k < PITH_WORKSPACE_VIEWS; ++k)

@@ -2,7 +2,8 @@
 #ifndef PITH_PROFILE_EVENT_H
 #define PITH_PROFILE_EVENT_H
 
-#include "runtime/profile/hooks.h"
+#include "runtime/core/hooks.h"
+#include "runtime/core/launch.h"
 #include "runtime/profile/name.h"
 
 /* The first three are work, which a device does. */
@@ -27,17 +28,17 @@ static inline const char *pith_event_kind_name(pith_event_kind kind)
 }
 
 /* A queue that has been given work. */
-typedef struct pith_lane {
+typedef struct pith_track {
     pith_queue *queue;
     int number;    /* from 1, over all devices; never reused */
     int64_t spans; /* pieces of work reported so far */
 
-    /* For lanes.c. */
-    struct pith_lane *next;
+    /* For tracks.c. */
+    struct pith_track *next;
     pith_event *oldest, *newest;
     int pending;
     int64_t idle_from;
-} pith_lane;
+} pith_track;
 
 struct pith_event {
     pith_event_kind kind;
@@ -50,7 +51,7 @@ struct pith_event {
     int64_t start, stop; /* of the call on the host, by pith_nanoseconds; a launch starts after its compile */
 
     /* These are valid only from `begin` to `end`. */
-    pith_lane *lane; /* of work or a fence */
+    pith_track *track; /* of work or a fence */
     const pith_kernel_ *kernel;
     const pith_view *to, *from;
     const pith_event *region; /* the innermost around it */
@@ -60,7 +61,7 @@ struct pith_event {
     uint64_t tool_handle;
 
     pith_stopwatch watch;
-    pith_event *next; /* in a lane */
+    pith_event *next; /* in a track */
 };
 
 /* Calls to listeners never overlap. All but `variable` and `start` may be NULL. */
@@ -79,7 +80,7 @@ typedef struct pith_listener {
 
     /* When the device did a piece of work. It follows `end`: much later, and on any thread, if it was queued.
      */
-    void (*ran)(const pith_event *event, const pith_lane *lane, int64_t start, int64_t stop);
+    void (*ran)(const pith_event *event, const pith_track *track, int64_t start, int64_t stop);
 
     /* `change` is the bytes of an allocation, negated when it is released. */
     void (*memory)(const pith_memory *memory, const char *label, pith_index change);

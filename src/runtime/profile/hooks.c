@@ -1,7 +1,9 @@
 /* Describes the library's calls as events. */
 #include "runtime/profile/session.h"
 #include "runtime/profile/threads.h"
+#include "runtime/profile/tracks.h"
 
+#include <pith/profile.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -74,4 +76,15 @@ void pith_profile_allocated(const pith_storage *storage)
 void pith_profile_releasing(const pith_storage *storage)
 {
     memory_changes(storage, -storage->memory.bytes);
+}
+
+static void flush(void)
+{
+    pith_threads_finish();
+    pith_tracks_finish();
+}
+
+pith_status pith_profile_finish(void)
+{
+    return pith_session_finish(flush);
 }

@@ -1,8 +1,8 @@
 /* KOKKOS_TOOLS_LIBS: events as the calls that a Kokkos Tools library expects. */
 #include "runtime/core/library.h"
 #include "runtime/profile/kokkos_api.h"
-#include "runtime/profile/lanes.h"
 #include "runtime/profile/session.h"
+#include "runtime/profile/tracks.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,21 +23,19 @@ static pith_kokkos_settings settings = {.requires_global_fencing = true};
 
 /* Tools abort on a space that Kokkos lacks, so `opencl` and `check` pass for its nearest back ends. */
 static const struct likeness {
-    const pith_backend *backend;
+    const char *backend;
     uint32_t device_type;
     pith_kokkos_space own, on_host;
 } likenesses[] = {
-    {&pith_serial_backend, 0, {"Host"}, {"Host"}},
-    {&pith_openmp_backend, 1, {"Host"}, {"Host"}},
-    {&pith_cuda_backend, 2, {"Cuda"}, {"CudaHostPinned"}},
-    {&pith_opencl_backend, 7, {"SYCLDeviceUSM"}, {"SYCLHostUSM"}},
+    {"serial", 0, {"Host"}, {"Host"}},          {"openmp", 1, {"Host"}, {"Host"}},
+    {"cuda", 2, {"Cuda"}, {"CudaHostPinned"}},  {"opencl", 7, {"SYCLDeviceUSM"}, {"SYCLHostUSM"}},
     {NULL, 4, {"OpenMPTargetSpace"}, {"Host"}},
 };
 
 static const struct likeness *likeness_of(const pith_device *device)
 {
     const struct likeness *found = likenesses;
-    while (found->backend && found->backend != device->backend)
+    while (found->backend && strcmp(found->backend, device->info.backend) != 0)
         ++found;
     return found;
 }
@@ -49,12 +47,12 @@ static pith_kokkos_space space_of(const pith_memory *memory)
 }
 
 /* 8 bits for the kind of device, 7 for its number, and 17 for the queue, of which 0 is reserved. */
-static uint32_t device_id(const pith_lane *lane)
+static uint32_t device_id(const pith_track *track)
 {
-    const pith_device *device = lane->queue->device;
+    const pith_device *device = track->queue->device;
     const char *colon = strchr(device->name, ':');
     const uint32_t index = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    const uint32_t instance = lane->queue == &device->queue ? 1 : 2 + (uint32_t)lane->number % 0x1FFFE;
+    const uint32_t instance = track->queue == &device->queue ? 1 : 2 + (uint32_t)track->number % 0x1FFFE;
     return likeness_of(device)->device_type << 24 | (index & 0x7F) << 17 | instance;
 }
 
@@ -65,7 +63,7 @@ static void fence_for_tool(uint32_t device)
 {
     (void)device;
     pith_session_lock();
-    pith_lanes_wait();
+    pith_tracks_wait();
     pith_session_unlock();
 }
 
@@ -73,7 +71,7 @@ static void fence_for_tool(uint32_t device)
 static bool fenced_for(bool has_function)
 {
     if (has_function && settings.requires_global_fencing)
-        pith_lanes_wait();
+        pith_tracks_wait();
     return has_function;
 }
 
@@ -98,7 +96,7 @@ static void begin_kernel(pith_event *event)
     char name[sizeof event->name + 16];
     snprintf(name, sizeof name, event->kernel ? "%s" : "pith_zero [%s]", event->name.text);
     if (fenced_for(functions.begin))
-        functions.begin(name, device_id(event->lane), &event->tool_handle);
+        functions.begin(name, device_id(event->track), &event->tool_handle);
 }
 
 static void begin_copy(const pith_event *event)
@@ -119,7 +117,7 @@ static void begin(pith_event *event)
     else if (event->kind == PITH_EVENT_REGION && fenced_for(tool.kokkosp_push_profile_region))
         tool.kokkosp_push_profile_region(event->name.text);
     else if (event->kind == PITH_EVENT_FENCE && tool.kokkosp_begin_fence)
-        tool.kokkosp_begin_fence(event->name.text, device_id(event->lane), &event->tool_handle);
+        tool.kokkosp_begin_fence(event->name.text, device_id(event->track), &event->tool_handle);
 }
 
 static void end(const pith_event *event)
@@ -190,9 +188,7 @@ static pith_status start(const char *list, bool *wanted)
     char first[PATH_MAX + 1]; /* so that a path that is cut short names nothing */
     snprintf(first, sizeof first, "%.*s", (int)strcspn(list, ";"), list);
     *wanted = list[0] != ';';
-    const pith_status status = *wanted ? load(first) : PITH_OK;
-    if (status)
-        return status;
+    PITH_TRY(*wanted ? load(first) : PITH_OK);
     if (tool.kokkosp_init_library)
         tool.kokkosp_init_library(0, PITH_KOKKOS_INTERFACE_VERSION, 0, NULL);
     if (tool.kokkosp_request_tool_settings)

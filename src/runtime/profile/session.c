@@ -4,8 +4,6 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/library.h"
 #include "runtime/core/signals.h"
-#include "runtime/profile/lanes.h"
-#include "runtime/profile/threads.h"
 
 #include <pith/profile.h>
 #include <stdio.h>
@@ -138,7 +136,7 @@ bool pith_session_enter(void)
 
 /* ---- Finishing ---- */
 
-pith_status pith_profile_finish(void)
+pith_status pith_session_finish(void (*flush)(void))
 {
     PITH_DEFAULT_FENV;
     start_once();
@@ -149,8 +147,7 @@ pith_status pith_profile_finish(void)
 
     pith_status status = PITH_OK;
     pith_session_lock();
-    pith_threads_finish();
-    pith_lanes_finish();
+    flush();
     for (const pith_listener **each = pith_listeners; *each; ++each) {
         const pith_status latest = (*each)->finish ? (*each)->finish() : PITH_OK;
         if (latest)

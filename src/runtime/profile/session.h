@@ -12,6 +12,9 @@ bool pith_session_enter(void);
 void pith_session_lock(void);
 void pith_session_unlock(void);
 
+/* What pith_profile_finish does. Under the lock, `flush` reports the events that are still open. */
+pith_status pith_session_finish(void (*flush)(void));
+
 /* Ends with NULL. Read under the lock. */
 extern const pith_listener *pith_listeners[];
 

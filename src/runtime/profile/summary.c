@@ -86,9 +86,9 @@ static void end(const pith_event *event)
     event->row->nanoseconds += event->stop - event->start;
 }
 
-static void ran(const pith_event *event, const pith_lane *lane, int64_t start, int64_t stop)
+static void ran(const pith_event *event, const pith_track *track, int64_t start, int64_t stop)
 {
-    (void)lane;
+    (void)track;
     if (!event->row)
         return;
     event->row->calls += 1;

@@ -1,8 +1,8 @@
 #include "runtime/profile/threads.h"
 
 #include "runtime/core/machine.h"
-#include "runtime/profile/lanes.h"
 #include "runtime/profile/session.h"
+#include "runtime/profile/tracks.h"
 
 #include <pith/profile.h>
 #include <stdlib.h>
@@ -53,8 +53,8 @@ static void end(pith_event *event, int64_t stop)
         return;
     event->stop = stop;
     PITH_TELL_LISTENERS(end, event);
-    if (event->lane && pith_listeners[0])
-        pith_lane_take(event);
+    if (event->track && pith_listeners[0])
+        pith_track_take(event);
 }
 
 /* Leaves the stack as it is, since its thread may be in the middle of a call. */
@@ -134,11 +134,11 @@ pith_event *pith_event_open(const pith_event *wanted, pith_queue *queue)
     if (!pith_session_enter())
         return NULL;
     thread_state *thread = this_thread();
-    pith_lane *lane = queue ? pith_lane_of(queue) : NULL;
+    pith_track *track = queue ? pith_track_of(queue) : NULL;
     pith_event *event =
-        thread && (lane || !queue) && has_room(thread, wanted->kind) ? push(thread, wanted) : NULL;
+        thread && (track || !queue) && has_room(thread, wanted->kind) ? push(thread, wanted) : NULL;
     if (event) {
-        event->lane = lane;
+        event->track = track;
         event->queued = queue && queue->device->backend->wait;
         /* Queued work begins with its first command, so that no listener counts the compile as part of it. */
         if (!(event->queued && pith_is_work(event->kind)))

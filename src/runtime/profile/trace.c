@@ -92,7 +92,7 @@ static void end(const pith_event *event)
             (json_int_t)event->serial, "flow_out", true);
 }
 
-static void ran(const pith_event *event, const pith_lane *lane, int64_t start, int64_t stop)
+static void ran(const pith_event *event, const pith_track *track, int64_t start, int64_t stop)
 {
     const char *kind = pith_event_kind_name(event->kind);
     if (!event->queued) {
@@ -100,14 +100,14 @@ static void ran(const pith_event *event, const pith_lane *lane, int64_t start, i
             event->device, size_name(event), (json_int_t)event->size);
         return;
     }
-    const int track = QUEUE_TRACKS + lane->number;
-    if (lane->spans == 0) {
+    const int id = QUEUE_TRACKS + track->number;
+    if (track->spans == 0) {
         char name[sizeof event->device + 32];
-        snprintf(name, sizeof name, lane->queue == &lane->queue->device->queue ? "%s" : "%s queue %d",
-                 event->device, lane->number);
-        name_track("thread_name", track, name);
+        snprintf(name, sizeof name, track->queue == &track->queue->device->queue ? "%s" : "%s queue %d",
+                 event->device, track->number);
+        name_track("thread_name", id, name);
     }
-    PUT(SPAN_FORMAT "sI sb s{ss sI}}", SPAN(event, kind, track, start, stop), "bind_id",
+    PUT(SPAN_FORMAT "sI sb s{ss sI}}", SPAN(event, kind, id, start, stop), "bind_id",
         (json_int_t)event->serial, "flow_in", true, "args", "device", event->device, size_name(event),
         (json_int_t)event->size);
 }

@@ -78,9 +78,7 @@ static bool make_absolute(const char *path, char absolute[PATH_MAX])
 static pith_status start_gzip(pith_trace_file *file)
 {
     static const char *const names[] = {"gzdopen", "gzwrite", "gzflush", "gzclose", NULL};
-    const pith_status status = pith_load_library("libz.so.1", names, &zlib);
-    if (status)
-        return status;
+    PITH_TRY(pith_load_library("libz.so.1", names, &zlib));
     const int copy = fcntl(file->replacement.descriptor, F_DUPFD_CLOEXEC, 0);
     if (copy < 0)
         return cannot_write(file->target, errno);

@@ -1,7 +1,7 @@
 /* The check back end: a CPU that behaves as badly as a GPU may, and says what a kernel did wrong. */
 #include "runtime/backends/host/backend.h"
 
-#include "runtime/backends/check/crew.h"
+#include "runtime/backends/check/fibers.h"
 #include "runtime/backends/check/poison.h"
 #include "runtime/backends/check/race.h"
 #include "runtime/backends/check/watch.h"
@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     pith_mutex lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
-    pith_crew *crew;
+    pith_fibers *fibers;
     pith_race race;
 } checker;
 
@@ -31,17 +31,17 @@ static pith_status open_check(pith_device *device, int index, const pith_device_
 {
     (void)index, (void)options;
     checker *state = calloc(1, sizeof *state);
-    pith_crew *crew = state ? pith_crew_create() : NULL;
-    if (!crew) {
+    pith_fibers *fibers = state ? pith_fibers_create() : NULL;
+    if (!fibers) {
         free(state);
         return pith_out_of_memory();
     }
-    state->crew = crew;
+    state->fibers = fibers;
     device->state = state;
     pith_host_describe(device);
     snprintf(device->target, sizeof device->target, "baseline");
     device->info.compute_units = 1;
-    device->info.max_team_size = PITH_CREW_THREADS;
+    device->info.max_team_size = PITH_MAX_FIBERS;
     device->info.max_vector_length = MAX_LANES;
     device->info.scratch_bytes = SCRATCH_BYTES;
     device->automatic_team = AUTOMATIC_TEAM;
@@ -51,7 +51,7 @@ static pith_status open_check(pith_device *device, int index, const pith_device_
 static void close_check(pith_device *device)
 {
     checker *state = device->state;
-    pith_crew_destroy(state->crew);
+    pith_fibers_destroy(state->fibers);
     free(state->race.copies);
     free(state);
 }
@@ -169,7 +169,7 @@ static void supervise_team(pith_run *run, pith_work_ *work)
         pith_poison(piece, piece_bytes(launch, k), PITH_POISON);
         pith_guard(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar);
     }
-    if (!pith_crew_run(state->crew, run->loop, work))
+    if (!pith_fibers_run(state->fibers, run->loop, work))
         pith_run_fail("in team %ld, not every member reached the same barrier, reduction, scan or broadcast",
                       work->begin[2]);
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
@@ -193,7 +193,7 @@ static pith_status launch_checked(pith_queue *queue, const pith_launch *launch)
     pith_watch watch;
     pith_lock(&state->lock);
     pith_watch_begin(launch, &watch);
-    pith_status ran = league ? pith_crew_reserve(state->crew, pith_stack_for(launch->kernel)) : PITH_OK;
+    pith_status ran = league ? pith_fibers_reserve(state->fibers, pith_stack_for(launch->kernel)) : PITH_OK;
     if (!ran)
         ran = pith_race_begin(launch, &state->race);
     if (!ran)

@@ -11,7 +11,7 @@ enum { PITH_GUARD_BYTES = 1024 };
 /* Repeated, this word is a NaN in both real types. */
 #define PITH_POISON 0xFFFBADA5U
 
-/* Arithmetic would hand that quiet NaN back unchanged, and hide a stray `y[n] += 1`. So a guard zone holds a
+/* Arithmetic would fiber that quiet NaN back unchanged, and hide a stray `y[n] += 1`. So a guard zone holds a
  * signalling NaN of its own type; a struct is taken to hold floats. */
 static inline uint32_t pith_guard_word(pith_type type)
 {

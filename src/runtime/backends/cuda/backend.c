@@ -1,6 +1,7 @@
 /* The cuda back end: devices, memory and queues. */
 #include "runtime/backends/cuda/device.h"
 #include "runtime/backends/cuda/nvrtc.h"
+#include "runtime/core/scoped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,28 +37,19 @@ static pith_status open_device(pith_device *device, int index, const pith_device
 {
     (void)options;
     CUdevice gpu;
-    pith_status status = pith_cuda_check(pith_cu.cuDeviceGet(&gpu, index), "to find the device");
-    if (status)
-        return status;
+    PITH_TRY(pith_cuda_check(pith_cu.cuDeviceGet(&gpu, index), "to find the device"));
     const int architecture = pith_cuda_architecture(gpu);
-    status = pith_cuda_check_architecture(architecture);
-    if (status)
-        return pith_fail(status, "%s: %s", device->name, pith_error_message());
-    pith_cuda *cuda = malloc(sizeof *cuda);
-    if (!cuda)
-        return pith_out_of_memory();
+    PITH_TRY(pith_in_context(pith_cuda_check_architecture(architecture), "%s", device->name));
+    PITH_HEAP pith_cuda *cuda = NULL;
+    PITH_TRY(PITH_ALLOCATE(cuda, 1));
     *cuda =
         (pith_cuda){.gpu = {&pith_cuda_driver, cuda, PITH_NVRTC_PROLOGUE, .is_cuda = true, .has_warps = true},
                     .device = gpu,
                     .ordinal = index,
                     .architecture = architecture};
-    status = pith_cuda_check(pith_cu.cuDevicePrimaryCtxRetain(&cuda->context, gpu), "to open the device");
-    if (status) {
-        free(cuda);
-        return status;
-    }
+    PITH_TRY(pith_cuda_check(pith_cu.cuDevicePrimaryCtxRetain(&cuda->context, gpu), "to open the device"));
     describe(device, cuda);
-    pith_gpu_open(device, &cuda->gpu);
+    pith_gpu_open(device, &PITH_KEEP(cuda)->gpu);
     return PITH_OK;
 }
 
@@ -128,9 +120,7 @@ static pith_status accept(const pith_memory *memory)
         const CUdeviceptr byte = device_pointer((pith_address){memory, end ? memory->bytes - 1 : 0});
         unsigned kind = 0;
         int ordinal = -1;
-        const pith_status status = locate(cuda, byte, &kind, &ordinal);
-        if (status)
-            return status;
+        PITH_TRY(locate(cuda, byte, &kind, &ordinal));
         if (kind != CU_MEMORYTYPE_DEVICE || ordinal != cuda->ordinal)
             return pith_refuse("the %ld bytes at %p are not memory of %s", memory->bytes, memory->base,
                                memory->device->name);
@@ -160,13 +150,15 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
 
 /* ---- Queues ---- */
 
-static bool is_capturing(pith_queue *queue)
+static pith_status refuse_capture(pith_queue *queue, const char *what)
 {
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
     CUcontext previous = pith_cuda_enter(queue->device->state);
     const CUresult result = pith_cu.cuStreamIsCapturing(queue->stream, &capture);
     pith_cuda_restore(previous);
-    return !result && capture != CU_STREAM_CAPTURE_STATUS_NONE;
+    return result || capture == CU_STREAM_CAPTURE_STATUS_NONE
+               ? PITH_OK
+               : pith_refuse("%s needs work space, so a CUDA graph cannot capture it", what);
 }
 
 static pith_status check_borrowed(pith_queue *queue)
@@ -176,10 +168,8 @@ static pith_status check_borrowed(pith_queue *queue)
         return pith_refuse("a queue cannot run on cudaStreamPerThread; create a stream for it");
     const pith_cuda *cuda = queue->device->state;
     CUcontext previous = pith_cuda_enter(cuda), owner = NULL;
-    const pith_status status =
-        pith_cuda_leave(previous, pith_cu.cuStreamGetCtx(queue->stream, &owner), "to inspect the stream");
-    if (status)
-        return status;
+    PITH_TRY(
+        pith_cuda_leave(previous, pith_cu.cuStreamGetCtx(queue->stream, &owner), "to inspect the stream"));
     if (owner != cuda->context)
         return pith_refuse("the stream does not belong to the primary context of %s", queue->device->name);
     return pith_refuse_capture(queue, "making a queue");
@@ -205,10 +195,8 @@ static void close_stream(pith_queue *queue)
 
 static pith_status open_queue(pith_queue *queue)
 {
-    pith_status status = queue->borrowed ? check_borrowed(queue) : create_stream(queue);
-    if (status)
-        return status;
-    status = pith_gpu_open_queue(queue);
+    PITH_TRY(queue->borrowed ? check_borrowed(queue) : create_stream(queue));
+    const pith_status status = pith_gpu_open_queue(queue);
     if (status)
         close_stream(queue);
     return status;
@@ -267,5 +255,5 @@ const pith_backend pith_cuda_backend = {
     .after = after,
     .read_stopwatch = read_stopwatch,
     .accept = accept,
-    .is_capturing = is_capturing,
+    .refuse_capture = refuse_capture,
 };

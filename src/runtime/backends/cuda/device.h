@@ -13,6 +13,7 @@ typedef struct pith_cuda {
     pith_cuda_clock clock;
 } pith_cuda;
 
+extern const pith_backend pith_cuda_backend;
 extern const pith_gpu_driver pith_cuda_driver;
 
 /* Makes the device's context current, and returns the caller's if that must be put back. A thread that had

@@ -1,8 +1,8 @@
 #include "runtime/backends/cuda/nvrtc.h"
-#include "runtime/core/lock.h"
 
 #include "runtime/backends/cuda/api.h"
 #include "runtime/core/library.h"
+#include "runtime/core/lock.h"
 
 #include <dlfcn.h>
 #include <limits.h>

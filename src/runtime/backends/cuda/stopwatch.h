@@ -3,7 +3,7 @@
 #define PITH_BACKENDS_CUDA_STOPWATCH_H
 
 #include "runtime/backends/cuda/platform.h"
-#include "runtime/profile/hooks.h"
+#include "runtime/core/hooks.h"
 
 /* A moment known by both the device's clock and the host's. It starts zeroed. */
 typedef struct pith_cuda_clock {

@@ -66,7 +66,7 @@ typedef struct pith_gpu_queue {
     pith_memory landing;  /* pinned, for what the host reads back */
     pith_memory result;   /* on the device, if kernels cannot write to the landing themselves */
     bool may_have_failed; /* a kernel with assertions has run since the last report */
-    uint32_t scans;       /* the number of the last that left posts in `work` */
+    uint32_t scans;       /* the number of the last that left tile statuses in `work` */
     uint32_t fault;       /* read from `work`, and not yet reported */
 } pith_gpu_queue;
 
@@ -94,9 +94,11 @@ pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kerne
 const char *pith_gpu_find_assertion(pith_gpu *gpu, uint32_t code);
 
 pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes);
-/* Gives a scan the place of `bytes` for its posts in the work space, and a number that no word there carries.
+/* Gives a scan the place of `bytes` for its tile statuses in the work space, and a number that no word there
+ * carries.
  */
-pith_status pith_gpu_begin_posts(pith_queue *queue, pith_index bytes, pith_index *offset, pith_index *number);
+pith_status pith_gpu_begin_look_back(pith_queue *queue, pith_index bytes, pith_index *offset,
+                                     pith_index *number);
 pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch);
 /* Hands the first `count` partial results to the launch's distributed range. */
 pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count);

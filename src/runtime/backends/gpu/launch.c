@@ -19,9 +19,9 @@ enum {
 };
 
 /* A scan in one pass: a block's threads, and the terms of one thread. */
-enum { RELAY_THREADS = 384, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
+enum { LOOK_BACK_THREADS = 384, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
 
-#define LONGEST_RELAY ((pith_index)RELAY_THREADS << 5 * PITH_RELAY_LEVELS_)
+#define LONGEST_LOOK_BACK ((pith_index)LOOK_BACK_THREADS << 5 * PITH_LOOK_BACK_LEVELS_)
 
 typedef struct {
     pith_queue *queue;
@@ -61,14 +61,11 @@ static pith_status prepare(job *work, pith_variant *variant, pith_index partials
             launch->kernel->name, launch->kernel->gpu_private_bytes, variant->threads,
             work->queue->device->name);
     pith_fix_arguments(launch, variant);
-    pith_status status = pith_gpu_find_program(work->queue->device, launch->kernel, variant, &work->program);
-    if (!status)
-        status = pith_gpu_reserve(work->queue, partials * launch->kernel->value_size);
-    if (!status)
-        status = pith_pack_arguments(work->queue->state, launch, &work->packed, &work->call);
+    PITH_TRY(pith_gpu_find_program(work->queue->device, launch->kernel, variant, &work->program));
+    PITH_TRY(pith_gpu_reserve(work->queue, partials * launch->kernel->value_size));
     work->call.blocks[0] = work->call.blocks[1] = 1;
     work->call.scratch_bytes = -1;
-    return status;
+    return pith_pack_arguments(work->queue->state, launch, &work->packed, &work->call);
 }
 
 static pith_box_ whole_box(const pith_domain *domain)
@@ -108,7 +105,7 @@ static pith_status launch_for(job *work)
     pith_variant variant = {0};
     shape_block(domain, work->launch->kernel->rank,
                 pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
-    pith_status status = prepare(work, &variant, 0);
+    PITH_TRY(prepare(work, &variant, 0));
 
     pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;
     for (int d = 2; d >= 0; --d) {
@@ -116,18 +113,18 @@ static pith_status launch_for(job *work)
         per_call[d] = pith_smaller(blocks[d], d == 2 ? room : pith_smaller(room, MAX_OUTER_BLOCKS));
         room /= per_call[d];
     }
-    while (!status && first[0] < blocks[0]) {
+    while (first[0] < blocks[0]) {
         for (int d = 0; d < 3; ++d) {
             work->call.blocks[d] = pith_smaller(per_call[d], blocks[d] - first[d]);
             work->packed.range.box.origin_[d] = work->launch->backwards ? work->call.blocks[d] - 1 : 0;
             work->packed.range.box.begin_[d] = domain->begin[d] + first[d] * variant.tile[d];
             work->packed.range.box.extent_[d] = domain->extent[d] - first[d] * variant.tile[d];
         }
-        status = call(work, PITH_MAIN_ENTRY, work->call.blocks[2]);
+        PITH_TRY(call(work, PITH_MAIN_ENTRY, work->call.blocks[2]));
         for (int d = 2; (first[d] += per_call[d]) >= blocks[d] && d > 0; --d)
             first[d] = 0;
     }
-    return status;
+    return PITH_OK;
 }
 
 /* ---- Reductions: the partial results of one call's units come first in the work space, then each level of
@@ -155,22 +152,20 @@ static pith_status reduce_by_levels(job *work, pith_tree_ *tree, pith_index unit
                                     pith_status (*run_units)(job *, pith_index first, pith_index count))
 {
     pith_index level = pith_smaller(units, MAX_UNITS), first = 0;
-    pith_status status;
     do {
         const pith_index count = pith_smaller(units - first, MAX_UNITS);
         tree->finishes_ = false;
-        status = count > 0 ? run_units(work, first, count) : PITH_OK;
-        if (!status)
-            status = join(work, tree, 0, count, level + first / BLOCK, units <= BLOCK);
+        if (count > 0)
+            PITH_TRY(run_units(work, first, count));
+        PITH_TRY(join(work, tree, 0, count, level + first / BLOCK, units <= BLOCK));
         first += count;
-    } while (!status && first < units);
+    } while (first < units);
 
-    for (pith_index count = pith_ceil_div(units, BLOCK); !status && count > 1;
-         count = pith_ceil_div(count, BLOCK)) {
-        status = join(work, tree, level, count, level + count, count <= BLOCK);
+    for (pith_index count = pith_ceil_div(units, BLOCK); count > 1; count = pith_ceil_div(count, BLOCK)) {
+        PITH_TRY(join(work, tree, level, count, level + count, count <= BLOCK));
         level += count;
     }
-    return status;
+    return PITH_OK;
 }
 
 static pith_status run_chunks(job *work, pith_index first, pith_index count)
@@ -184,15 +179,13 @@ static pith_status run_chunks(job *work, pith_index first, pith_index count)
 /* The host joins the chunks of a distributed range. That costs less than a second launch would. */
 static pith_status hand_over_chunks(job *work, pith_index chunks)
 {
-    pith_status status = PITH_OK;
     work->packed.range.tree.finishes_ = false;
-    for (pith_index first = 0; !status && first < chunks; first += MAX_UNITS) {
+    for (pith_index first = 0; first < chunks; first += MAX_UNITS) {
         const pith_index count = pith_smaller(chunks - first, MAX_UNITS);
-        status = run_chunks(work, first, count);
-        if (!status)
-            status = pith_gpu_fetch_partials(work->queue, work->launch, count);
+        PITH_TRY(run_chunks(work, first, count));
+        PITH_TRY(pith_gpu_fetch_partials(work->queue, work->launch, count));
     }
-    return status;
+    return PITH_OK;
 }
 
 static pith_status launch_reduce(job *work)
@@ -201,9 +194,7 @@ static pith_status launch_reduce(job *work)
     const pith_domain *domain = &work->launch->domain;
     const pith_order order = pith_order_of(domain);
     pith_variant variant = {.threads = BLOCK, .tiled = domain->tiled};
-    const pith_status status = prepare(work, &variant, partials_for(order.chunks));
-    if (status)
-        return status;
+    PITH_TRY(prepare(work, &variant, partials_for(order.chunks)));
 
     pith_tree_ *tree = &work->packed.range.tree;
     work->packed.range.box = whole_box(domain);
@@ -246,21 +237,19 @@ static pith_leads_ find_leads(const job *work, pith_index tile)
 static pith_status scan_in_one_pass(job *work, pith_index run)
 {
     const pith_domain *domain = &work->launch->domain;
-    pith_variant variant = {.threads = RELAY_THREADS, .tile[2] = run};
-    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * RELAY_THREADS};
+    pith_variant variant = {.threads = LOOK_BACK_THREADS, .tile[2] = run};
+    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * LOOK_BACK_THREADS};
     tree.units_ = pith_larger(pith_ceil_div(tree.terms_, tree.chunk_), 1);
-    const pith_index post_bytes = pith_ceil_div(work->launch->kernel->value_size, 4) * 8;
-    pith_status status =
-        pith_gpu_begin_posts(work->queue, 2 * tree.units_ * post_bytes, &tree.from_, &tree.to_);
-    if (!status)
-        status = prepare(work, &variant, 0);
+    const pith_index status_bytes = pith_ceil_div(work->launch->kernel->value_size, 4) * 8;
+    PITH_TRY(pith_gpu_begin_look_back(work->queue, 2 * tree.units_ * status_bytes, &tree.from_, &tree.to_));
+    PITH_TRY(prepare(work, &variant, 0));
     work->packed.range.box = whole_box(domain);
     work->packed.range.leads = find_leads(work, tree.chunk_);
-    for (; !status && tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
+    for (; tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
         work->packed.range.tree = tree;
-        status = call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS));
+        PITH_TRY(call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS)));
     }
-    return status;
+    return PITH_OK;
 }
 
 static pith_status launch_scan(job *work)
@@ -271,19 +260,19 @@ static pith_status launch_scan(job *work)
                                         domain->count < PLENTY / 2 ? SHORT_RUN : LONG_RUN);
     /* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started,
      * but NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
-    if (gpu->has_warps && run > 0 && domain->count < LONGEST_RELAY)
+    if (gpu->has_warps && run > 0 && domain->count < LONGEST_LOOK_BACK)
         return scan_in_one_pass(work, (run - 1) | 1);
 
     const pith_index round = (pith_index)PITH_SCAN_RUN_ * BLOCK;
     const pith_index span = round * pith_larger(pith_ceil_div(domain->count, round * MAX_SPANS), 1);
     const pith_index spans = pith_larger(pith_ceil_div(domain->count, span), 1);
     pith_variant variant = {.threads = BLOCK};
-    pith_status status = prepare(work, &variant, spans);
+    PITH_TRY(prepare(work, &variant, spans));
     work->packed.range.box = whole_box(domain);
     work->packed.range.tree = (pith_tree_){.terms_ = domain->count, .chunk_ = span, .units_ = spans};
-    if (!status && spans > 1)
-        status = call(work, PITH_HELPER_ENTRY, spans - 1);
-    return status ? status : call(work, PITH_MAIN_ENTRY, spans);
+    if (spans > 1)
+        PITH_TRY(call(work, PITH_HELPER_ENTRY, spans - 1));
+    return call(work, PITH_MAIN_ENTRY, spans);
 }
 
 /* ---- Leagues ---- */
@@ -318,12 +307,12 @@ static pith_status launch_league(job *work)
         variant.threads /= 2;
     variant.resident = pith_ceil_div(pith_smaller(launch->domain.resident, MAX_RESIDENT), variant.threads);
 
-    pith_status status = prepare(work, &variant, partials_for(teams));
-    if (!status && launch->kernel->value_size > 0)
+    PITH_TRY(prepare(work, &variant, partials_for(teams)));
+    if (launch->kernel->value_size > 0)
         return reduce_by_levels(work, &work->packed.teams.tree, teams, run_teams);
-    for (pith_index first = 0; !status && first < teams; first += MAX_BLOCKS)
-        status = run_teams(work, first, pith_smaller(teams - first, MAX_BLOCKS));
-    return status;
+    for (pith_index first = 0; first < teams; first += MAX_BLOCKS)
+        PITH_TRY(run_teams(work, first, pith_smaller(teams - first, MAX_BLOCKS)));
+    return PITH_OK;
 }
 
 pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)

@@ -1,9 +1,9 @@
 /* A device's compiled kernels: from memory, else from the cache on disk, else from the compiler. */
 #include "runtime/backends/gpu/driver.h"
+#include "runtime/core/hooks.h"
 #include "runtime/core/machine.h"
 #include "runtime/core/stack.h"
 #include "runtime/core/status.h"
-#include "runtime/profile/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ void pith_gpu_close(pith_gpu *gpu)
 static pith_status compile_and_keep(const pith_gpu *gpu, const pith_source *source, const char *const *names,
                                     pith_cache_slot *slot, pith_program *program)
 {
-    /* Of processes that want the same kernel, such as MPI ranks, the cache lets one compile it. Without that,
+    /* Of processes that want the same kernel, the cache lets one compile it. Without that,
      * PoCL must not be asked for a binary: it hands out a broken one while another builds the same text. */
     if (gpu->driver->load_source && !pith_cache_can_store(slot))
         return gpu->driver->load_source(gpu->context, source, names, program);
@@ -54,10 +54,8 @@ static pith_status load_or_compile(pith_device *device, const pith_kernel_ *kern
     const char *const names[PITH_ENTRIES] = {main, kernel->value_size > 0 ? helper : NULL};
 
     pith_cache_slot slot;
-    pith_status status =
-        pith_cache_open((const char *[]){PITH_VERSION, gpu->identity, source->text, NULL}, &slot);
-    if (status)
-        return status;
+    PITH_TRY(pith_cache_open((const char *[]){PITH_VERSION, gpu->identity, source->text, NULL}, &slot));
+    pith_status status = PITH_OK;
     pith_binary cached = {0};
     if (pith_cache_load(&slot, &cached) && !gpu->driver->load(gpu->context, cached, names, program)) {
         device->cache_loads += 1;

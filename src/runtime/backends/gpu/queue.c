@@ -12,28 +12,27 @@ enum { FIRST_PARTIAL_BYTES = 256 << 10 };
 
 static pith_status allocate_work(pith_queue *queue, pith_index partial_bytes, pith_memory *work)
 {
-    pith_status status =
-        pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + 2 * partial_bytes, false, work);
-    if (status)
-        return status;
-    status = queue->device->backend->zero(queue, work);
+    PITH_TRY(pith_memory_allocate(queue->device, PITH_PARTIALS_OFFSET_ + 2 * partial_bytes, false, work));
+    const pith_status status = queue->device->backend->zero(queue, work);
     if (status)
         pith_memory_release(work);
     return status;
 }
 
+static pith_status allocate_buffers(pith_queue *queue, pith_gpu_queue *state)
+{
+    PITH_TRY(pith_memory_allocate(queue->device, FIRST_PARTIAL_BYTES, true, &state->landing));
+    if (!((const pith_gpu *)queue->device->state)->is_cuda)
+        PITH_TRY(pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, false, &state->result));
+    return allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
+}
+
 pith_status pith_gpu_open_queue(pith_queue *queue)
 {
-    const pith_gpu *gpu = queue->device->state;
-    pith_gpu_queue *state = calloc(1, sizeof *state);
-    if (!state)
+    queue->state = calloc(1, sizeof(pith_gpu_queue));
+    if (!queue->state)
         return pith_out_of_memory();
-    queue->state = state;
-    pith_status status = pith_memory_allocate(queue->device, FIRST_PARTIAL_BYTES, true, &state->landing);
-    if (!status && !gpu->is_cuda)
-        status = pith_memory_allocate(queue->device, PITH_MAX_REDUCER_BYTES_, false, &state->result);
-    if (!status)
-        status = allocate_work(queue, FIRST_PARTIAL_BYTES, &state->work);
+    const pith_status status = allocate_buffers(queue, queue->state);
     if (status)
         pith_gpu_close_queue(queue);
     return status;
@@ -53,9 +52,9 @@ static pith_status land(pith_queue *queue, pith_address from, pith_index bytes)
 {
     const pith_backend *backend = queue->device->backend;
     const pith_memory *landing = &((const pith_gpu_queue *)queue->state)->landing;
-    const pith_status status =
-        from.memory == landing ? PITH_OK : backend->transfer(queue, (pith_address){landing, 0}, from, bytes);
-    return status ? status : backend->wait(queue);
+    if (from.memory != landing)
+        PITH_TRY(backend->transfer(queue, (pith_address){landing, 0}, from, bytes));
+    return backend->wait(queue);
 }
 
 /* Moves a failed assertion's code from the device into the queue's state. */
@@ -76,10 +75,10 @@ static pith_status collect_fault(pith_queue *queue)
 static pith_status report_fault(pith_queue *queue)
 {
     pith_gpu_queue *state = queue->state;
-    const pith_status status = collect_fault(queue);
+    PITH_TRY(collect_fault(queue));
     const uint32_t code = state->fault;
-    if (status || code == 0)
-        return status;
+    if (code == 0)
+        return PITH_OK;
     state->fault = 0;
     return pith_fail(PITH_ERROR_KERNEL, "%s", pith_gpu_find_assertion(queue->device->state, code));
 }
@@ -99,29 +98,23 @@ pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes)
     if (PITH_PARTIALS_OFFSET_ + 2 * partial_bytes <= state->work.bytes)
         return PITH_OK;
     pith_memory larger;
-    pith_status status = queue->device->backend->wait(queue);
-    if (!status)
-        status = collect_fault(queue);
-    if (!status)
-        status = allocate_work(queue, pith_power_above(partial_bytes), &larger);
-    if (status)
-        return status;
+    PITH_TRY(queue->device->backend->wait(queue));
+    PITH_TRY(collect_fault(queue));
+    PITH_TRY(allocate_work(queue, pith_power_above(partial_bytes), &larger));
     pith_memory_release(&state->work);
     state->work = larger;
     return PITH_OK;
 }
 
-pith_status pith_gpu_begin_posts(pith_queue *queue, pith_index bytes, pith_index *offset, pith_index *number)
+pith_status pith_gpu_begin_look_back(pith_queue *queue, pith_index bytes, pith_index *offset,
+                                     pith_index *number)
 {
     pith_gpu_queue *state = queue->state;
-    pith_status status = pith_gpu_reserve(queue, bytes);
-    if (!status && state->scans == UINT32_MAX) {
-        status = collect_fault(queue);
-        if (!status)
-            status = queue->device->backend->zero(queue, &state->work);
+    PITH_TRY(pith_gpu_reserve(queue, bytes));
+    if (state->scans == UINT32_MAX) {
+        PITH_TRY(collect_fault(queue));
+        PITH_TRY(queue->device->backend->zero(queue, &state->work));
     }
-    if (status)
-        return status;
     state->scans = state->scans % UINT32_MAX + 1;
     *number = state->scans;
     *offset = (PITH_PARTIALS_OFFSET_ + state->work.bytes) / 2;
@@ -132,13 +125,11 @@ pith_status pith_gpu_fetch_results(pith_queue *queue, const pith_launch *launch)
 {
     const pith_gpu_queue *state = queue->state;
     char value[PITH_MAX_REDUCER_BYTES_];
-    pith_status status = land(queue, (pith_address){pith_gpu_result(state), 0}, launch->kernel->value_size);
+    PITH_TRY(land(queue, (pith_address){pith_gpu_result(state), 0}, launch->kernel->value_size));
     memcpy(value, state->landing.base, (size_t)launch->kernel->value_size);
-    if (!status)
-        status = report_fault(queue);
-    if (!status)
-        pith_deliver_results(launch, value);
-    return status;
+    PITH_TRY(report_fault(queue));
+    pith_deliver_results(launch, value);
+    return PITH_OK;
 }
 
 pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch, pith_index count)
@@ -148,10 +139,8 @@ pith_status pith_gpu_fetch_partials(pith_queue *queue, const pith_launch *launch
     const pith_index size = launch->kernel->value_size, room = state->landing.bytes / size;
     for (pith_index first = 0; first < count; first += room) {
         const pith_index taken = pith_smaller(count - first, room);
-        const pith_status status =
-            land(queue, (pith_address){&state->work, PITH_PARTIALS_OFFSET_ + first * size}, taken * size);
-        if (status)
-            return status;
+        PITH_TRY(
+            land(queue, (pith_address){&state->work, PITH_PARTIALS_OFFSET_ + first * size}, taken * size));
         distributed->take(distributed, launch->kernel, state->landing.base, taken);
     }
     state->may_have_failed |= launch->kernel->assertions->text != NULL;

@@ -16,7 +16,7 @@ typedef struct pith_variant {
 } pith_variant;
 
 /* In the OpenCL text of a kernel that needs double precision, this comes before the place that does and a
- * closing quote. Users' programs hold it, so it cannot change. */
+ * closing quote. */
 #define PITH_NEEDS_DOUBLES "#error double precision is needed at \""
 
 /* What a device's compiler is given. */

@@ -83,13 +83,16 @@ static pith_status open_host(pith_device *device, int index, const pith_device_o
     snprintf(device->target, sizeof device->target, "%s", isa_names[loop]);
     device->state = (void *)&isa_names[loop];
     device->info.host_memory = true;
-    device->info.compute_units = device->backend == &pith_serial_backend ? 1
-                                 : options->threads                      ? options->threads
-                                                                         : default_threads();
+    device->info.compute_units = options->threads ? options->threads : default_threads();
     pith_host_describe(device);
     device->info.max_team_size = device->info.max_vector_length = device->automatic_team = 1;
     device->info.scratch_bytes = SCRATCH_BYTES;
     return PITH_OK;
+}
+
+static pith_status open_serial(pith_device *device, int index, const pith_device_options *options)
+{
+    return open_host(device, index, &(pith_device_options){.threads = 1, .isa = options->isa});
 }
 
 static void close_host(pith_device *device)
@@ -163,12 +166,12 @@ static pith_status launch_on_host(pith_queue *queue, const pith_launch *launch)
     return pith_run_launch(device, &runner, launch);
 }
 
-#define HOST_BACKEND(backend_name)                                                                      \
+#define HOST_BACKEND(backend_name, opener)                                                              \
     {                                                                                                   \
-        .name = (backend_name), .count = pith_host_count, .open = open_host, .close = close_host,       \
+        .name = (backend_name), .count = pith_host_count, .open = (opener), .close = close_host,        \
         .available_bytes = pith_host_available, .allocate = allocate, .release = release, .zero = zero, \
         .transfer = transfer, .launch = launch_on_host                                                  \
     }
 
-const pith_backend pith_serial_backend = HOST_BACKEND("serial");
-const pith_backend pith_openmp_backend = HOST_BACKEND("openmp");
+const pith_backend pith_serial_backend = HOST_BACKEND("serial", open_serial);
+const pith_backend pith_openmp_backend = HOST_BACKEND("openmp", open_host);

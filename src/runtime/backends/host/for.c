@@ -70,9 +70,7 @@ static void run_teams(pith_run *run, const void *plan, pith_work_ *work, pith_in
 
 pith_status pith_run_for(pith_run *run)
 {
-    const pith_status status = pith_run_reserve(run, 0);
-    if (status)
-        return status;
+    PITH_TRY(pith_run_reserve(run, 0));
     if (run->launch->kernel->pattern == PITH_PATTERN_TEAM_) {
         pith_run_share(run, run_teams, NULL, run->launch->domain.count, 1);
     } else {

@@ -162,9 +162,7 @@ pith_status pith_run_reduce(pith_run *run)
     const pith_index wanted = 64 * (pith_index)(run->runner.supervise ? 1 : run->runner.threads);
     trees.run_length = domain->distributed ? 1 : pith_power_above(pith_ceil_div(trees.leaves, wanted));
     const pith_index count = pith_ceil_div(trees.leaves, trees.run_length);
-    const pith_status status = pith_run_reserve(run, pith_larger(count, 1));
-    if (status)
-        return status;
+    PITH_TRY(pith_run_reserve(run, pith_larger(count, 1)));
 
     kernel->start(run->shared);
     run->conclude = domain->distributed ? NULL : join_share;

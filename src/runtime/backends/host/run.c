@@ -105,11 +105,9 @@ static pith_status run_pattern(void *context)
 {
     pith_run *run = context;
     const pith_kernel_ *kernel = run->launch->kernel;
-    const pith_status status = kernel->value_size == 0                 ? pith_run_for(run)
-                               : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(run)
-                                                                       : pith_run_reduce(run);
-    if (status)
-        return status;
+    PITH_TRY(kernel->value_size == 0                 ? pith_run_for(run)
+             : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(run)
+                                                     : pith_run_reduce(run));
     if (run->failed)
         return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run->failure);
     if (kernel->value_size > 0 && !run->launch->domain.distributed) {

@@ -38,9 +38,7 @@ pith_status pith_run_scan(pith_run *run)
     const pith_kernel_ *kernel = run->launch->kernel;
     const pith_index blocks = pith_ceil_div(run->launch->domain.count, BLOCK);
     const pith_index round = BLOCKS_PER_THREAD * (pith_index)run->runner.threads;
-    const pith_status status = pith_run_reserve(run, 2 + round);
-    if (status)
-        return status;
+    PITH_TRY(pith_run_reserve(run, 2 + round));
 
     const size_t size = (size_t)run->value_bytes;
     char *const carry = run->shared, *const total = run->shared + size;

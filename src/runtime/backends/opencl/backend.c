@@ -116,9 +116,7 @@ static pith_index available_bytes(pith_device *device)
 static pith_status allocate(pith_memory *memory)
 {
     const pith_opencl *cl = memory->device->state;
-    const pith_status usable = pith_opencl_usable(cl);
-    if (usable)
-        return usable;
+    PITH_TRY(pith_opencl_usable(cl));
     if (memory->bytes > cl->has.largest_buffer)
         return pith_fail(PITH_ERROR_MEMORY, "%ld bytes pass the %ld that %s allows in one buffer",
                          memory->bytes, cl->has.largest_buffer, memory->device->name);
@@ -164,9 +162,7 @@ static void release(pith_memory *memory)
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
 {
-    const pith_status usable = pith_opencl_usable(queue->device->state);
-    if (usable)
-        return usable;
+    PITH_TRY(pith_opencl_usable(queue->device->state));
     /* A wide pattern is faster; pieces of 1 GiB keep every count within 32 bits. */
     static const char zeros[16];
     const size_t bytes = (size_t)memory->bytes, bulk = bytes / sizeof zeros * sizeof zeros,
@@ -185,9 +181,7 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
-    const pith_status usable = pith_opencl_usable(queue->device->state);
-    if (usable)
-        return usable;
+    PITH_TRY(pith_opencl_usable(queue->device->state));
     const size_t size = (size_t)bytes, to_offset = (size_t)to.offset, from_offset = (size_t)from.offset;
     cl_event *event = pith_opencl_event(PITH_PROFILE(command, false));
     cl_int result = pith_opencl_begin_command(queue, (const pith_memory *[]){to.memory, from.memory}, 2);
@@ -208,9 +202,7 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
 static pith_status open_queue(pith_queue *queue)
 {
     const pith_opencl *cl = queue->device->state;
-    const pith_status usable = pith_opencl_usable(cl);
-    if (usable)
-        return usable;
+    PITH_TRY(pith_opencl_usable(cl));
     cl_int result;
     queue->stream = pith_cl.clCreateCommandQueue(
         cl->context, cl->device, pith_is_profiling() ? CL_QUEUE_PROFILING_ENABLE : 0, &result);
@@ -249,16 +241,14 @@ static pith_status wait_for(pith_queue *queue)
 
 static pith_status after(pith_queue *queue, pith_queue *other)
 {
-    const pith_status usable = pith_opencl_usable(queue->device->state);
-    return usable
-               ? usable
-               : pith_opencl_check(pith_opencl_follow(queue->stream, other->stream), "to order two queues");
+    PITH_TRY(pith_opencl_usable(queue->device->state));
+    return pith_opencl_check(pith_opencl_follow(queue->stream, other->stream), "to order two queues");
 }
 
 static pith_status launch(pith_queue *queue, const pith_launch *what)
 {
-    const pith_status usable = pith_opencl_usable(queue->device->state);
-    return usable ? usable : pith_gpu_launch(queue, what);
+    PITH_TRY(pith_opencl_usable(queue->device->state));
+    return pith_gpu_launch(queue, what);
 }
 
 const pith_backend pith_opencl_backend = {

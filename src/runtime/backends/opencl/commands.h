@@ -5,7 +5,7 @@
 #ifndef PITH_BACKENDS_OPENCL_COMMANDS_H
 #define PITH_BACKENDS_OPENCL_COMMANDS_H
 
-#include "runtime/backends/opencl/kernels.h"
+#include "runtime/backends/opencl/device.h"
 
 /* The handle of memory on the device. */
 typedef struct pith_opencl_user {

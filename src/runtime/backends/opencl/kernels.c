@@ -1,5 +1,4 @@
-#include "runtime/backends/opencl/kernels.h"
-
+/* Compiling and running kernels through OpenCL. */
 #include "runtime/backends/opencl/commands.h"
 #include "runtime/backends/opencl/stopwatch.h"
 #include "runtime/core/types.h"
@@ -138,9 +137,7 @@ static pith_status check_precision(const pith_opencl *cl, const pith_source *sou
 
 static pith_status build_source(const pith_opencl *cl, const pith_source *source, cl_program *built)
 {
-    pith_status status = check_precision(cl, source);
-    if (status)
-        return status;
+    PITH_TRY(check_precision(cl, source));
     const char *text = source->text;
     cl_int result;
     *built = pith_cl.clCreateProgramWithSource(cl->context, 1, &text, NULL, &result);
@@ -149,8 +146,9 @@ static pith_status build_source(const pith_opencl *cl, const pith_source *source
     result = build(cl, *built, source->registers);
     if (!result)
         return PITH_OK;
-    status = result == CL_OUT_OF_HOST_MEMORY ? pith_opencl_check(result, "to compile a kernel")
-                                             : report_build(cl, *built, source, result);
+    const pith_status status = result == CL_OUT_OF_HOST_MEMORY
+                                   ? pith_opencl_check(result, "to compile a kernel")
+                                   : report_build(cl, *built, source, result);
     pith_cl.clReleaseProgram(*built);
     return status;
 }
@@ -171,10 +169,8 @@ static pith_status take_binary(cl_program program, pith_binary *binary)
 static pith_status compile(void *context, const pith_source *source, pith_binary *binary)
 {
     cl_program program;
-    pith_status status = build_source(context, source, &program);
-    if (status)
-        return status;
-    status = take_binary(program, binary);
+    PITH_TRY(build_source(context, source, &program));
+    const pith_status status = take_binary(program, binary);
     pith_cl.clReleaseProgram(program);
     return status;
 }
@@ -220,9 +216,7 @@ static pith_status load_source(void *context, const pith_source *source,
                                const char *const names[PITH_ENTRIES], pith_program *program)
 {
     cl_program built;
-    const pith_status status = build_source(context, source, &built);
-    if (status)
-        return status;
+    PITH_TRY(build_source(context, source, &built));
     program->module = built;
     return find_entries(CL_SUCCESS, names, program);
 }

@@ -3,7 +3,7 @@
 #define PITH_BACKENDS_OPENCL_STOPWATCH_H
 
 #include "runtime/backends/opencl/platform.h"
-#include "runtime/profile/hooks.h"
+#include "runtime/core/hooks.h"
 
 /* The last argument for a command that is about to be queued: where the stopwatch wants its event. NULL for a
  * NULL stopwatch. */

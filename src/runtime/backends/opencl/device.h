@@ -1,6 +1,6 @@
-/* Compiling and running kernels through OpenCL. */
-#ifndef PITH_BACKENDS_OPENCL_KERNELS_H
-#define PITH_BACKENDS_OPENCL_KERNELS_H
+/* An OpenCL device. */
+#ifndef PITH_BACKENDS_OPENCL_DEVICE_H
+#define PITH_BACKENDS_OPENCL_DEVICE_H
 
 #include "runtime/backends/gpu/driver.h"
 #include "runtime/backends/opencl/features.h"
@@ -23,12 +23,12 @@ const char *pith_opencl_prologue(const pith_opencl_features *has);
  * the device is given up. In a forked child the driver's threads are gone, and a wait would never end. */
 static inline pith_status pith_opencl_usable(const pith_opencl *cl)
 {
-    const pith_status started = pith_opencl_started();
-    return started || !cl->lost ? started
-                                : pith_fail(PITH_ERROR_DEVICE,
-                                            "a kernel or a copy failed in OpenCL: %s (error %d); the device "
-                                            "must be opened again",
-                                            pith_opencl_cause(cl->lost), cl->lost);
+    PITH_TRY(pith_opencl_started());
+    return !cl->lost ? PITH_OK
+                     : pith_fail(PITH_ERROR_DEVICE,
+                                 "a kernel or a copy failed in OpenCL: %s (error %d); the device "
+                                 "must be opened again",
+                                 pith_opencl_cause(cl->lost), cl->lost);
 }
 
 #endif

@@ -1,20 +1,20 @@
 /* The queues that have been given work, and the work on them that has yet to be timed. The session is locked.
  */
-#ifndef PITH_PROFILE_LANES_H
-#define PITH_PROFILE_LANES_H
+#ifndef PITH_PROFILE_TRACKS_H
+#define PITH_PROFILE_TRACKS_H
 
 #include "runtime/profile/event.h"
 
 /* NULL if memory is short. */
-pith_lane *pith_lane_of(pith_queue *queue);
+pith_track *pith_track_of(pith_queue *queue);
 
 /* Takes work or a fence that has just ended, and reports whatever its queue has finished. */
-void pith_lane_take(const pith_event *event);
+void pith_track_take(const pith_event *event);
 
 /* Waits for every queue, and leaves any failure for the next fence to report. */
-void pith_lanes_wait(void);
+void pith_tracks_wait(void);
 
 /* Waits for the work that remains, reports it, and forgets the queues. */
-void pith_lanes_finish(void);
+void pith_tracks_finish(void);
 
 #endif
