@@ -1,5 +1,5 @@
 add_library(pith_test_shell STATIC shell.c)
-target_link_libraries(pith_test_shell PUBLIC pith_suite_fixtures)
+target_link_libraries(pith_test_shell PUBLIC pith_test_fixture)
 pith_strict(pith_test_shell)
 
 pith_add_test(test_trial SOURCES test_trial.c LIBRARIES pith_test_shell DEVICES serial openmp check opencl cuda)

@@ -2,7 +2,7 @@
 #ifndef TESTS_COMMAND_SHELL_H
 #define TESTS_COMMAND_SHELL_H
 
-#include "suite/fixture.h"
+#include "workloads/fixture.h"
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* Parameters, generated and given inputs, and the .npy format. No kernel of a workload runs here. */
-#include "suite/fixture.h"
+#include "workloads/fixture.h"
 #include "harness/elements.h"
 #include "harness/npy.h"
 #include "harness/parameters.h"

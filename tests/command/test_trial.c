@@ -1,5 +1,5 @@
 /* How the harness runs a workload on a device, and what it reports. */
-#include "suite/fixture.h"
+#include "workloads/fixture.h"
 #include "harness/memory.h"
 #include "harness/result_json.h"
 #include "workloads/catalog.h"

@@ -1,6 +1,6 @@
 /* Problems with chosen parameters and inputs, for the tests of the harness and the workloads. */
-#ifndef TESTS_SUITE_FIXTURE_H
-#define TESTS_SUITE_FIXTURE_H
+#ifndef TESTS_WORKLOADS_FIXTURE_H
+#define TESTS_WORKLOADS_FIXTURE_H
 
 #include "harness/trial.h"
 #include "support.h"

@@ -1,9 +1,0 @@
-add_library(pith_suite_fixtures STATIC fixture.c)
-target_link_libraries(pith_suite_fixtures PUBLIC pith_test_support pith_workloads)
-pith_strict(pith_suite_fixtures)
-
-foreach(name known_answers workloads numerical_answers numerical_edges exact_workloads tensor_workloads
-        image_answers image_limits)
-    pith_add_test(test_${name} SOURCES test_${name}.c LIBRARIES pith_suite_fixtures
-        DEVICES serial openmp check opencl cuda)
-endforeach()
