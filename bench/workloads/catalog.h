@@ -1,4 +1,5 @@
-/* Every workload. Folder NAME defines NAME_workload in driver.c and NAME_check in reference.c. */
+/* Every workload. Folder NAME defines NAME_workload in driver.c, NAME_check in reference.c and NAME_tests in
+ * test.c. */
 #ifndef WORKLOADS_CATALOG_H
 #define WORKLOADS_CATALOG_H
 

@@ -3,6 +3,7 @@
 #include "harness/elements.h"
 #include "harness/inputs.h"
 #include "harness/parameters.h"
+#include "harness/verify.h"
 #include "workloads/catalog.h"
 
 #include <string.h>
@@ -85,8 +86,7 @@ problem given(problem p, const char *name, pith_index columns, const double *val
 void solve_with(const char *name, const char *settings)
 {
     problem p = small_problem(name, settings);
-    solve(&p);
-    problem_release(&p);
+    solve_and_release(&p);
 }
 
 void assert_unusable(problem p, const char *cause)
@@ -126,4 +126,79 @@ void for_each_variant(void (*visit)(problem *p))
             problem_release(&p);
         }
     }
+}
+
+void solve_and_release(problem *p)
+{
+    solve(p);
+    problem_release(p);
+}
+
+void expect_answer(problem *p, const char *name, double relative, const double *expected, pith_index count)
+{
+    solve(p);
+    assert_output(p, name, relative, expected, count);
+    problem_release(p);
+}
+
+void assert_begins(const problem *p, const char *name, double error, const double *expected, pith_index count)
+{
+    for (pith_index i = 0; i < count; i++)
+        if (!(fabs(output_at(p, name, i) - expected[i]) <= error))
+            fail_msg("%s is %.17g, expected %.17g", element_phrase(output(p, name), i).text,
+                     output_at(p, name, i), expected[i]);
+}
+
+void assert_check_sees(problem p, const char *name, const char *value, const char *cause)
+{
+    solve(&p);
+    assert_done(set_parameter(&p, name, value));
+    assert_outcome(verify(&p), FAILED, cause);
+    problem_release(&p);
+}
+
+void assert_near(double actual, double expected, double tolerance)
+{
+    if (!(fabs(actual - expected) <= tolerance))
+        fail_msg("%.17g is not %.17g within %g", actual, expected, tolerance);
+}
+
+double sum_of(const problem *p, const char *name)
+{
+    double sum = 0;
+    for (pith_index i = 0; i < array_count(output(p, name)); i++)
+        sum += output_at(p, name, i);
+    return sum;
+}
+
+void expect_copy(const char *name, const char *settings)
+{
+    problem p = small_problem(name, settings);
+    solve(&p);
+    assert_memory_equal(output_elements(&p, "dst"), input(&p, "src"), (size_t)array_bytes(output(&p, "dst")));
+    problem_release(&p);
+}
+
+void assert_value_refused(const char *workload_name, const char *name, double value, const char *cause)
+{
+    problem good = small_problem(workload_name, "");
+    problem p = good;
+    assert_done(complete(&good));
+    const array *a = &good.arrays[array_place(&good, name, INPUT)];
+    void *data = memcpy(give_zeros(&p, name, a->shape), a->before.data, (size_t)array_bytes(a));
+    set_number_at(a->spec->type, data, array_count(a) - 1, value);
+    assert_outcome(complete(&p), REFUSED, cause);
+    problem_release(&p);
+    problem_release(&good);
+}
+
+void assert_caught(const problem *p, const array *a, pith_index i, double wrong)
+{
+    const size_t size = (size_t)pith_type_size(a->spec->type);
+    char *element = (char *)a->after.data + (size_t)i * size;
+    uint64_t right; /* as bits, since a double cannot hold every integer */
+    memcpy(&right, element, size);
+    set_number_at(a->spec->type, a->after.data, i, wrong);
+    assert_outcome(verify(p), FAILED, element_phrase(a, i).text);
+    memcpy(element, &right, size);
 }

@@ -15,6 +15,9 @@ void assert_contains(const char *text, const char *part);
 #define NUMBERS(...) \
     (const double[]){__VA_ARGS__}, (pith_index)(sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
+/* The list alone. */
+#define VALUES(...) ((const double[]){__VA_ARGS__})
+
 /* A workload at size small, with settings such as "n=5 radius=2". */
 problem small_problem(const char *name, const char *settings);
 
@@ -51,5 +54,43 @@ double output_at(const problem *p, const char *name, pith_index i);
 
 /* Calls `visit` with a small problem for every variant of every workload, and releases it. */
 void for_each_variant(void (*visit)(problem *p));
+
+/* Solves the problem and releases it. */
+void solve_and_release(problem *p);
+
+/* Solves, compares one output and releases the problem. */
+void expect_answer(problem *p, const char *name, double relative, const double *expected, pith_index count);
+
+/* Compares the start of an output within an absolute error. */
+void assert_begins(const problem *p, const char *name, double error, const double *expected,
+                   pith_index count);
+
+/* What passes with one value of a parameter must fail as the answer for another. */
+void assert_check_sees(problem p, const char *name, const char *value, const char *cause);
+
+/* Within an absolute tolerance. */
+void assert_near(double actual, double expected, double tolerance);
+
+/* The sum of an output's elements. */
+double sum_of(const problem *p, const char *name);
+
+/* With these settings, the output `dst` must be the input `src`. */
+void expect_copy(const char *name, const char *settings);
+
+/* A generated input must be refused if it is given back with its last element replaced. */
+void assert_value_refused(const char *workload_name, const char *name, double value, const char *cause);
+
+/* With element i of an output replaced by `wrong`, the check must fail and name that element. */
+void assert_caught(const problem *p, const array *a, pith_index i, double wrong);
+
+/* Ends bench/workloads/NAME/test.c, and lists its tests. Their names begin with test_NAME. */
+#define WORKLOAD_TESTS(name, ...)                            \
+    static const struct CMUnitTest listed[] = {__VA_ARGS__}; \
+    const listed_tests name##_tests = {listed, COUNT(listed)}
+
+typedef struct listed_tests {
+    const struct CMUnitTest *tests;
+    size_t count;
+} listed_tests;
 
 #endif
