@@ -3,8 +3,9 @@
 #ifndef HARNESS_WORKLOAD_H
 #define HARNESS_WORKLOAD_H
 
-#include "support/outcome.h"
 #include "harness/random.h"
+#include "runtime/core/scoped.h"
+#include "support/outcome.h"
 
 #include <pith/pith.h>
 
@@ -143,6 +144,21 @@ struct trial {
     pith_view *initial[MAX_ARRAYS];                    /* the harness's copies of in-out arrays */
     phase *phases;
 };
+
+/* What a driver may choose by device. The check device and OpenCL on a CPU take a GPU's kernels, which tests
+ * them, at a CPU's sizes. */
+typedef enum tuning {
+    CPU_KERNELS,  /* a team is one thread, on host memory: serial and openmp */
+    WARP_KERNELS, /* a member has several lanes: NVIDIA's GPUs and check */
+    GPU_SIZES     /* it takes thousands of threads to fill: any GPU */
+} tuning;
+
+static inline bool suits(const trial *t, tuning choice)
+{
+    if (choice == CPU_KERNELS)
+        return t->device->host_memory;
+    return choice == WARP_KERNELS ? t->device->max_vector_length > 1 : t->device->is_gpu;
+}
 
 /* An array where the kernels can use it. */
 pith_view *view_of(const trial *t, const char *name);

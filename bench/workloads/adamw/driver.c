@@ -68,9 +68,7 @@ static pith_status run(trial *t)
     const problem *p = t->problem;
     int members = 16;
     pith_policy league = pith_league(blocks(p), members);
-    pith_status status = pith_league_shape(pith_queue_device(t->queue), league, &members, NULL);
-    if (status)
-        return status;
+    PITH_TRY(pith_league_shape(pith_queue_device(t->queue), league, &members, NULL));
     return adamw_step(t->queue, league, (int)divide_up(BLOCK_PAIRS, members), settings_of(p),
                       whole(p, "pairs"), packed_view_of(t, "weight", PITH_TYPE(float_pair)),
                       packed_view_of(t, "grad", PITH_TYPE(float_pair)), view_of(t, "m_code"),

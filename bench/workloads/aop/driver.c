@@ -91,25 +91,23 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const contract c = contract_of(t->problem);
-    const pith_index wanted = t->device->is_gpu ? MOST_RUNS : MOST_RUNS / 4;
-    const pith_index shortest = t->device->is_gpu ? 512 : 2048;
+    const pith_index wanted = suits(t, GPU_SIZES) ? MOST_RUNS : MOST_RUNS / 4;
+    const pith_index shortest = suits(t, GPU_SIZES) ? 512 : 2048;
     const pith_index length = divide_up(c.paths, shortest * wanted) * shortest;
     const pith_index runs = divide_up(c.paths, length);
-    const int members = t->device->is_gpu ? 2 * SUMS : SUMS;
+    const int members = suits(t, GPU_SIZES) ? 2 * SUMS : SUMS;
     const pith_policy league =
         pith_resident(pith_vectorized(pith_league(runs, members), PITH_AUTO), HALF_FULL);
     pith_view *prices = view_of(t, "prices");
     pith_view *sums[2] = {view_of(t, "even_sums"), view_of(t, "odd_sums")};
 
-    pith_status status =
-        aop_walk(t->queue, pith_league(divide_up(c.paths, PATH_TILE), 128), c, view_of(t, "normals"), prices);
-    for (pith_index date = c.dates - 1; !status && date >= 0; date--)
-        status =
-            aop_exercise(t->queue, league, c, date, (int)length, prices, sums[(date + 1) % 2], sums[date % 2],
-                         view_of(t, "moments"), view_of(t, "beta"), view_of(t, "cashflow"), SUMS,
-                         (pith_index)SUMS * members * t->device->max_vector_length);
-    if (status)
-        return status;
+    PITH_TRY(aop_walk(t->queue, pith_league(divide_up(c.paths, PATH_TILE), 128), c, view_of(t, "normals"),
+                      prices));
+    for (pith_index date = c.dates - 1; date >= 0; date--)
+        PITH_TRY(aop_exercise(t->queue, league, c, date, (int)length, prices, sums[(date + 1) % 2],
+                              sums[date % 2], view_of(t, "moments"), view_of(t, "beta"),
+                              view_of(t, "cashflow"), SUMS,
+                              (pith_index)SUMS * members * t->device->max_vector_length));
     return aop_price(t->queue, pith_vectorized(pith_league(1, SUMS), PITH_AUTO), c, runs, sums[0],
                      view_of(t, "price"), SUMS);
 }

@@ -53,16 +53,13 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const pith_device_info *device = t->device;
-    const tiling cut = device->max_team_size > 1
-                           ? tiling_for(t->problem, GPU_WIDE, (pith_index)2 * device->compute_units)
-                           : tiling_for(t->problem, CPU_WIDE, CPU_TILES);
+    const tiling cut = suits(t, CPU_KERNELS)
+                           ? tiling_for(t->problem, CPU_WIDE, CPU_TILES)
+                           : tiling_for(t->problem, GPU_WIDE, (pith_index)2 * device->compute_units);
     pith_view *image = view_of(t, "image");
     pith_view *frames = view_of(t, "frames");
-    pith_status status =
-        cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, TILE), cut, image, frames);
-    if (status)
-        return status;
-    if (device->max_team_size == 1)
+    PITH_TRY(cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, TILE), cut, image, frames));
+    if (suits(t, CPU_KERNELS))
         return cbsfil_by_strips(t->queue, pith_dynamic(pith_league(tiles(cut), 1), 1), cut, frames, image);
 
     const pith_index quads = pitch_for(cut.wide) / 4;

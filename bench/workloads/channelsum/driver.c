@@ -35,12 +35,12 @@ enum { GPU_TEAM = 256 };
 /* Enough teams to even out the load, since each more costs atomic additions. */
 static pith_index teams_wanted(const trial *t)
 {
-    return (pith_index)t->device->compute_units * (t->device->is_gpu ? 16 : 4);
+    return (pith_index)t->device->compute_units * (suits(t, GPU_SIZES) ? 16 : 4);
 }
 
 static pith_policy league_of(const trial *t, pith_index teams, int gpu_members)
 {
-    return pith_league(teams, t->device->is_gpu ? gpu_members : PITH_AUTO);
+    return pith_league(teams, suits(t, GPU_SIZES) ? gpu_members : PITH_AUTO);
 }
 
 static pith_status sum_planes(trial *t, pith_index channels)
@@ -61,7 +61,7 @@ static pith_status sum_pixels(trial *t, pith_index channels)
 {
     tiling tiles = {.count = (pith_index)values(t->problem),
                     .row_length = channels * pith_max(GPU_TEAM / channels, 1)};
-    tiles.width = pith_min(tiles.row_length, t->device->host_memory ? 2048 : GPU_TEAM);
+    tiles.width = pith_min(tiles.row_length, suits(t, CPU_KERNELS) ? 2048 : GPU_TEAM);
     tiles.across = divide_up(tiles.row_length, tiles.width);
     const pith_index rows = divide_up(tiles.count, tiles.row_length);
     const pith_index even_share = divide_up(rows, divide_up(teams_wanted(t), tiles.across));
@@ -74,10 +74,7 @@ static pith_status sum_pixels(trial *t, pith_index channels)
 static pith_status run(trial *t)
 {
     const pith_index channels = whole(t->problem, "channels");
-    pith_status status =
-        channelsum_clear(t->queue, pith_range(0, channels), view_of(t, "sum"), view_of(t, "sumsq"));
-    if (status)
-        return status;
+    PITH_TRY(channelsum_clear(t->queue, pith_range(0, channels), view_of(t, "sum"), view_of(t, "sumsq")));
     return is_variant(t->problem, "nchw") ? sum_planes(t, channels) : sum_pixels(t, channels);
 }
 

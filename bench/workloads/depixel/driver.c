@@ -57,17 +57,15 @@ static pith_status run(trial *t)
     const pith_policy rows = pith_league(divide_up(height, BAND) * divide_up(width, WIDE), 1);
     const pith_policy tiles =
         pith_resident(pith_league(bands(t->problem) * divide_up(width, TILE), TILE), HALF_FULL);
-    const pith_index voters = pith_min(bands(t->problem) * width,
-                                       (pith_index)t->device->compute_units * (t->device->is_gpu ? 256 : 4));
+    const pith_index voters = pith_min(bands(t->problem) * width, (pith_index)t->device->compute_units *
+                                                                      (suits(t, GPU_SIZES) ? 256 : 4));
 
-    pith_status status = pith_fill(t->queue, listed, PITH_I32, &(int32_t){0});
-    if (!status && t->device->max_team_size == 1)
-        status = depixel_link_rows(t->queue, rows, height, width, image, links, cells, listed, crossings);
-    else if (!status)
-        status = depixel_link_tiles(t->queue, tiles, height, width, image, links, cells, listed, crossings,
-                                    (pith_index)(ROWS + 2) * PITCH);
-    if (status)
-        return status;
+    PITH_TRY(pith_fill(t->queue, listed, PITH_I32, &(int32_t){0}));
+    if (suits(t, CPU_KERNELS))
+        PITH_TRY(depixel_link_rows(t->queue, rows, height, width, image, links, cells, listed, crossings));
+    else
+        PITH_TRY(depixel_link_tiles(t->queue, tiles, height, width, image, links, cells, listed, crossings,
+                                    (pith_index)(ROWS + 2) * PITCH));
     return depixel_resolve(t->queue,
                            pith_resident(pith_dynamic(pith_league(voters, WINDOW), PITH_AUTO), 2048), height,
                            width, links, listed, crossings, cells);

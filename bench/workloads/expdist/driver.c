@@ -39,11 +39,11 @@ static pith_status run(trial *t)
     const pith_index n_b = whole(t->problem, "n_b");
     const pith_policy blocks = pith_league(divide_up(n_a, BLOCK_SIDE) * divide_up(n_b, BLOCK_SIDE), 32);
     double total = NAN;
-    pith_status status = (single ? expdist_blocks_f32 : expdist_blocks_f64)(
+    PITH_TRY((single ? expdist_blocks_f32 : expdist_blocks_f64)(
         t->queue, blocks, &total, n_a, n_b, view_of(t, "a"), view_of(t, "b"), view_of(t, "scale_a"),
-        view_of(t, "scale_b"), BLOCK_SIDE);
+        view_of(t, "scale_b"), BLOCK_SIDE));
     set_number_at(single ? PITH_F32 : PITH_F64, host_output(t, "cost"), 0, total);
-    return status;
+    return PITH_OK;
 }
 
 const workload expdist_workload = {

@@ -141,8 +141,8 @@ static outcome require_sequences(const problem *p, const char *name, const char 
 
 static outcome validate(const problem *p)
 {
-    outcome status = require_sequences(p, "query", "query_len", whole(p, "max_query"));
-    return status ? status : require_sequences(p, "target", "target_len", whole(p, "max_target"));
+    PITH_TRY(require_sequences(p, "query", "query_len", whole(p, "max_query")));
+    return require_sequences(p, "target", "target_len", whole(p, "max_target"));
 }
 
 /* ---- Running ---- */
@@ -180,9 +180,9 @@ static pith_status sort_pairs(trial *t, batch all)
 {
     pith_view *keys = view_of(t, "keys");
     pith_view *order = view_of(t, "order");
-    pith_status status =
-        extend2_rank(t->queue, pith_range(0, all.count), all.max_query, view_of(t, "query_len"), keys, order);
-    return status ? status : pith_sort_by_key(t->queue, keys, order);
+    PITH_TRY(extend2_rank(t->queue, pith_range(0, all.count), all.max_query, view_of(t, "query_len"), keys,
+                          order));
+    return pith_sort_by_key(t->queue, keys, order);
 }
 
 /* A CPU fills its vectors with pairs, if scratch has room for them. On a GPU a few pairs share a warp. Where
@@ -193,13 +193,11 @@ static pith_status run(trial *t)
     const batch all = {(int32_t)whole(p, "n_pairs"), (int32_t)whole(p, "max_query"),
                        (int32_t)whole(p, "max_target")};
     const pith_index per_pair = FIELDS * ((pith_index)all.max_query + 1);
-    const bool in_step = t->device->host_memory &&
+    const bool in_step = suits(t, CPU_KERNELS) &&
                          MOST_PAIRS * per_pair * (pith_index)sizeof(int32_t) <= t->device->scratch_bytes;
     const int pairs = in_step ? MOST_PAIRS : 1;
-    const pith_policy teams = pith_league(divide_up(all.count, pairs), t->device->is_gpu ? 8 : 3);
-    pith_status status = sort_pairs(t, all);
-    if (status)
-        return status;
+    const pith_policy teams = pith_league(divide_up(all.count, pairs), suits(t, GPU_SIZES) ? 8 : 3);
+    PITH_TRY(sort_pairs(t, all));
     return (in_step ? extend2_in_step : extend2_singly)(
         t->queue, pith_dynamic(teams, 1), scoring_of(p), all, view_of(t, "order"), view_of(t, "query"),
         view_of(t, "target"), view_of(t, "query_len"), view_of(t, "target_len"), view_of(t, "seed_score"),

@@ -32,19 +32,16 @@ static cost cost_of(const problem *p)
 static pith_status clear_halo(trial *t)
 {
     pith_view *flux = view_of(t, "flux");
-    pith_status status = PITH_OK;
-    for (int face = 0; !status && face < 6; face++) {
+    for (int face = 0; face < 6; face++) {
         int dimension = 1 + face / 2;
         pith_index begin = face % 2 ? pith_view_describe(flux)->shape.extent[dimension] - HALO : 0;
         pith_slices slices = PITH_SLICES(pith_all(), pith_all(), pith_all(), pith_all());
         slices.slice[dimension] = pith_span(begin, begin + HALO);
-        pith_view *layers = NULL;
-        status = pith_view_slice(flux, slices, &layers);
-        if (!status)
-            status = pith_fill(t->queue, layers, PITH_F64, &(double){0});
-        pith_view_release(layers);
+        PITH_SCOPED(pith_view) *layers = NULL;
+        PITH_TRY(pith_view_slice(flux, slices, &layers));
+        PITH_TRY(pith_fill(t->queue, layers, PITH_F64, &(double){0}));
     }
-    return status;
+    return PITH_OK;
 }
 
 /* The most planes of a tile, which reads 2 * HALO more. */
@@ -73,7 +70,7 @@ static pith_status run(trial *t)
     pith_view *cons = view_of(t, "cons");
     pith_view *q = view_of(t, "q");
     pith_view *flux = view_of(t, "flux");
-    if (t->device->max_team_size == 1) {
+    if (suits(t, CPU_KERNELS)) {
         const pith_index vectors = divide_up(nx - (pith_index)2 * HALO, VECTOR);
         const int wide = VECTOR * (int)divide_up(vectors, divide_up(vectors, RUN / VECTOR));
         const pith_policy tiles = pith_dynamic(pith_league(cut_into_tiles(&g, wide, LINES), 1), 1);

@@ -103,11 +103,10 @@ static pith_status run(trial *t)
                 .p4 = (float)exp(-8 / temperature)};
     u.word2 = least_word(u.p2);
     u.word4 = least_word(u.p4);
-    pith_status status = PITH_OK;
-    for (; !status && u.sweep < whole(p, "sweeps"); u.sweep++)
-        for (u.colour = 0; !status && u.colour < 2; u.colour++)
-            status = launch(t, u);
-    return status;
+    for (; u.sweep < whole(p, "sweeps"); u.sweep++)
+        for (u.colour = 0; u.colour < 2; u.colour++)
+            PITH_TRY(launch(t, u));
+    return PITH_OK;
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)

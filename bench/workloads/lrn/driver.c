@@ -51,7 +51,7 @@ static lrn_settings settings_of(const trial *t)
         .beta = (float)real(p, "beta"),
     };
     s.tiles = divide_up(s.positions, BREADTH);
-    const pith_index teams_wanted = (pith_index)t->device->compute_units * (t->device->is_gpu ? 16 : 4);
+    const pith_index teams_wanted = (pith_index)t->device->compute_units * (suits(t, GPU_SIZES) ? 16 : 4);
     const pith_index legs_wanted = divide_up(teams_wanted, s.tiles * whole(p, "batch"));
     s.leg_length = pith_max(divide_up(s.channels, legs_wanted), 4 * whole(p, "window"));
     s.legs = divide_up(s.channels, s.leg_length);

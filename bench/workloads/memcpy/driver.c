@@ -1,5 +1,5 @@
-#include "support/clock.h"
 #include "kernels.h"
+#include "support/clock.h"
 #include "workloads/catalog.h"
 
 static const parameter parameters[] = {
@@ -45,49 +45,36 @@ static cost cost_of(const problem *p)
 static pith_status time_copies(trial *t, const char *name, pith_view *to, pith_view *from)
 {
     const pith_index copies = whole(t->problem, "copies");
-    pith_status status = PITH_OK;
     double start = clock_seconds();
-    for (pith_index k = 0; !status && k < copies; k++)
-        status = pith_copy(t->queue, to, from);
-    if (!status)
-        status = pith_queue_fence(t->queue);
+    for (pith_index k = 0; k < copies; k++)
+        PITH_TRY(pith_copy(t->queue, to, from));
+    PITH_TRY(pith_queue_fence(t->queue));
     double seconds = clock_seconds() - start;
     report_phase(t, (phase){name, pith_view_describe(to)->count, seconds / (double)copies});
-    return status;
+    return PITH_OK;
 }
 
 static pith_status round_trip(trial *t, pith_index offset, pith_index bytes)
 {
     const pith_slices segment = PITH_SLICES(pith_span(offset, offset + bytes));
-    pith_view *src = NULL;
-    pith_view *dst = NULL;
-    pith_view *buffer = NULL;
-    pith_status status = pith_view_slice(view_of(t, "src"), segment, &src);
-    if (!status)
-        status = pith_view_slice(view_of(t, "dst"), segment, &dst);
-    if (!status)
-        status = pith_view_slice(view_of(t, "buffer"), PITH_SLICES(pith_span(0, bytes)), &buffer);
-    if (!status)
-        status = time_copies(t, "upload", buffer, src);
-    if (!status)
-        status = memcpy_mark(t->queue, pith_range(0, bytes), buffer);
-    if (!status)
-        status = pith_queue_fence(t->queue);
-    if (!status)
-        status = time_copies(t, "download", dst, buffer);
-    pith_view_release(src);
-    pith_view_release(dst);
-    pith_view_release(buffer);
-    return status;
+    PITH_SCOPED(pith_view) *src = NULL;
+    PITH_SCOPED(pith_view) *dst = NULL;
+    PITH_SCOPED(pith_view) *buffer = NULL;
+    PITH_TRY(pith_view_slice(view_of(t, "src"), segment, &src));
+    PITH_TRY(pith_view_slice(view_of(t, "dst"), segment, &dst));
+    PITH_TRY(pith_view_slice(view_of(t, "buffer"), PITH_SLICES(pith_span(0, bytes)), &buffer));
+    PITH_TRY(time_copies(t, "upload", buffer, src));
+    PITH_TRY(memcpy_mark(t->queue, pith_range(0, bytes), buffer));
+    PITH_TRY(pith_queue_fence(t->queue));
+    return time_copies(t, "download", dst, buffer);
 }
 
 static pith_status run(trial *t)
 {
     const pith_index smallest = whole(t->problem, "min_bytes");
-    pith_status status = PITH_OK;
-    for (pith_index bytes = smallest; !status && bytes <= largest(t->problem); bytes *= 2)
-        status = round_trip(t, bytes - smallest, bytes);
-    return status;
+    for (pith_index bytes = smallest; bytes <= largest(t->problem); bytes *= 2)
+        PITH_TRY(round_trip(t, bytes - smallest, bytes));
+    return PITH_OK;
 }
 
 const workload memcpy_workload = {

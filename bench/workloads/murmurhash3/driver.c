@@ -76,7 +76,7 @@ static pith_status run(trial *t)
     pith_view *offsets = view_of(t, "offsets");
     pith_view *keys = view_of(t, "keys");
     pith_view *hashes = packed_view_of(t, "hashes", PITH_TYPE(word_pair));
-    if (t->device->max_vector_length == 1)
+    if (!suits(t, WARP_KERNELS))
         return murmurhash3_keys(t->queue, pith_dynamic(pith_range(0, count), PITH_AUTO), seed, offsets, keys,
                                 hashes);
 

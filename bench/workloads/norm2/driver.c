@@ -45,16 +45,15 @@ static pith_status run(trial *t)
     pith_index quads = n / 4;
     double of_quads = 0;
     double of_singles = 0;
-    pith_status status = PITH_OK;
-    if (quads > 0 && t->device->host_memory)
-        status = norm2_quarters(t->queue, pith_range(0, quads), &of_quads, quads, view_of(t, "x"));
+    if (quads > 0 && suits(t, CPU_KERNELS))
+        PITH_TRY(norm2_quarters(t->queue, pith_range(0, quads), &of_quads, quads, view_of(t, "x")));
     else if (quads > 0)
-        status = norm2_quads(t->queue, pith_range(0, quads), &of_quads,
-                             packed_view_of(t, "x", PITH_TYPE(quad_f32)));
-    if (!status && 4 * quads < n)
-        status = norm2_singles(t->queue, pith_range(4 * quads, n), &of_singles, view_of(t, "x"));
+        PITH_TRY(norm2_quads(t->queue, pith_range(0, quads), &of_quads,
+                             packed_view_of(t, "x", PITH_TYPE(quad_f32))));
+    if (4 * quads < n)
+        PITH_TRY(norm2_singles(t->queue, pith_range(4 * quads, n), &of_singles, view_of(t, "x")));
     *(float *)host_output(t, "norm") = (float)sqrt(of_quads + of_singles);
-    return status;
+    return PITH_OK;
 }
 
 const workload norm2_workload = {

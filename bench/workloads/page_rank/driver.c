@@ -108,28 +108,24 @@ static pith_status iterate(trial *t, pith_index iteration)
 {
     const problem *p = t->problem;
     const pith_index n = whole(p, "n_pages");
-    const int width = t->device->host_memory ? 4096 : TILE;
-    pith_view *change = NULL;
-    pith_status status = pith_view_slice(view_of(t, "max_change"), PITH_SLICES(pith_at(iteration)), &change);
-    if (!status)
-        status = page_rank_gather(
-            t->queue, pith_league(BANDS * divide_up(n, width), t->device->is_gpu ? TILE : PITH_AUTO), n,
-            width, pitch(p), view_of(t, "links"), view_of(t, "share"), view_of(t, "inflow"), width);
-    if (!status)
-        status = page_rank_update_into(t->queue, pith_league(divide_up(n, TILE), TILE), change, n, pitch(p),
-                                       (float)real(p, "damping"), view_of(t, "inflow"),
-                                       view_of(t, "out_degree"), view_of(t, "rank"), view_of(t, "share"));
-    pith_view_release(change);
-    return status;
+    const int width = suits(t, CPU_KERNELS) ? 4096 : TILE;
+    PITH_SCOPED(pith_view) *change = NULL;
+    PITH_TRY(pith_view_slice(view_of(t, "max_change"), PITH_SLICES(pith_at(iteration)), &change));
+    PITH_TRY(page_rank_gather(
+        t->queue, pith_league(BANDS * divide_up(n, width), suits(t, GPU_SIZES) ? TILE : PITH_AUTO), n, width,
+        pitch(p), view_of(t, "links"), view_of(t, "share"), view_of(t, "inflow"), width));
+    return page_rank_update_into(t->queue, pith_league(divide_up(n, TILE), TILE), change, n, pitch(p),
+                                 (float)real(p, "damping"), view_of(t, "inflow"), view_of(t, "out_degree"),
+                                 view_of(t, "rank"), view_of(t, "share"));
 }
 
 static pith_status run(trial *t)
 {
-    pith_status status = page_rank_share(t->queue, pith_range(0, whole(t->problem, "n_pages")),
-                                         view_of(t, "rank"), view_of(t, "out_degree"), view_of(t, "share"));
-    for (pith_index k = 0; !status && k < whole(t->problem, "iterations"); k++)
-        status = iterate(t, k);
-    return status;
+    PITH_TRY(page_rank_share(t->queue, pith_range(0, whole(t->problem, "n_pages")), view_of(t, "rank"),
+                             view_of(t, "out_degree"), view_of(t, "share")));
+    for (pith_index k = 0; k < whole(t->problem, "iterations"); k++)
+        PITH_TRY(iterate(t, k));
+    return PITH_OK;
 }
 
 const workload page_rank_workload = {

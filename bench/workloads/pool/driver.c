@@ -128,7 +128,7 @@ static pith_status run(trial *t)
 {
     pooling g = pooling_of(t->problem);
     pith_index planes = whole(t->problem, "batch") * whole(t->problem, "channels") / g.depth;
-    const int tall = band_rows(g.down) * (t->device->is_gpu ? 2 : 16);
+    const int tall = band_rows(g.down) * (suits(t, GPU_SIZES) ? 2 : 16);
     pith_index tiles =
         divide_up(g.down.pixels, tall) * divide_up((pith_index)g.across.pixels * g.depth, TILE);
     pith_policy league = pith_resident(pith_league(planes * tiles, TILE), HALF_FULL);

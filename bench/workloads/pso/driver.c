@@ -93,19 +93,19 @@ static pith_status run(trial *t)
     pith_view *leader = view_of(t, "leader");
     pith_view *feed = view_of(t, "feed");
 
-    pith_status status = pso_start(t->queue, flocks, s, personal_best, global_best, best_fitness, attractor,
-                                   leader, feed, row, row);
-    for (pith_index k = 0; !status && k < iterations; k++) {
-        status = pso_move(t->queue, flocks, summing, s.dims, s, k, view_of(t, "r_personal"),
+    PITH_TRY(pso_start(t->queue, flocks, s, personal_best, global_best, best_fitness, attractor, leader, feed,
+                       row, row));
+    for (pith_index k = 0; k < iterations; k++) {
+        PITH_TRY(pso_move(t->queue, flocks, summing, s.dims, s, k, view_of(t, "r_personal"),
                           view_of(t, "r_global"), attractor, view_of(t, "position"), view_of(t, "velocity"),
-                          personal_best, best_fitness, trace, leader, feed, row, row, FLOCK);
-        if (!status && summing)
-            status = pso_follow_sum(t->queue, pith_range(0, s.dims), s.dims, feed, global_best, attractor);
-        else if (!status)
-            status = pso_follow_leader(t->queue, pith_league(1, 64), s, k, leader, personal_best, global_best,
-                                       attractor, trace);
+                          personal_best, best_fitness, trace, leader, feed, row, row, FLOCK));
+        if (summing)
+            PITH_TRY(pso_follow_sum(t->queue, pith_range(0, s.dims), s.dims, feed, global_best, attractor));
+        else
+            PITH_TRY(pso_follow_leader(t->queue, pith_league(1, 64), s, k, leader, personal_best, global_best,
+                                       attractor, trace));
     }
-    return status;
+    return PITH_OK;
 }
 
 const workload pso_workload = {

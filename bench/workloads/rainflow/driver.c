@@ -99,7 +99,7 @@ static pith_status clear(trial *t)
 static pith_status run(trial *t)
 {
     const pith_index histories = whole(t->problem, "num_histories");
-    const int room = t->device->is_gpu ? 32 : 96; /* a batch, and as much of the list as is usual */
+    const int room = suits(t, GPU_SIZES) ? 32 : 96; /* a batch, and as much of the list as is usual */
     const pith_index lanes = t->device->max_vector_length;
     const pith_policy league = pith_vectorized(pith_league(teams_by_length(histories, lanes), 1), PITH_AUTO);
     return rainflow_count(t->queue, pith_resident(pith_dynamic(league, 32), HALF_FULL / 2), room, histories,

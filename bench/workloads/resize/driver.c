@@ -76,8 +76,8 @@ static pith_status run(trial *t)
 {
     const pith_index channels = whole(t->problem, "channels");
     const int rest = (int)(channels % PLANES);
-    pith_status status = resize_stacks(t, 0, channels / PLANES, PLANES);
-    return status ? status : resize_stacks(t, channels - rest, 1, rest);
+    PITH_TRY(resize_stacks(t, 0, channels / PLANES, PLANES));
+    return resize_stacks(t, channels - rest, 1, rest);
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)

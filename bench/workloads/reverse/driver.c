@@ -29,10 +29,9 @@ static pith_status run(trial *t)
     int n = (int)whole(t->problem, "n");
     pith_policy one_team = pith_league(1, 256);
     pith_view *data = view_of(t, "data");
-    pith_status status = PITH_OK;
-    for (pith_index left = whole(t->problem, "passes"); left > 0 && !status; left--)
-        status = reverse_once(t->queue, one_team, n, data, n);
-    return status;
+    for (pith_index left = whole(t->problem, "passes"); left > 0; left--)
+        PITH_TRY(reverse_once(t->queue, one_team, n, data, n));
+    return PITH_OK;
 }
 
 const workload reverse_workload = {

@@ -39,9 +39,7 @@ static pith_status run(trial *t)
     while (members * MAX_SHARE < cols)
         members *= 2;
     pith_policy league = pith_league(rows, members);
-    pith_status status = pith_league_shape(pith_queue_device(t->queue), league, &members, NULL);
-    if (status)
-        return status;
+    PITH_TRY(pith_league_shape(pith_queue_device(t->queue), league, &members, NULL));
     int share = (int)divide_up(cols, members);
     if (members > 1 && share <= MAX_SHARE)
         return softmax_in_registers(t->queue, league, share, cols, x, y);

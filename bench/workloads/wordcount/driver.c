@@ -29,20 +29,19 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     pith_index n = whole(t->problem, "n");
-    pith_index quads = t->device->host_memory ? 0 : n / 16;
+    pith_index quads = suits(t, CPU_KERNELS) ? 0 : n / 16;
     pith_index rest = 16 * quads;
     pith_view *text = view_of(t, "text");
     int32_t in_quads = 0;
     int32_t in_spans = 0;
-    pith_status status = PITH_OK;
     if (quads > 0)
-        status = wordcount_quads(t->queue, pith_range(0, quads), &in_quads, text,
-                                 packed_view_of(t, "text", PITH_TYPE(quad_u32)));
-    if (!status && rest < n)
-        status =
-            wordcount_spans(t->queue, pith_range(0, divide_up(n - rest, SPAN)), &in_spans, rest, n, text);
+        PITH_TRY(wordcount_quads(t->queue, pith_range(0, quads), &in_quads, text,
+                                 packed_view_of(t, "text", PITH_TYPE(quad_u32))));
+    if (rest < n)
+        PITH_TRY(
+            wordcount_spans(t->queue, pith_range(0, divide_up(n - rest, SPAN)), &in_spans, rest, n, text));
     *(int64_t *)host_output(t, "count") = (int64_t)in_quads + in_spans;
-    return status;
+    return PITH_OK;
 }
 
 const workload wordcount_workload = {
