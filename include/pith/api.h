@@ -8,7 +8,7 @@
 #define PITH_VERSION_MINOR 1
 #define PITH_VERSION_PATCH 0
 
-/* A name that ends in an underscore, or has two in a row, is not API and may change in any release. */
+/* Marks a function that the library exports. */
 #ifdef __cplusplus
 #define PITH_API extern "C" __attribute__((visibility("default")))
 #define PITH_LITERAL_(type) type

@@ -17,8 +17,8 @@ PITH_API pith_status pith_graph_reverse_map(pith_queue *queue, pith_view *target
 PITH_API pith_status pith_graph_color(pith_queue *queue, const pith_matrix *graph, pith_view *colors,
                                       pith_index *count);
 
-/* The number of entries (i, j), i != j, with colors[i] == colors[j]. An edge stored both ways counts twice.
- */
+/* The number of entries (i, j), i != j, with colors[i] == colors[j]. An edge stored both ways counts
+ * twice. */
 PITH_API pith_status pith_graph_count_conflicts(pith_queue *queue, const pith_matrix *graph,
                                                 pith_view *colors, pith_index *conflicts);
 

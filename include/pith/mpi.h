@@ -1,4 +1,4 @@
-/* Vectors, matrices and solvers whose rows are spread over the ranks of an MPI communicator. Link Pith::mpi.
+/* Vectors, matrices and solvers whose rows are divided among the ranks of a communicator. Link Pith::mpi.
  *
  * Every rank makes each call, in the same order, unless it is marked local. A call returns the same status
  * and message on all ranks, wherever the failure was. The exceptions are a NULL partition, halo or matrix and
@@ -33,7 +33,9 @@ PITH_API pith_status pith_mpi_device_open(MPI_Comm comm, const char *name, const
  * lowest such rank. */
 PITH_API pith_status pith_mpi_agree(MPI_Comm comm, pith_status status);
 
-/* ---- Partitions: each rank owns a run of rows, which may be empty, in the order of the ranks ---- */
+/* ---- Partitions ----
+ *
+ * Each rank owns a run of rows, which may be empty, in the order of the ranks. */
 
 typedef struct pith_mpi_partition pith_mpi_partition;
 
@@ -149,8 +151,8 @@ typedef struct pith_mpi_matrix_info {
     const pith_mpi_halo *halo; /* of a product */
 } pith_mpi_matrix_info;
 
-/* Local. Owned by the matrix, as its partitions are; NULL for a NULL matrix. Later releases may add fields.
- */
+/* Local. Owned by the matrix, as its partitions are; NULL for a NULL matrix. Later releases may add
+ * fields. */
 PITH_API const pith_mpi_matrix_info *pith_mpi_matrix_describe(const pith_mpi_matrix *matrix);
 
 /* Whether the matrix is square, and each stored entry has its exact conjugate across the diagonal. It
@@ -158,7 +160,9 @@ PITH_API const pith_mpi_matrix_info *pith_mpi_matrix_describe(const pith_mpi_mat
 PITH_API pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_mpi_matrix *matrix,
                                                   bool *hermitian);
 
-/* ---- Solvers. Every rank passes its own rows of b and x to pith_solver_solve ---- */
+/* ---- Solvers ----
+ *
+ * Every rank passes its own rows of b and x to pith_solver_solve. */
 
 /* As pith_solver_create. The rows and columns must be partitioned alike. The options must be the same on all
  * ranks, except for `monitor` and `context`. PITH_SGS sweeps each rank's own block of the matrix, so its

@@ -1,5 +1,5 @@
 /* Policies: the indices that a launch covers, and how they are shared out. Making a policy never fails;
- * the launch checks it. */
+ * the launch checks it. A launch may have up to 2^59 indices. */
 #ifndef PITH_POLICY_H
 #define PITH_POLICY_H
 
@@ -29,9 +29,9 @@ PITH_API pith_policy pith_league(pith_index teams, int team_size);
  * a wish, rounded down to a power of two; PITH_AUTO asks for the most, a warp on a GPU. */
 PITH_API pith_policy pith_vectorized(pith_policy league, int length);
 
-/* Asks a GPU to keep at least `threads` threads of a league on each compute unit, by giving each fewer
- * registers. It changes no result. With too many, private values spill to memory; PITH_AUTO leaves it to the
- * compiler. */
+/* Asks an NVIDIA GPU to keep at least `threads` threads of a league on each compute unit, by giving each
+ * fewer registers. It changes no result. With too many, private values spill to memory; PITH_AUTO leaves it
+ * to the compiler. */
 PITH_API pith_policy pith_resident(pith_policy league, int threads);
 
 /* Visits a range tile by tile. An extent may be PITH_AUTO. A reduction's order follows its tiles. */

@@ -45,11 +45,13 @@ PITH_FUNCTION uint32_t pith_random_word_(pith_random_block bits, uint64_t draw)
     return draw & 2 ? high : low;
 }
 
+/* Word `draw` of the stream. */
 PITH_FUNCTION uint32_t pith_random_u32(uint64_t seed, uint64_t stream, uint64_t draw)
 {
     return pith_random_word_(pith_philox(seed, stream, draw / 4), draw);
 }
 
+/* Words 2 `draw` and 2 `draw` + 1 of the stream, the first as the low half. */
 PITH_FUNCTION uint64_t pith_random_u64(uint64_t seed, uint64_t stream, uint64_t draw)
 {
     const pith_random_block bits = pith_philox(seed, stream, draw / 2);

@@ -1,4 +1,7 @@
-/* The value types that host code and kernels share. They have one size and layout on every device. */
+/* The value types that host code and kernels share. They have one size and layout on every device.
+ *
+ * A MINLOC or MAXLOC reduction gives a struct of a `value` and the `index` at which it was found:
+ * pith_loc_i32, pith_loc_u32, pith_loc_i64, pith_loc_u64, pith_loc_f32 or pith_loc_f64. */
 #ifndef PITH_SCALARS_H
 #define PITH_SCALARS_H
 
@@ -20,7 +23,6 @@ typedef struct pith_cf64 {
     double im;
 } pith_cf64;
 
-/* A value and where it was found: the result of a MINLOC or MAXLOC reduction. */
 #define PITH_LOCATED_(name, type) \
     typedef struct name {         \
         type value;               \

@@ -31,8 +31,8 @@ PITH_API pith_status pith_matrix_wrap(pith_queue *queue, pith_index rows, pith_i
                                       pith_view *columns, pith_view *values, pith_matrix **matrix);
 
 /* The matrix with values[k] at (row_indices[k], column_indices[k]); the indices are PITH_I32, from 0, in any
- * order. `values` may be NULL. Rows come out sorted, repeats are summed in the order given, and zeros stay.
- */
+ * order. `values` may be NULL. Rows come out sorted, repeats are summed in the order given, and zeros
+ * stay. */
 PITH_API pith_status pith_matrix_from_triplets(pith_queue *queue, pith_index rows, pith_index cols,
                                                pith_view *row_indices, pith_view *column_indices,
                                                pith_view *values, pith_matrix **matrix);
@@ -123,8 +123,9 @@ typedef struct pith_matrix_structure {
     pith_index lower_bandwidth, upper_bandwidth;      /* the largest i - j and j - i of an entry, or 0 */
     bool sorted;                                      /* no row's columns fall */
     bool symmetric_pattern;                           /* square, with an entry (j, i) for each (i, j) */
-    bool symmetric, skew_symmetric, hermitian; /* that, and A[j, i] is exactly A[i, j], -A[i, j] or its */
-                                               /* conjugate. A graph's entries count as 1 */
+
+    /* That, and A[j, i] is exactly A[i, j], -A[i, j] or its conjugate. A graph's entries count as 1. */
+    bool symmetric, skew_symmetric, hermitian;
 } pith_matrix_structure;
 
 /* Waits. Finding the symmetries of a square matrix takes a transpose's time and memory. */

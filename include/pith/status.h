@@ -8,9 +8,9 @@
 typedef enum pith_status {
     PITH_OK = 0,
     PITH_ERROR_ARGUMENT = 1,    /* the call was refused, and changed nothing */
-    PITH_ERROR_MEMORY = 2,      /* it does not fit; docs/api.md says what may have been written */
-    PITH_ERROR_UNAVAILABLE = 3, /* the back end or device is absent, or cannot do this */
-    PITH_ERROR_COMPILE = 4,     /* the device's compiler rejected the kernel */
+    PITH_ERROR_MEMORY = 2,      /* too little memory or scratch; docs/api.md says what was written */
+    PITH_ERROR_UNAVAILABLE = 3, /* the back end, device or instruction set is absent, or cannot do this */
+    PITH_ERROR_COMPILE = 4,     /* the device's compiler rejected the kernel; the message is its log */
     PITH_ERROR_KERNEL = 5,      /* an assertion failed, or the check device found a mistake */
     PITH_ERROR_DEVICE = 6,      /* the driver reported a failure */
     PITH_ERROR_FILE = 7,        /* a file is malformed, or could not be read or written */

@@ -10,6 +10,7 @@
 /* One of the constants below, or what PITH_TYPE gives for a struct. Zero names no type. */
 typedef int32_t pith_type;
 
+/* Signed and unsigned integers, reals and complex numbers, by their bits. A bool is a PITH_U8. */
 enum {
     PITH_I8 = 1,
     PITH_U8 = 2,

@@ -12,6 +12,7 @@
  * an error with a real vector. */
 typedef pith_cf64 pith_scalar;
 
+/* A pith_scalar from its parts, or from a real number. */
 #define PITH_COMPLEX(re, im) (PITH_LITERAL_(pith_scalar){(double)(re), (double)(im)})
 #define PITH_REAL(x) PITH_COMPLEX(x, 0.0)
 
@@ -48,7 +49,9 @@ PITH_API pith_status pith_vector_power(pith_queue *queue, pith_view *v, double e
 /* v = x, where the two may differ in precision. Both are real, or both complex. */
 PITH_API pith_status pith_vector_convert(pith_queue *queue, pith_view *v, pith_view *x);
 
-/* ---- Parts of vectors, whose lengths may differ. A part that reaches outside its vector is an error ---- */
+/* ---- Parts of vectors ----
+ *
+ * The vectors' lengths may differ. A part that reaches outside its vector is an error. */
 
 /* v[v_begin + i] = x[x_begin + i], for i below `count` */
 PITH_API pith_status pith_vector_copy_range(pith_queue *queue, pith_view *v, pith_index v_begin, pith_view *x,

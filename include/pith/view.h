@@ -33,7 +33,7 @@ constexpr pith_shape pith_shape_of_(int rank, pith_index n0, pith_index n1 = 0, 
 
 /* A row-major view of zeros. On a CPU its pages are first touched by the threads that will use them. The
  * label names the view in messages. It waits for the device's own queue, so any queue may use the view next.
- */
+ * A size that cannot fit in the device's free memory is refused before it is allocated. */
 PITH_API pith_status pith_view_create(pith_device *device, const char *label, pith_type type,
                                       pith_shape shape, pith_view **view);
 
@@ -52,10 +52,11 @@ typedef enum pith_layout {
     PITH_STRIDED = 2
 } pith_layout;
 
-/* Zero in a field is its default. */
+/* Zero in a field is its default. Strides are positive, and each is larger than the distance that the
+ * dimensions of smaller stride cover, so that no two indices share an element. */
 typedef struct pith_view_options {
     pith_layout layout;
-    pith_index stride[PITH_MAX_RANK]; /* for PITH_STRIDED, in elements; no two indices may share one */
+    pith_index stride[PITH_MAX_RANK]; /* for PITH_STRIDED, in elements */
     bool uninitialized;               /* skip the zeroing */
     bool pinned;                      /* host memory that this device copies at full speed, without waiting */
 } pith_view_options;
@@ -92,6 +93,7 @@ typedef struct pith_slices {
 /* One slice per dimension: PITH_SLICES(pith_all(), pith_at(3)) is column 3 of a matrix. */
 #define PITH_SLICES(...) (PITH_LITERAL_(pith_slices){PITH_COUNT_(__VA_ARGS__), {__VA_ARGS__}})
 
+/* The whole dimension, a run of it, every `step`-th index of a run, or one index. */
 PITH_API pith_slice pith_all(void);
 PITH_API pith_slice pith_span(pith_index begin, pith_index end);                   /* [begin, end) */
 PITH_API pith_slice pith_every(pith_index begin, pith_index end, pith_index step); /* step >= 1 */
