@@ -33,3 +33,11 @@ foreach(page IN LISTS pages)
     endif()
 endforeach()
 pith_manual_test(finds_faults test_faults.sh)
+
+find_package(Python3 3.11 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    pith_register_test(manual.reference_is_current
+        COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/test_reference.sh" "${CMAKE_CURRENT_BINARY_DIR}/reference_is_current"
+        ENVIRONMENT "PYTHON=${Python3_EXECUTABLE}")
+    set_property(TEST manual.reference_is_current APPEND PROPERTY LABELS once)
+endif()
