@@ -223,7 +223,7 @@ PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
     }
 }
 
-#define PITH_GENERIC_FILE "algorithms/sort/survey_generic.h"
+#define PITH_GENERIC_FILE "algorithms/sort/histogram_generic.h"
 #define PITH_GENERIC_TYPES (PITH_WITH_U32 | PITH_WITH_U64)
 #include <pith/generic.h>
 

@@ -1,6 +1,6 @@
 /* Kernels that transpose a matrix whose pattern is symmetric, and find out whether it is. */
-#ifndef PITH_SPARSE_BUILD_REFLECT_KERNELS_H
-#define PITH_SPARSE_BUILD_REFLECT_KERNELS_H
+#ifndef PITH_SPARSE_BUILD_TRANSPOSE_KERNELS_H
+#define PITH_SPARSE_BUILD_TRANSPOSE_KERNELS_H
 
 #include "sparse/build/entry_helpers.h"
 

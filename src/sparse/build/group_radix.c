@@ -1,7 +1,7 @@
-/* Plans and launches the grouping that digits_kernels.h describes. */
+/* Plans and launches the grouping that group_radix_kernels.h describes. */
 #include "runtime/core/integers.h"
 #include "runtime/core/types.h"
-#include "sparse/build/digits_kernels.h"
+#include "sparse/build/group_radix_kernels.h"
 #include "sparse/build/entries.h"
 
 #include <pith/algorithms.h>

@@ -4,8 +4,8 @@
  *
  * A team takes a tile of the list, and each of its members a stretch of that, with `held` entries to a lane.
  */
-#ifndef PITH_SPARSE_BUILD_DIGITS_KERNELS_H
-#define PITH_SPARSE_BUILD_DIGITS_KERNELS_H
+#ifndef PITH_SPARSE_BUILD_GROUP_RADIX_KERNELS_H
+#define PITH_SPARSE_BUILD_GROUP_RADIX_KERNELS_H
 
 #include "sparse/build/entry_helpers.h"
 

@@ -2,7 +2,7 @@
  * in its values, and each of those can be looked up, which on a GPU is much faster than sorting. */
 #include "runtime/core/integers.h"
 #include "sparse/build/entries.h"
-#include "sparse/build/reflect_kernels.h"
+#include "sparse/build/transpose_kernels.h"
 
 #include <pith/copy.h>
 

@@ -1,6 +1,6 @@
 /* Kernels that group a list of entries by their target row. */
-#ifndef PITH_SPARSE_BUILD_GROUP_KERNELS_H
-#define PITH_SPARSE_BUILD_GROUP_KERNELS_H
+#ifndef PITH_SPARSE_BUILD_GROUP_COUNTING_KERNELS_H
+#define PITH_SPARSE_BUILD_GROUP_COUNTING_KERNELS_H
 
 #include "sparse/build/entry_helpers.h"
 

@@ -2,7 +2,7 @@
  * reverse map. No counter is contended for, so three rows are as fast as three million. */
 #include "runtime/core/integers.h"
 #include "sparse/build/entries.h"
-#include "sparse/build/group_kernels.h"
+#include "sparse/build/group_counting_kernels.h"
 
 #include <pith/algorithms.h>
 #include <pith/copy.h>
