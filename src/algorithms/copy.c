@@ -2,7 +2,7 @@
 #include "algorithms/strided.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
-#include "runtime/core/status.h"
+#include "runtime/core/scoped.h"
 
 #include <pith/copy.h>
 #include <stdio.h>
@@ -76,16 +76,16 @@ static pith_status hop(pith_queue *queue, const pith_view *to, const pith_view *
 {
     PITH_DEFAULT_FENV;
     pith_queue *worker = queue_for(queue, to->info.host_memory ? from : to);
-    pith_status status = worker == queue ? PITH_OK : pith_queue_fence(queue);
-    if (status)
-        return status;
+    if (worker != queue)
+        PITH_TRY(pith_queue_fence(queue));
     pith_event *event = PITH_PROFILE(copy, worker, to, from);
-    status = pith_same_packing(to, from)
-                 ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
-                 : pith_copy_strided(worker, to, from);
+    const pith_status status =
+        pith_same_packing(to, from)
+            ? worker->device->backend->transfer(worker, to->address, from->address, to->bytes)
+            : pith_copy_strided(worker, to, from);
     pith_profile_end(event);
-    return status || (worker == queue && can_stay_queued(queue, to, from)) ? status
-                                                                           : pith_queue_fence(worker);
+    PITH_TRY(status);
+    return worker == queue && can_stay_queued(queue, to, from) ? PITH_OK : pith_queue_fence(worker);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each stage removes one of at most three obstacles */
@@ -102,23 +102,17 @@ static pith_status copy_on(pith_queue *queue, const pith_view *to, const pith_vi
     else
         return hop(queue, to, from);
 
-    pith_view *stage;
-    pith_status status = make_stage(place, from, &stage);
-    if (!status)
-        status = copy_on(queue, stage, from);
-    if (!status)
-        status = copy_on(queue, to, stage);
-    pith_view_release(stage);
-    return status;
+    PITH_SCOPED(pith_view) *stage = NULL;
+    PITH_TRY(make_stage(place, from, &stage));
+    PITH_TRY(copy_on(queue, stage, from));
+    return copy_on(queue, to, stage);
 }
 
 pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from)
 {
     if (!queue)
         return pith_refuse_null("the queue");
-    const pith_status status = check_pair(to, from);
-    if (status)
-        return status;
+    PITH_TRY(check_pair(to, from));
     if (!pith_can_use(queue->device, to) && !pith_can_use(queue->device, from))
         return pith_refuse("a queue of %s can use neither view '%s' nor view '%s'", queue->device->name,
                            from->info.label, to->info.label);
@@ -127,24 +121,23 @@ pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from)
 
     /* Another device's view may still be in use there, and no queue of this one would wait for that. */
     pith_device *other = to->info.device != queue->device ? to->info.device : from->info.device;
-    const pith_status fenced =
-        other != queue->device && other->backend->wait ? pith_device_fence(other) : PITH_OK;
-    return fenced ? fenced : copy_on(queue, to, from);
+    if (other != queue->device && other->backend->wait)
+        PITH_TRY(pith_device_fence(other));
+    return copy_on(queue, to, from);
 }
 
 pith_status pith_deep_copy(pith_view *to, pith_view *from)
 {
-    pith_status status = check_pair(to, from);
-    if (!status)
-        status = pith_device_fence(from->info.device);
-    if (!status && to->info.device != from->info.device)
-        status = pith_device_fence(to->info.device);
-    if (status || to->info.count == 0 || same_elements(to, from))
-        return status;
+    PITH_TRY(check_pair(to, from));
+    PITH_TRY(pith_device_fence(from->info.device));
+    if (to->info.device != from->info.device)
+        PITH_TRY(pith_device_fence(to->info.device));
+    if (to->info.count == 0 || same_elements(to, from))
+        return PITH_OK;
     const pith_view *leader = to->info.host_memory && !from->info.host_memory ? from : to;
     pith_queue *queue = queue_for(pith_device_queue(leader->info.device), leader);
-    status = copy_on(queue, to, from);
-    return status ? status : pith_queue_fence(queue);
+    PITH_TRY(copy_on(queue, to, from));
+    return pith_queue_fence(queue);
 }
 
 static pith_status check_values(const pith_view *view, pith_type type, pith_index count, const void *values)
@@ -167,9 +160,7 @@ pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type type, const 
     char place[32];
     if (!queue)
         return pith_refuse_null("the queue");
-    const pith_status status = check_values(view, type, view ? view->info.count : 0, value);
-    if (status)
-        return status;
+    PITH_TRY(check_values(view, type, view ? view->info.count : 0, value));
     if (!pith_can_use(queue->device, view))
         return pith_refuse("view '%s' is %s, so a queue of %s cannot fill it", view->info.label,
                            pith_view_whereabouts(view, place), queue->device->name);
@@ -178,14 +169,10 @@ pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type type, const 
 
 static pith_status copy_array(pith_view *view, pith_type type, pith_index count, void *values, bool into_view)
 {
-    pith_view *array = NULL;
-    pith_status status = check_values(view, type, count, values);
-    if (!status)
-        status = pith_view_wrap(pith_host(), view->info.label, type, view->info.shape, NULL, values, &array);
-    if (!status)
-        status = into_view ? pith_deep_copy(view, array) : pith_deep_copy(array, view);
-    pith_view_release(array);
-    return status;
+    PITH_TRY(check_values(view, type, count, values));
+    PITH_SCOPED(pith_view) *array = NULL;
+    PITH_TRY(pith_view_wrap(pith_host(), view->info.label, type, view->info.shape, NULL, values, &array));
+    return into_view ? pith_deep_copy(view, array) : pith_deep_copy(array, view);
 }
 
 pith_status pith_view_write(pith_view *view, pith_type type, pith_index count, const void *values)

@@ -67,10 +67,11 @@ pith_status pith_separate(pith_queue *queue, const pith_view *output, pith_view 
         }
     }
     workspace->storage = NULL;
-    pith_status status = count > 0 ? pith_workspace_begin(queue, needs, workspace) : PITH_OK;
-    for (int k = 0; k < count && !status; ++k) {
-        status = pith_copy(queue, &workspace->view[k], *clashing[k]);
+    if (count > 0)
+        PITH_TRY(pith_workspace_begin(queue, needs, workspace));
+    for (int k = 0; k < count; ++k) {
+        PITH_TRY(pith_copy(queue, &workspace->view[k], *clashing[k]));
         *clashing[k] = &workspace->view[k];
     }
-    return status;
+    return PITH_OK;
 }

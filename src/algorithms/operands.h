@@ -2,6 +2,7 @@
 #ifndef PITH_ALGORITHMS_OPERANDS_H
 #define PITH_ALGORITHMS_OPERANDS_H
 
+#include "algorithms/parallelism.h"
 #include "runtime/core/workspace.h"
 
 /* Sets of types, as masks. */
@@ -44,8 +45,8 @@ PITH_INTERNAL pith_status pith_check_array(const char *call, const pith_queue *q
 /* Refuses two arrays of different lengths. */
 PITH_INTERNAL pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
 
-/* Replaces *x and *y, inputs that may be NULL, with copies if they overlap `output`. The caller ends the
- * workspace. */
+/* Replaces *x and *y, inputs that may be NULL, with copies if they overlap `output`. The workspace need not
+ * be initialised, and the caller drops it. */
 pith_status pith_separate(pith_queue *queue, const pith_view *output, pith_view **x, pith_view **y,
                           pith_workspace *workspace);
 

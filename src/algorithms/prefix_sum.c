@@ -10,16 +10,13 @@ static pith_type unsigned_form(pith_type type)
 static pith_status check_sums(const char *call, const pith_queue *queue, const pith_view *sums,
                               const pith_view *terms, bool inclusive)
 {
-    pith_status status = pith_check_array(call, queue, "terms", terms, PITH_WORD_TYPES | PITH_REAL_TYPES);
-    if (status)
-        return status;
+    PITH_TRY(pith_check_array(call, queue, "terms", terms, PITH_WORD_TYPES | PITH_REAL_TYPES));
     const pith_type type = terms->info.type, wider = type == PITH_I32   ? PITH_I64
                                                      : type == PITH_U32 ? PITH_U64
                                                                         : type;
-    status = pith_check_array(call, queue, "sums", sums, 1 << type | 1 << wider);
-    if (status || (!inclusive && sums->info.count == terms->info.count + 1))
-        return status;
-    return pith_check_lengths(call, sums, terms);
+    PITH_TRY(pith_check_array(call, queue, "sums", sums, 1 << type | 1 << wider));
+    return !inclusive && sums->info.count == terms->info.count + 1 ? PITH_OK
+                                                                   : pith_check_lengths(call, sums, terms);
 }
 
 #define FOR_SUMS(type, kernel)                \
@@ -39,7 +36,7 @@ static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *su
     if (from.info.type != type)
         return pith_prefix_sum_widening_into(queue, all, total, inclusive,
                                              terms->info.type == PITH_I32 ? 1U << 31 : 0, &to, &from);
-    if (inclusive && !in_place && !pith_device_describe(pith_queue_device(queue))->host_memory)
+    if (inclusive && !in_place && pith_parallelism_of(queue) != PITH_HOST_THREADS)
         return FOR_SUMS(type, pith_prefix_sum_shifted)(queue, all, total, count, &to, &from);
     return in_place ? FOR_SUMS(type, pith_prefix_sum_in_place)(queue, all, total, inclusive, &to)
                     : FOR_SUMS(type, pith_prefix_sum)(queue, all, total, inclusive, &to, &from);
@@ -48,29 +45,22 @@ static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *su
 static pith_status prefix_sum(const char *call, pith_queue *queue, pith_view *sums, pith_view *terms,
                               bool inclusive)
 {
-    pith_status status = check_sums(call, queue, sums, terms, inclusive);
-    if (status)
-        return status;
+    PITH_TRY(check_sums(call, queue, sums, terms, inclusive));
     const pith_index count = terms->info.count;
     const pith_type type = unsigned_form(sums->info.type);
     const bool in_place = sums->info.type == terms->info.type && pith_same_start(sums, terms);
     const bool copies = !in_place && pith_views_overlap(sums, terms), has_total = sums->info.count > count;
 
-    /* The kernel must leave its total somewhere. The sort, which holds the queue's workspace, brings a place.
-     */
-    pith_workspace workspace = {0};
+    /* The kernel must leave its total somewhere. */
+    PITH_SCOPED(pith_workspace) workspace = {0};
     if (copies || !has_total)
-        status = pith_workspace_begin(queue, PITH_NEEDS({type, 1}, {terms->info.type, copies ? count : 0}),
-                                      &workspace);
-    if (!status && copies)
-        status = pith_copy(queue, &workspace.view[1], terms);
-    if (!status) {
-        pith_view last = pith_view_window(sums, count, type, has_total);
-        status = scan(queue, has_total ? &last : &workspace.view[0], sums,
-                      copies ? &workspace.view[1] : terms, inclusive, in_place);
-    }
-    pith_workspace_drop(&workspace);
-    return status;
+        PITH_TRY(pith_workspace_begin(queue, PITH_NEEDS({type, 1}, {terms->info.type, copies ? count : 0}),
+                                      &workspace));
+    if (copies)
+        PITH_TRY(pith_copy(queue, &workspace.view[1], terms));
+    pith_view last = pith_view_window(sums, count, type, has_total);
+    return scan(queue, has_total ? &last : &workspace.view[0], sums, copies ? &workspace.view[1] : terms,
+                inclusive, in_place);
 }
 
 pith_status pith_prefix_sum_inclusive(pith_queue *queue, pith_view *sums, pith_view *terms)

@@ -15,28 +15,21 @@ static pith_status fill(pith_queue *queue, const pith_view *view, filler *kernel
     const pith_index done = blocks * BLOCK_BYTES / view->element_bytes, left = view->info.count - done;
     pith_view whole = pith_view_window(view, 0, block, blocks),
               rest = pith_view_window(view, done, type, left);
-    pith_status status = kernel(queue, pith_range(0, blocks), origin, &whole);
-    if (status || left == 0)
-        return status;
+    PITH_TRY(kernel(queue, pith_range(0, blocks), origin, &whole));
+    if (left == 0)
+        return PITH_OK;
 
     const pith_index more = pith_ceil_div(rest.bytes, BLOCK_BYTES);
     origin.block = (uint64_t)blocks;
-    pith_workspace workspace;
-    status = pith_workspace_begin(queue, PITH_NEEDS({block, more}), &workspace);
-    if (!status)
-        status = kernel(queue, pith_range(0, more), origin, workspace.view);
-    if (!status) {
-        pith_view made = pith_view_window(workspace.view, 0, type, left);
-        status = pith_copy(queue, &rest, &made);
-    }
-    pith_workspace_drop(&workspace);
-    return status;
+    PITH_WORKSPACE(workspace, queue, {block, more});
+    PITH_TRY(kernel(queue, pith_range(0, more), origin, workspace.view));
+    pith_view made = pith_view_window(workspace.view, 0, type, left);
+    return pith_copy(queue, &rest, &made);
 }
 
 pith_status pith_random_fill_uniform(pith_queue *queue, pith_view *view, uint64_t seed, uint64_t stream)
 {
-    if (pith_check_array(__func__, queue, "view", view, PITH_WORD_TYPES | PITH_SCALAR_TYPES))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "view", view, PITH_WORD_TYPES | PITH_SCALAR_TYPES));
     const pith_type type = pith_real_type(view->info.type);
     return fill(queue, view,
                 pith_type_in(type, PITH_WORD_TYPES) ? pith_fill_bits
@@ -46,8 +39,7 @@ pith_status pith_random_fill_uniform(pith_queue *queue, pith_view *view, uint64_
 
 pith_status pith_random_fill_normal(pith_queue *queue, pith_view *view, uint64_t seed, uint64_t stream)
 {
-    if (pith_check_array(__func__, queue, "view", view, PITH_SCALAR_TYPES))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "view", view, PITH_SCALAR_TYPES));
     return fill(queue, view, PITH_FOR_REAL(pith_real_type(view->info.type), pith_fill_normal, ),
                 (pith_random_origin){seed, stream, 0});
 }

@@ -3,6 +3,7 @@
 #include "algorithms/strided_kernels.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/types.h"
+#include "runtime/core/workspace.h"
 
 #include <string.h>
 
@@ -21,11 +22,11 @@ static pith_type word_type(const pith_view *view)
     return alignment >= 8 ? PITH_U64 : alignment == 4 ? PITH_U32 : alignment == 2 ? PITH_U16 : PITH_U8;
 }
 
-static pith_status span_of_words(const pith_view *view, pith_view **words)
+/* From its first word to its last, gaps and all. */
+static pith_view span_of_words(const pith_view *view)
 {
     const pith_type word = word_type(view);
-    const pith_geometry span = {word, PITH_SHAPE(view->bytes / pith_type_size(word)), {1}};
-    return pith_view_derive(view, &span, 0, words);
+    return pith_view_window(view, 0, word, view->bytes / pith_type_size(word));
 }
 
 /* A dimension that only continues the one inside it, on both sides, is merged into it. */
@@ -68,16 +69,9 @@ static pith_status copy_words(pith_queue *queue, const pith_view *to, const pith
     pith_index rows = 1;
     for (int d = 1; d < walk.rank; ++d)
         rows *= walk.extent[d];
-    pith_view *to_words = NULL, *from_words = NULL;
-    pith_status status = span_of_words(to, &to_words);
-    if (!status)
-        status = span_of_words(from, &from_words);
-    if (!status)
-        status = kernels[word_type(to)](queue, pith_range_2d(0, rows, 0, walk.extent[0]), walk, to_words,
-                                        from_words);
-    pith_view_release(to_words);
-    pith_view_release(from_words);
-    return status;
+    pith_view to_words = span_of_words(to), from_words = span_of_words(from);
+    return kernels[word_type(to)](queue, pith_range_2d(0, rows, 0, walk.extent[0]), walk, &to_words,
+                                  &from_words);
 }
 
 pith_status pith_copy_strided(pith_queue *queue, const pith_view *to, const pith_view *from)
@@ -97,16 +91,11 @@ static pith_status fill_words(pith_queue *queue, const pith_view *to, pith_walk 
     const pith_type type = word_type(to);
     const pith_policy run = pith_range(0, walk.extent[0]);
     memcpy(&word, value, (size_t)pith_type_size(type));
-    pith_view *words;
-    pith_status status = span_of_words(to, &words);
-    if (status)
-        return status;
-    status = type == PITH_U64   ? pith_fill_words_u64(queue, run, word.u64, walk.to[0], words)
-             : type == PITH_U32 ? pith_fill_words_u32(queue, run, word.u32, walk.to[0], words)
-             : type == PITH_U16 ? pith_fill_words_u16(queue, run, word.u16, walk.to[0], words)
-                                : pith_fill_words_u8(queue, run, word.u8, walk.to[0], words);
-    pith_view_release(words);
-    return status;
+    pith_view words = span_of_words(to);
+    return type == PITH_U64   ? pith_fill_words_u64(queue, run, word.u64, walk.to[0], &words)
+           : type == PITH_U32 ? pith_fill_words_u32(queue, run, word.u32, walk.to[0], &words)
+           : type == PITH_U16 ? pith_fill_words_u16(queue, run, word.u16, walk.to[0], &words)
+                              : pith_fill_words_u8(queue, run, word.u8, walk.to[0], &words);
 }
 
 pith_status pith_fill_strided(pith_queue *queue, const pith_view *to, const void *value)
@@ -121,13 +110,9 @@ pith_status pith_fill_strided(pith_queue *queue, const pith_view *to, const void
      * this. */
     static const pith_index standing_still[PITH_MAX_RANK];
     const pith_memory host = {.bytes = to->element_bytes, .on_host = true, .base = (void *)value};
-    pith_view *one;
-    pith_status status = pith_view_create_with(queue->device, to->info.label, to->info.type, PITH_SHAPE(1),
-                                               &(pith_view_options){.uninitialized = true}, &one);
-    if (!status)
-        status = queue->device->backend->transfer(queue, one->address, (pith_address){&host, 0}, host.bytes);
-    if (!status)
-        status = copy_words(queue, to, one, plan_walk(to, standing_still));
-    pith_view_release(one);
-    return status;
+    PITH_SCOPED(pith_view) *one = NULL;
+    PITH_TRY(pith_view_create_with(queue->device, to->info.label, to->info.type, PITH_SHAPE(1),
+                                   &(pith_view_options){.uninitialized = true}, &one));
+    PITH_TRY(queue->device->backend->transfer(queue, one->address, (pith_address){&host, 0}, host.bytes));
+    return copy_words(queue, to, one, plan_walk(to, standing_still));
 }

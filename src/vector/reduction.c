@@ -15,8 +15,7 @@ static pith_status check_for_host(const char *call, const pith_queue *queue, con
 static pith_status check_result(const char *call, const pith_queue *queue, const pith_view *result,
                                 pith_type type, const pith_view *x, const pith_view *y)
 {
-    if (pith_check_array(call, queue, "result", result, PITH_ANY_TYPE))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(call, queue, "result", result, PITH_ANY_TYPE));
     const pith_view_info *info = &result->info;
     if (info->type != type || info->count != 1)
         return pith_refuse("%s: result must be one %s, but view '%s' holds %ld of %s", call,
@@ -29,8 +28,8 @@ static pith_status check_result(const char *call, const pith_queue *queue, const
 static pith_status check_for_real(const char *call, const pith_queue *queue, const pith_view *result,
                                   const pith_view *x)
 {
-    const pith_status status = pith_check_array(call, queue, "x", x, PITH_SCALAR_TYPES);
-    return status ? status : check_result(call, queue, result, pith_real_type(x->info.type), x, x);
+    PITH_TRY(pith_check_array(call, queue, "x", x, PITH_SCALAR_TYPES));
+    return check_result(call, queue, result, pith_real_type(x->info.type), x, x);
 }
 
 /* Where a launcher of any type leaves its result. */
@@ -62,26 +61,24 @@ pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *res
 {
     PITH_DEFAULT_FENV;
     any_scalar sum;
-    const pith_status status = REDUCE_TO_HOST(pith_sum_products, queue, range, sum, x, sign, x, y);
-    if (!status)
-        *result = widened(&sum, x->info.type);
-    return status;
+    PITH_TRY(REDUCE_TO_HOST(pith_sum_products, queue, range, sum, x, sign, x, y));
+    *result = widened(&sum, x->info.type);
+    return PITH_OK;
 }
 
 static pith_status dot(const char *call, pith_queue *queue, pith_scalar *result, float sign, pith_view *x,
                        pith_view *y)
 {
-    if (check_for_host(call, queue, result, x) || pith_check_alike(call, queue, x, "y", y))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_host(call, queue, result, x));
+    PITH_TRY(pith_check_alike(call, queue, x, "y", y));
     return pith_dot_over(queue, pith_each_of(x), result, sign, x, y);
 }
 
 static pith_status dot_into(const char *call, pith_queue *queue, pith_view *result, float sign, pith_view *x,
                             pith_view *y)
 {
-    if (pith_check_vectors(call, queue, "x", x, "y", y) ||
-        check_result(call, queue, result, x->info.type, x, y))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_vectors(call, queue, "x", x, "y", y));
+    PITH_TRY(check_result(call, queue, result, x->info.type, x, y));
     return PITH_FOR_SCALAR(x->info.type, pith_sum_products, _into)(queue, pith_each_of(x), result, sign, x,
                                                                    y);
 }
@@ -111,42 +108,36 @@ pith_status pith_vector_dotu_into(pith_queue *queue, pith_view *result, pith_vie
 pith_status pith_vector_sum(pith_queue *queue, pith_scalar *result, pith_view *x)
 {
     PITH_DEFAULT_FENV;
-    if (check_for_host(__func__, queue, result, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_host(__func__, queue, result, x));
     any_scalar sum;
-    const pith_status status = REDUCE_TO_HOST(pith_sum_elements, queue, pith_each_of(x), sum, x, x);
-    if (!status)
-        *result = widened(&sum, x->info.type);
-    return status;
+    PITH_TRY(REDUCE_TO_HOST(pith_sum_elements, queue, pith_each_of(x), sum, x, x));
+    *result = widened(&sum, x->info.type);
+    return PITH_OK;
 }
 
 pith_status pith_vector_sum_into(pith_queue *queue, pith_view *result, pith_view *x)
 {
-    if (pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES) ||
-        check_result(__func__, queue, result, x->info.type, x, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES));
+    PITH_TRY(check_result(__func__, queue, result, x->info.type, x, x));
     return PITH_FOR_SCALAR(x->info.type, pith_sum_elements, _into)(queue, pith_each_of(x), result, x);
 }
 
 pith_status pith_vector_abs_sum(pith_queue *queue, double *result, pith_view *x)
 {
     PITH_DEFAULT_FENV;
-    if (check_for_host(__func__, queue, result, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_host(__func__, queue, result, x));
     pith_view parts = pith_as_reals(x);
     if (parts.info.type == PITH_F64)
         return pith_sum_magnitudes_f64(queue, pith_each_of(&parts), result, &parts);
     float sum;
-    const pith_status status = pith_sum_magnitudes_f32(queue, pith_each_of(&parts), &sum, &parts);
-    if (!status)
-        *result = sum;
-    return status;
+    PITH_TRY(pith_sum_magnitudes_f32(queue, pith_each_of(&parts), &sum, &parts));
+    *result = sum;
+    return PITH_OK;
 }
 
 pith_status pith_vector_abs_sum_into(pith_queue *queue, pith_view *result, pith_view *x)
 {
-    if (check_for_real(__func__, queue, result, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_real(__func__, queue, result, x));
     pith_view parts = pith_as_reals(x);
     return PITH_FOR_REAL(parts.info.type, pith_sum_magnitudes, _into)(queue, pith_each_of(&parts), result,
                                                                       &parts);
@@ -160,46 +151,32 @@ pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result,
     pith_view parts = pith_as_reals(x);
     const bool single = parts.info.type == PITH_F32;
     double small = 0, plain, large = 0;
-    pith_status status =
-        (single ? pith_sum_squares_f32 : pith_sum_plain_squares)(queue, range, &plain, &parts);
-    if (!status && !single && !pith_plain_is_good(plain))
-        status = pith_sum_squares_f64(queue, range, &small, &plain, &large, &parts);
-    if (!status)
-        *result = single ? (float)sqrt(plain) : pith_norm_of_sums(small, plain, large);
-    return status;
+    PITH_TRY((single ? pith_sum_squares_f32 : pith_sum_plain_squares)(queue, range, &plain, &parts));
+    if (!single && !pith_plain_is_good(plain))
+        PITH_TRY(pith_sum_squares_f64(queue, range, &small, &plain, &large, &parts));
+    *result = single ? (float)sqrt(plain) : pith_norm_of_sums(small, plain, large);
+    return PITH_OK;
 }
 
 pith_status pith_vector_norm(pith_queue *queue, double *result, pith_view *x)
 {
-    if (check_for_host(__func__, queue, result, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_host(__func__, queue, result, x));
     return pith_norm_over(queue, pith_range(0, pith_as_reals(x).info.count), result, x);
-}
-
-/* `sums` are three views of one double. */
-static pith_status queue_norm(pith_queue *queue, pith_view *result, pith_view *parts, pith_view *sums)
-{
-    const pith_policy all = pith_each_of(parts), once = pith_range(0, 1);
-    if (parts->info.type == PITH_F32) {
-        const pith_status status = pith_sum_squares_f32_into(queue, all, sums, parts);
-        return status ? status : pith_finish_norm_f32(queue, once, result, sums);
-    }
-    const pith_status status = pith_sum_squares_f64_into(queue, all, &sums[0], &sums[1], &sums[2], parts);
-    return status ? status : pith_finish_norm_f64(queue, once, result, &sums[0], &sums[1], &sums[2]);
 }
 
 pith_status pith_vector_norm_into(pith_queue *queue, pith_view *result, pith_view *x)
 {
-    if (check_for_real(__func__, queue, result, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(check_for_real(__func__, queue, result, x));
     pith_view parts = pith_as_reals(x);
-    pith_workspace workspace;
-    pith_status status =
-        pith_workspace_begin(queue, PITH_NEEDS({PITH_F64, 1}, {PITH_F64, 1}, {PITH_F64, 1}), &workspace);
-    if (!status)
-        status = queue_norm(queue, result, &parts, workspace.view);
-    pith_workspace_drop(&workspace);
-    return status;
+    const pith_policy all = pith_each_of(&parts), once = pith_range(0, 1);
+    PITH_WORKSPACE(workspace, queue, {PITH_F64, 1}, {PITH_F64, 1}, {PITH_F64, 1});
+    pith_view *sums = workspace.view;
+    if (parts.info.type == PITH_F32) {
+        PITH_TRY(pith_sum_squares_f32_into(queue, all, sums, &parts));
+        return pith_finish_norm_f32(queue, once, result, sums);
+    }
+    PITH_TRY(pith_sum_squares_f64_into(queue, all, &sums[0], &sums[1], &sums[2], &parts));
+    return pith_finish_norm_f64(queue, once, result, &sums[0], &sums[1], &sums[2]);
 }
 
 /* ---- The largest magnitude ---- */
@@ -209,13 +186,12 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
 {
     const pith_index count = x->info.count;
     const pith_type type = x->info.type;
-    const pith_device_info *device = pith_device_describe(pith_queue_device(queue));
-    if (device->is_gpu)
+    if (pith_parallelism_of(queue) != PITH_HOST_THREADS)
         return found ? PITH_FOR_SCALAR(type, pith_find_largest, )(queue, pith_each_of(x), found, x)
                      : PITH_FOR_SCALAR(type, pith_find_largest, _into)(queue, pith_each_of(x), result, x);
 
     /* The result is exact, so the cut may follow the threads. A short span would be mostly searching. */
-    const pith_index share = pith_ceil_div(count, device->compute_units);
+    const pith_index share = pith_ceil_div(count, queue->device->info.compute_units);
     const pith_index span = pith_align(pith_larger(share, 12 * (pith_index)PITH_SEARCH_BLOCK), 64);
     const pith_policy spans = pith_league(pith_ceil_div(count, span), PITH_AUTO);
     return found ? PITH_FOR_SCALAR(type, pith_search_spans, )(queue, spans, found, count, span, x)
@@ -224,14 +200,13 @@ static pith_status abs_max(pith_queue *queue, pith_loc_f64 *found, pith_view *re
 
 pith_status pith_vector_abs_max(pith_queue *queue, pith_loc_f64 *result, pith_view *x)
 {
-    const pith_status status = check_for_host(__func__, queue, result, x);
-    return status ? status : abs_max(queue, result, NULL, x);
+    PITH_TRY(check_for_host(__func__, queue, result, x));
+    return abs_max(queue, result, NULL, x);
 }
 
 pith_status pith_vector_abs_max_into(pith_queue *queue, pith_view *result, pith_view *x)
 {
-    if (pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES) ||
-        check_result(__func__, queue, result, PITH_TYPE(pith_loc_f64), x, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "x", x, PITH_SCALAR_TYPES));
+    PITH_TRY(check_result(__func__, queue, result, PITH_TYPE(pith_loc_f64), x, x));
     return abs_max(queue, NULL, result, x);
 }

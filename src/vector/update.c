@@ -62,42 +62,39 @@ static pith_status launch_on_parts(pith_queue *queue, combination sum)
 static pith_status combine(const char *call, pith_queue *queue, combination sum)
 {
     PITH_DEFAULT_FENV;
-    if (round_factor(call, sum.v, &sum.a) || round_factor(call, sum.v, &sum.b) ||
-        round_factor(call, sum.v, &sum.c))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(round_factor(call, sum.v, &sum.a));
+    PITH_TRY(round_factor(call, sum.v, &sum.b));
+    PITH_TRY(round_factor(call, sum.v, &sum.c));
     if (is_zero(sum.b))
         sum = (combination){.v = sum.v, .a = sum.a, .x = sum.y, .b = sum.c};
     const bool by_parts =
         pith_type_in(sum.v->info.type, PITH_COMPLEX_TYPES) && sum.a.im == 0 && sum.b.im == 0 && sum.c.im == 0;
 
-    pith_workspace workspace;
-    pith_status status = pith_separate(queue, sum.v, is_zero(sum.b) ? NULL : &sum.x,
-                                       is_zero(sum.c) ? NULL : &sum.y, &workspace);
-    if (!status)
-        status = by_parts ? launch_on_parts(queue, sum) : launch_combination(queue, sum);
-    pith_workspace_drop(&workspace);
-    return status;
+    PITH_SCOPED(pith_workspace) copies;
+    PITH_TRY(
+        pith_separate(queue, sum.v, is_zero(sum.b) ? NULL : &sum.x, is_zero(sum.c) ? NULL : &sum.y, &copies));
+    return by_parts ? launch_on_parts(queue, sum) : launch_combination(queue, sum);
 }
 
 static pith_status combine_two(const char *call, pith_queue *queue, pith_view *v, pith_scalar a,
                                pith_scalar b, pith_view *x)
 {
-    const pith_status status = pith_check_vectors(call, queue, "v", v, "x", x);
-    return status ? status : combine(call, queue, (combination){.v = v, .a = a, .x = x, .b = b});
+    PITH_TRY(pith_check_vectors(call, queue, "v", v, "x", x));
+    return combine(call, queue, (combination){.v = v, .a = a, .x = x, .b = b});
 }
 
 pith_status pith_vector_fill(pith_queue *queue, pith_view *v, pith_scalar a)
 {
     PITH_DEFAULT_FENV;
-    if (pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES) || round_factor(__func__, v, &a))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES));
+    PITH_TRY(round_factor(__func__, v, &a));
     return PITH_FOR_SCALAR(v->info.type, pith_vector_set, )(queue, pith_each_of(v), v, a);
 }
 
 pith_status pith_vector_scale(pith_queue *queue, pith_view *v, pith_scalar a)
 {
-    const pith_status status = pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES);
-    return status ? status : combine(__func__, queue, (combination){.v = v, .a = a});
+    PITH_TRY(pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES));
+    return combine(__func__, queue, (combination){.v = v, .a = a});
 }
 
 pith_status pith_vector_axpy(pith_queue *queue, pith_view *v, pith_scalar a, pith_view *x)
@@ -119,56 +116,47 @@ pith_status pith_vector_scale_add_scale(pith_queue *queue, pith_view *v, pith_sc
 pith_status pith_vector_scale_add2(pith_queue *queue, pith_view *v, pith_scalar a, pith_scalar b,
                                    pith_view *x, pith_scalar c, pith_view *y)
 {
-    if (pith_check_vectors(__func__, queue, "v", v, "x", x) || pith_check_alike(__func__, queue, v, "y", y))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_vectors(__func__, queue, "v", v, "x", x));
+    PITH_TRY(pith_check_alike(__func__, queue, v, "y", y));
     return combine(__func__, queue, (combination){v, x, y, a, b, c});
 }
 
 pith_status pith_vector_multiply(pith_queue *queue, pith_view *v, pith_view *x, pith_view *y)
 {
-    if (pith_check_vectors(__func__, queue, "v", v, "x", x) || pith_check_alike(__func__, queue, v, "y", y))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_vectors(__func__, queue, "v", v, "x", x));
+    PITH_TRY(pith_check_alike(__func__, queue, v, "y", y));
     const bool in_place = pith_same_start(v, x) || pith_same_start(v, y);
     y = pith_same_start(v, y) ? x : y;
 
-    pith_workspace workspace;
-    pith_status status = pith_separate(queue, v, in_place ? NULL : &x, &y, &workspace);
-    if (!status)
-        status = PITH_FOR_SCALAR(v->info.type, pith_vector_product, )(queue, pith_each_of(v), v, in_place,
-                                                                      in_place ? y : x, y);
-    pith_workspace_drop(&workspace);
-    return status;
+    PITH_SCOPED(pith_workspace) copies;
+    PITH_TRY(pith_separate(queue, v, in_place ? NULL : &x, &y, &copies));
+    return PITH_FOR_SCALAR(v->info.type, pith_vector_product, )(queue, pith_each_of(v), v, in_place,
+                                                                in_place ? y : x, y);
 }
 
 pith_status pith_vector_power(pith_queue *queue, pith_view *v, double exponent)
 {
-    const pith_status status = pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES);
-    return status ? status
-                  : PITH_FOR_SCALAR(v->info.type, pith_vector_raise, )(queue, pith_each_of(v), v, exponent);
+    PITH_TRY(pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES));
+    return PITH_FOR_SCALAR(v->info.type, pith_vector_raise, )(queue, pith_each_of(v), v, exponent);
 }
 
 /* pith_copy would allocate and wait if the two overlapped. */
 static pith_status copy_or_convert(pith_queue *queue, pith_view *v, pith_view *x)
 {
-    pith_workspace workspace;
-    pith_status status = pith_separate(queue, v, &x, NULL, &workspace);
-    if (!status) {
-        pith_view to = pith_as_reals(v), from = pith_as_reals(x);
-        status = to.info.type == from.info.type ? pith_copy(queue, v, x)
-                 : to.info.type == PITH_F64     ? pith_vector_widen(queue, pith_each_of(&to), &to, &from)
-                                                : pith_vector_narrow(queue, pith_each_of(&to), &to, &from);
-    }
-    pith_workspace_drop(&workspace);
-    return status;
+    PITH_SCOPED(pith_workspace) copies;
+    PITH_TRY(pith_separate(queue, v, &x, NULL, &copies));
+    pith_view to = pith_as_reals(v), from = pith_as_reals(x);
+    return to.info.type == from.info.type ? pith_copy(queue, v, x)
+           : to.info.type == PITH_F64     ? pith_vector_widen(queue, pith_each_of(&to), &to, &from)
+                                          : pith_vector_narrow(queue, pith_each_of(&to), &to, &from);
 }
 
 pith_status pith_vector_convert(pith_queue *queue, pith_view *v, pith_view *x)
 {
-    if (pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "v", v, PITH_SCALAR_TYPES));
     const int kin = pith_type_in(v->info.type, PITH_REAL_TYPES) ? PITH_REAL_TYPES : PITH_COMPLEX_TYPES;
-    if (pith_check_array(__func__, queue, "x", x, kin) || pith_check_lengths(__func__, v, x))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(__func__, queue, "x", x, kin));
+    PITH_TRY(pith_check_lengths(__func__, v, x));
     return copy_or_convert(queue, v, x);
 }
 
@@ -188,10 +176,9 @@ static pith_status take_parts(const char *call, const pith_queue *queue, const p
                               pith_index v_begin, const pith_view *x, pith_index x_begin, pith_index count,
                               pith_view parts[2])
 {
-    if (pith_check_array(call, queue, "v", v, PITH_SCALAR_TYPES) ||
-        pith_check_array(call, queue, "x", x, 1 << v->info.type) ||
-        take_part(call, v, v_begin, count, &parts[0]))
-        return PITH_ERROR_ARGUMENT;
+    PITH_TRY(pith_check_array(call, queue, "v", v, PITH_SCALAR_TYPES));
+    PITH_TRY(pith_check_array(call, queue, "x", x, 1 << v->info.type));
+    PITH_TRY(take_part(call, v, v_begin, count, &parts[0]));
     return take_part(call, x, x_begin, count, &parts[1]);
 }
 
@@ -199,8 +186,8 @@ pith_status pith_vector_copy_range(pith_queue *queue, pith_view *v, pith_index v
                                    pith_index x_begin, pith_index count)
 {
     pith_view parts[2];
-    const pith_status status = take_parts(__func__, queue, v, v_begin, x, x_begin, count, parts);
-    return status ? status : copy_or_convert(queue, &parts[0], &parts[1]);
+    PITH_TRY(take_parts(__func__, queue, v, v_begin, x, x_begin, count, parts));
+    return copy_or_convert(queue, &parts[0], &parts[1]);
 }
 
 pith_status pith_vector_scale_add_scale_range(pith_queue *queue, pith_view *v, pith_index v_begin,
@@ -208,7 +195,6 @@ pith_status pith_vector_scale_add_scale_range(pith_queue *queue, pith_view *v, p
                                               pith_index count)
 {
     pith_view parts[2];
-    const pith_status status = take_parts(__func__, queue, v, v_begin, x, x_begin, count, parts);
-    return status ? status
-                  : combine(__func__, queue, (combination){.v = &parts[0], .a = a, .x = &parts[1], .b = b});
+    PITH_TRY(take_parts(__func__, queue, v, v_begin, x, x_begin, count, parts));
+    return combine(__func__, queue, (combination){.v = &parts[0], .a = a, .x = &parts[1], .b = b});
 }

@@ -13,8 +13,8 @@
 static inline pith_status pith_check_alike(const char *call, const pith_queue *queue, const pith_view *vector,
                                            const char *name, const pith_view *other)
 {
-    const pith_status status = pith_check_array(call, queue, name, other, 1 << vector->info.type);
-    return status ? status : pith_check_lengths(call, vector, other);
+    PITH_TRY(pith_check_array(call, queue, name, other, 1 << vector->info.type));
+    return pith_check_lengths(call, vector, other);
 }
 
 /* Refuses all but two vectors of one type and length. */
@@ -22,8 +22,8 @@ static inline pith_status pith_check_vectors(const char *call, const pith_queue 
                                              const char *first_name, const pith_view *first,
                                              const char *second_name, const pith_view *second)
 {
-    const pith_status status = pith_check_array(call, queue, first_name, first, PITH_SCALAR_TYPES);
-    return status ? status : pith_check_alike(call, queue, first, second_name, second);
+    PITH_TRY(pith_check_array(call, queue, first_name, first, PITH_SCALAR_TYPES));
+    return pith_check_alike(call, queue, first, second_name, second);
 }
 
 static inline pith_policy pith_each_of(const pith_view *vector)

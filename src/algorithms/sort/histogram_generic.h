@@ -1,7 +1,7 @@
-/* The survey of tiles_kernels.h for keys of one width, as unsigned words. */
+/* The histogram of tiles_kernels.h for keys of one width, as unsigned words. */
 
 #define PITH_PASSES ((int)sizeof(PITH_T))
-#define PITH_SURVEYED (64 / PITH_PASSES) /* keys that a lane loads at once */
+#define PITH_LOADED_KEYS (64 / PITH_PASSES) /* keys that a lane loads at once */
 #define PITH_SLOT(key, pass) \
     ((pass)*PITH_DIGITS + (int)PITH_TYPED(pith_digit)(key, order, (pass)*PITH_DIGIT_BITS))
 
@@ -15,41 +15,42 @@ PITH_FUNCTION void PITH_TYPED(pith_tally_digits)(PITH_SCRATCH uint32_t *tallies,
     }
 }
 
-/* Fills in the ledger, which is zero, for the first portion, and clears the posts. Each tally has `copies`,
- * so that the lanes use different banks of scratch. */
-PITH_TEAM(PITH_TYPED(pith_sort_survey_digits), team, (VALUE, pith_index, count),
-          (VALUE, pith_index, post_count), (FIXED, int, order), (FIXED, int, copies), (IN, PITH_T, keys),
-          (INOUT, uint64_t, ledger), (OUT, uint32_t, posts), (SCRATCH, uint32_t, tallies),
+/* Fills in the bins, which are zero, for the first portion, and clears the tiles' status. Each tally has
+ * `copies`, so that the lanes use different banks of scratch. */
+PITH_TEAM(PITH_TYPED(pith_sort_histogram), team, (VALUE, pith_index, count),
+          (VALUE, pith_index, status_count), (FIXED, int, order), (FIXED, int, copies), (IN, PITH_T, keys),
+          (INOUT, uint64_t, bins), (OUT, uint32_t, tile_status), (SCRATCH, uint32_t, tallies),
           (SCRATCH, uint32_t, totals))
 {
     const int threads = pith_thread_count(team), thread = pith_thread_rank(team);
     const pith_index teams = pith_league_size(team), rank = pith_league_rank(team);
-    for (pith_index i = rank * threads + thread; i < post_count; i += teams * threads)
-        posts[i] = 0;
+    for (pith_index i = rank * threads + thread; i < status_count; i += teams * threads)
+        tile_status[i] = 0;
     for (int slot = thread; slot < PITH_PASSES * PITH_DIGITS * copies; slot += threads)
         tallies[slot] = 0;
     const PITH_T first_key = keys[0];
     pith_team_barrier(team);
 
     PITH_SCRATCH uint32_t *own = tallies + thread % copies;
-    const pith_index stretch = (pith_index)threads * PITH_SURVEYED, whole = count - count % (stretch * teams);
+    const pith_index stretch = (pith_index)threads * PITH_LOADED_KEYS,
+                     whole = count - count % (stretch * teams);
     for (pith_index i = rank * stretch + thread; i < whole; i += teams * stretch) {
-        PITH_T key[PITH_SURVEYED];
+        PITH_T key[PITH_LOADED_KEYS];
         PITH_UNROLL
-        for (int k = 0; k < PITH_SURVEYED; ++k)
+        for (int k = 0; k < PITH_LOADED_KEYS; ++k)
             key[k] = keys[i + (pith_index)k * threads];
         PITH_UNROLL
-        for (int k = 0; k < PITH_SURVEYED; ++k)
+        for (int k = 0; k < PITH_LOADED_KEYS; ++k)
             PITH_TYPED(pith_tally_digits)(own, copies, key[k], order);
     }
     /* The teams share what is left evenly. */
-    PITH_T rest[PITH_SURVEYED];
+    PITH_T rest[PITH_LOADED_KEYS];
     const pith_index next = whole + rank * threads + thread;
     PITH_UNROLL
-    for (int k = 0; k < PITH_SURVEYED; ++k)
+    for (int k = 0; k < PITH_LOADED_KEYS; ++k)
         rest[k] = next + k * teams * threads < count ? keys[next + k * teams * threads] : 0;
     PITH_UNROLL
-    for (int k = 0; k < PITH_SURVEYED; ++k)
+    for (int k = 0; k < PITH_LOADED_KEYS; ++k)
         if (next + k * teams * threads < count)
             PITH_TYPED(pith_tally_digits)(own, copies, rest[k], order);
     pith_team_barrier(team);
@@ -68,15 +69,15 @@ PITH_TEAM(PITH_TYPED(pith_sort_survey_digits), team, (VALUE, pith_index, count),
         uint32_t below;
         PITH_VECTOR_SCAN(team, SUM, uint32_t, below, last, digit, PITH_DIGITS) {
             if (last)
-                pith_atomic_add(&ledger[1 + pass * PITH_PAGE_WORDS + digit], (uint64_t)below);
+                pith_atomic_add(&bins[1 + pass * PITH_PAGE_WORDS + digit], (uint64_t)below);
             below += totals[pass * PITH_DIGITS + digit];
         }
         PITH_VECTOR_SINGLE(team)
             if (totals[PITH_SLOT(first_key, (int)pass)] != below)
-                pith_atomic_or(ledger, (uint64_t)1 << pass * PITH_DIGIT_BITS);
+                pith_atomic_or(bins, (uint64_t)1 << pass * PITH_DIGIT_BITS);
     }
 }
 
 #undef PITH_PASSES
-#undef PITH_SURVEYED
+#undef PITH_LOADED_KEYS
 #undef PITH_SLOT

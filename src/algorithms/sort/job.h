@@ -21,9 +21,16 @@ typedef struct pith_sort_job {
 pith_status pith_sort_in_tiles(pith_sort_job *job);
 pith_status pith_sort_in_spans(pith_sort_job *job);
 
-/* Gives the job its spare arrays. workspace->view[2] and [3] meet the two needs. */
-pith_status pith_sort_borrow(pith_sort_job *job, pith_need first, pith_need second,
-                             pith_workspace *workspace);
+/* Gives the job its spare arrays, in a workspace whose view[2] and view[3] meet the two needs. */
+static inline pith_status pith_sort_begin(pith_sort_job *job, pith_need first, pith_need second,
+                                          pith_workspace *workspace)
+{
+    const pith_need keys = {job->keys->info.type, job->count}, values = {PITH_U32, job->count * job->words};
+    PITH_TRY(pith_workspace_begin(job->queue, PITH_NEEDS(keys, values, first, second), workspace));
+    job->keys[1] = workspace->view[0];
+    job->values[1] = workspace->view[1];
+    return PITH_OK;
+}
 
 /* After a pass for each digit that `varying` names, brings everything to the caller's arrays. */
 pith_status pith_sort_finish(pith_sort_job *job, pith_view *varying);

@@ -4,7 +4,7 @@
 #include "runtime/core/integers.h"
 
 enum {
-    TEAMS_PER_UNIT = 8,     /* outside the host's memory */
+    TEAMS_PER_UNIT = 8,     /* on a device that has teams */
     SHORTEST_SPAN = 8192,   /* a team pays for a table of counts */
     LONGEST_SPAN = 1 << 30, /* and counts in 32 bits */
     SHORTEST_SPLIT = 1 << 15,
@@ -17,8 +17,8 @@ typedef struct {
 
 static pith_index most_teams(const pith_sort_job *job)
 {
-    const pith_device_info *device = &job->queue->device->info;
-    return pith_larger(device->compute_units * (pith_index)(device->host_memory ? 1 : TEAMS_PER_UNIT),
+    const pith_index per_unit = pith_parallelism_of(job->queue) == PITH_HOST_THREADS ? 1 : TEAMS_PER_UNIT;
+    return pith_larger(job->queue->device->info.compute_units * per_unit,
                        pith_ceil_div(job->count, LONGEST_SPAN));
 }
 
@@ -34,12 +34,9 @@ static pith_status run_pass(pith_sort_job *job, pith_sort_pass pass, tables with
     const pith_policy league = pith_league(teams, 1);
     pith_view counts = pith_view_window(with.counts, 0, PITH_I64, teams * PITH_DIGITS);
     pith_view places = pith_view_window(with.counts, 0, PITH_I64, teams * PITH_DIGITS + 1);
-    pith_status status = PITH_FOR_KEYS(job, pith_sort_count, )(job->queue, league, pass, with.varying,
-                                                               &counts, &job->keys[0], &job->keys[1]);
-    if (!status)
-        status = pith_prefix_sum_exclusive(job->queue, &places, &counts);
-    if (status)
-        return status;
+    PITH_TRY(PITH_FOR_KEYS(job, pith_sort_count, )(job->queue, league, pass, with.varying, &counts,
+                                                   &job->keys[0], &job->keys[1]));
+    PITH_TRY(pith_prefix_sum_exclusive(job->queue, &places, &counts));
     return PITH_FOR_KEYS(job, pith_sort_move, )(job->queue, league, pass, with.varying, &counts, job->words,
                                                 &job->keys[0], &job->keys[1], &job->values[0],
                                                 &job->values[1]);
@@ -57,14 +54,14 @@ pith_status pith_sort_finish(pith_sort_job *job, pith_view *varying)
 
 static pith_status sort_from_lowest_digit(pith_sort_job *job, tables with)
 {
-    pith_status status = PITH_FOR_KEYS(job, pith_sort_survey, _into)(job->queue, pith_range(0, job->count),
-                                                                     with.varying, job->order, job->keys);
-    for (int shift = 0; !status && shift < 8 * job->keys->element_bytes; shift += PITH_DIGIT_BITS)
-        status = run_pass(job, plan_pass(job, shift), with);
-    return status ? status : pith_sort_finish(job, with.varying);
+    PITH_TRY(PITH_FOR_KEYS(job, pith_sort_varying_bits, _into)(job->queue, pith_range(0, job->count),
+                                                               with.varying, job->order, job->keys));
+    for (int shift = 0; shift < 8 * job->keys->element_bytes; shift += PITH_DIGIT_BITS)
+        PITH_TRY(run_pass(job, plan_pass(job, shift), with));
+    return pith_sort_finish(job, with.varying);
 }
 
-/* ---- On the host's memory ---- */
+/* ---- On the host's threads ---- */
 
 /* Keys [begin, end) as a job of their own, whose first arrays are those that they are now in. */
 static pith_sort_job part_of(const pith_sort_job *whole, pith_index begin, pith_index end, bool away)
@@ -86,21 +83,21 @@ static pith_status split(const pith_sort_job *whole, tables with, pith_index beg
 {
     pith_sort_job part = part_of(whole, begin, end, away);
     uint64_t *varying = (uint64_t *)pith_pointer(with.varying->address);
-    pith_status status = PITH_FOR_KEYS(&part, pith_sort_survey, )(part.queue, pith_range(0, part.count),
-                                                                  varying, part.order, part.keys);
-    if (status || (*varying == 0 && !away))
-        return status;
+    PITH_TRY(PITH_FOR_KEYS(&part, pith_sort_varying_bits, )(part.queue, pith_range(0, part.count), varying,
+                                                            part.order, part.keys));
+    if (*varying == 0 && !away)
+        return PITH_OK;
     if (*varying == 0) {
-        status = pith_copy(part.queue, &part.keys[1], &part.keys[0]);
-        return status ? status : pith_copy(part.queue, &part.values[1], &part.values[0]);
+        PITH_TRY(pith_copy(part.queue, &part.keys[1], &part.keys[0]));
+        return pith_copy(part.queue, &part.values[1], &part.values[0]);
     }
     const pith_sort_pass pass = plan_pass(&part, pith_highest_digit(*varying));
     *varying &= UINT64_MAX << pass.shift; /* no lower digit has had a pass */
-    status = run_pass(&part, pass, with);
+    PITH_TRY(run_pass(&part, pass, with));
     const int64_t *places = (const int64_t *)pith_pointer(with.counts->address);
-    for (pith_index digit = 0; digit <= PITH_DIGITS && !status; ++digit)
+    for (pith_index digit = 0; digit <= PITH_DIGITS; ++digit)
         buckets->begin[digit] = begin + places[digit * pith_ceil_div(pass.count, pass.span)];
-    return status;
+    return PITH_OK;
 }
 
 /* A longer bucket is split by all the threads, so that they can even out their work. */
@@ -116,30 +113,26 @@ static pith_status sort_buckets(pith_sort_job *job, tables with, const pith_buck
                                 bool away)
 {
     const pith_index longest = longest_bucket(job);
-    pith_status status = PITH_FOR_KEYS(job, pith_sort_buckets, )(
+    PITH_TRY(PITH_FOR_KEYS(job, pith_sort_buckets, )(
         job->queue, pith_dynamic(pith_league(count, 1), 1), *buckets, longest, away, job->order, job->words,
-        &job->keys[0], &job->keys[1], &job->values[0], &job->values[1]);
-    for (int k = 0; k < count && !status; ++k) {
+        &job->keys[0], &job->keys[1], &job->values[0], &job->values[1]));
+    for (int k = 0; k < count; ++k) {
         if (buckets->begin[k + 1] - buckets->begin[k] <= longest)
             continue;
         pith_buckets smaller = {{0}};
-        status = split(job, with, buckets->begin[k], buckets->begin[k + 1], away, &smaller);
-        if (!status)
-            status = sort_buckets(job, with, &smaller, PITH_DIGITS, !away);
+        PITH_TRY(split(job, with, buckets->begin[k], buckets->begin[k + 1], away, &smaller));
+        PITH_TRY(sort_buckets(job, with, &smaller, PITH_DIGITS, !away));
     }
-    return status;
+    return PITH_OK;
 }
 
 pith_status pith_sort_in_spans(pith_sort_job *job)
 {
-    pith_workspace workspace;
-    pith_status status = pith_sort_borrow(
-        job, (pith_need){PITH_U64, 1}, (pith_need){PITH_I64, most_teams(job) * PITH_DIGITS + 1}, &workspace);
+    PITH_SCOPED(pith_workspace) workspace;
+    PITH_TRY(pith_sort_begin(job, (pith_need){PITH_U64, 1},
+                             (pith_need){PITH_I64, most_teams(job) * PITH_DIGITS + 1}, &workspace));
     const tables with = {&workspace.view[2], &workspace.view[3]};
-    if (!status)
-        status = job->queue->device->info.host_memory
-                     ? sort_buckets(job, with, &(pith_buckets){{0, job->count}}, 1, false)
-                     : sort_from_lowest_digit(job, with);
-    pith_workspace_drop(&workspace);
-    return status;
+    return pith_parallelism_of(job->queue) == PITH_HOST_THREADS
+               ? sort_buckets(job, with, &(pith_buckets){{0, job->count}}, 1, false)
+               : sort_from_lowest_digit(job, with);
 }

@@ -8,7 +8,7 @@ typedef struct {
 
 #define PITH_PAIRS PITH_TYPED(pith_pairs)
 
-PITH_REDUCE(PITH_TYPED(pith_sort_survey), i, (BIT_OR, uint64_t, varying), (VALUE, int, order),
+PITH_REDUCE(PITH_TYPED(pith_sort_varying_bits), i, (BIT_OR, uint64_t, varying), (VALUE, int, order),
             (IN, PITH_T, keys))
 {
     *varying |= PITH_TYPED(pith_ordinal)(keys[i], order) ^ PITH_TYPED(pith_ordinal)(keys[0], order);

@@ -1,7 +1,7 @@
 /* The radix sort of a device without lanes. In a pass every team counts the digits in its span of the keys, a
  * prefix sum turns the counts into places, and the team moves its keys there in order.
  *
- * On the host's own memory, where a launch has finished when it returns, passes split the keys by their
+ * On the host's threads, where a launch has finished when it returns, passes split the keys by their
  * highest digit until one thread can take each bucket. Elsewhere the host would have to wait to learn of the
  * buckets, so passes go from the lowest digit up, and each kernel works out where the keys now are. */
 #ifndef PITH_ALGORITHMS_SORT_SPANS_KERNELS_H

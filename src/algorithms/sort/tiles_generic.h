@@ -39,15 +39,15 @@ PITH_FUNCTION void PITH_TYPED(pith_store_keys)(pith_team team, pith_tile tile, p
 /* Each team moves one tile, of `held` keys per lane. A member takes a stretch of it, so its members in turn
  * give a stable order. `stage` holds the tile's keys and later its values; `notes` has two words. */
 PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED, int, order),
-          (FIXED, int, kind), (FIXED, int, held), (FIXED, bool, wide), (INOUT, uint64_t, ledger),
-          (INOUT, uint32_t, posts), (INOUT, PITH_T, keys), (INOUT, PITH_T, spare_keys),
+          (FIXED, int, kind), (FIXED, int, held), (FIXED, bool, wide), (INOUT, uint64_t, bins),
+          (INOUT, uint32_t, tile_status), (INOUT, PITH_T, keys), (INOUT, PITH_T, spare_keys),
           (INOUT, uint32_t, values), (INOUT, uint32_t, spare_values), (SCRATCH, uint32_t, tallies),
           (SCRATCH, uint32_t, runs), (SCRATCH, int64_t, shifts), (SCRATCH, uint64_t, stage),
           (SCRATCH, uint32_t, notes))
 {
-    PITH_GLOBAL uint64_t *page = ledger + 1 + (pith_index)sweep.page * PITH_PAGE_WORDS;
+    PITH_GLOBAL uint64_t *page = bins + 1 + (pith_index)sweep.page * PITH_PAGE_WORDS;
     PITH_SCRATCH uint32_t *own = tallies + (pith_index)pith_team_rank(team) * PITH_DIGITS;
-    const uint64_t varying = ledger[0];
+    const uint64_t varying = bins[0];
     PITH_TEAM_SINGLE(team) {
         notes[0] = (uint32_t)pith_atomic_add(&page[PITH_DIGITS], (uint64_t)1);
         notes[1] = 0;
@@ -60,8 +60,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     pith_team_barrier(team);
 
     const bool away = pith_keys_are_away(varying, sweep.shift);
-    const pith_index drawn = notes[0], length = (pith_index)pith_thread_count(team) * held;
-    const pith_index begin = (sweep.first_tile + drawn) * length;
+    const pith_index tile_index = notes[0], length = (pith_index)pith_thread_count(team) * held;
+    const pith_index begin = (sweep.first_tile + tile_index) * length;
     const pith_index first =
         begin + (pith_team_rank(team) * pith_vector_length(team) * held + pith_vector_rank(team));
     pith_tile tile;
@@ -79,9 +79,10 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     }
     pith_team_barrier(team);
 
-    const uint32_t turn = away ? 0 : PITH_POST_TURN;
-    PITH_GLOBAL uint32_t *posted = posts + (PITH_LOOK_BACK + sweep.first_tile + drawn) * PITH_DIGITS;
-    pith_allot_runs(team, tile, posted, drawn == 0 ? turn | PITH_POST_TOTAL : turn);
+    const uint32_t parity = away ? 0 : PITH_TILE_PARITY;
+    PITH_GLOBAL uint32_t *own_status =
+        tile_status + (PITH_LOOK_BACK + sweep.first_tile + tile_index) * PITH_DIGITS;
+    pith_allot_runs(team, tile, own_status, tile_index == 0 ? parity | PITH_TILE_TOTAL : parity);
     pith_team_barrier(team);
 
     PITH_SCRATCH PITH_STAGED_KEY *sorted = (PITH_SCRATCH PITH_STAGED_KEY *)stage;
@@ -93,7 +94,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     }
     uint64_t value[PITH_LANE_KEYS];
     pith_load_values(team, tile, kind, value, away ? spare_values : values);
-    pith_place_runs(team, tile, drawn, posted, turn, page, page + sizeof(PITH_T) * PITH_PAGE_WORDS);
+    pith_place_runs(team, tile, tile_index, own_status, parity, page,
+                    page + sizeof(PITH_T) * PITH_PAGE_WORDS);
     pith_team_barrier(team);
 
     PITH_TYPED(pith_store_keys)(team, tile, sweep, order, digits, away ? keys : spare_keys, sorted);

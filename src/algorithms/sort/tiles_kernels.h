@@ -1,6 +1,7 @@
-/* The radix sort of a device with lanes. A survey counts every digit of every key. After it, each pass reads
- * and writes the keys once: a team sorts a tile in scratch, so that neighbouring lanes write neighbours, and
- * learns where its keys belong from what the teams of earlier tiles have posted.
+/* The radix sort of a device with lanes. A histogram counts every digit of every key. After it, each pass
+ * reads and writes the keys once: a team sorts a tile in scratch, so that neighbouring lanes write
+ * neighbours, and learns where its keys belong by looking back at the status of earlier tiles (a decoupled
+ * look-back).
  *
  * A digit that all keys share is skipped. The host never learns which those are, since it would have to wait,
  * so each kernel works out whether the keys are now in the caller's array or in the spare one. */
@@ -13,16 +14,17 @@
 #define PITH_LANE_KEYS 40
 #define PITH_PLACE_BITS 16
 
-/* The ledger's first word says which digits vary. A page follows for each pass over each
+/* The first word of the bins says which digits vary. A page follows for each pass over each
  * portion of the keys: where the portion's keys of each digit begin, and then the next tile to hand out. */
 #define PITH_PAGE_WORDS (PITH_DIGITS + 1)
 
-/* A tile posts a word for each digit: first its own count and later, with the TOTAL bit, the count of its
- * portion so far. The top bit alternates from pass to pass, so that nothing is cleared between them. */
-#define PITH_POST_TOTAL 0x40000000U
-#define PITH_POST_TURN 0x80000000U
+/* A tile's status is a word for each digit: first its own count and later, with the TOTAL bit, the count of
+ * its portion so far. The PARITY bit alternates from pass to pass, so that nothing is cleared between them.
+ */
+#define PITH_TILE_TOTAL 0x40000000U
+#define PITH_TILE_PARITY 0x80000000U
 
-/* Posts that a lane reads at once. As many unused rows precede the first tile's. */
+/* Status words that a lane reads at once. As many unused rows precede the first tile's. */
 #define PITH_LOOK_BACK 8
 
 /* What goes with a key. A value of 8 bytes may be aligned to only 4. */
@@ -31,7 +33,7 @@
 #define PITH_LONG_VALUES 2
 #define PITH_SPLIT_VALUES 3
 
-/* One pass over one portion, which is short enough for a post to count its keys. */
+/* One pass over one portion, which is short enough for a status word to count its keys. */
 typedef struct pith_sweep {
     pith_index count;      /* of all the keys */
     pith_index first_tile; /* of the portion */
@@ -75,8 +77,9 @@ PITH_FUNCTION uint32_t pith_unpack(const uint32_t *words, int bits, int k)
 /* ---- Finding places ---- */
 
 /* Gives each digit a run of the tile, and each member in turn its part of the run, whose start replaces the
- * member's tally. The runs may lie in any order, so no member waits for another. Posts each digit's count. */
-PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL uint32_t *posts,
+ * member's tally. The runs may lie in any order, so no member waits for another. Publishes each digit's
+ * count. */
+PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL uint32_t *tile_status,
                                    uint32_t flags)
 {
     const int members = pith_team_size(team);
@@ -85,7 +88,7 @@ PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL u
         PITH_UNROLL
         for (int m = 0; m < members; ++m)
             count += tile.tallies[m * PITH_DIGITS + digit];
-        pith_atomic_store(&posts[digit], count | flags);
+        pith_atomic_store(&tile_status[digit], count | flags);
 
         uint32_t total, start = 0, first = 0;
         PITH_VECTOR_SCAN(team, SUM, uint32_t, total, last, lane, pith_vector_length(team)) {
@@ -119,42 +122,42 @@ PITH_FUNCTION uint32_t pith_take_place(pith_team team, PITH_SCRATCH uint32_t *cu
 }
 
 /* The keys of one digit in the portion's earlier tiles. Tiles are handed out in order to teams that are
- * already running, and each posts its count before it waits for any other, so the wait ends. */
-PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *post, uint32_t turn)
+ * already running, and each publishes its count before it waits for any other, so the wait ends. */
+PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *status, uint32_t parity)
 {
     for (uint32_t sum = 0;;) {
         uint32_t seen[PITH_LOOK_BACK], last = 0, further = sum;
         PITH_UNROLL
         for (pith_index k = 0; k < PITH_LOOK_BACK; ++k)
-            seen[k] = pith_atomic_load(post - (k + 1) * PITH_DIGITS);
+            seen[k] = pith_atomic_load(status - (k + 1) * PITH_DIGITS);
         PITH_UNROLL
         for (int k = 0; k < PITH_LOOK_BACK; ++k) {
-            if (last < PITH_POST_TOTAL) {
-                last = seen[k] ^ turn;
+            if (last < PITH_TILE_TOTAL) {
+                last = seen[k] ^ parity;
                 further += last;
             }
         }
-        if (last >= PITH_POST_TURN) /* not posted yet */
+        if (last >= PITH_TILE_PARITY) /* not published yet */
             continue;
-        if (last >= PITH_POST_TOTAL)
-            return further - PITH_POST_TOTAL;
+        if (last >= PITH_TILE_TOTAL)
+            return further - PITH_TILE_TOTAL;
         sum = further;
-        post -= (pith_index)PITH_LOOK_BACK * PITH_DIGITS;
+        status -= (pith_index)PITH_LOOK_BACK * PITH_DIGITS;
     }
 }
 
-/* Fills in the shifts, and posts the totals. The portion's last tile fills in the next portion's page. */
-PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile tile, pith_index drawn,
-                                   PITH_GLOBAL uint32_t *posts, uint32_t turn,
+/* Fills in the shifts, and publishes the totals. The portion's last tile fills in the next portion's page. */
+PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile tile, pith_index tile_index,
+                                   PITH_GLOBAL uint32_t *tile_status, uint32_t parity,
                                    PITH_GLOBAL const uint64_t *page, PITH_GLOBAL uint64_t *next_page)
 {
     for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
         const uint64_t place = page[digit];
-        const uint32_t before = drawn == 0 ? 0 : pith_look_back(&posts[digit], turn);
+        const uint32_t before = tile_index == 0 ? 0 : pith_look_back(&tile_status[digit], parity);
         const uint32_t through = before + (tile.runs[digit] >> PITH_PLACE_BITS);
-        pith_atomic_store(&posts[digit], through | turn | PITH_POST_TOTAL);
+        pith_atomic_store(&tile_status[digit], through | parity | PITH_TILE_TOTAL);
         tile.shifts[digit] = (int64_t)(place + before) - tile.runs[digit] % (1U << PITH_PLACE_BITS);
-        if (drawn == pith_league_size(team) - 1)
+        if (tile_index == pith_league_size(team) - 1)
             next_page[digit] = place + through;
     }
 }

@@ -34,45 +34,50 @@ static void wait_and_free(pith_queue *queue, pith_storage *storage)
     free_storage(storage);
 }
 
-/* Taking a spare away from the queue is what lets several threads share one. */
-static pith_status take_storage(pith_queue *queue, int depth, pith_index bytes, pith_storage **taken)
+static pith_status allocate_storage(pith_device *device, pith_index bytes, pith_storage **made)
 {
     static const char label[] = "work space";
-    pith_storage *storage = atomic_exchange(&queue->spares[depth], NULL);
-    if (!storage || storage->memory.bytes < bytes) {
-        wait_and_free(queue, storage);
-        storage = calloc(1, sizeof *storage + sizeof label);
-        if (!storage)
-            return pith_out_of_memory();
-        storage->references = 1; /* the queue's, so that subviews may come and go */
-        memcpy(storage->label, label, sizeof label);
-        const pith_status status =
-            pith_memory_allocate(queue->device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
-        if (status) {
-            free(storage);
-            return pith_fail(status, "%s: %s", label, pith_error_message());
-        }
-        pith_profile_allocated(storage);
-    }
-    *taken = storage;
+    PITH_HEAP pith_storage *storage = calloc(1, sizeof *storage + sizeof label);
+    if (!storage)
+        return pith_out_of_memory();
+    storage->references = 1; /* the queue's, so that subviews may come and go */
+    memcpy(storage->label, label, sizeof label);
+    const pith_status status =
+        pith_memory_allocate(device, pith_larger(bytes, LEAST_BYTES), false, &storage->memory);
+    if (status)
+        return pith_fail(status, "%s: %s", label, pith_error_message());
+    pith_profile_allocated(storage);
+    *made = PITH_KEEP(storage);
     return PITH_OK;
 }
 
-pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
-                                 pith_workspace *workspace)
+/* Taking a spare away from the queue is what lets several threads share one. */
+static pith_status take_storage(pith_workspace *workspace, pith_index bytes)
+{
+    pith_storage *spare = workspace->spare ? atomic_exchange(workspace->spare, NULL) : NULL;
+    if (spare && spare->memory.bytes >= bytes) {
+        workspace->storage = spare;
+        return PITH_OK;
+    }
+    wait_and_free(workspace->queue, spare);
+    return allocate_storage(workspace->queue->device, bytes, &workspace->storage);
+}
+
+pith_status pith_workspace_begin_kept(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
+                                      atomic_bool *oversized, pith_workspace *workspace)
 {
     pith_index offset[PITH_WORKSPACE_VIEWS + 1] = {0};
     for (int k = 0; k < PITH_WORKSPACE_VIEWS; ++k)
         offset[k + 1] =
             offset[k] + pith_align(needs[k].count * pith_type_size(needs[k].type), PITH_ALIGNMENT);
+    const bool fits = offset[PITH_WORKSPACE_VIEWS] <= kept_bytes(queue->device);
+    if (oversized && !fits)
+        *oversized = true;
     workspace->queue = queue;
     workspace->storage = NULL;
-    workspace->depth = queue->open_workspaces % PITH_SPARES;
-    pith_status status = pith_refuse_capture(queue, "this operation");
-    if (!status)
-        status = take_storage(queue, workspace->depth, offset[PITH_WORKSPACE_VIEWS], &workspace->storage);
-    if (status)
-        return status;
+    workspace->spare = fits || oversized ? &queue->spares[queue->open_workspaces % PITH_SPARES] : NULL;
+    PITH_TRY(pith_refuse_capture(queue, "this operation"));
+    PITH_TRY(take_storage(workspace, offset[PITH_WORKSPACE_VIEWS]));
     queue->open_workspaces += 1;
     const pith_view bytes = {.info = {.label = workspace->storage->label,
                                       .device = queue->device,
@@ -85,16 +90,31 @@ pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_W
     return PITH_OK;
 }
 
+pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
+                                 pith_workspace *workspace)
+{
+    return pith_workspace_begin_kept(queue, needs, NULL, workspace);
+}
+
 void pith_workspace_drop(pith_workspace *workspace)
 {
-    pith_storage *storage = workspace->storage;
+    pith_storage *storage = PITH_KEEP(workspace->storage);
     if (!storage)
         return;
-    pith_queue *queue = workspace->queue;
-    const bool kept = storage->memory.bytes <= kept_bytes(queue->device);
-    wait_and_free(queue, kept ? atomic_exchange(&queue->spares[workspace->depth], storage) : storage);
-    queue->open_workspaces -= 1;
-    workspace->storage = NULL;
+    wait_and_free(workspace->queue, workspace->spare ? atomic_exchange(workspace->spare, storage) : storage);
+    workspace->queue->open_workspaces -= 1;
+}
+
+void pith_workspace_trim(pith_device *device)
+{
+    pith_lock(&device->queues_lock);
+    for (pith_queue *queue = &device->queue; queue; queue = queue->next)
+        for (int depth = 0; depth < PITH_SPARES; ++depth) {
+            pith_storage *spare = atomic_exchange(&queue->spares[depth], NULL);
+            const bool stays = spare && spare->memory.bytes <= kept_bytes(device);
+            wait_and_free(queue, stays ? atomic_exchange(&queue->spares[depth], spare) : spare);
+        }
+    pith_unlock(&device->queues_lock);
 }
 
 void pith_queue_drop_spare(pith_queue *queue)

@@ -17,16 +17,32 @@ typedef struct pith_need {
 typedef struct pith_workspace {
     pith_queue *queue;
     pith_storage *storage;
-    int depth; /* which of the spares it came from */
+    _Atomic(pith_storage *) *spare; /* where the queue keeps it; NULL if it is too large to keep */
     pith_view view[PITH_WORKSPACE_VIEWS];
 } pith_workspace;
 
-/* Makes workspace->view[k] for each need; those that are left out are zero. */
-pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS], pith_workspace *workspace);
+/* Declares a scoped workspace that has view[k] for each need, such as {PITH_I32, n}, or returns the failure.
+ */
+#define PITH_WORKSPACE(name, queue, ...) \
+    PITH_SCOPED(pith_workspace) name;    \
+    PITH_TRY(pith_workspace_begin(queue, PITH_NEEDS(__VA_ARGS__), &(name)))
+
 #define PITH_NEEDS(...) ((const pith_need[PITH_WORKSPACE_VIEWS]){__VA_ARGS__})
 
-/* The work that uses the views may still be queued. Harmless for a workspace that is zeroed, or that failed. */
+pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
+                                 pith_workspace *workspace);
+
+/* For a call that promises never to allocate when it is repeated: the queue keeps the memory at any size. If
+ * that is more than it otherwise would, *oversized is set, and the caller owes a pith_workspace_trim. */
+pith_status pith_workspace_begin_kept(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
+                                      atomic_bool *oversized, pith_workspace *workspace);
+
+/* The work that uses the views may still be queued. Harmless for a workspace that is zeroed, or that failed.
+ */
 void pith_workspace_drop(pith_workspace *workspace);
+
+/* Frees the oversized memory that the device's queues keep. It may wait. */
+void pith_workspace_trim(pith_device *device);
 
 /* Frees what the queue keeps. The caller has waited for its work. */
 void pith_queue_drop_spare(pith_queue *queue);
