@@ -43,25 +43,25 @@ pith_status pith_check_matrix(const char *caller, const pith_queue *queue, const
 
 pith_status pith_check_square(const char *caller, const pith_queue *queue, const pith_matrix *matrix)
 {
-    const pith_status status = pith_check_matrix(caller, queue, matrix);
-    if (status || matrix->info.rows == matrix->info.cols)
-        return status;
+    PITH_TRY(pith_check_matrix(caller, queue, matrix));
+    if (matrix->info.rows == matrix->info.cols)
+        return PITH_OK;
     return pith_refuse("%s: the matrix is %ld x %ld, not square", caller, matrix->info.rows,
                        matrix->info.cols);
 }
 
 pith_status pith_check_has_values(const char *caller, const pith_queue *queue, const pith_matrix *matrix)
 {
-    const pith_status status = pith_check_matrix(caller, queue, matrix);
-    return status || matrix->info.values ? status : pith_refuse("%s: the matrix has no values", caller);
+    PITH_TRY(pith_check_matrix(caller, queue, matrix));
+    return matrix->info.values ? PITH_OK : pith_refuse("%s: the matrix has no values", caller);
 }
 
 pith_status pith_check_vector(const char *caller, const pith_queue *queue, const char *what,
                               const pith_view *array, pith_type type, pith_index count)
 {
-    const pith_status status = pith_check_array(caller, queue, what, array, 1 << type);
-    if (status || count < 0 || array->info.count == count)
-        return status;
+    PITH_TRY(pith_check_array(caller, queue, what, array, 1 << type));
+    if (count < 0 || array->info.count == count)
+        return PITH_OK;
     return pith_refuse("%s: %s must have %ld elements, but view '%s' has %ld", caller, what, count,
                        array->info.label, array->info.count);
 }
@@ -69,17 +69,15 @@ pith_status pith_check_vector(const char *caller, const pith_queue *queue, const
 pith_status pith_check_indices(const char *caller, pith_queue *queue, const char *what, pith_view *indices,
                                pith_index count, pith_index limit)
 {
+    PITH_TRY(pith_check_vector(caller, queue, what, indices, PITH_I32, count));
     pith_index first;
-    pith_status status = pith_check_vector(caller, queue, what, indices, PITH_I32, count);
-    if (!status)
-        status =
-            pith_find_stray_index(queue, pith_range(0, indices->info.count), &first, (int32_t)limit, indices);
-    if (status || first == PITH_INDEX_MAX)
-        return status;
+    PITH_TRY(
+        pith_find_stray_index(queue, pith_range(0, indices->info.count), &first, (int32_t)limit, indices));
+    if (first == PITH_INDEX_MAX)
+        return PITH_OK;
     int32_t stray;
-    status = pith_array_read(indices, first, &stray);
-    return status ? status
-                  : pith_refuse("%s: %s[%ld] is %d, outside [0, %ld)", caller, what, first, stray, limit);
+    PITH_TRY(pith_array_read(indices, first, &stray));
+    return pith_refuse("%s: %s[%ld] is %d, outside [0, %ld)", caller, what, first, stray, limit);
 }
 
 pith_status pith_check_values(const char *caller, const pith_queue *queue, const pith_view *values,
@@ -87,8 +85,8 @@ pith_status pith_check_values(const char *caller, const pith_queue *queue, const
 {
     if (!values)
         return PITH_OK;
-    const pith_status status = pith_check_value_type(caller, values->info.type);
-    return status ? status : pith_check_vector(caller, queue, "values", values, values->info.type, count);
+    PITH_TRY(pith_check_value_type(caller, values->info.type));
+    return pith_check_vector(caller, queue, "values", values, values->info.type, count);
 }
 
 static pith_status check_offsets(const char *caller, pith_queue *queue, pith_view *offsets,
@@ -96,13 +94,9 @@ static pith_status check_offsets(const char *caller, pith_queue *queue, pith_vie
 {
     const pith_index rows = offsets->info.count - 1;
     pith_index falling, first, last;
-    pith_status status = pith_find_falling_offset(queue, pith_range(1, rows + 1), &falling, offsets);
-    if (!status)
-        status = pith_array_read(offsets, 0, &first);
-    if (!status)
-        status = pith_array_read(offsets, rows, &last);
-    if (status)
-        return status;
+    PITH_TRY(pith_find_falling_offset(queue, pith_range(1, rows + 1), &falling, offsets));
+    PITH_TRY(pith_array_read(offsets, 0, &first));
+    PITH_TRY(pith_array_read(offsets, rows, &last));
     if (first != 0)
         return pith_refuse("%s: offsets[0] is %ld, not 0", caller, first);
     if (falling != PITH_INDEX_MAX)
@@ -115,12 +109,9 @@ static pith_status check_offsets(const char *caller, pith_queue *queue, pith_vie
 pith_status pith_check_csr(const char *caller, pith_queue *queue, pith_index rows, pith_index cols,
                            pith_view *offsets, pith_view *columns, pith_view *values)
 {
-    pith_status status = pith_check_shape(caller, queue, rows, cols);
-    if (!status)
-        status = pith_check_vector(caller, queue, "offsets", offsets, PITH_I64, rows + 1);
-    if (!status)
-        status = pith_check_indices(caller, queue, "columns", columns, -1, cols);
-    if (!status)
-        status = pith_check_values(caller, queue, values, columns->info.count);
-    return status ? status : check_offsets(caller, queue, offsets, columns->info.count);
+    PITH_TRY(pith_check_shape(caller, queue, rows, cols));
+    PITH_TRY(pith_check_vector(caller, queue, "offsets", offsets, PITH_I64, rows + 1));
+    PITH_TRY(pith_check_indices(caller, queue, "columns", columns, -1, cols));
+    PITH_TRY(pith_check_values(caller, queue, values, columns->info.count));
+    return check_offsets(caller, queue, offsets, columns->info.count);
 }

@@ -15,32 +15,23 @@ pith_status pith_array_create(pith_queue *queue, const char *label, pith_type ty
 
 pith_status pith_array_read(pith_view *array, pith_index index, void *element)
 {
-    pith_view *one;
-    pith_status status = pith_view_slice(array, PITH_SLICES(pith_at(index)), &one);
-    if (!status)
-        status = pith_view_read(one, array->info.type, 1, element);
-    pith_view_release(one);
-    return status;
+    pith_view one = pith_view_window(array, index, array->info.type, 1);
+    return pith_view_read(&one, array->info.type, 1, element);
 }
 
 pith_status pith_matrix_assemble(pith_index cols, pith_view *offsets, pith_view *columns, pith_view *values,
                                  pith_matrix **matrix)
 {
-    pith_matrix *made = malloc(sizeof *made);
-    pith_analysis *analysis = made ? pith_analysis_create() : NULL;
-    if (!analysis) {
-        free(made);
-        return pith_out_of_memory();
-    }
+    pith_matrix *made;
+    PITH_TRY(PITH_ALLOCATE(made, 1));
     made->info = (pith_matrix_info){.device = offsets->info.device,
                                     .rows = offsets->info.count - 1,
                                     .cols = cols,
                                     .entries = columns->info.count,
-                                    .type = values ? values->info.type : 0,
+                                    .type = pith_value_type(values),
                                     .offsets = pith_view_retain(offsets),
                                     .columns = pith_view_retain(columns),
                                     .values = pith_view_retain(values)};
-    made->analysis = analysis;
     atomic_init(&made->references, 1);
     *matrix = made;
     return PITH_OK;
@@ -49,38 +40,27 @@ pith_status pith_matrix_assemble(pith_index cols, pith_view *offsets, pith_view 
 pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols, pith_index entries,
                                  pith_type type, pith_matrix **matrix)
 {
-    pith_view *offsets = NULL, *columns = NULL, *values = NULL;
-    pith_status status = pith_array_create(queue, "columns", PITH_I32, entries, &columns);
-    if (!status && type)
-        status = pith_array_create(queue, "values", type, entries, &values);
-    if (!status)
-        status = pith_array_create(queue, "offsets", PITH_I64, rows + 1, &offsets);
-    if (!status)
-        status = pith_matrix_assemble(cols, offsets, columns, values, matrix);
-    pith_view_release(offsets);
-    pith_view_release(columns);
-    pith_view_release(values);
-    return status;
+    PITH_SCOPED(pith_view) *offsets = NULL, *columns = NULL, *values = NULL;
+    PITH_TRY(pith_array_create(queue, "columns", PITH_I32, entries, &columns));
+    if (type)
+        PITH_TRY(pith_array_create(queue, "values", type, entries, &values));
+    PITH_TRY(pith_array_create(queue, "offsets", PITH_I64, rows + 1, &offsets));
+    return pith_matrix_assemble(cols, offsets, columns, values, matrix);
 }
 
-pith_status pith_matrix_finish(pith_queue *queue, pith_status status, pith_matrix **matrix)
+pith_status pith_matrix_publish(pith_queue *queue, pith_matrix **made, pith_matrix **result)
 {
-    if (!status)
-        status = pith_queue_fence(queue);
-    if (status && matrix) {
-        pith_matrix_release(*matrix);
-        *matrix = NULL;
-    }
-    return status;
+    PITH_TRY(pith_queue_fence(queue));
+    *result = PITH_KEEP(*made);
+    return PITH_OK;
 }
 
 pith_status pith_matrix_wrap(pith_queue *queue, pith_index rows, pith_index cols, pith_view *offsets,
                              pith_view *columns, pith_view *values, pith_matrix **matrix)
 {
-    pith_status status = pith_check_result(__func__, matrix);
-    if (!status)
-        status = pith_check_csr(__func__, queue, rows, cols, offsets, columns, values);
-    return status ? status : pith_matrix_assemble(cols, offsets, columns, values, matrix);
+    PITH_TRY(pith_check_result(__func__, matrix));
+    PITH_TRY(pith_check_csr(__func__, queue, rows, cols, offsets, columns, values));
+    return pith_matrix_assemble(cols, offsets, columns, values, matrix);
 }
 
 /* The offsets say how long the other arrays are, so they are checked before those are read. */
@@ -102,50 +82,49 @@ pith_status pith_matrix_create(pith_queue *queue, pith_index rows, pith_index co
                                const int32_t *columns, pith_type type, const void *values,
                                pith_matrix **matrix)
 {
-    pith_status status = pith_check_result(__func__, matrix);
-    if (!status)
-        status = pith_check_shape(__func__, queue, rows, cols);
-    if (!status)
-        status = check_host_arrays(__func__, rows, offsets, columns, type, values);
-    if (!status)
-        status = pith_matrix_allocate(queue, rows, cols, offsets[rows], type, matrix);
-    if (status)
-        return status;
+    PITH_TRY(pith_check_result(__func__, matrix));
+    PITH_TRY(pith_check_shape(__func__, queue, rows, cols));
+    PITH_TRY(check_host_arrays(__func__, rows, offsets, columns, type, values));
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(pith_matrix_allocate(queue, rows, cols, offsets[rows], type, &made));
 
-    const pith_matrix_info *made = &(*matrix)->info;
-    status = pith_view_write(made->offsets, PITH_I64, rows + 1, offsets);
-    if (!status && made->entries > 0)
-        status = pith_view_write(made->columns, PITH_I32, made->entries, columns);
-    if (!status && made->entries > 0 && type)
-        status = pith_view_write(made->values, type, made->entries, values);
-    if (!status)
-        status = pith_check_csr(__func__, queue, rows, cols, made->offsets, made->columns, made->values);
-    return pith_matrix_finish(queue, status, matrix);
+    const pith_matrix_info *a = &made->info;
+    PITH_TRY(pith_view_write(a->offsets, PITH_I64, rows + 1, offsets));
+    if (a->entries > 0)
+        PITH_TRY(pith_view_write(a->columns, PITH_I32, a->entries, columns));
+    if (a->entries > 0 && type)
+        PITH_TRY(pith_view_write(a->values, type, a->entries, values));
+    PITH_TRY(pith_check_csr(__func__, queue, rows, cols, a->offsets, a->columns, a->values));
+    return pith_matrix_publish(queue, &made, matrix);
 }
 
 pith_status pith_matrix_copy(pith_queue *queue, const pith_matrix *matrix, pith_matrix **copy)
 {
-    pith_status status = pith_check_result(__func__, copy);
-    if (status)
-        return status;
+    PITH_TRY(pith_check_result(__func__, copy));
     if (!queue || !matrix)
         return pith_refuse_null(queue ? "the matrix" : "the queue");
     const pith_matrix_info *from = &matrix->info;
-    status = pith_matrix_allocate(queue, from->rows, from->cols, from->entries, from->type, copy);
-    if (!status)
-        status = pith_deep_copy((*copy)->info.offsets, from->offsets);
-    if (!status)
-        status = pith_deep_copy((*copy)->info.columns, from->columns);
-    if (!status && from->values)
-        status = pith_deep_copy((*copy)->info.values, from->values);
-    return pith_matrix_finish(queue, status, copy);
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(pith_matrix_allocate(queue, from->rows, from->cols, from->entries, from->type, &made));
+    PITH_TRY(pith_deep_copy(made->info.offsets, from->offsets));
+    PITH_TRY(pith_deep_copy(made->info.columns, from->columns));
+    if (from->values)
+        PITH_TRY(pith_deep_copy(made->info.values, from->values));
+    return pith_matrix_publish(queue, &made, copy);
+}
+
+void pith_matrix_forget_analysis(pith_matrix *matrix)
+{
+    if (matrix->analysis)
+        matrix->destroy_analysis(matrix);
+    matrix->analysis = NULL;
 }
 
 void pith_matrix_release(pith_matrix *matrix)
 {
     if (!matrix || atomic_fetch_sub(&matrix->references, 1) > 1)
         return;
-    pith_analysis_destroy(matrix->analysis);
+    pith_matrix_forget_analysis(matrix);
     pith_view_release(matrix->info.offsets);
     pith_view_release(matrix->info.columns);
     pith_view_release(matrix->info.values);

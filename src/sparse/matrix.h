@@ -3,24 +3,34 @@
 #define PITH_SPARSE_MATRIX_H
 
 #include "algorithms/operands.h"
-#include "sparse/product/analysis.h"
+#include "runtime/core/lock.h"
 
 #include <pith/sparse.h>
 
 struct pith_matrix {
     pith_matrix_info info;
     atomic_long references;
-    pith_analysis *analysis; /* the part that a product changes, even in a const matrix */
+    /* What products have learnt of the structure. They fill it in under the lock, even in a const matrix. */
+    pith_mutex lock;
+    struct pith_analysis *analysis;
+    void (*destroy_analysis)(pith_matrix *matrix);
 };
 
-/* Whether to use the kernels that give each thread a long serial job, not those that need teams. The check
- * device and OpenCL on a CPU get the second kind, so that they test what a GPU runs. */
-static inline bool pith_prefers_serial_jobs(const pith_queue *queue)
+static inline void pith_matrix_drop(pith_matrix **matrix)
 {
-    return queue->device->info.max_team_size == 1;
+    pith_matrix_release(*matrix);
 }
 
-/* A vector that is not initialised. */
+/* For when the structure changes. */
+void pith_matrix_forget_analysis(pith_matrix *matrix);
+
+/* 0 if there are none. */
+static inline pith_type pith_value_type(const pith_view *values)
+{
+    return values ? values->info.type : 0;
+}
+
+/* A vector that is not initialised, for a matrix to keep. Temporary ones come from a workspace. */
 pith_status pith_array_create(pith_queue *queue, const char *label, pith_type type, pith_index count,
                               pith_view **array);
 
@@ -35,8 +45,8 @@ pith_status pith_matrix_assemble(pith_index cols, pith_view *offsets, pith_view 
 PITH_INTERNAL pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols,
                                                pith_index entries, pith_type type, pith_matrix **matrix);
 
-/* Ends a routine that makes a matrix: waits, so that any queue may use it, or releases it after a failure. */
-pith_status pith_matrix_finish(pith_queue *queue, pith_status status, pith_matrix **matrix);
+/* Ends a routine that makes a matrix: waits, so that any queue may use it, and moves it to *result. */
+pith_status pith_matrix_publish(pith_queue *queue, pith_matrix **made, pith_matrix **result);
 
 /* ---- Checks of arguments. `caller` and `what` go into the message ---- */
 

@@ -226,7 +226,7 @@ static void routines_share_the_work_space_of_a_queue(void **state)
     together(sort_own_keys);
 }
 
-/* The matrix is 1 x N, of ones. So long a row is summed in pieces, in work space that the matrix keeps. */
+/* The matrix is 1 x N, of ones. So long a row is summed in pieces, in the queue's work space. */
 static void multiply_and_copy(int thread)
 {
     pith_queue *queue = take_queue(thread);

@@ -252,6 +252,31 @@ static void a_repeated_product_allocates_nothing(void **state)
     assert_int_equal(usage[1].allocations, usage[0].allocations);
 }
 
+/* The transposed values are more than a queue otherwise keeps, and the sort needs more still. */
+static void large_work_space_lasts_as_long_as_the_matrix(void **state)
+{
+    (void)state;
+    if (!pith_device_describe(test_device)->host_memory)
+        skip();
+    pith_matrix *matrix;
+    assert_ok(pith_matrix_generate(test_queue, PITH_POISSON_2D, 700,
+                                   &(pith_generator_options){.type = PITH_CF64}, &matrix));
+    const pith_matrix_info a = *pith_matrix_describe(matrix);
+    pith_view *x = small_integers(PITH_CF64, a.rows, 1), *y = small_integers(PITH_CF64, a.rows, 2);
+    pith_view *keys = test_view(PITH_U64, PITH_SHAPE(2 * a.entries + 8), NULL);
+    pith_device_usage before, after, released;
+    assert_ok(pith_matrix_multiply_transposed(test_queue, PITH_REAL(1), matrix, x, PITH_REAL(0), y));
+    assert_ok(pith_sort(test_queue, keys));
+    assert_ok(pith_device_get_usage(test_device, &before));
+    assert_ok(pith_matrix_multiply_transposed(test_queue, PITH_REAL(1), matrix, x, PITH_REAL(0), y));
+    assert_ok(pith_device_get_usage(test_device, &after));
+    pith_matrix_release(matrix);
+    assert_ok(pith_device_get_usage(test_device, &released));
+    assert_int_equal(after.allocations, before.allocations);
+    const pith_index entry_bytes = (4 + 16) + (4 + 8) + 16; /* the matrix, its transpose, the work space */
+    assert_true(after.used_bytes - released.used_bytes >= a.entries * entry_bytes);
+}
+
 typedef struct {
     pith_queue *queue;
     const pith_matrix *matrix;
@@ -333,6 +358,7 @@ int main(void)
         cmocka_unit_test(popular_columns_change_no_sum),
         cmocka_unit_test(changes_to_the_matrix_are_seen),
         cmocka_unit_test(a_repeated_product_allocates_nothing),
+        cmocka_unit_test(large_work_space_lasts_as_long_as_the_matrix),
         cmocka_unit_test(threads_and_queues_share_a_matrix),
         cmocka_unit_test(mismatched_operands_are_refused),
     };

@@ -106,12 +106,10 @@ static void symmetric_patterns_and_near_misses(void **state)
     }
 }
 
-/* Its steps nest their workspaces of work space. */
+/* Its steps nest their workspaces. */
 static void a_repeated_transpose_allocates_only_its_result(void **state)
 {
     (void)state;
-    if (pith_device_describe(test_device)->max_team_size == 1)
-        skip();
     const pith_matrix *matrix = test_upload(test_sample(300, 200, (int[]){3, 0, 9}, 3, 1), PITH_F64);
     pith_device_usage usage[2];
     for (int k = 0; k < 2; ++k) {

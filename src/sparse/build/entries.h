@@ -22,22 +22,13 @@ static inline bool pith_words_are_paired(const pith_view *values)
     return pith_words_per_value(values) >= 2 && pith_starts_aligned(values, sizeof(uint64_t));
 }
 
-/* Fills a PITH_I64 vector with 0, 1, 2 and so on. */
-pith_status pith_count_up(pith_queue *queue, pith_view *numbers);
-
 /* Fills a PITH_I32 vector with the row of each entry. */
 pith_status pith_expand_rows(pith_queue *queue, pith_view *offsets, pith_view *rows);
-
-/* The same, into the first view of a workspace, which the caller ends. */
-pith_status pith_borrow_rows(pith_queue *queue, const pith_matrix *matrix, pith_workspace *workspace);
 
 /* The same for only the first of every `length` entries; past the end, the row of the last. There must be
  * some. */
 pith_status pith_index_stretches(pith_queue *queue, pith_view *offsets, pith_index length,
                                  pith_view *first_rows);
-
-/* The inverse: offsets, from each entry's row. */
-pith_status pith_compress_rows(pith_queue *queue, pith_view *rows, pith_view *offsets);
 
 /* How many entries have a column less than, or equal to, that of the entry before them in their row. It
  * waits. */
@@ -54,29 +45,9 @@ pith_status pith_measure_lengths(pith_queue *queue, const pith_matrix *matrix, p
 pith_status pith_mirrors_itself(pith_queue *queue, const pith_matrix *matrix, const pith_matrix *transpose,
                                 bool *mirrors);
 
-/* Entries in any order. Entry k goes to row targets[k]. Its column is columns[k] if those are given, else its
- * row in `offsets` if those are, else k. */
-typedef struct pith_entry_list {
-    pith_index rows, cols;
-    pith_view *targets, *columns, *offsets, *values;
-} pith_entry_list;
-
-/* PITH_FROM_COLUMNS or its kin. */
-int32_t pith_source_of(const pith_entry_list *list);
-
-/* The matrix whose rows hold their entries in the list's order. After a failure the caller releases *matrix.
- */
-pith_status pith_group_entries(pith_queue *queue, const pith_entry_list *list, pith_matrix **matrix);
-
-/* How a device with lanes makes that matrix. */
-pith_status pith_group_by_digits(pith_queue *queue, const pith_entry_list *list, pith_matrix **matrix);
-
-/* The transpose of a matrix's structure with other values, or none. The caller releases it likewise. */
+/* The transpose of a matrix's structure with other values, or none. The caller releases it whatever the
+ * status. */
 pith_status pith_transpose_with(pith_queue *queue, const pith_matrix *matrix, pith_view *values,
-                                pith_matrix **transpose);
-
-/* The same, if the pattern is symmetric and its rows strictly rise. If not, *transpose is NULL. It waits. */
-pith_status pith_reflect_values(pith_queue *queue, const pith_matrix *matrix, pith_view *values,
                                 pith_matrix **transpose);
 
 /* Sorts the rows, whether they need it or not. */

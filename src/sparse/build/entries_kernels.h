@@ -1,15 +1,10 @@
-/* Kernels that number and survey entries. */
+/* Kernels that find entries' rows, and survey their order. */
 #ifndef PITH_SPARSE_BUILD_ENTRIES_KERNELS_H
 #define PITH_SPARSE_BUILD_ENTRIES_KERNELS_H
 
 #include "sparse/build/entry_helpers.h"
 
 #define PITH_EXPAND_ENTRIES 2048
-
-PITH_FOR(pith_number_entries, k, (OUT, int64_t, numbers))
-{
-    numbers[k] = k;
-}
 
 PITH_TEAM(pith_find_entry_rows, team, (VALUE, pith_index, rows), (IN, int64_t, offsets),
           (OUT, int32_t, entry_rows))
@@ -32,20 +27,6 @@ PITH_FOR(pith_find_stretch_rows, stretch, (VALUE, pith_index, length), (VALUE, p
         if (row + step < rows && offsets[row + step] <= entry)
             row += step;
     first_rows[stretch] = (int32_t)row;
-}
-
-PITH_FOR(pith_find_row_starts, row, (VALUE, pith_index, entries), (IN, int32_t, targets),
-         (OUT, int64_t, offsets))
-{
-    pith_index low = 0, high = entries;
-    while (low < high) {
-        const pith_index middle = (low + high) / 2;
-        if (targets[middle] < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    offsets[row] = low;
 }
 
 /* Compares all neighbours. The next kernel counts those of them that lie across the start of a row. */

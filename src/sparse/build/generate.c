@@ -22,17 +22,12 @@ static pith_status make_poisson(pith_queue *queue, pith_grid grid, pith_index co
     grid.first_row = (int32_t)part->first_row;
     grid.first_entry = pith_grid_entries_before(grid, grid.first_row);
     const pith_index entries = pith_grid_entries_before(grid, (int32_t)part->end_row) - grid.first_entry;
-    pith_status status = pith_matrix_allocate(queue, rows, cols, entries, part->type, matrix);
-    if (status)
-        return status;
+    PITH_TRY(pith_matrix_allocate(queue, rows, cols, entries, part->type, matrix));
     const pith_matrix_info *a = &(*matrix)->info;
-    status = pith_grid_offsets(queue, pith_range(0, rows + 1), grid, a->offsets);
-    if (!status)
-        status = pith_grid_columns(queue, pith_range(0, rows), grid, a->offsets, a->columns);
-    if (!status)
-        status = PITH_FOR_SCALAR(a->type, pith_grid_values, )(queue, pith_range(0, rows), grid, a->offsets,
-                                                              a->columns, a->values);
-    return status;
+    PITH_TRY(pith_grid_offsets(queue, pith_range(0, rows + 1), grid, a->offsets));
+    PITH_TRY(pith_grid_columns(queue, pith_range(0, rows), grid, a->offsets, a->columns));
+    return PITH_FOR_SCALAR(a->type, pith_grid_values, )(queue, pith_range(0, rows), grid, a->offsets,
+                                                        a->columns, a->values);
 }
 
 static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
@@ -41,22 +36,15 @@ static pith_status make_rmat(pith_queue *queue, int32_t scale, pith_index cols,
     const pith_rmat rmat = {part->seed, scale, (int32_t)part->first_row, (int32_t)part->end_row};
     const pith_policy draws = pith_range(0, DRAWS_PER_VERTEX * cols);
     pith_index kept = DRAWS_PER_VERTEX * cols;
-    pith_status status = part->partial ? pith_count_edges(queue, draws, &kept, rmat) : PITH_OK;
-    pith_workspace workspace = {0};
+    if (part->partial)
+        PITH_TRY(pith_count_edges(queue, draws, &kept, rmat));
+    PITH_WORKSPACE(workspace, queue, {PITH_I32, kept}, {PITH_I32, kept}, {part->type, kept});
     pith_view *rows = &workspace.view[0], *columns = &workspace.view[1], *ones = &workspace.view[2];
-    if (!status)
-        status = pith_workspace_begin(
-            queue, PITH_NEEDS({PITH_I32, kept}, {PITH_I32, kept}, {part->type, kept}), &workspace);
-    if (!status)
-        status = part->partial ? pith_select_edges(queue, draws, NULL, rmat, rows, columns)
-                               : pith_draw_edges(queue, draws, rmat, rows, columns);
-    if (!status)
-        status = pith_vector_fill(queue, ones, PITH_REAL(1));
-    if (!status)
-        status = pith_matrix_from_triplets(queue, part->end_row - part->first_row, cols, rows, columns, ones,
-                                           matrix);
-    pith_workspace_drop(&workspace);
-    return status;
+    PITH_TRY(part->partial ? pith_select_edges(queue, draws, NULL, rmat, rows, columns)
+                           : pith_draw_edges(queue, draws, rmat, rows, columns));
+    PITH_TRY(pith_vector_fill(queue, ones, PITH_REAL(1)));
+    return pith_matrix_from_triplets(queue, part->end_row - part->first_row, cols, rows, columns, ones,
+                                     matrix);
 }
 
 pith_status pith_generator_rows(const char *caller, pith_generator generator, pith_index size,
@@ -88,18 +76,16 @@ static pith_status complete_options(const char *caller, pith_index rows, pith_ge
 pith_status pith_matrix_generate(pith_queue *queue, pith_generator generator, pith_index size,
                                  const pith_generator_options *options, pith_matrix **matrix)
 {
+    PITH_TRY(pith_check_result(__func__, matrix));
+    if (!queue)
+        return pith_refuse_null("the queue");
     pith_index order = 0;
-    pith_status status = pith_check_result(__func__, matrix);
-    if (!status)
-        status =
-            queue ? pith_generator_rows(__func__, generator, size, &order) : pith_refuse_null("the queue");
-    if (status)
-        return status;
+    PITH_TRY(pith_generator_rows(__func__, generator, size, &order));
     const pith_grid grid = {.dimensions = generator == PITH_POISSON_3D ? 3 : 2, .side = (int32_t)size};
     pith_generator_options part = options ? *options : (pith_generator_options){0};
-    status = complete_options(__func__, order, &part);
-    if (!status)
-        status = generator == PITH_RMAT ? make_rmat(queue, (int32_t)size, order, &part, matrix)
-                                        : make_poisson(queue, grid, order, &part, matrix);
-    return pith_matrix_finish(queue, status, matrix);
+    PITH_TRY(complete_options(__func__, order, &part));
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(generator == PITH_RMAT ? make_rmat(queue, (int32_t)size, order, &part, &made)
+                                    : make_poisson(queue, grid, order, &part, &made));
+    return pith_matrix_publish(queue, &made, matrix);
 }

@@ -168,4 +168,19 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
     }
 }
 
+/* Once the targets are sorted. */
+PITH_FOR(pith_find_row_starts, row, (VALUE, pith_index, entries), (IN, int32_t, targets),
+         (OUT, int64_t, offsets))
+{
+    pith_index low = 0, high = entries;
+    while (low < high) {
+        const pith_index middle = (low + high) / 2;
+        if (targets[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    offsets[row] = low;
+}
+
 #endif

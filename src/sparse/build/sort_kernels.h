@@ -111,7 +111,7 @@ typedef struct pith_batch {
 } pith_batch;
 
 /* Before the sort, `items` are the entries' values if those fit, else where they lie in `saved`. */
-PITH_TEAM(pith_lift_long_rows, team, (VALUE, pith_batch, batch), (IN, int64_t, origins),
+PITH_TEAM(pith_gather_long_rows, team, (VALUE, pith_batch, batch), (IN, int64_t, origins),
           (IN, int64_t, starts), (IN, int32_t, columns), (IN, uint32_t, values), (OUT, uint64_t, keys),
           (OUT, uint64_t, items), (OUT, uint32_t, saved))
 {
@@ -129,7 +129,7 @@ PITH_TEAM(pith_lift_long_rows, team, (VALUE, pith_batch, batch), (IN, int64_t, o
     }
 }
 
-PITH_FOR(pith_lower_long_rows, k, (VALUE, pith_batch, batch), (IN, int64_t, origins), (IN, int64_t, starts),
+PITH_FOR(pith_scatter_long_rows, k, (VALUE, pith_batch, batch), (IN, int64_t, origins), (IN, int64_t, starts),
          (IN, uint64_t, keys), (IN, uint64_t, items), (IN, uint32_t, saved), (INOUT, int32_t, columns),
          (INOUT, uint32_t, values))
 {

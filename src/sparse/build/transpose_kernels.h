@@ -4,7 +4,7 @@
 
 #include "sparse/build/entry_helpers.h"
 
-#define PITH_REFLECTED_STRETCH 128
+#define PITH_SYMMETRIC_STRETCH 128
 
 /* The position of entry (row, column) in a sorted row, or -1. */
 PITH_FUNCTION pith_index pith_position_of(PITH_GLOBAL const int64_t *offsets,
@@ -17,26 +17,26 @@ PITH_FUNCTION pith_index pith_position_of(PITH_GLOBAL const int64_t *offsets,
 }
 
 /* Tries the first and the last entry of one row in every `step`. */
-PITH_REDUCE(pith_probe_reflection, sample, (ALL, int32_t, found), (VALUE, pith_index, step),
+PITH_REDUCE(pith_probe_symmetry, sample, (ALL, int32_t, symmetric), (VALUE, pith_index, step),
             (IN, int64_t, offsets), (IN, int32_t, columns))
 {
     const pith_index row = sample / 2 * step, begin = offsets[row], end = offsets[row + 1];
     if (begin < end &&
         pith_position_of(offsets, columns, columns[sample % 2 ? begin : end - 1], (int32_t)row) < 0)
-        *found = 0;
+        *symmetric = 0;
 }
 
-PITH_REDUCE(pith_reflect_entries, k, (ALL, int32_t, found), (FIXED, int, words), (FIXED, bool, paired),
-            (IN, int32_t, first_rows), (IN, int64_t, offsets), (IN, int32_t, columns), (IN, uint32_t, values),
-            (OUT, int32_t, made_columns), (OUT, uint32_t, made_values))
+PITH_REDUCE(pith_transpose_symmetric, k, (ALL, int32_t, symmetric), (FIXED, int, words),
+            (FIXED, bool, paired), (IN, int32_t, first_rows), (IN, int64_t, offsets), (IN, int32_t, columns),
+            (IN, uint32_t, values), (OUT, int32_t, made_columns), (OUT, uint32_t, made_values))
 {
     const int32_t column = columns[k], previous = columns[pith_max(k - 1, (pith_index)0)];
-    int32_t row = first_rows[k / PITH_REFLECTED_STRETCH];
-    for (int32_t count = first_rows[k / PITH_REFLECTED_STRETCH + 1] - row + 1; count > 1; count -= count / 2)
+    int32_t row = first_rows[k / PITH_SYMMETRIC_STRETCH];
+    for (int32_t count = first_rows[k / PITH_SYMMETRIC_STRETCH + 1] - row + 1; count > 1; count -= count / 2)
         row += offsets[row + count / 2] <= k ? count / 2 : 0;
     const pith_index image = pith_position_of(offsets, columns, column, row);
     if (image < 0 || (k > offsets[row] && previous >= column)) {
-        *found = 0;
+        *symmetric = 0;
         return;
     }
     made_columns[k] = column;

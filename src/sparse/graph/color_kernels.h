@@ -17,7 +17,7 @@
 
 /* How many vertices a member collects before it contends for the list's counter. A GPU's lanes do that by
  * themselves. */
-#define PITH_BASKET (PITH_ON_CPU ? 64 : 1)
+#define PITH_BUFFERED (PITH_ON_CPU ? 64 : 1)
 
 typedef struct pith_coloring {
     int32_t sides;     /* 2 if there is a transpose to read */
@@ -26,34 +26,34 @@ typedef struct pith_coloring {
     int32_t vertices;
 } pith_coloring;
 
-/* One to one, so no two vertices tie. */
-PITH_FUNCTION uint32_t pith_turn(const pith_coloring coloring, int32_t vertex)
+/* The lower goes first. One to one, so no two vertices tie. */
+PITH_FUNCTION uint32_t pith_priority(const pith_coloring coloring, int32_t vertex)
 {
-    uint32_t turn = (uint32_t)vertex;
+    uint32_t priority = (uint32_t)vertex;
     for (int k = 0; coloring.scrambled && k < 3; ++k)
-        turn = (turn ^ turn >> 15) * 0x9E3779B1U;
-    return turn;
+        priority = (priority ^ priority >> 15) * 0x9E3779B1U;
+    return priority;
 }
 
-typedef struct pith_basket {
-    int32_t count, vertex[PITH_BASKET];
-} pith_basket;
+typedef struct pith_vertex_buffer {
+    int32_t count, vertex[PITH_BUFFERED];
+} pith_vertex_buffer;
 
-PITH_FUNCTION void pith_empty_basket(pith_basket *basket, PITH_GLOBAL int32_t *length,
-                                     PITH_GLOBAL int32_t *list)
+PITH_FUNCTION void pith_flush_vertices(pith_vertex_buffer *buffer, PITH_GLOBAL int32_t *length,
+                                       PITH_GLOBAL int32_t *list)
 {
-    const int32_t at = basket->count > 0 ? pith_atomic_add(length, basket->count) : 0;
-    for (int32_t k = 0; k < PITH_BASKET && k < basket->count; ++k)
-        list[at + k] = basket->vertex[k];
-    basket->count = 0;
+    const int32_t at = buffer->count > 0 ? pith_atomic_add(length, buffer->count) : 0;
+    for (int32_t k = 0; k < PITH_BUFFERED && k < buffer->count; ++k)
+        list[at + k] = buffer->vertex[k];
+    buffer->count = 0;
 }
 
-PITH_FUNCTION void pith_enlist(int32_t vertex, pith_basket *basket, PITH_GLOBAL int32_t *length,
-                               PITH_GLOBAL int32_t *list)
+PITH_FUNCTION void pith_push_vertex(int32_t vertex, pith_vertex_buffer *buffer, PITH_GLOBAL int32_t *length,
+                                    PITH_GLOBAL int32_t *list)
 {
-    basket->vertex[basket->count++ % PITH_BASKET] = vertex;
-    if (basket->count == PITH_BASKET)
-        pith_empty_basket(basket, length, list);
+    buffer->vertex[buffer->count++ % PITH_BUFFERED] = vertex;
+    if (buffer->count == PITH_BUFFERED)
+        pith_flush_vertices(buffer, length, list);
 }
 
 /* Counts what each uncoloured vertex waits for, and lists those that wait for nothing. */
@@ -65,25 +65,25 @@ PITH_TEAM(pith_count_waits, team, (VALUE, pith_coloring, coloring), (IN, int64_t
     const pith_index first = share * pith_league_rank(team),
                      end = pith_min(first + share, (pith_index)coloring.vertices);
     PITH_GLOBAL int32_t *length = counters + coloring.round % PITH_LIST_COUNTERS;
-    pith_basket basket = {0};
+    pith_vertex_buffer buffer = {0};
     for (pith_index vertex = first; vertex < end; ++vertex) {
-        const uint32_t turn = pith_turn(coloring, (int32_t)vertex);
+        const uint32_t priority = pith_priority(coloring, (int32_t)vertex);
         int64_t earlier = 0;
         for (int side = 0; side < coloring.sides && colors[vertex] == PITH_UNCOLORED; ++side) {
             PITH_GLOBAL const int64_t *offsets = side ? in_offsets : out_offsets;
             PITH_GLOBAL const int32_t *columns = side ? in_columns : out_columns;
             PITH_TEAM_FOR(team, k, offsets[vertex], offsets[vertex + 1])
-                earlier += pith_turn(coloring, columns[k]) < turn &&
+                earlier += pith_priority(coloring, columns[k]) < priority &&
                            (!coloring.scrambled || colors[columns[k]] == PITH_UNCOLORED);
         }
         PITH_TEAM_JOIN(team, SUM, int64_t, earlier);
         PITH_TEAM_SINGLE(team) {
             waits[vertex] = earlier;
             if (earlier == 0 && colors[vertex] == PITH_UNCOLORED)
-                pith_enlist((int32_t)vertex, &basket, length, list);
+                pith_push_vertex((int32_t)vertex, &buffer, length, list);
         }
     }
-    pith_empty_basket(&basket, length, list);
+    pith_flush_vertices(&buffer, length, list);
 }
 
 /* No two listed vertices are neighbours, so the colours that a team reads do not change during the round. */
@@ -96,7 +96,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
     const pith_index share = (listed + pith_league_size(team) - 1) / pith_league_size(team);
     const pith_index first = share * pith_league_rank(team);
     PITH_GLOBAL int32_t *next_length = counters + (coloring.round + 1) % PITH_LIST_COUNTERS;
-    pith_basket basket = {0};
+    pith_vertex_buffer buffer = {0};
     for (pith_index at = first; at < pith_min(first + share, listed); ++at) {
         const int32_t vertex = list[at];
         /* Each pass tries 64 colours. The first also tells the uncoloured neighbours, which all come later.
@@ -115,7 +115,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
                         taken |= (uint64_t)1 << (color - lowest);
                     else if (color == PITH_UNCOLORED && lowest == 0 && neighbor != vertex &&
                              pith_atomic_add(waits + neighbor, (int64_t)-1) == 1)
-                        pith_enlist(neighbor, &basket, next_length, next_list);
+                        pith_push_vertex(neighbor, &buffer, next_length, next_list);
                 }
             }
             PITH_TEAM_JOIN(team, BIT_OR, uint64_t, taken);
@@ -123,7 +123,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
         PITH_TEAM_SINGLE(team)
             colors[vertex] = lowest + pith_popcount64(taken & ~(taken + 1));
     }
-    pith_empty_basket(&basket, next_length, next_list);
+    pith_flush_vertices(&buffer, next_length, next_list);
     if (pith_league_rank(team) == 0 && pith_team_rank(team) == 0) {
         counters[(coloring.round + 2) % PITH_LIST_COUNTERS] = 0;
         counters[PITH_COLORED_COUNTER] += (int32_t)listed;

@@ -1,20 +1,16 @@
-#include "sparse/build/entries.h"
+#include "sparse/build/group.h"
 
 #include <pith/graph.h>
 
 pith_status pith_graph_reverse_map(pith_queue *queue, pith_view *targets, pith_index groups,
                                    pith_matrix **lists)
 {
-    pith_status status = pith_check_result(__func__, lists);
-    if (!status)
-        status = pith_check_shape(__func__, queue, groups, targets ? targets->info.count : 0);
-    if (!status)
-        status = pith_check_indices(__func__, queue, "targets", targets, -1, groups);
-    if (!status)
-        status = pith_group_entries(queue,
-                                    &(pith_entry_list){.rows = groups,
-                                                       .cols = pith_view_describe(targets)->count,
-                                                       .targets = targets},
-                                    lists);
-    return pith_matrix_finish(queue, status, lists);
+    const pith_entry_list list = {
+        .rows = groups, .cols = targets ? targets->info.count : 0, .targets = targets};
+    PITH_TRY(pith_check_result(__func__, lists));
+    PITH_TRY(pith_check_shape(__func__, queue, list.rows, list.cols));
+    PITH_TRY(pith_check_indices(__func__, queue, "targets", targets, -1, groups));
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(pith_group_entries(queue, &list, &made));
+    return pith_matrix_publish(queue, &made, lists);
 }

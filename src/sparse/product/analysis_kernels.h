@@ -101,4 +101,11 @@ PITH_FOR(pith_arrange_pieces, k, (IN, int32_t, order), (IN, pith_row_task, liste
     pieces[k] = listed[order[k]];
 }
 
+/* ---- A transposed product keeps where each value comes from ---- */
+
+PITH_FOR(pith_number_entries, k, (OUT, int64_t, numbers))
+{
+    numbers[k] = k;
+}
+
 #endif

@@ -1,9 +1,7 @@
 /* Products of a matrix, or its transpose, with a vector. */
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/status.h"
-#include "sparse/build/entries.h"
-#include "sparse/matrix.h"
+#include "sparse/product/analysis.h"
 #include "sparse/product/multiply_kernels.h"
 
 /* The team that keeps part of a packed x in scratch. A GPU needs the rest of its cache for loads in flight.
@@ -23,15 +21,10 @@ typedef struct {
 static pith_status check_product(const char *caller, const pith_queue *queue, const pith_matrix *matrix,
                                  bool transposed, const operands *with)
 {
-    pith_status status = pith_check_has_values(caller, queue, matrix);
-    if (status)
-        return status;
+    PITH_TRY(pith_check_has_values(caller, queue, matrix));
     const pith_matrix_info *a = &matrix->info;
-    status = pith_check_vector(caller, queue, "x", with->x, a->type, transposed ? a->rows : a->cols);
-    if (!status)
-        status = pith_check_vector(caller, queue, "y", with->y, a->type, transposed ? a->cols : a->rows);
-    if (status)
-        return status;
+    PITH_TRY(pith_check_vector(caller, queue, "x", with->x, a->type, transposed ? a->rows : a->cols));
+    PITH_TRY(pith_check_vector(caller, queue, "y", with->y, a->type, transposed ? a->cols : a->rows));
     if (pith_views_overlap(with->y, with->x) || pith_views_overlap(with->y, a->values))
         return pith_refuse("%s: y ('%s') overlaps x or the matrix", caller, with->y->info.label);
     if (pith_type_in(a->type, PITH_REAL_TYPES) && (with->alpha.im != 0 || with->beta.im != 0))
@@ -51,7 +44,7 @@ static pith_policy share_among_threads(const pith_queue *queue, pith_index cost,
 /* A product with a matrix's structure, which has been analysed. */
 typedef struct {
     pith_queue *queue;
-    const pith_analysis *analysis;
+    const pith_product_plan *plan;
     pith_product product;
     pith_view *offsets, *columns, *values, *x, *y, *sums;
 } job;
@@ -59,12 +52,12 @@ typedef struct {
 static pith_status multiply_short_rows(const job *j)
 {
     const pith_type type = j->values->info.type;
-    pith_view *tasks = j->analysis->tasks;
-    if (pith_prefers_serial_jobs(j->queue))
+    pith_view *tasks = j->plan->tasks;
+    if (pith_parallelism_of(j->queue) == PITH_HOST_THREADS)
         return PITH_FOR_SCALAR(type, pith_multiply_shares, )(
             j->queue, share_among_threads(j->queue, j->product.cost, j->product.pieces > 0), j->product,
             tasks, j->offsets, j->columns, j->values, j->x, j->y);
-    const uint32_t loads = j->analysis->packing.order ? PITH_SCATTERED_LOADS : PITH_ROUND_LOADS;
+    const uint32_t loads = j->plan->packing.order ? PITH_SCATTERED_LOADS : PITH_ROUND_LOADS;
     return PITH_FOR_SCALAR(type, pith_multiply_tasks, )(
         j->queue, pith_league(j->product.tasks, PITH_ROW_LANES), j->product, loads, tasks, j->offsets,
         j->columns, j->values, j->x, j->y, PITH_PADDED(loads * PITH_ROW_LANES));
@@ -79,20 +72,20 @@ static pith_status multiply_packed_pieces(const job *j)
         pith_vectorized(pith_league(device->compute_units, KEEPING_MEMBERS), PITH_ROW_LANES);
     return PITH_FOR_SCALAR(j->values->info.type, pith_multiply_packed_pieces, )(
         j->queue, pith_resident(teams, KEEPING_MEMBERS * PITH_ROW_LANES), j->product, (uint32_t)popular,
-        j->analysis->pieces, j->columns, j->values, j->x, j->y, j->sums, popular);
+        j->plan->pieces, j->columns, j->values, j->x, j->y, j->sums, popular);
 }
 
 static pith_status multiply_pieces(const job *j)
 {
     const pith_type type = j->values->info.type;
-    pith_view *pieces = j->analysis->pieces;
-    if (pith_prefers_serial_jobs(j->queue)) {
+    pith_view *pieces = j->plan->pieces;
+    if (pith_parallelism_of(j->queue) == PITH_HOST_THREADS) {
         const pith_index cost = pith_smaller(j->product.cost, j->product.pieces * PITH_ROW_PIECE);
         return PITH_FOR_SCALAR(type, pith_multiply_piece_shares, )(
             j->queue, share_among_threads(j->queue, cost, true), j->product, pieces, j->columns, j->values,
             j->x, j->y, j->sums);
     }
-    if (j->analysis->packing.order && j->queue->device->info.max_vector_length >= PITH_ROW_LANES)
+    if (j->plan->packing.order && PITH_ROW_LANES <= j->queue->device->info.max_vector_length)
         return multiply_packed_pieces(j);
     return PITH_FOR_SCALAR(type, pith_multiply_pieces, )(
         j->queue, pith_league(j->product.pieces, PITH_ROW_LANES), j->product, pieces, j->columns, j->values,
@@ -102,10 +95,10 @@ static pith_status multiply_pieces(const job *j)
 static pith_status multiply_long_rows(const job *j)
 {
     const pith_type type = j->values->info.type;
-    pith_view *splits = j->analysis->splits;
-    const pith_status status = multiply_pieces(j);
-    if (status || splits->info.count == 0)
-        return status;
+    pith_view *splits = j->plan->splits;
+    PITH_TRY(multiply_pieces(j));
+    if (splits->info.count == 0)
+        return PITH_OK;
     return PITH_FOR_SCALAR(type,
                            pith_join_pieces, )(j->queue, pith_league(splits->info.count, PITH_ROW_LANES),
                                                j->product, splits, j->offsets, j->sums, j->y, PITH_ROW_LANES);
@@ -113,47 +106,44 @@ static pith_status multiply_long_rows(const job *j)
 
 static pith_status multiply_rows(const job *j)
 {
-    const pith_status status = j->product.tasks > 0 ? multiply_short_rows(j) : PITH_OK;
-    return status || j->product.pieces == 0 ? status : multiply_long_rows(j);
-}
-
-static pith_status pack_x(job *j, pith_analysis *analysis)
-{
-    const pith_type type = j->values->info.type;
-    pith_view *order = analysis->packing.order, *given = j->x;
-    j->columns = analysis->packing.columns;
-    const pith_status status = pith_kept_array(&analysis->packed_x, j->queue, type, order->info.count, &j->x);
-    return status ? status
-                  : PITH_FOR_SCALAR(type, pith_pack_x, )(j->queue, pith_range(0, order->info.count), order,
-                                                         given, j->x);
+    if (j->product.tasks > 0)
+        PITH_TRY(multiply_short_rows(j));
+    return j->product.pieces > 0 ? multiply_long_rows(j) : PITH_OK;
 }
 
 /* The product of a matrix's structure with other values. */
 static pith_status multiply(pith_queue *queue, const pith_matrix *matrix, pith_view *values,
                             const operands *with)
 {
+    pith_analysis *analysis;
+    PITH_TRY(pith_analyze(queue, matrix, false, &analysis));
+    const pith_product_plan *plan = &analysis->plan;
     const pith_matrix_info *a = &matrix->info;
-    pith_analysis *analysis = matrix->analysis;
-    pith_view none = pith_view_window(values, 0, values->info.type, 0);
+    const pith_type type = values->info.type;
     const pith_index cache = queue->device->info.cache_bytes;
-    const pith_product product = {with->alpha, with->beta, .cost = pith_work_before(a->entries, a->rows),
+    const pith_product product = {with->alpha,
+                                  with->beta,
+                                  plan->tasks->info.count,
+                                  plan->pieces->info.count,
+                                  .cost = pith_work_before(a->entries, a->rows),
                                   .exceeds_cache = cache > 0 && a->entries * values->element_bytes > cache};
-    job j = {queue, analysis, product, a->offsets, a->columns, values, with->x, with->y, &none};
-    pith_lock(&analysis->lock);
-    pith_status status = pith_analysis_find_tasks(queue, matrix);
-    if (!status) {
-        j.product.tasks = analysis->tasks->info.count;
-        j.product.pieces = analysis->pieces->info.count;
+    pith_view none = pith_view_window(values, 0, type, 0), *order = plan->packing.order;
+    job j = {queue, plan, product, a->offsets, a->columns, values, with->x, with->y, &none};
+    const pith_index sums = plan->splits->info.count > 0 ? product.pieces : 0;
+    if (sums == 0 && !order)
+        return multiply_rows(&j);
+
+    const pith_index packed = order ? order->info.count : 0;
+    PITH_SCOPED(pith_workspace) workspace;
+    PITH_TRY(pith_workspace_begin_kept(queue, PITH_NEEDS({type, sums}, {type, packed}), &analysis->oversized,
+                                       &workspace));
+    j.sums = &workspace.view[0];
+    if (order) {
+        j.columns = plan->packing.columns;
+        j.x = &workspace.view[1];
+        PITH_TRY(PITH_FOR_SCALAR(type, pith_pack_x, )(queue, pith_range(0, packed), order, with->x, j.x));
     }
-    if (!status && analysis->splits->info.count > 0)
-        status = pith_kept_array(&analysis->sums, queue, values->info.type, j.product.pieces, &j.sums);
-    if (!status && analysis->packing.order)
-        status = pack_x(&j, analysis);
-    const bool uses_workspace = j.sums != &none || j.x != with->x;
-    if (!status && uses_workspace)
-        status = multiply_rows(&j);
-    pith_unlock(&analysis->lock);
-    return status || uses_workspace ? status : multiply_rows(&j);
+    return multiply_rows(&j);
 }
 
 pith_status pith_matrix_multiply(pith_queue *queue, pith_scalar alpha, const pith_matrix *matrix,
@@ -161,20 +151,8 @@ pith_status pith_matrix_multiply(pith_queue *queue, pith_scalar alpha, const pit
 {
     PITH_DEFAULT_FENV;
     const operands with = {alpha, beta, x, y};
-    const pith_status status = check_product(__func__, queue, matrix, false, &with);
-    return status ? status : multiply(queue, matrix, matrix->info.values, &with);
-}
-
-static pith_status transpose_positions(pith_queue *queue, const pith_matrix *matrix, pith_matrix **transpose)
-{
-    pith_view *positions;
-    pith_status status = pith_array_create(queue, "positions", PITH_I64, matrix->info.entries, &positions);
-    if (!status)
-        status = pith_count_up(queue, positions);
-    if (!status)
-        status = pith_transpose_with(queue, matrix, positions, transpose);
-    pith_view_release(positions);
-    return pith_matrix_finish(queue, status, transpose);
+    PITH_TRY(check_product(__func__, queue, matrix, false, &with));
+    return multiply(queue, matrix, matrix->info.values, &with);
 }
 
 /* Adding into y with atomics would give other bits on each run, so this is a plain product with the
@@ -184,22 +162,14 @@ pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_scalar alpha
 {
     PITH_DEFAULT_FENV;
     const operands with = {alpha, beta, x, y};
-    pith_status status = check_product(__func__, queue, matrix, true, &with);
-    if (status)
-        return status;
+    PITH_TRY(check_product(__func__, queue, matrix, true, &with));
     const pith_matrix_info *a = &matrix->info;
-    pith_analysis *analysis = matrix->analysis;
-    pith_view *values = NULL;
-    pith_lock(&analysis->lock);
-    if (!analysis->transpose)
-        status = transpose_positions(queue, matrix, &analysis->transpose);
-    if (!status)
-        status = pith_kept_array(&analysis->transposed_values, queue, a->type, a->entries, &values);
-    if (!status)
-        status = PITH_FOR_SCALAR(a->type, pith_gather_values, )(
-            queue, pith_range(0, a->entries), analysis->transpose->info.values, a->values, values);
-    if (!status)
-        status = multiply(queue, analysis->transpose, values, &with);
-    pith_unlock(&analysis->lock);
-    return status;
+    pith_analysis *analysis;
+    PITH_TRY(pith_analyze(queue, matrix, true, &analysis));
+    PITH_SCOPED(pith_workspace) values;
+    PITH_TRY(
+        pith_workspace_begin_kept(queue, PITH_NEEDS({a->type, a->entries}), &analysis->oversized, &values));
+    PITH_TRY(PITH_FOR_SCALAR(a->type, pith_gather_values, )(
+        queue, pith_range(0, a->entries), analysis->transpose->info.values, a->values, values.view));
+    return multiply(queue, analysis->transpose, values.view, &with);
 }
