@@ -67,6 +67,20 @@ static void matrices_may_be_empty(void **state)
     assert_reads_as(BANNER "array real skew-symmetric\n1 1\n", "1 1 0\n");
 }
 
+static void single_precision_is_mirrored_too(void **state)
+{
+    (void)state;
+    pith_matrix *real = read_matrix(file_of(BANNER "coordinate real skew-symmetric\n2 2 1\n2 1 3\n"),
+                                    &(pith_matrix_market_options){.type = PITH_F32});
+    pith_matrix *hermitian = read_matrix(file_of(BANNER "coordinate complex hermitian\n2 2 1\n2 1 3 4\n"),
+                                         &(pith_matrix_market_options){.type = PITH_CF32});
+    assert_memory_equal(test_read(pith_matrix_describe(real)->values), ((float[]){-3, 3}), sizeof(float[2]));
+    assert_memory_equal(test_read(pith_matrix_describe(hermitian)->values), ((float[]){3, -4, 3, 4}),
+                        sizeof(float[4]));
+    pith_matrix_release(real);
+    pith_matrix_release(hermitian);
+}
+
 static void files_as_people_save_them_read_as_clean_ones(void **state)
 {
     (void)state;
@@ -177,6 +191,7 @@ int main(void)
         cmocka_unit_test(symmetries_mirror_what_is_off_the_diagonal),
         cmocka_unit_test(arrays_are_column_major),
         cmocka_unit_test(matrices_may_be_empty),
+        cmocka_unit_test(single_precision_is_mirrored_too),
         cmocka_unit_test(files_as_people_save_them_read_as_clean_ones),
         cmocka_unit_test(large_files_match_their_triplets_for_any_threads),
         cmocka_unit_test(a_packed_triangle_is_followed_across_pieces),

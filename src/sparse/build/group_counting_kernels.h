@@ -99,6 +99,7 @@ PITH_FOR(pith_sum_parts, block, (VALUE, pith_counting, job), (VALUE, int32_t, pl
         offsets[0] = 0;
 }
 
+/* An image is placed right after its entry, so that the rows of an ordered triangle come out sorted. */
 PITH_FOR(pith_scatter_parts, p, (VALUE, pith_counting, job), (IN, pith_part, parts), (IN, int32_t, targets),
          (IN, int32_t, given), (IN, int64_t, given_offsets), (IN, uint32_t, given_values),
          (INOUT, int64_t, cursors), (OUT, int32_t, columns), (OUT, uint32_t, values))
@@ -106,7 +107,7 @@ PITH_FOR(pith_scatter_parts, p, (VALUE, pith_counting, job), (IN, pith_part, par
     const pith_index base = parts[p].base, end = pith_part_begin(job, p + 1);
     pith_index row = 0;
     for (pith_index k = pith_part_begin(job, p); k < end;) {
-        pith_index stop = end;
+        pith_index stop = job.mirrored ? k + 1 : end;
         if (job.source == PITH_FROM_OFFSETS) {
             row = pith_row_of(given_offsets, job.cols, row, k);
             stop = pith_min(end, given_offsets[row + 1]);
@@ -123,12 +124,13 @@ PITH_FOR(pith_scatter_parts, p, (VALUE, pith_counting, job), (IN, pith_part, par
                              : job.source == PITH_FROM_OFFSETS ? (int32_t)row
                                                                : (int32_t)k;
             PITH_MOVE_VALUE(job.words, values, place, given_values, k);
-            if (job.mirrored && given[k] != targets[k]) {
-                const pith_index image = cursors[base + given[k]]++;
-                columns[image] = targets[k];
-                for (int word = 0; word < job.words; ++word)
-                    values[image * job.words + word] = given_values[k * job.words + word] ^ job.signs[word];
-            }
+        }
+        const pith_index latest = k - 1;
+        if (job.mirrored && given[latest] != targets[latest]) {
+            const pith_index image = cursors[base + given[latest]]++;
+            columns[image] = targets[latest];
+            for (int word = 0; word < job.words; ++word)
+                values[image * job.words + word] = given_values[latest * job.words + word] ^ job.signs[word];
         }
     }
 }
