@@ -3,7 +3,7 @@
  * busy with what the caller queued in between. */
 #include "algorithms/operands.h"
 #include "mpi/halo.h"
-#include "mpi/move.h"
+#include "mpi/gather.h"
 
 /* After a failure the messages still need somewhere to go. */
 static pith_view *arrivals(const pith_mpi_halo *h)

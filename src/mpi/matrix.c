@@ -3,7 +3,7 @@
 
 #include "algorithms/operands.h"
 #include "mpi/host_rows.h"
-#include "mpi/move.h"
+#include "mpi/gather.h"
 #include "runtime/core/fenv.h"
 #include "sparse/build/generate.h"
 

@@ -3,7 +3,7 @@
 #define PITH_MPI_PARTITION_H
 
 #include "mpi/agree.h"
-#include "mpi/forest.h"
+#include "mpi/subtrees.h"
 #include "runtime/core/distributed_range.h"
 
 /* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */

@@ -5,8 +5,8 @@
 
 #include "mpi/matrix.h"
 #include "mpi/node.h"
-#include "mpi/route.h"
-#include "mpi/shares.h"
+#include "mpi/redistribute.h"
+#include "mpi/text_blocks.h"
 #include "runtime/core/integers.h"
 #include "sparse/io/values.h"
 

@@ -1,6 +1,6 @@
 /* Setting up the library's own solvers on a partition. */
 #include "mpi/matrix.h"
-#include "solver/distributed.h"
+#include "solver/create.h"
 
 #include <string.h>
 

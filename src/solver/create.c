@@ -3,7 +3,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/status.h"
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 
 #include <math.h>

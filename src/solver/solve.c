@@ -5,7 +5,7 @@
 #include "runtime/core/status.h"
 #include "runtime/core/view.h"
 #include "solver/krylov/pass_kernels.h"
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 #include "vector/vectors.h"
 

@@ -1,7 +1,7 @@
 /* The stabilised biconjugate gradient method, preconditioned on the right. Half-way through an iteration, r
  * holds the vector that the textbooks call s. */
 #include "solver/krylov/pass_kernels.h"
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 
 enum { R, FIRST_R, P, V, T, PRECONDITIONED_P, PRECONDITIONED_R, VECTORS };

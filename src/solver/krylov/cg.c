@@ -1,6 +1,6 @@
 /* Preconditioned conjugate gradients. */
 #include "solver/krylov/pass_kernels.h"
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 
 enum { R, Z, P, Q, VECTORS };

@@ -1,6 +1,6 @@
 /* GMRES with modified Gram-Schmidt, preconditioned on the right, so that it minimises the true residual. The
  * vectors are the basis, and last of all one for the preconditioner. */
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 
 static pith_view *precondition(pith_solver *s, pith_view *v)

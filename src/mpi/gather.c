@@ -1,6 +1,6 @@
-#include "mpi/move.h"
+#include "mpi/gather.h"
 
-#include "mpi/move_kernels.h"
+#include "mpi/gather_kernels.h"
 #include "runtime/core/types.h"
 #include "runtime/core/workspace.h"
 

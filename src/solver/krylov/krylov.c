@@ -1,5 +1,5 @@
 #include "solver/krylov/pass_kernels.h"
-#include "solver/krylov/state.h"
+#include "solver/krylov/krylov.h"
 
 void pith_solver_apply(pith_solver *s, pith_view *x, pith_view *y)
 {

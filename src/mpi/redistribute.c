@@ -1,4 +1,4 @@
-#include "mpi/route.h"
+#include "mpi/redistribute.h"
 
 #include "sparse/io/values.h"
 

@@ -4,7 +4,7 @@
 
 #include <pith/kernel.h>
 
-#define PITH_GENERIC_FILE "solver/precondition/precondition_generic.h"
+#define PITH_GENERIC_FILE "solver/precondition/gauss_seidel_generic.h"
 #define PITH_GENERIC_TYPES (PITH_WITH_REALS | PITH_WITH_COMPLEX)
 #include <pith/generic.h>
 

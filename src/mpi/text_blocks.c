@@ -1,4 +1,4 @@
-#include "mpi/shares.h"
+#include "mpi/text_blocks.h"
 
 #include "mpi/partition.h"
 #include "runtime/core/integers.h"

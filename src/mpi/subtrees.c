@@ -1,4 +1,4 @@
-#include "mpi/forest.h"
+#include "mpi/subtrees.h"
 
 #include "runtime/core/integers.h"
 

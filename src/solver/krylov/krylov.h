@@ -3,9 +3,9 @@
 #define PITH_SOLVER_KRYLOV_STATE_H
 
 #include "algorithms/operands.h"
-#include "solver/distributed.h"
+#include "solver/create.h"
 #include "solver/krylov/scalars.h"
-#include "solver/precondition/precondition.h"
+#include "solver/precondition/preconditioner.h"
 
 #include <pith/policy.h>
 

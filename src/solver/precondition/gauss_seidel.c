@@ -1,8 +1,8 @@
-#include "solver/precondition/precondition.h"
+#include "solver/precondition/preconditioner.h"
 
 #include "algorithms/operands.h"
 #include "runtime/core/status.h"
-#include "solver/precondition/precondition_kernels.h"
+#include "solver/precondition/gauss_seidel_kernels.h"
 
 #include <pith/graph.h>
 #include <stdlib.h>
