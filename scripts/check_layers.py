@@ -16,8 +16,8 @@ LAYERS = """
     src/runtime/backends/cuda src/runtime/backends/opencl src/runtime/backends
     src/algorithms src/algorithms/sort src/vector
     src/sparse src/sparse/build src/sparse/graph src/sparse/product src/sparse/io
-    src/solver/precondition src/solver/krylov src/solver
-    src/mpi
+    src/solver/system src/solver/precondition src/solver/krylov src/solver
+    src/bridge src/mpi
     tools/support tools/kernels bench/harness bench/workloads tools/pith
     bench/peers bench/driver bench/cases bench
 """.split()

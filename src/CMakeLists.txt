@@ -16,7 +16,7 @@ target_include_directories(pith_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS} ${
 
 add_library(pith_library OBJECT)
 pith_library_settings(pith_library)
-pith_add_folders(pith_library algorithms vector sparse solver)
+pith_add_folders(pith_library algorithms vector sparse solver bridge)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)
 
 pith_add_libraries(pith ALIAS pith OBJECTS pith_runtime pith_library

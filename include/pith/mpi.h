@@ -25,7 +25,8 @@
 #include <pith/pith.h>
 
 /* Opens a device as pith_device_open_with does. If the name has no ":N", the ranks of a node take its devices
- * in turn. Unless `options` or OMP_NUM_THREADS says otherwise, ranks that share cores divide them. */
+ * in turn. Unless `options` or OMP_NUM_THREADS says otherwise, ranks that share cores or a CPU quota divide
+ * them. */
 PITH_API pith_status pith_mpi_device_open(MPI_Comm comm, const char *name, const pith_device_options *options,
                                           pith_device **device);
 
@@ -179,7 +180,7 @@ PITH_API pith_status pith_mpi_solver_create_operator(pith_queue *queue, pith_mpi
 
 /* ---- Matrix Market files ---- */
 
-/* As pith_matrix_market_read, with the default partition. Every rank parses a share of the file, and ends up
+/* As pith_matrix_market_read, with the default partition. Every rank parses blocks of the file, and ends up
  * with only its own rows. Rank 0's path is the one read; the other ranks need not be able to see it. */
 PITH_API pith_status pith_mpi_matrix_market_read(pith_queue *queue, MPI_Comm comm, const char *path,
                                                  const pith_matrix_market_options *options,

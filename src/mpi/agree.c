@@ -37,13 +37,19 @@ pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm)
 
 pith_status pith_mpi_copy_comm(const char *call, MPI_Comm comm, MPI_Comm *copy)
 {
-    const pith_status status = pith_mpi_check_comm(call, comm);
-    if (status)
-        return status;
-    if (MPI_Comm_dup(comm, copy) != MPI_SUCCESS)
+    PITH_TRY(pith_mpi_check_comm(call, comm));
+    MPI_Comm made;
+    if (MPI_Comm_dup(comm, &made) != MPI_SUCCESS)
         return pith_fail(PITH_ERROR_DEVICE, "%s: MPI could not copy the communicator", call);
-    MPI_Comm_set_errhandler(*copy, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_set_errhandler(made, MPI_ERRORS_ARE_FATAL);
+    *copy = made;
     return PITH_OK;
+}
+
+void pith_mpi_comm_drop(MPI_Comm *comm)
+{
+    if (*comm != MPI_COMM_NULL && pith_mpi_is_running())
+        MPI_Comm_free(comm);
 }
 
 static pith_status mpi_failed(void)
@@ -81,8 +87,8 @@ pith_status pith_mpi_settle(MPI_Comm comm, pith_status status)
 
 pith_status pith_mpi_agree(MPI_Comm comm, pith_status status)
 {
-    const pith_status refused = pith_mpi_check_comm(__func__, comm);
-    return refused ? refused : pith_mpi_settle(comm, status);
+    PITH_TRY(pith_mpi_check_comm(__func__, comm));
+    return pith_mpi_settle(comm, status);
 }
 
 pith_status pith_mpi_check_same(const char *call, MPI_Comm comm, const char *what, int64_t value)

@@ -2,7 +2,7 @@
 #ifndef PITH_MPI_AGREE_H
 #define PITH_MPI_AGREE_H
 
-#include "runtime/core/status.h"
+#include "bridge/bridge.h"
 
 #include <pith/mpi.h>
 
@@ -15,6 +15,10 @@ pith_status pith_mpi_check_comm(const char *call, MPI_Comm comm);
 /* A copy of the caller's communicator for the library's own messages. An error of MPI's own on it ends the
  * job, since the ranks could not agree on it and would wait for each other. */
 pith_status pith_mpi_copy_comm(const char *call, MPI_Comm comm, MPI_Comm *copy);
+
+/* Such a copy, or MPI_COMM_NULL, for a scoped variable. */
+typedef MPI_Comm pith_mpi_comm;
+void pith_mpi_comm_drop(MPI_Comm *comm);
 
 /* As pith_mpi_agree, on a communicator that has been checked. */
 pith_status pith_mpi_settle(MPI_Comm comm, pith_status status);

@@ -1,6 +1,6 @@
 /* Gathering and scattering the elements of a vector. */
-#ifndef PITH_MPI_MOVE_KERNELS_H
-#define PITH_MPI_MOVE_KERNELS_H
+#ifndef PITH_MPI_GATHER_KERNELS_H
+#define PITH_MPI_GATHER_KERNELS_H
 
 #include <pith/kernel.h>
 

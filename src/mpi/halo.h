@@ -5,9 +5,9 @@
 #include "mpi/partition.h"
 
 /* One message: `count` elements from `first` of the outbox or the inbox. */
-typedef struct pith_mpi_link {
+typedef struct pith_mpi_message {
     int rank, first, count;
-} pith_mpi_link;
+} pith_mpi_message;
 
 /* Ghosts arrive by rank, with this rank's own rows last. */
 struct pith_mpi_halo {
@@ -15,9 +15,9 @@ struct pith_mpi_halo {
     pith_mpi_partition *partition;
     pith_device *device;
     pith_type type;
-    pith_index ghosts, received; /* `received` leaves out the own rows */
+    pith_index sent, ghosts, received; /* elements; `received` leaves out the own rows */
 
-    pith_mpi_link *links; /* those that receive, then those that send */
+    pith_mpi_message *messages; /* those that receive, then those that send */
     MPI_Request *requests;
     MPI_Datatype element;
     int tag;
@@ -26,13 +26,22 @@ struct pith_mpi_halo {
     pith_view *order; /* where each ghost arrives; NULL if that is its place */
     pith_view *outbox, *inbox;
     pith_view *pinned_outbox, *pinned_inbox; /* if staged */
-    pith_queue *courier; /* unless the device's memory is the host's: it waits for the outbox alone */
+    pith_queue *copy_queue; /* unless the device's memory is the host's: it waits for the outbox alone */
 
     /* During an exchange. */
     bool begun;
     pith_queue *queue;
     pith_view *target; /* the caller's ghosts, or NULL after a failure */
 };
+
+static inline void pith_mpi_halo_drop(pith_mpi_halo **halo)
+{
+    pith_mpi_halo_destroy(*halo);
+}
+
+/* Local: refuses a queue that cannot use the halo's memory. `what` is its owner in the message. */
+pith_status pith_mpi_check_device(const char *call, pith_queue *queue, const pith_mpi_halo *halo,
+                                  const char *what);
 
 /* The two halves of an exchange whose views have been checked, with the status `checked`. Each returns only
  * this rank's status, and passes every message whatever that is. */

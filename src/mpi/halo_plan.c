@@ -1,8 +1,8 @@
 /* Making a halo: every rank tells the owners which of their rows it wants. */
 #include "mpi/halo.h"
-#include "runtime/core/backend.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,9 +11,15 @@ typedef struct {
     int *owed, *owed_at;   /* and how many it wants of this one's, and where they lie in the outbox */
     int32_t *rows;         /* those asked for, as their owners number them, in order of arrival */
     int32_t *order, *picks;
-    pith_index sent;
     bool in_order;
 } plan;
+
+static void plan_drop(plan *p)
+{
+    free(p->asked);
+    free(p->rows);
+    free(p->picks);
+}
 
 /* Open MPI 4 answers the query for its build, even where this control variable turns the support off. */
 static bool open_mpi_has_cuda_off(void)
@@ -54,8 +60,8 @@ static void keep_open(pith_device *device)
     for (int k = 0; k < MAX_GPUS; ++k) {
         pith_device *other = NULL;
         if (atomic_compare_exchange_strong(&kept[k], &other, device))
-            pith_device_retain(device);
-        if (!other || strcmp(other->name, device->name) == 0)
+            pith_bridge.device_retain(device);
+        if (!other || strcmp(pith_device_describe(other)->name, pith_device_describe(device)->name) == 0)
             return;
     }
 }
@@ -85,10 +91,8 @@ static pith_status sort_wanted(pith_mpi_halo *h, const pith_index *wanted, plan 
 {
     const pith_mpi_partition *partition = h->partition;
     const size_t ranks = (size_t)partition->info.ranks, self = (size_t)partition->info.rank;
-    p->asked = calloc(4 * ranks, sizeof *p->asked);
-    p->rows = calloc(2 * (size_t)h->ghosts + 1, sizeof *p->rows);
-    if (!p->asked || !p->rows)
-        return pith_out_of_memory();
+    PITH_TRY(PITH_ALLOCATE(p->asked, 4 * (pith_index)ranks));
+    PITH_TRY(PITH_ALLOCATE(p->rows, 2 * h->ghosts));
     p->asked_at = p->asked + ranks;
     p->owed = p->asked + 2 * ranks;
     p->owed_at = p->asked + 3 * ranks;
@@ -113,34 +117,31 @@ static pith_status sort_wanted(pith_mpi_halo *h, const pith_index *wanted, plan 
     return PITH_OK;
 }
 
-static pith_status list_links(const char *call, pith_mpi_halo *h, plan *p)
+static pith_status list_messages(const char *call, pith_mpi_halo *h, plan *p)
 {
     const int ranks = h->partition->info.ranks;
     for (int r = 0; r < ranks; ++r) {
-        p->owed_at[r] = (int)p->sent;
-        p->sent += p->owed[r];
-        if (p->sent > INT32_MAX)
+        p->owed_at[r] = (int)h->sent;
+        h->sent += p->owed[r];
+        if (h->sent > INT32_MAX)
             return pith_refuse("%s: a rank may send at most %d rows", call, INT32_MAX);
         h->info.receives += p->asked[r] > 0;
         h->info.sends += p->owed[r] > 0;
     }
-    h->info.sent_bytes = p->sent * pith_type_size(h->type);
+    h->info.sent_bytes = h->sent * pith_type_size(h->type);
     h->info.received_bytes = h->received * pith_type_size(h->type);
 
-    const size_t links = (size_t)h->info.receives + (size_t)h->info.sends;
-    const size_t kept = (size_t)(h->ghosts - h->received);
-    h->links = calloc(links + 1, sizeof *h->links);
-    h->requests = calloc(links + 1, sizeof(MPI_Request));
-    p->picks = calloc((size_t)p->sent + kept + 1, sizeof *p->picks);
-    if (!h->links || !h->requests || !p->picks)
-        return pith_out_of_memory();
-    memcpy(p->picks + p->sent, p->rows + h->received, kept * sizeof *p->picks);
-    pith_mpi_link *receiving = h->links, *sending = h->links + h->info.receives;
+    const pith_index messages = h->info.receives + h->info.sends, kept = h->ghosts - h->received;
+    PITH_TRY(PITH_ALLOCATE(h->messages, messages));
+    PITH_TRY(PITH_ALLOCATE(h->requests, messages));
+    PITH_TRY(PITH_ALLOCATE(p->picks, h->sent + kept));
+    memcpy(p->picks + h->sent, p->rows + h->received, (size_t)kept * sizeof *p->picks);
+    pith_mpi_message *receiving = h->messages, *sending = h->messages + h->info.receives;
     for (int r = 0; r < ranks; ++r) {
         if (p->asked[r] > 0)
-            *receiving++ = (pith_mpi_link){r, p->asked_at[r], p->asked[r]};
+            *receiving++ = (pith_mpi_message){r, p->asked_at[r], p->asked[r]};
         if (p->owed[r] > 0)
-            *sending++ = (pith_mpi_link){r, p->owed_at[r], p->owed[r]};
+            *sending++ = (pith_mpi_message){r, p->owed_at[r], p->owed[r]};
     }
     return PITH_OK;
 }
@@ -148,8 +149,8 @@ static pith_status list_links(const char *call, pith_mpi_halo *h, plan *p)
 static pith_status make_indices(pith_device *device, const char *label, pith_index count,
                                 const int32_t *indices, pith_view **view)
 {
-    const pith_status status = pith_view_create(device, label, PITH_I32, PITH_SHAPE(count), view);
-    return status ? status : pith_view_write(*view, PITH_I32, count, indices);
+    PITH_TRY(pith_view_create(device, label, PITH_I32, PITH_SHAPE(count), view));
+    return pith_view_write(*view, PITH_I32, count, indices);
 }
 
 static pith_status make_box(const pith_mpi_halo *h, const char *label, pith_index count, bool pinned,
@@ -166,40 +167,45 @@ static pith_status make_views(pith_mpi_halo *h, const plan *p)
     if (direct)
         keep_open(h->device);
     h->info.staged = !device->host_memory && !direct;
-    pith_status status =
-        make_indices(h->device, "halo's picks", p->sent + h->ghosts - h->received, p->picks, &h->picks);
-    if (!status && !p->in_order)
-        status = make_indices(h->device, "halo's order", h->ghosts, p->order, &h->order);
-    if (!status)
-        status = make_box(h, "halo's outbox", p->sent, false, &h->outbox);
-    if (!status)
-        status = make_box(h, "halo's inbox", p->in_order ? h->received : h->ghosts, false, &h->inbox);
-    if (!status && h->info.staged)
-        status = make_box(h, "halo's pinned outbox", p->sent, true, &h->pinned_outbox);
-    if (!status && h->info.staged)
-        status = make_box(h, "halo's pinned inbox", h->received, true, &h->pinned_inbox);
-    if (!status && !device->host_memory)
-        status = pith_queue_create(h->device, &h->courier);
-    return status;
+    PITH_TRY(make_indices(h->device, "halo's picks", h->sent + h->ghosts - h->received, p->picks, &h->picks));
+    if (!p->in_order)
+        PITH_TRY(make_indices(h->device, "halo's order", h->ghosts, p->order, &h->order));
+    PITH_TRY(make_box(h, "halo's outbox", h->sent, false, &h->outbox));
+    PITH_TRY(make_box(h, "halo's inbox", p->in_order ? h->received : h->ghosts, false, &h->inbox));
+    if (h->info.staged) {
+        PITH_TRY(make_box(h, "halo's pinned outbox", h->sent, true, &h->pinned_outbox));
+        PITH_TRY(make_box(h, "halo's pinned inbox", h->received, true, &h->pinned_inbox));
+    }
+    return device->host_memory ? PITH_OK : pith_queue_create(h->device, &h->copy_queue);
 }
 
 /* Goes on from a plan that every rank has sorted. */
 static pith_status tell_owners(const char *call, pith_mpi_halo *h, plan *p)
 {
     MPI_Comm comm = h->partition->comm;
-    pith_status status = pith_mpi_check_same(call, comm, "the size of the type", pith_type_size(h->type));
-    if (status)
-        return status;
+    PITH_TRY(pith_mpi_check_same(call, comm, "the size of the type", pith_type_size(h->type)));
     h->tag = PITH_TAG_HALOS + (int)(h->partition->halos++ % (PITH_TAG_END - PITH_TAG_HALOS));
     MPI_Type_contiguous((int)pith_type_size(h->type), MPI_BYTE, &h->element);
     MPI_Type_commit(&h->element);
     MPI_Alltoall(p->asked, 1, MPI_INT, p->owed, 1, MPI_INT, comm);
-    status = pith_agreed(comm, list_links(call, h, p));
-    if (status)
-        return status;
+    PITH_TRY(pith_agreed(comm, list_messages(call, h, p)));
     MPI_Alltoallv(p->rows, p->asked, p->asked_at, MPI_INT32_T, p->picks, p->owed, p->owed_at, MPI_INT32_T,
                   comm);
     return pith_agreed(comm, make_views(h, p));
+}
+
+static pith_status plan_locally(const char *call, pith_queue *queue, pith_mpi_partition *partition,
+                                pith_type type, pith_index count, const pith_index *wanted, pith_mpi_halo **h,
+                                plan *p)
+{
+    PITH_TRY(check_request(call, queue, partition, type, count, wanted));
+    PITH_TRY(PITH_ALLOCATE(*h, 1));
+    **h = (pith_mpi_halo){.partition = pith_mpi_partition_retain(partition),
+                          .device = pith_queue_device(queue),
+                          .type = type,
+                          .ghosts = count,
+                          .element = MPI_DATATYPE_NULL};
+    return sort_wanted(*h, wanted, p);
 }
 
 pith_status pith_mpi_halo_create(pith_queue *queue, pith_mpi_partition *partition, pith_type type,
@@ -209,31 +215,14 @@ pith_status pith_mpi_halo_create(pith_queue *queue, pith_mpi_partition *partitio
         *halo = NULL;
     if (!partition)
         return pith_refuse_null("the partition");
-    pith_mpi_halo *h = NULL;
-    plan p = {0};
-    pith_status status = halo ? check_request(__func__, queue, partition, type, count, wanted)
-                              : pith_refuse_null("the place for the halo");
-    if (!status && !(h = malloc(sizeof *h)))
-        status = pith_out_of_memory();
-    if (!status) {
-        *h = (pith_mpi_halo){.partition = pith_mpi_partition_retain(partition),
-                             .device = pith_queue_device(queue),
-                             .type = type,
-                             .ghosts = count,
-                             .element = MPI_DATATYPE_NULL};
-        status = sort_wanted(h, wanted, &p);
-    }
-    status = pith_agreed(partition->comm, status);
-    if (!status)
-        status = tell_owners(__func__, h, &p);
-    free(p.asked);
-    free(p.rows);
-    free(p.picks);
-    if (status)
-        pith_mpi_halo_destroy(h);
-    else
-        *halo = h;
-    return status;
+    PITH_SCOPED(pith_mpi_halo) *h = NULL;
+    PITH_SCOPED(plan) p = {0};
+    PITH_TRY(pith_agreed(partition->comm,
+                         halo ? plan_locally(__func__, queue, partition, type, count, wanted, &h, &p)
+                              : pith_refuse_null("the place for the halo")));
+    PITH_TRY(tell_owners(__func__, h, &p));
+    *halo = PITH_KEEP(h);
+    return PITH_OK;
 }
 
 void pith_mpi_halo_destroy(pith_mpi_halo *halo)
@@ -242,7 +231,7 @@ void pith_mpi_halo_destroy(pith_mpi_halo *halo)
         return;
     if (halo->begun)
         pith_mpi_halo_end(halo);
-    pith_queue_destroy(halo->courier);
+    pith_queue_destroy(halo->copy_queue);
     pith_view *views[] = {halo->picks, halo->order,         halo->outbox,
                           halo->inbox, halo->pinned_outbox, halo->pinned_inbox};
     for (size_t k = 0; k < sizeof views / sizeof(pith_view *); ++k)
@@ -250,7 +239,7 @@ void pith_mpi_halo_destroy(pith_mpi_halo *halo)
     if (halo->element != MPI_DATATYPE_NULL && pith_mpi_is_running())
         MPI_Type_free(&halo->element);
     pith_mpi_partition_release(halo->partition);
-    free(halo->links);
+    free(halo->messages);
     free(halo->requests);
     free(halo);
 }

@@ -12,15 +12,15 @@ typedef struct pith_host_rows {
     pith_index value_bytes;
 } pith_host_rows;
 
-/* These two start from a zeroed struct, to be released whatever the status. The first sets only offsets[0].
+/* These two start from a zeroed struct, to be dropped whatever the status. The first sets only offsets[0].
  */
 pith_status pith_host_rows_create(pith_index rows, pith_index entries, pith_type type, pith_host_rows *host);
 pith_status pith_host_rows_fetch(const pith_matrix *matrix, pith_host_rows *host);
 
-/* Makes a matrix on the queue's device. Afterwards the struct may only be released. */
+/* Makes a matrix on the queue's device. Afterwards the struct may only be dropped. */
 pith_status pith_host_rows_deliver(pith_queue *queue, pith_host_rows *host, pith_index cols,
                                    pith_matrix **matrix);
 
-void pith_host_rows_release(pith_host_rows *host);
+void pith_host_rows_drop(pith_host_rows *host);
 
 #endif

@@ -1,8 +1,6 @@
 /* What is found by going through a rank's entries on the host. */
 #include "mpi/host_rows.h"
 #include "mpi/matrix.h"
-#include "runtime/core/fenv.h"
-#include "sparse/io/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,21 +18,19 @@ typedef struct {
 /* The row and the column are global. */
 typedef void visitor(void *context, pith_index row, pith_index column, void *value);
 
-static pith_status fetch(const pith_mpi_matrix *matrix, fetched *f)
+static pith_status fetch(pith_queue *queue, const pith_mpi_matrix *matrix, fetched *f)
 {
-    *f = (fetched){.matrix = matrix};
-    pith_status status = pith_host_rows_fetch(matrix->interior, &f->interior);
-    if (!status)
-        status = pith_host_rows_fetch(matrix->boundary, &f->boundary);
-    if (!status)
-        status = pith_view_mirror(matrix->boundary_rows, pith_host(), &f->boundary_rows);
-    return status ? status : pith_deep_copy(f->boundary_rows, matrix->boundary_rows);
+    *f = (fetched){.matrix = matrix, .boundary_rows = pith_view_retain(matrix->boundary_rows)};
+    PITH_TRY(pith_queue_fence(queue));
+    PITH_TRY(pith_host_rows_fetch(matrix->interior, &f->interior));
+    PITH_TRY(pith_host_rows_fetch(matrix->boundary, &f->boundary));
+    return pith_move_to(pith_host(), &f->boundary_rows);
 }
 
-static void release(fetched *f)
+static void fetched_drop(fetched *f)
 {
-    pith_host_rows_release(&f->interior);
-    pith_host_rows_release(&f->boundary);
+    pith_host_rows_drop(&f->interior);
+    pith_host_rows_drop(&f->boundary);
     pith_view_release(f->boundary_rows);
 }
 
@@ -45,8 +41,9 @@ static inline void visit_entries(const fetched *f, visitor *visit, void *context
     const pith_mpi_partition_info *rows = &m->info.row_partition->info,
                                   *cols = &m->info.column_partition->info;
     const int32_t *listed = pith_data_of(f->boundary_rows);
+    const pith_index boundary_rows = pith_matrix_describe(m->boundary)->rows;
     for (pith_index i = 0, passed = 0; i < rows->count; ++i) {
-        const bool boundary = passed < f->boundary_rows->info.count && listed[passed] == i;
+        const bool boundary = passed < boundary_rows && listed[passed] == i;
         const pith_host_rows *part = boundary ? &f->boundary : &f->interior;
         const pith_index row = boundary ? passed++ : i - m->interior_first;
         for (pith_index k = part->offsets[row]; k < part->offsets[row + 1]; ++k)
@@ -63,6 +60,11 @@ typedef struct {
     pith_index entries, ended_rows;
     pith_host_rows host; /* empty while counting */
 } block_maker;
+
+static void block_maker_drop(block_maker *b)
+{
+    pith_host_rows_drop(&b->host);
+}
 
 static void end_rows(block_maker *b, pith_index end)
 {
@@ -86,22 +88,15 @@ static void add_to_block(void *context, pith_index row, pith_index column, void 
 pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block)
 {
     const pith_mpi_partition_info *rows = &matrix->info.row_partition->info;
-    block_maker b = {.first = rows->first, .rows = rows->count};
-    fetched f;
-    pith_status status = fetch(matrix, &f);
-    if (!status) {
-        visit_entries(&f, add_to_block, &b);
-        status = pith_host_rows_create(b.rows, b.entries, matrix->info.type, &b.host);
-    }
-    if (!status) {
-        b.entries = 0;
-        visit_entries(&f, add_to_block, &b);
-        end_rows(&b, b.rows);
-        status = pith_host_rows_deliver(queue, &b.host, b.rows, block);
-    }
-    pith_host_rows_release(&b.host);
-    release(&f);
-    return status;
+    PITH_SCOPED(block_maker) b = {.first = rows->first, .rows = rows->count};
+    PITH_SCOPED(fetched) f = {0};
+    PITH_TRY(fetch(queue, matrix, &f));
+    visit_entries(&f, add_to_block, &b);
+    PITH_TRY(pith_host_rows_create(b.rows, b.entries, matrix->info.type, &b.host));
+    b.entries = 0;
+    visit_entries(&f, add_to_block, &b);
+    end_rows(&b, b.rows);
+    return pith_host_rows_deliver(queue, &b.host, b.rows, block);
 }
 
 /* ---- Symmetry ---- */
@@ -136,17 +131,12 @@ pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_mpi_matri
     if (!matrix)
         return pith_refuse_null("the matrix");
     MPI_Comm comm = matrix->info.row_partition->comm;
-    fingerprint print = {0};
-    fetched f = {0};
-    pith_status status = hermitian ? pith_queue_fence(queue) : pith_refuse_null("the place for the result");
-    status = pith_agreed(comm, status ? status : fetch(matrix, &f));
-    if (!status) {
-        print.values = pith_values_of(f.interior.views[2]);
-        visit_entries(&f, add_to_fingerprint, &print);
-        MPI_Allreduce(MPI_IN_PLACE, print.sums, 3, MPI_UINT64_T, MPI_SUM, comm);
-        *hermitian =
-            matrix->info.rows == matrix->info.cols && !(print.sums[0] | print.sums[1] | print.sums[2]);
-    }
-    release(&f);
-    return status;
+    PITH_SCOPED(fetched) f = {0};
+    PITH_TRY(pith_agreed(comm, hermitian ? fetch(queue, matrix, &f)
+                                         : pith_refuse_null("the place for the result")));
+    fingerprint print = {.values = pith_values_of(f.interior.views[2])};
+    visit_entries(&f, add_to_fingerprint, &print);
+    MPI_Allreduce(MPI_IN_PLACE, print.sums, 3, MPI_UINT64_T, MPI_SUM, comm);
+    *hermitian = matrix->info.rows == matrix->info.cols && !(print.sums[0] | print.sums[1] | print.sums[2]);
+    return PITH_OK;
 }

@@ -34,14 +34,13 @@ typedef struct pith_mpi_rows {
 pith_status pith_mpi_split(const char *call, pith_queue *queue, const pith_mpi_rows *rows,
                            pith_mpi_matrix *m);
 
-/* As pith_mpi_matrix_create, from rows whose making came to `status`. `cols` is not NULL. */
+/* As pith_mpi_matrix_create, but `cols` is not NULL. */
 pith_status pith_mpi_assemble(const char *call, pith_queue *queue, pith_mpi_partition *rows,
-                              pith_mpi_partition *cols, pith_status status, const pith_mpi_rows *own,
-                              pith_mpi_matrix **matrix);
+                              pith_mpi_partition *cols, const pith_mpi_rows *own, pith_mpi_matrix **matrix);
 
-/* Local: new square matrices, of the entries whose columns the rank owns, and of the diagonal alone. The rows
- * and columns are partitioned alike. The caller releases the result whatever the status. */
+/* Local: a new square matrix of the entries whose columns the rank owns, and its diagonal. The rows and
+ * columns are partitioned alike. */
 pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block);
-pith_status pith_mpi_own_diagonal(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **diagonal);
+pith_status pith_mpi_own_diagonal(pith_queue *queue, const pith_mpi_matrix *matrix, pith_view *diagonal);
 
 #endif

@@ -1,14 +1,12 @@
 #include "mpi/node.h"
 
-#include "runtime/core/fenv.h"
-#include "runtime/core/integers.h"
-#include "runtime/core/machine.h"
+#include "bridge/bridge.h"
 
 static int share_of_cores(MPI_Comm node)
 {
     PITH_DEFAULT_FENV;
     cpu_set_t own;
-    pith_host_cpus(&own);
+    pith_bridge.host_cpus(&own);
     int users[CPU_SETSIZE];
     for (size_t core = 0; core < CPU_SETSIZE; ++core)
         users[core] = CPU_ISSET(core, &own);
@@ -27,6 +25,6 @@ pith_node pith_mpi_node(MPI_Comm comm)
     MPI_Comm_rank(shared, &node.rank);
     MPI_Comm_size(shared, &node.ranks);
     MPI_Comm_free(&shared);
-    node.cores = (int)pith_smaller(node.cores, pith_larger(pith_host_quota() / node.ranks, 1));
+    node.cores = (int)pith_smaller(node.cores, pith_larger(pith_bridge.host_quota() / node.ranks, 1));
     return node;
 }

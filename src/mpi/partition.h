@@ -4,23 +4,22 @@
 
 #include "mpi/agree.h"
 #include "mpi/subtrees.h"
-#include "runtime/core/distributed_range.h"
 
 /* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */
-enum { PITH_TAG_FOREST, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
+enum { PITH_TAG_SUBTREES, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
 
-typedef struct pith_mpi_distributed {
+typedef struct pith_mpi_row_range {
     pith_distributed_range base;
     pith_mpi_partition *partition;
-} pith_mpi_distributed;
+} pith_mpi_row_range;
 
 struct pith_mpi_partition {
-    pith_forest forests[2];
-    pith_forest *mine, *theirs; /* which is which changes during a reduction */
+    pith_subtrees subtrees[2];
+    pith_subtrees *mine, *theirs; /* which is which changes during a reduction */
     pith_mpi_partition_info info;
     MPI_Comm comm;
     long references, halos;
-    pith_mpi_distributed rows, parts; /* a term for each row, and for each part of a complex row */
+    pith_mpi_row_range rows, parts; /* a term for each row, and for each part of a complex row */
 
     pith_status held; /* a failure on this rank that the others have yet to hear of */
     char held_message[PITH_MESSAGE_BYTES];
@@ -29,6 +28,18 @@ struct pith_mpi_partition {
 
 /* Sets up the distributed ranges of a partition whose info is filled in. */
 void pith_mpi_start_ranges(pith_mpi_partition *partition);
+
+/* Local: keeps a failure and its message for the next reduction or check-in, and returns PITH_OK. */
+pith_status pith_mpi_defer(pith_mpi_partition *partition, pith_status status);
+
+/* An agreement that also reports a deferred failure, and that may meet other ranks' reduction. Sets *flag,
+ * which may be NULL, on all ranks if it is set on any. */
+pith_status pith_mpi_check_in(pith_mpi_partition *partition, pith_status status, bool *flag);
+
+static inline void pith_mpi_partition_drop(pith_mpi_partition **partition)
+{
+    pith_mpi_partition_release(*partition);
+}
 
 /* Local: the rank that owns a row. */
 int pith_mpi_owner(const pith_mpi_partition *partition, pith_index row);

@@ -1,6 +1,5 @@
-/* Setting up the library's own solvers on a partition. */
+/* The operator and the inner product with which the library's own solvers run on a partition. */
 #include "mpi/matrix.h"
-#include "solver/create.h"
 
 #include <string.h>
 
@@ -25,36 +24,54 @@ static pith_status check_same_options(const char *call, MPI_Comm comm, pith_type
                   {"atol", bits_of(o->atol)},
                   {"max_iterations", o->max_iterations},
                   {"restart", o->restart}};
-    pith_status status = PITH_OK;
-    for (size_t k = 0; !status && k < sizeof shared / sizeof *shared; ++k)
-        status = pith_mpi_check_same(call, comm, shared[k].name, shared[k].value);
-    return status;
+    for (size_t k = 0; k < sizeof shared / sizeof *shared; ++k)
+        PITH_TRY(pith_mpi_check_same(call, comm, shared[k].name, shared[k].value));
+    return PITH_OK;
 }
 
-/* Makes the solver on every rank or on none, after checks that came to `status`. It takes over `kept`. */
-static pith_status create(const char *call, pith_queue *queue, pith_mpi_partition *partition,
-                          pith_status status, const pith_operator *a, const pith_solver_options *options,
-                          pith_reference kept, pith_solver **solver)
+/* ---- The inner product of a partition ---- */
+
+static pith_status defer(void *partition, pith_status failure)
 {
-    pith_solver *made = NULL;
-    if (!status)
-        status = pith_solver_create_distributed(queue, a, options, &partition->rows.base, kept, &made);
-    status = pith_agreed(partition->comm, status);
-    if (!status)
-        status =
-            check_same_options(call, partition->comm, a->type, options ? options : &(pith_solver_options){0});
-    if (!made)
-        kept.release(kept.object);
-    if (status)
-        pith_solver_destroy(made);
-    else
-        *solver = made;
-    return status;
+    return pith_mpi_defer(partition, failure);
+}
+
+static pith_status agree(void *partition, pith_status status, bool *flag)
+{
+    return pith_mpi_check_in(partition, status, flag);
 }
 
 static void release_partition(void *partition)
 {
     pith_mpi_partition_release(partition);
+}
+
+static pith_solver_inner_product inner_product_of(pith_mpi_partition *partition)
+{
+    return (pith_solver_inner_product){pith_mpi_range(partition),
+                                       partition->info.first,
+                                       .communicates = true,
+                                       defer,
+                                       agree,
+                                       release_partition,
+                                       pith_mpi_partition_retain(partition)};
+}
+
+/* Makes the solver on every rank or on none, after checks that came to `status`. If they passed, it takes
+ * over `a`. */
+static pith_status create(const char *call, pith_queue *queue, pith_mpi_partition *partition,
+                          pith_status status, pith_solver_operator a, const pith_solver_options *options,
+                          pith_solver **solver)
+{
+    PITH_SCOPED(pith_solver) *made = NULL;
+    PITH_TRY(pith_agreed(
+        partition->comm,
+        status ? status
+               : pith_bridge.solver_create_from(queue, a, inner_product_of(partition), options, &made)));
+    PITH_TRY(check_same_options(call, partition->comm, a.base.type,
+                                options ? options : &(pith_solver_options){0}));
+    *solver = PITH_KEEP(made);
+    return PITH_OK;
 }
 
 pith_status pith_mpi_solver_create_operator(pith_queue *queue, pith_mpi_partition *partition,
@@ -65,26 +82,38 @@ pith_status pith_mpi_solver_create_operator(pith_queue *queue, pith_mpi_partitio
         *solver = NULL;
     if (!partition)
         return pith_refuse_null("the partition");
-    pith_status status = PITH_OK;
+    pith_solver_operator checked = {0};
+    pith_status status;
     if (!queue || !a || !solver)
         status = pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
     else if (a->size != partition->info.count)
         status = pith_refuse("%s: the operator's size is %ld, but this rank owns %ld rows", __func__, a->size,
                              partition->info.count);
-    const pith_reference kept = {pith_mpi_partition_retain(partition), release_partition};
-    return create(__func__, queue, partition, status, a, options, kept, solver);
+    else
+        status = pith_bridge.solver_operator_from(a, &checked);
+    return create(__func__, queue, partition, status, checked, options, solver);
 }
 
-/* ---- For a matrix ---- */
+/* ---- The operator of a matrix ---- */
 
 static pith_status multiply(void *matrix, pith_queue *queue, pith_view *x, pith_view *y)
 {
     return pith_mpi_matrix_multiply(queue, PITH_REAL(1), matrix, x, PITH_REAL(0), y);
 }
 
-static void release_matrix(void *matrix)
+static pith_status diagonal(const pith_operator *a, pith_queue *queue, pith_view *elements)
 {
-    pith_mpi_matrix_release(matrix);
+    return pith_mpi_own_diagonal(queue, a->context, elements);
+}
+
+static pith_status block(const pith_operator *a, pith_queue *queue, pith_matrix **own)
+{
+    return pith_mpi_own_block(queue, a->context, own);
+}
+
+static void release_matrix(const pith_operator *a)
+{
+    pith_mpi_matrix_release(a->context);
 }
 
 static pith_status check_matrix(const char *call, const pith_mpi_matrix_info *a)
@@ -101,17 +130,12 @@ static pith_status check_matrix(const char *call, const pith_mpi_matrix_info *a)
 static pith_status multiply_once(pith_queue *queue, pith_mpi_matrix *matrix)
 {
     const pith_mpi_matrix_info *a = &matrix->info;
-    pith_view *x = NULL, *y = NULL;
-    pith_status status = pith_mpi_vector_create(a->device, "x", a->type, a->column_partition, &x);
-    if (!status)
-        status = pith_mpi_vector_create(a->device, "y", a->type, a->row_partition, &y);
-    if (!status)
-        status = multiply(matrix, queue, x, y);
-    if (!status)
-        status = pith_mpi_fence(queue, a->row_partition);
-    pith_view_release(x);
-    pith_view_release(y);
-    return status;
+    PITH_SCOPED(pith_view) *x = NULL;
+    PITH_SCOPED(pith_view) *y = NULL;
+    PITH_TRY(pith_mpi_vector_create(a->device, "x", a->type, a->column_partition, &x));
+    PITH_TRY(pith_mpi_vector_create(a->device, "y", a->type, a->row_partition, &y));
+    PITH_TRY(multiply(matrix, queue, x, y));
+    return pith_mpi_fence(queue, a->row_partition);
 }
 
 pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
@@ -122,15 +146,12 @@ pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
     if (!matrix)
         return pith_refuse_null("the matrix");
     pith_mpi_partition *partition = matrix->info.row_partition;
-    pith_operator a = {matrix->info.type, partition->info.count, multiply, .context = matrix};
-    pith_status status = multiply_once(queue, matrix);
-    if (!status)
-        status = solver ? check_matrix(__func__, &matrix->info) : pith_refuse_null("solver");
-    if (!status && options && options->preconditioner)
-        status = options->preconditioner == PITH_SGS ? pith_mpi_own_block(queue, matrix, &a.approximation)
-                                                     : pith_mpi_own_diagonal(queue, matrix, &a.approximation);
-    const pith_reference kept = {pith_mpi_matrix_retain(matrix), release_matrix};
-    status = create(__func__, queue, partition, status, &a, options, kept, solver);
-    pith_matrix_release(a.approximation);
-    return status;
+    PITH_TRY(multiply_once(queue, matrix));
+    const pith_status status = solver ? check_matrix(__func__, &matrix->info) : pith_refuse_null("solver");
+    const pith_solver_operator a = {{matrix->info.type, partition->info.count, multiply,
+                                     .context = status ? NULL : pith_mpi_matrix_retain(matrix)},
+                                    diagonal,
+                                    block,
+                                    release_matrix};
+    return create(__func__, queue, partition, status, a, options, solver);
 }

@@ -1,9 +1,6 @@
 /* Splitting a rank's rows into interior and boundary, and numbering the columns of each. */
 #include "mpi/host_rows.h"
 #include "mpi/matrix.h"
-#include "sparse/io/entries.h"
-#include "sparse/io/mirror.h"
-#include "sparse/io/values.h"
 
 #include <stdlib.h>
 
@@ -15,6 +12,12 @@ typedef struct {
     pith_index interior_first, interior_end, boundary_rows, boundary_entries;
     pith_index *keys, key_count; /* of the boundary's columns, in ascending order */
 } splitting;
+
+static void splitting_drop(splitting *s)
+{
+    free(s->on_boundary);
+    free(s->keys);
+}
 
 static pith_index column_at(const splitting *s, pith_index k)
 {
@@ -29,7 +32,7 @@ static bool is_own(const splitting *s, pith_index column)
 static pith_status check_arrays(const char *call, const splitting *s)
 {
     const pith_mpi_rows *given = s->given;
-    if (given->type < 0 || !pith_type_in(given->type, PITH_SCALAR_TYPES))
+    if (given->type < PITH_F32 || given->type > PITH_CF64)
         return pith_refuse("%s: the values must be of type f32, f64, cf32 or cf64", call);
     if (s->rows->count > INT32_MAX || s->cols->count > INT32_MAX)
         return pith_refuse("%s: a rank may own at most %d rows and columns, not %ld and %ld", call, INT32_MAX,
@@ -51,8 +54,7 @@ static pith_status check_arrays(const char *call, const splitting *s)
 static pith_status classify_rows(const char *call, splitting *s)
 {
     const int64_t *offsets = s->given->offsets;
-    if (!(s->on_boundary = calloc((size_t)s->rows->count + 1, sizeof *s->on_boundary)))
-        return pith_out_of_memory();
+    PITH_TRY(PITH_ALLOCATE(s->on_boundary, s->rows->count));
     for (pith_index i = 0; i < s->rows->count; ++i) {
         for (pith_index k = offsets[i]; k < offsets[i + 1]; ++k) {
             const pith_index column = column_at(s, k);
@@ -95,8 +97,7 @@ static pith_status keep_distinct(const char *call, splitting *s, pith_index *sor
             sorted[s->key_count++] = sorted[k];
     if (s->key_count > INT32_MAX)
         return pith_refuse("%s: a rank's rows may reach at most %d columns", call, INT32_MAX);
-    if (!(s->keys = calloc((size_t)s->key_count + 1, sizeof *s->keys)))
-        return pith_out_of_memory();
+    PITH_TRY(PITH_ALLOCATE(s->keys, s->key_count));
     memcpy(s->keys, sorted, (size_t)s->key_count * sizeof *sorted);
     return PITH_OK;
 }
@@ -105,19 +106,13 @@ static pith_status keep_distinct(const char *call, splitting *s, pith_index *sor
 static pith_status number_columns(const char *call, splitting *s)
 {
     pith_device *sorter = NULL;
-    pith_view *keys = NULL;
-    pith_status status = pith_host_array("columns", PITH_I64, s->boundary_entries, &keys);
-    if (!status) {
-        list_keys(s, pith_data_of(keys));
-        status = pith_device_open("serial", &sorter);
-    }
-    if (!status)
-        status = pith_sort(pith_device_queue(sorter), keys);
+    PITH_SCOPED(pith_view) *keys = NULL;
+    PITH_TRY(pith_host_array("columns", PITH_I64, s->boundary_entries, &keys));
+    list_keys(s, pith_data_of(keys));
+    PITH_TRY(pith_device_open("serial", &sorter));
+    const pith_status sorted = pith_sort(pith_device_queue(sorter), keys);
     pith_device_close(sorter);
-    if (!status)
-        status = keep_distinct(call, s, pith_data_of(keys));
-    pith_view_release(keys);
-    return status;
+    return sorted ? sorted : keep_distinct(call, s, pith_data_of(keys));
 }
 
 static pith_index boundary_column(const splitting *s, pith_index column)
@@ -151,61 +146,46 @@ static void copy_row(const splitting *s, pith_index i, bool boundary, const pith
 static pith_status make_interior(pith_queue *queue, const splitting *s, pith_mpi_matrix *m)
 {
     const pith_index rows = s->interior_end - s->interior_first;
-    pith_host_rows host = {0};
-    pith_status status = pith_host_rows_create(rows, s->given->offsets[s->rows->count] - s->boundary_entries,
-                                               s->given->type, &host);
-    for (pith_index row = 0; !status && row < rows; ++row)
+    PITH_SCOPED(pith_host_rows) host = {0};
+    PITH_TRY(pith_host_rows_create(rows, s->given->offsets[s->rows->count] - s->boundary_entries,
+                                   s->given->type, &host));
+    for (pith_index row = 0; row < rows; ++row)
         copy_row(s, s->interior_first + row, false, &host, row);
-    if (!status)
-        status = pith_host_rows_deliver(queue, &host, s->cols->count, &m->interior);
-    pith_host_rows_release(&host);
     m->interior_first = s->interior_first;
-    return status;
+    return pith_host_rows_deliver(queue, &host, s->cols->count, &m->interior);
 }
 
 static pith_status make_boundary(pith_queue *queue, const splitting *s, pith_mpi_matrix *m)
 {
     pith_device *device = pith_queue_device(queue);
     const pith_type type = s->given->type;
-    pith_host_rows host = {0};
-    pith_status status = pith_host_rows_create(s->boundary_rows, s->boundary_entries, type, &host);
-    if (!status)
-        status = pith_host_array("boundary rows", PITH_I32, s->boundary_rows, &m->boundary_rows);
-    int32_t *listed = status ? NULL : pith_data_of(m->boundary_rows);
-    for (pith_index i = 0, row = 0; !status && row < s->boundary_rows; ++i) {
+    PITH_SCOPED(pith_host_rows) host = {0};
+    PITH_TRY(pith_host_rows_create(s->boundary_rows, s->boundary_entries, type, &host));
+    PITH_TRY(pith_host_array("boundary rows", PITH_I32, s->boundary_rows, &m->boundary_rows));
+    int32_t *listed = pith_data_of(m->boundary_rows);
+    for (pith_index i = 0, row = 0; row < s->boundary_rows; ++i) {
         if (s->on_boundary[i]) {
             listed[row] = (int32_t)i;
             copy_row(s, i, true, &host, row++);
         }
     }
-    if (!status)
-        status = pith_host_rows_deliver(queue, &host, s->key_count, &m->boundary);
-    pith_host_rows_release(&host);
-    if (!status)
-        status = pith_move_to(device, &m->boundary_rows);
-    if (!status)
-        status = pith_view_create(device, "boundary's x", type, PITH_SHAPE(s->key_count), &m->boundary_x);
-    if (!status)
-        status = pith_view_create(device, "boundary's y", type, PITH_SHAPE(s->boundary_rows), &m->boundary_y);
-    return status;
+    PITH_TRY(pith_host_rows_deliver(queue, &host, s->key_count, &m->boundary));
+    PITH_TRY(pith_move_to(device, &m->boundary_rows));
+    PITH_TRY(pith_view_create(device, "boundary's x", type, PITH_SHAPE(s->key_count), &m->boundary_x));
+    return pith_view_create(device, "boundary's y", type, PITH_SHAPE(s->boundary_rows), &m->boundary_y);
 }
 
 pith_status pith_mpi_split(const char *call, pith_queue *queue, const pith_mpi_rows *rows, pith_mpi_matrix *m)
 {
-    splitting s = {
-        .given = rows, .rows = &m->info.row_partition->info, .cols = &m->info.column_partition->info};
-    pith_status status = check_arrays(call, &s);
-    if (!status)
-        status = classify_rows(call, &s);
-    if (!status)
-        status = number_columns(call, &s);
-    if (!status)
-        status = make_boundary(queue, &s, m);
-    if (!status)
-        status = make_interior(queue, &s, m);
-    for (pith_index k = 0; !status && k < s.key_count; ++k)
+    PITH_SCOPED(splitting)
+    s = {.given = rows, .rows = &m->info.row_partition->info, .cols = &m->info.column_partition->info};
+    PITH_TRY(check_arrays(call, &s));
+    PITH_TRY(classify_rows(call, &s));
+    PITH_TRY(number_columns(call, &s));
+    PITH_TRY(make_boundary(queue, &s, m));
+    PITH_TRY(make_interior(queue, &s, m));
+    for (pith_index k = 0; k < s.key_count; ++k)
         s.keys[k] %= s.cols->rows;
-    m->boundary_columns = s.keys;
-    free(s.on_boundary);
-    return status;
+    m->boundary_columns = PITH_KEEP(s.keys);
+    return PITH_OK;
 }

@@ -1,17 +1,21 @@
 /* Writing a vector in parallel: each rank turns its own rows into text, and rank 0 writes the texts in turn.
  */
-#include "sparse/io/write.h"
 
-#include "algorithms/operands.h"
 #include "mpi/partition.h"
-#include "runtime/core/integers.h"
-#include "runtime/core/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MESSAGE_BYTES = 1 << 20 };
+
+/* Also makes a buffer for the other ranks' texts. */
+static pith_status write_first_part(pith_queue *queue, const pith_mpi_partition *partition, FILE *stream,
+                                    pith_view *vector, char **buffer)
+{
+    PITH_TRY(PITH_ALLOCATE(*buffer, MESSAGE_BYTES));
+    return pith_bridge.write_vector_part(queue, stream, vector, partition->info.rows, true);
+}
 
 /* The caller frees *text whatever the status. */
 static pith_status format_part(pith_queue *queue, const pith_mpi_partition *partition, pith_view *vector,
@@ -20,7 +24,8 @@ static pith_status format_part(pith_queue *queue, const pith_mpi_partition *part
     FILE *memory = open_memstream(text, bytes);
     if (!memory)
         return pith_out_of_memory();
-    const pith_status status = pith_write_vector_part(queue, memory, vector, partition->info.rows, false);
+    const pith_status status =
+        pith_bridge.write_vector_part(queue, memory, vector, partition->info.rows, false);
     return (fclose(memory) == 0 && *text) || status ? status : pith_out_of_memory();
 }
 
@@ -44,7 +49,7 @@ static pith_status write_texts(const pith_mpi_partition *partition, FILE *stream
             MPI_Recv(buffer, MESSAGE_BYTES, MPI_CHAR, r, PITH_TAG_TEXT, partition->comm, &receipt);
             MPI_Get_count(&receipt, MPI_CHAR, &bytes);
             if (!failed) {
-                failed = !pith_write_text(stream, buffer, (size_t)bytes);
+                failed = !pith_bridge.write_text(stream, buffer, (size_t)bytes);
                 error = errno;
             }
         }
@@ -59,30 +64,17 @@ pith_status pith_mpi_matrix_market_write_vector(pith_queue *queue, pith_mpi_part
     if (!partition)
         return pith_refuse_null("the partition");
     const bool writes = partition->info.rank == 0;
-    pith_status status = writes && !stream ? pith_refuse_null("stream")
-                                           : pith_mpi_check_part(__func__, queue, partition, "vector", vector,
-                                                                 PITH_SCALAR_TYPES);
-    status = pith_distributed_agree(&partition->rows.base, status, NULL);
-    if (!status)
-        status = pith_mpi_check_same(__func__, partition->comm, "the type", pith_view_describe(vector)->type);
-    if (status)
-        return status;
+    const pith_status checked = writes && !stream ? pith_refuse_null("stream")
+                                                  : pith_mpi_check_part(__func__, queue, partition, "vector",
+                                                                        vector, pith_bridge.scalar_types);
+    PITH_TRY(pith_mpi_check_in(partition, checked, NULL));
+    PITH_TRY(pith_mpi_check_same(__func__, partition->comm, "the type", pith_view_describe(vector)->type));
 
-    char *text = writes ? malloc(MESSAGE_BYTES) : NULL;
+    PITH_HEAP char *text = NULL;
     size_t bytes = 0;
-    if (writes)
-        status = text ? pith_write_vector_part(queue, stream, vector, partition->info.rows, true)
-                      : pith_out_of_memory();
-    else
-        status = format_part(queue, partition, vector, &text, &bytes);
-    status = pith_agreed(partition->comm, status);
-    if (!status) {
-        if (writes)
-            status = write_texts(partition, stream, text);
-        else
-            send_text(partition->comm, text, (pith_index)bytes);
-        status = pith_agreed(partition->comm, status);
-    }
-    free(text);
-    return status;
+    PITH_TRY(pith_agreed(partition->comm, writes ? write_first_part(queue, partition, stream, vector, &text)
+                                                 : format_part(queue, partition, vector, &text, &bytes)));
+    if (!writes)
+        send_text(partition->comm, text, (pith_index)bytes);
+    return pith_agreed(partition->comm, writes ? write_texts(partition, stream, text) : PITH_OK);
 }

@@ -1,44 +1,22 @@
 /* Making a solver: its options, its preconditioner and all its work space. */
-#include "runtime/core/backend.h"
+#include "solver/create.h"
+
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/status.h"
-#include "solver/krylov/krylov.h"
 #include "solver/krylov/step_kernels.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { DEFAULT_ITERATIONS = 10000, DEFAULT_RESTART = 30, MAX_RESTART = 1000 };
 
-static const pith_krylov *const methods[] = {
+static const pith_krylov_method *const methods[] = {
     [PITH_CG] = &pith_cg, [PITH_BICGSTAB] = &pith_bicgstab, [PITH_GMRES] = &pith_gmres};
 
-static pith_status check_operator(const pith_operator *a)
+static pith_status check_options(const pith_solver_options *o, const pith_solver_operator *a)
 {
-    if (a->type < PITH_F32 || a->type > PITH_CF64)
-        return pith_refuse("a solver needs values of type f32, f64, cf32 or cf64");
-    if (a->size < 0)
-        return pith_refuse("an operator's size must not be negative, but is %ld", a->size);
-    if (!a->apply)
-        return pith_refuse("an operator's apply is NULL");
-    const pith_matrix_info *near = pith_matrix_describe(a->approximation);
-    if (near && (near->rows != a->size || near->cols != a->size || near->type != a->type))
-        return pith_refuse("the operator's approximation must be %ld x %ld, of %s", a->size, a->size,
-                           pith_type_name(a->type));
-    return PITH_OK;
-}
-
-static pith_status check_options(const pith_solver_options *o, const pith_operator *a)
-{
-    if ((unsigned)o->method > PITH_GMRES)
+    if ((size_t)o->method >= sizeof methods / sizeof(pith_krylov_method *))
         return pith_refuse("%d is not a pith_method", (int)o->method);
-    if ((unsigned)o->preconditioner > PITH_SGS)
-        return pith_refuse("%d is not a pith_preconditioner", (int)o->preconditioner);
-    if (o->preconditioner && o->precondition)
-        return pith_refuse("give a preconditioner or a precondition function, not both");
-    if (o->preconditioner && !a->approximation)
-        return pith_refuse("Jacobi and Gauss-Seidel need a matrix, but the operator's approximation is NULL");
+    PITH_TRY(pith_check_preconditioner(o, a));
     if (!isfinite(o->rtol) || o->rtol < 0 || !isfinite(o->atol) || o->atol < 0)
         return pith_refuse("rtol and atol must be finite and not negative, but are %g and %g", o->rtol,
                            o->atol);
@@ -59,83 +37,36 @@ static pith_solver_options with_defaults(pith_solver_options o, pith_type type)
     return o;
 }
 
-static void create_sum_views(pith_solver *s, pith_index k)
+static pith_status set_up(pith_queue *queue, pith_solver *s)
 {
-    pith_sum_views *views = &s->sum[k];
-    const bool complex = pith_type_in(s->a.type, PITH_COMPLEX_TYPES);
-    pith_view *whole = NULL;
-    PITH_DO(s, pith_view_slice(s->sums, PITH_SLICES(pith_at(k)), &whole));
-    PITH_DO(s, pith_view_reinterpret(whole, PITH_CF64, PITH_SHAPE(1), &views->factor));
-    PITH_DO(s, pith_view_reinterpret(whole, PITH_F64, PITH_SHAPE(3), &views->all));
-    PITH_DO(s, pith_view_slice(views->all, PITH_SLICES(pith_at(0)), &views->real));
-    PITH_DO(s, pith_view_slice(views->all, PITH_SLICES(pith_at(2)), &views->squares));
-    views->dot = pith_view_retain(complex ? views->factor : views->real);
-    pith_view_release(whole);
-}
-
-static void create_work_space(pith_solver *s, pith_device *device)
-{
-    const int basis = s->method->has_basis ? s->options.restart : 0;
-    const int vectors = s->method->vectors + basis, sums = PITH_PROJECTIONS + basis;
-    s->vectors = calloc((size_t)vectors, sizeof(pith_view *));
-    s->sum = calloc((size_t)sums, sizeof *s->sum);
-    if (!s->vectors || !s->sum) {
-        s->status = pith_out_of_memory();
-        return;
-    }
-    s->vector_count = vectors;
-    s->sum_count = sums;
-    for (int k = 0; k < vectors; ++k)
-        PITH_DO(
-            s, pith_view_create(device, "solver's vector", s->a.type, PITH_SHAPE(s->a.size), &s->vectors[k]));
-    PITH_DO(s, pith_view_create(device, "sums", PITH_TYPE(pith_sums), PITH_SHAPE(sums), &s->sums));
-    for (int k = 0; k < sums; ++k)
-        create_sum_views(s, k);
-    PITH_DO(s, pith_view_create(device, "cycle", PITH_TYPE(pith_cycle), PITH_SHAPE(1), &s->cycle));
-    if (basis > 0) {
-        PITH_DO(s, pith_view_create(device, "rotations", PITH_TYPE(pith_rotation), PITH_SHAPE(basis),
-                                    &s->rotations));
-        PITH_DO(s, pith_view_create(device, "triangle", PITH_CF64, PITH_SHAPE(basis * (basis + 1) / 2),
-                                    &s->triangle));
-    }
+    pith_krylov *k = &s->krylov;
+    pith_device *device = pith_queue_device(queue);
     const pith_view_options pinned = {.pinned = true};
-    PITH_DO(s, pith_view_create_with(device, "seen sums", PITH_F64, PITH_SHAPE(3), &pinned, &s->seen_sums));
-    PITH_DO(s, pith_view_create_with(device, "seen cycle", PITH_TYPE(pith_cycle), PITH_SHAPE(1), &pinned,
-                                     &s->seen_cycle));
+    PITH_TRY(check_options(&s->options, &k->a));
+    s->options = with_defaults(s->options, k->a.base.type);
+    s->method = methods[s->options.method];
+    PITH_TRY(
+        pith_make_preconditioner(&(pith_preconditioner_input){queue, &k->a, &k->inner, &s->options}, &k->m));
+    PITH_TRY(
+        pith_krylov_allocate(k, device, s->method->vectors, s->method->has_basis ? s->options.restart : 0));
+    PITH_TRY(pith_view_create_with(device, "seen sums", PITH_F64, PITH_SHAPE(3), &pinned, &s->seen_sums));
+    return pith_view_create_with(device, "seen cycle", PITH_TYPE(pith_cycle), PITH_SHAPE(1), &pinned,
+                                 &s->seen_cycle);
 }
 
-pith_status pith_solver_create_distributed(pith_queue *queue, const pith_operator *a,
-                                           const pith_solver_options *options,
-                                           pith_distributed_range *distributed, pith_reference kept,
-                                           pith_solver **solver)
+pith_status pith_solver_create_from(pith_queue *queue, pith_solver_operator a,
+                                    pith_solver_inner_product inner, const pith_solver_options *options,
+                                    pith_solver **solver)
 {
     PITH_DEFAULT_FENV;
-    const pith_solver_options given = options ? *options : (pith_solver_options){0};
-    if (check_operator(a) || check_options(&given, a))
-        return PITH_ERROR_ARGUMENT;
-    pith_solver *s = malloc(sizeof *s);
-    if (!s)
-        return pith_out_of_memory();
-    *s = (pith_solver){*a, with_defaults(given, a->type), .method = methods[given.method]};
-    if (given.preconditioner)
-        PITH_DO(s, pith_relaxation_create(queue, a->approximation, given.preconditioner,
-                                          distributed ? distributed->first : 0, &s->relaxation));
-    create_work_space(s, pith_queue_device(queue));
-    const pith_status status = s->status;
-    if (status) {
-        pith_solver_destroy(s);
-        return status;
-    }
-    s->range = distributed ? pith_local_range(distributed) : pith_range(0, a->size);
-    s->distributed = distributed;
-    s->kept = kept;
-    *solver = s;
+    PITH_SCOPED(pith_krylov) krylov = {.a = a, .inner = inner};
+    PITH_SCOPED(pith_solver) *s = NULL;
+    PITH_TRY(PITH_ALLOCATE(s, 1));
+    *s = (pith_solver){options ? *options : (pith_solver_options){0}, .krylov = krylov};
+    krylov = (pith_krylov){0};
+    PITH_TRY(set_up(queue, s));
+    *solver = PITH_KEEP(s);
     return PITH_OK;
-}
-
-static void release_matrix(void *matrix)
-{
-    pith_matrix_release(matrix);
 }
 
 pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *a,
@@ -145,11 +76,9 @@ pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *
         *solver = NULL;
     if (!queue || !a || !solver)
         return pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
-    const pith_reference kept = {a->approximation, release_matrix};
-    const pith_status status = pith_solver_create_distributed(queue, a, options, NULL, kept, solver);
-    if (!status)
-        pith_matrix_retain(a->approximation);
-    return status;
+    pith_solver_operator checked;
+    PITH_TRY(pith_solver_operator_from(a, &checked));
+    return pith_solver_create_from(queue, checked, pith_local_inner_product(a->size), options, solver);
 }
 
 static pith_status multiply(void *matrix, pith_queue *queue, pith_view *x, pith_view *y)
@@ -169,44 +98,22 @@ pith_status pith_solver_create(pith_queue *queue, pith_matrix *matrix, const pit
         return pith_refuse("the matrix is not square: it has %ld rows and %ld columns", info->rows,
                            info->cols);
     const pith_operator a = {info->type, info->rows, multiply, .approximation = matrix, .context = matrix};
-    pith_status status = pith_solver_create_operator(queue, &a, options, solver);
-    if (status)
-        return status;
+    PITH_SCOPED(pith_solver) *s = NULL;
+    PITH_TRY(pith_solver_create_operator(queue, &a, options, &s));
 
     /* The first product analyses the matrix, which belongs to setting up. */
-    status = multiply(matrix, queue, (*solver)->vectors[0], (*solver)->vectors[1]);
-    if (!status)
-        status = pith_queue_fence(queue);
-    if (status) {
-        pith_solver_destroy(*solver);
-        *solver = NULL;
-    }
-    return status;
+    PITH_TRY(multiply(matrix, queue, s->krylov.vectors[0], s->krylov.vectors[1]));
+    PITH_TRY(pith_queue_fence(queue));
+    *solver = PITH_KEEP(s);
+    return PITH_OK;
 }
 
 void pith_solver_destroy(pith_solver *solver)
 {
     if (!solver)
         return;
-    for (int k = 0; k < solver->vector_count; ++k)
-        pith_view_release(solver->vectors[k]);
-    for (pith_sum_views *views = solver->sum; views && views < solver->sum + solver->sum_count; ++views) {
-        pith_view_release(views->dot);
-        pith_view_release(views->real);
-        pith_view_release(views->factor);
-        pith_view_release(views->squares);
-        pith_view_release(views->all);
-    }
-    pith_view_release(solver->sums);
-    pith_view_release(solver->cycle);
-    pith_view_release(solver->rotations);
-    pith_view_release(solver->triangle);
     pith_view_release(solver->seen_sums);
     pith_view_release(solver->seen_cycle);
-    pith_relaxation_release(&solver->relaxation);
-    if (solver->kept.release)
-        solver->kept.release(solver->kept.object);
-    free(solver->vectors);
-    free(solver->sum);
+    pith_krylov_drop(&solver->krylov);
     free(solver);
 }

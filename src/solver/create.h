@@ -1,21 +1,21 @@
-/* A solver for one process's part of a system that is distributed over several. */
-#ifndef PITH_SOLVER_DISTRIBUTED_H
-#define PITH_SOLVER_DISTRIBUTED_H
+/* A solver, and making one from any operator and inner product. */
+#ifndef PITH_SOLVER_CREATE_H
+#define PITH_SOLVER_CREATE_H
 
-#include "runtime/core/distributed_range.h"
+#include "solver/krylov/krylov.h"
 
-#include <pith/solver.h>
+struct pith_solver {
+    pith_solver_options options; /* with the defaults filled in */
+    const pith_krylov_method *method;
+    pith_krylov krylov;
+    pith_view *seen_sums, *seen_cycle; /* where the host reads the latest sums and the cycle */
+    bool monitored;                    /* by any who take part in this solve */
+};
 
-/* A reference that a solver drops when it is destroyed. */
-typedef struct pith_reference {
-    void *object;
-    void (*release)(void *object);
-} pith_reference;
-
-/* As pith_solver_create_operator, and without a word to the other processes. The solver's sums and failures
- * are then those of all. It takes over `kept` if it succeeds. */
-PITH_INTERNAL pith_status pith_solver_create_distributed(pith_queue *queue, const pith_operator *a,
-                                                    const pith_solver_options *options, pith_distributed_range *distributed,
-                                                    pith_reference kept, pith_solver **solver);
+/* As pith_solver_create_operator, and with no agreement. It takes over `a` and `inner` whatever the status.
+ */
+pith_status pith_solver_create_from(pith_queue *queue, pith_solver_operator a,
+                                    pith_solver_inner_product inner, const pith_solver_options *options,
+                                    pith_solver **solver);
 
 #endif

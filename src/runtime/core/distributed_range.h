@@ -14,40 +14,26 @@ struct pith_distributed_range {
     pith_index chunk;        /* their length */
 
     /* Takes the values of this process's next `count` chunks. */
-    void (*take)(pith_distributed_range *distributed, const pith_kernel_ *kernel, const void *values, pith_index count);
+    void (*take)(pith_distributed_range *distributed, const pith_kernel_ *kernel, const void *values,
+                 pith_index count);
 
     /* Called exactly once for each reduction, even one that failed with `status`. Sets `value` to the join of
      * what all processes took, or returns the same failure on all. */
-    pith_status (*join)(pith_distributed_range *distributed, pith_status status, const pith_kernel_ *kernel, void *value);
+    pith_status (*join)(pith_distributed_range *distributed, pith_status status, const pith_kernel_ *kernel,
+                        void *value);
 
-    /* Returns the same status on all processes, and sets *flag on all if it is set on any. */
-    pith_status (*agree)(pith_distributed_range *distributed, pith_status status, bool *flag);
-
-    /* Keeps a failure and its message for the next join or agreement, so that this process can go on making
+    /* Keeps a failure and its message for the next join, so that this process can go on making
      * the calls that the others wait for. */
     void (*hold)(pith_distributed_range *distributed, pith_status status);
 };
 
-/* This process's terms, numbered from 0. */
-static inline pith_policy pith_local_range(pith_distributed_range *distributed)
-{
-    pith_policy range = pith_range(0, distributed->terms);
-    range.distributed_ = distributed;
-    return range;
-}
-
-/* These two leave `status` as it is if there is no distributed range. `flag` may be NULL. */
+/* Leaves `status` as it is if there is no distributed range. */
 static inline pith_status pith_distributed_hold(pith_distributed_range *distributed, pith_status status)
 {
     if (!distributed || !status)
         return status;
     distributed->hold(distributed, status);
     return PITH_OK;
-}
-
-static inline pith_status pith_distributed_agree(pith_distributed_range *distributed, pith_status status, bool *flag)
-{
-    return distributed ? distributed->agree(distributed, status, flag) : status;
 }
 
 #endif

@@ -65,7 +65,7 @@ PITH_REDUCE(PITH_TYPED(pith_pass_project), i, (SUM, PITH_WIDE, dot), (SUM, doubl
 
 /* ---- CG ---- */
 
-/* With Jacobi only z = r / diagonal is stored, which saves reading and writing r. */
+/* With a diagonal preconditioner only z = r / diagonal is stored, which saves reading and writing r. */
 PITH_REDUCE(PITH_TYPED(pith_pass_cg_jacobi), i, (SUM, double, dot), (SUM, double, squares),
             (IN, pith_cycle, cycle), (IN, PITH_T, diagonal), (IN, PITH_T, q), (INOUT, PITH_T, z))
 {

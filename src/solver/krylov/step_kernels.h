@@ -143,8 +143,8 @@ PITH_FOR(pith_gmres_extend, i, (VALUE, pith_index, k), (INOUT, pith_cycle, cycle
     pith_count_iteration(c, fabs(c->rho.re));
 }
 
-/* Solves for the weights of the basis vectors. They and the factor are left as pith_solver_scale and
- * pith_solver_subtract need them to add up the correction and add it to x. */
+/* Solves for the weights of the basis vectors. They and the factor are left as pith_krylov_scale and
+ * pith_krylov_subtract need them to add up the correction and add it to x. */
 PITH_FOR(pith_gmres_weigh, i, (IN, pith_cycle, cycle), (INOUT, pith_sums, sums),
          (IN, pith_rotation, rotations), (IN, pith_cf64, triangle))
 {

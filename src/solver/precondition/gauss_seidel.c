@@ -1,92 +1,71 @@
-#include "solver/precondition/preconditioner.h"
-
-#include "algorithms/operands.h"
-#include "runtime/core/status.h"
+/* Symmetric Gauss-Seidel on this process's block of A, a colour at a time: M = (D + L) D^-1 (D + U). */
 #include "solver/precondition/gauss_seidel_kernels.h"
+#include "solver/precondition/jacobi.h"
+#include "sparse/matrix.h"
 
 #include <pith/graph.h>
-#include <stdlib.h>
 
-static pith_status take_diagonal(pith_queue *queue, const pith_matrix *matrix, const char *name,
-                                 pith_index first_row, pith_relaxation *m)
+typedef struct {
+    pith_matrix *by_color; /* the block, with rows and columns in the order of their colours */
+    pith_view *diagonal, *order, *swept;
+    int64_t *color_start;
+    pith_index colors;
+} sweeps;
+
+static pith_status apply(void *context, pith_queue *queue, pith_view *r, pith_view *z)
 {
-    const pith_matrix_info *a = pith_matrix_describe(matrix);
-    pith_index zero = PITH_INDEX_MAX;
-    pith_status status =
-        pith_view_create(pith_queue_device(queue), "diagonal", a->type, PITH_SHAPE(a->rows), &m->diagonal);
-    if (!status)
-        status = pith_matrix_diagonal(queue, matrix, m->diagonal);
-    if (!status)
-        status =
-            PITH_FOR_SCALAR(a->type, pith_first_zero, )(queue, pith_range(0, a->rows), &zero, m->diagonal);
-    if (!status && zero < a->rows)
-        return pith_refuse(
-            "the matrix has a zero diagonal element in row %ld (counting from 0), and %s divides by it",
-            first_row + zero, name);
-    return status;
-}
-
-static pith_status order_by_color(pith_queue *queue, const pith_matrix *matrix, pith_relaxation *m)
-{
-    pith_device *device = pith_queue_device(queue);
-    const pith_matrix_info *a = pith_matrix_describe(matrix);
-    pith_view *colors = NULL;
-    pith_matrix *lists = NULL;
-    pith_status status = pith_view_create(device, "colors", PITH_I32, PITH_SHAPE(a->rows), &colors);
-    if (!status)
-        status = pith_graph_color(queue, matrix, colors, &m->colors);
-    if (!status)
-        status = pith_graph_reverse_map(queue, colors, m->colors, &lists);
-    if (!status) {
-        m->order = pith_view_retain(pith_matrix_describe(lists)->columns);
-        m->color_start = calloc((size_t)m->colors + 1, sizeof *m->color_start);
-        status = m->color_start ? pith_view_read(pith_matrix_describe(lists)->offsets, PITH_I64,
-                                                 m->colors + 1, m->color_start)
-                                : pith_out_of_memory();
-    }
-    if (!status)
-        status = pith_matrix_unpermute(queue, matrix, m->order, &m->by_color);
-    if (!status)
-        status = pith_view_create(device, "swept", a->type, PITH_SHAPE(a->rows), &m->swept);
-    pith_matrix_release(lists);
-    pith_view_release(colors);
-    return status;
-}
-
-pith_status pith_relaxation_create(pith_queue *queue, const pith_matrix *matrix, pith_preconditioner kind,
-                                   pith_index first_row, pith_relaxation *m)
-{
-    const pith_status status =
-        take_diagonal(queue, matrix, kind == PITH_SGS ? "Gauss-Seidel" : "Jacobi", first_row, m);
-    return status || kind != PITH_SGS ? status : order_by_color(queue, matrix, m);
-}
-
-void pith_relaxation_release(pith_relaxation *m)
-{
-    pith_view_release(m->diagonal);
-    pith_matrix_release(m->by_color);
-    pith_view_release(m->order);
-    pith_view_release(m->swept);
-    free(m->color_start);
-}
-
-pith_status pith_relaxation_apply(pith_queue *queue, const pith_relaxation *m, pith_view *r, pith_view *z)
-{
-    const pith_view_info *vector = pith_view_describe(m->diagonal);
-    if (!m->by_color)
-        return PITH_FOR_SCALAR(vector->type, pith_jacobi, )(queue, pith_range(0, vector->count), m->diagonal,
-                                                            r, z);
-
-    const pith_matrix_info *a = pith_matrix_describe(m->by_color);
-    const int64_t *start = m->color_start;
-    pith_status status = PITH_OK;
-    for (pith_index c = 0; !status && c < m->colors; ++c)
-        status = PITH_FOR_SCALAR(a->type, pith_sweep_forward, )(queue, pith_range(start[c], start[c + 1]),
+    const sweeps *s = context;
+    const pith_matrix_info *a = pith_matrix_describe(s->by_color);
+    const int64_t *start = s->color_start;
+    for (pith_index c = 0; c < s->colors; ++c)
+        PITH_TRY(PITH_FOR_SCALAR(a->type, pith_sweep_forward, )(queue, pith_range(start[c], start[c + 1]),
                                                                 a->offsets, a->columns, a->values,
-                                                                m->diagonal, m->order, r, m->swept);
-    for (pith_index c = m->colors - 1; !status && c >= 0; --c)
-        status = PITH_FOR_SCALAR(a->type, pith_sweep_backward, )(queue, pith_range(start[c], start[c + 1]),
+                                                                s->diagonal, s->order, r, s->swept));
+    for (pith_index c = s->colors - 1; c >= 0; --c)
+        PITH_TRY(PITH_FOR_SCALAR(a->type, pith_sweep_backward, )(queue, pith_range(start[c], start[c + 1]),
                                                                  a->offsets, a->columns, a->values,
-                                                                 m->diagonal, m->order, m->swept, z);
-    return status;
+                                                                 s->diagonal, s->order, s->swept, z));
+    return PITH_OK;
+}
+
+static void release(void *context)
+{
+    sweeps *s = context;
+    pith_matrix_release(s->by_color);
+    pith_view_release(s->diagonal);
+    pith_view_release(s->order);
+    pith_view_release(s->swept);
+    free(s->color_start);
+    free(s);
+}
+
+static void pith_matrix_drop(pith_matrix **matrix)
+{
+    pith_matrix_release(*matrix);
+}
+
+static pith_status order_by_color(pith_queue *queue, const pith_matrix *block, sweeps *s)
+{
+    PITH_SCOPED(pith_view) *colors = NULL;
+    PITH_SCOPED(pith_matrix) *lists = NULL;
+    PITH_TRY(pith_view_create(queue->device, "colors", PITH_I32, PITH_SHAPE(block->info.rows), &colors));
+    PITH_TRY(pith_graph_color(queue, block, colors, &s->colors));
+    PITH_TRY(pith_graph_reverse_map(queue, colors, s->colors, &lists));
+    s->order = pith_view_retain(lists->info.columns);
+    PITH_TRY(PITH_ALLOCATE(s->color_start, s->colors + 1));
+    PITH_TRY(pith_view_read(lists->info.offsets, PITH_I64, s->colors + 1, s->color_start));
+    return pith_matrix_unpermute(queue, block, s->order, &s->by_color);
+}
+
+pith_status pith_make_gauss_seidel(const pith_preconditioner_input *in, pith_solver_preconditioner *m)
+{
+    const pith_operator *a = &in->a->base;
+    PITH_SCOPED(pith_matrix) *block = NULL;
+    sweeps *s;
+    PITH_TRY(PITH_ALLOCATE(s, 1));
+    *m = (pith_solver_preconditioner){apply, release, .context = s};
+    PITH_TRY(pith_nonzero_diagonal(in, "Gauss-Seidel", &s->diagonal));
+    PITH_TRY(in->a->block(a, in->queue, &block));
+    PITH_TRY(order_by_color(in->queue, block, s));
+    return pith_view_create(in->queue->device, "swept", a->type, PITH_SHAPE(a->size), &s->swept);
 }

@@ -1,6 +1,6 @@
-/* Jacobi and Gauss-Seidel. */
-#ifndef PITH_SOLVER_PRECONDITION_PRECONDITION_KERNELS_H
-#define PITH_SOLVER_PRECONDITION_PRECONDITION_KERNELS_H
+/* The two sweeps of symmetric Gauss-Seidel. */
+#ifndef PITH_SOLVER_PRECONDITION_GAUSS_SEIDEL_KERNELS_H
+#define PITH_SOLVER_PRECONDITION_GAUSS_SEIDEL_KERNELS_H
 
 #include <pith/kernel.h>
 

@@ -1,26 +1,42 @@
-/* The preconditioners that are made from a matrix. */
-#ifndef PITH_SOLVER_PRECONDITION_PRECONDITION_H
-#define PITH_SOLVER_PRECONDITION_PRECONDITION_H
+/* What a solver knows of its preconditioner M. Each kind is a file that defines one of the makers below, and
+ * a row of the table in preconditioner.c. */
+#ifndef PITH_SOLVER_PRECONDITION_PRECONDITIONER_H
+#define PITH_SOLVER_PRECONDITION_PRECONDITIONER_H
 
-#include <pith/solver.h>
+#include "solver/system/inner_product.h"
+#include "solver/system/operator.h"
 
-typedef struct pith_relaxation {
-    pith_view *diagonal;
+typedef struct pith_solver_preconditioner {
+    pith_apply_function *apply;     /* z = M^-1 r; NULL if M is the identity */
+    void (*release)(void *context); /* optional */
+    void *context;
+    pith_view *diagonal; /* optional: M is just this, so a method may divide by it within another pass */
+} pith_solver_preconditioner;
 
-    /* Only for Gauss-Seidel. */
-    pith_matrix *by_color; /* the matrix, with rows and columns in the order of their colours */
-    pith_view *order, *swept;
-    int64_t *color_start;
-    pith_index colors;
-} pith_relaxation;
+/* What a preconditioner is made from. All but the queue outlive it. */
+typedef struct pith_preconditioner_input {
+    pith_queue *queue;
+    const pith_solver_operator *a;
+    const pith_solver_inner_product *inner;
+    const pith_solver_options *options;
+} pith_preconditioner_input;
 
-/* Starts from a zeroed struct, to be released whatever the status. Refuses a zero on the diagonal, and names
- * its row counting from `first_row`. */
-pith_status pith_relaxation_create(pith_queue *queue, const pith_matrix *matrix, pith_preconditioner kind,
-                                   pith_index first_row, pith_relaxation *m);
-void pith_relaxation_release(pith_relaxation *m);
+/* Fills in a zeroed *m, which the caller drops whatever the status. */
+typedef pith_status pith_preconditioner_maker(const pith_preconditioner_input *in,
+                                              pith_solver_preconditioner *m);
 
-/* z = M^-1 r */
-pith_status pith_relaxation_apply(pith_queue *queue, const pith_relaxation *m, pith_view *r, pith_view *z);
+pith_preconditioner_maker pith_make_jacobi, pith_make_gauss_seidel, pith_make_users_own;
+
+/* Refuses options that name no preconditioner, or one that this operator cannot have. */
+pith_status pith_check_preconditioner(const pith_solver_options *options, const pith_solver_operator *a);
+
+/* Makes the one that checked options ask for. */
+pith_preconditioner_maker pith_make_preconditioner;
+
+static inline void pith_solver_preconditioner_drop(pith_solver_preconditioner *m)
+{
+    if (m->release)
+        m->release(m->context);
+}
 
 #endif

@@ -37,7 +37,7 @@ pith_status pith_assemble(pith_queue *queue, const pith_header *header, pith_tri
     const pith_entry_list list = list_of(header, triplets);
     PITH_SCOPED(pith_matrix) *matrix = NULL;
     PITH_TRY(pith_group_entries(on_host, &list, &matrix));
-    pith_triplets_release(triplets);
+    pith_triplets_drop(triplets);
     const pith_index listed = matrix->info.entries;
     PITH_TRY(pith_make_canonical(on_host, &matrix));
     const pith_matrix_info *made = &matrix->info;

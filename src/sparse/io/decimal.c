@@ -61,24 +61,11 @@ pith_status pith_decimal_prepare(void)
 
 /* ---- Reading ---- */
 
-/* Appends a run of digits to *digits, which may wrap around. Eight at a time are joined into pairs, fours and
- * a whole within one word. */
+/* Appends a run of digits to *digits, which may wrap around. */
 static inline const char *read_digits(const char *text, uint64_t *digits)
 {
-    const uint64_t each = 0x0101010101010101;
-    uint64_t sum = *digits;
-    for (uint64_t word; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; text += 8) {
-        memcpy(&word, text, sizeof word);
-        word ^= each * '0';
-        if ((word | (word + each * 6)) & (each * 0xF0))
-            break;
-        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
-        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-        sum = sum * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
-    }
     for (; pith_is_digit(*text); ++text)
-        sum = sum * 10 + (uint64_t)(*text - '0');
-    *digits = sum;
+        *digits = *digits * 10 + (uint64_t)(*text - '0');
     return text;
 }
 
@@ -157,9 +144,7 @@ static const char *read_word(const char *text, double *value)
 static inline const char *read_magnitude(const char *text, bool single, double *value)
 {
     decimal number = {0};
-    const char *point = text;
-    for (; pith_is_digit(*point); ++point)
-        number.digits = number.digits * 10 + (uint64_t)(*point - '0');
+    const char *point = read_digits(text, &number.digits);
     const bool has_point = *point == '.';
     const char *last = has_point ? read_digits(point + 1, &number.digits) : point;
     const long digits = last - text - has_point;
@@ -208,7 +193,7 @@ char *pith_decimal_write(char *text, double value, bool single)
         *text = '-';
         return pith_decimal_write_whole(text + (signbit(value) != 0), (uint64_t)fabs(value));
     }
-    char digits[PITH_DECIMAL_MAX_WRITTEN + PITH_DECIMAL_LOOKAHEAD] = {0};
+    char digits[PITH_DECIMAL_MAX_WRITTEN] = {0};
     const locale_t previous = uselocale(plain_locale);
     double back;
     int length = snprintf(digits, sizeof digits, "%.*g", single ? FLT_DIG : DBL_DIG, value);

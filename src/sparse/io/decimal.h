@@ -7,7 +7,6 @@
 #include <stdint.h>
 
 enum {
-    PITH_DECIMAL_LOOKAHEAD = 8,   /* bytes that may be read beyond a number's end */
     PITH_DECIMAL_MAX_READ = 2000, /* characters in a number; any double written in full is shorter */
     PITH_DECIMAL_MAX_WRITTEN = 32
 };

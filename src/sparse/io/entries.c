@@ -8,7 +8,9 @@
 #include "sparse/io/values.h"
 
 #include <math.h>
+#include <stdalign.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_PIECES = 128, LEAST_PIECE_BYTES = 256 };
@@ -250,44 +252,33 @@ static pith_status parse_blocks(parser *all, int threads, pith_triplets *triplet
         pith_run_tasks(threads, all->piece_count, count_piece, all);
         place_pieces(all);
         pith_run_tasks(threads, all->piece_count + 1, read_ahead_or_parse, all);
-        const pith_status status = collect_pieces(all, triplets);
-        if (status)
-            return status;
+        PITH_TRY(collect_pieces(all, triplets));
     } while (all->following.begin < all->following.end);
 
     return *all->text->failure ? pith_text_report(all->text, all->lines + 1) : PITH_OK;
 }
 
-/* Reads from `lines` to the end of the text, into room for `count` entries. It adds what it finds to `tally`.
- */
-static pith_status read_entries(pith_text *text, pith_lines lines, pith_tally *tally, pith_index count,
-                                const pith_header *header, pith_type type, int threads,
-                                pith_triplets *triplets)
+pith_status pith_entries_read(pith_text *text, pith_lines lines, pith_tally *tally, pith_index room,
+                              const pith_header *header, pith_type type, int threads, pith_triplets *triplets)
 {
     *triplets = (pith_triplets){0};
-    parser *all = aligned_alloc(alignof(parser), sizeof(parser));
-    pith_status status = all ? pith_decimal_prepare() : pith_out_of_memory();
-    if (!status)
-        status = pith_host_array("rows", PITH_I32, count, &triplets->rows);
-    if (!status)
-        status = pith_host_array("columns", PITH_I32, count, &triplets->columns);
-    if (!status)
-        status = pith_host_array("values", type, count, &triplets->values);
-    if (!status) {
-        *all = (parser){.text = text,
-                        .to = {*header, pith_data_of(triplets->rows), pith_data_of(triplets->columns),
-                               pith_values_of(triplets->values), tally->entries},
-                        .lines = tally->lines,
-                        .entries = tally->entries,
-                        .next = {top_row(header, 0), 0},
-                        .following = lines};
-        if (header->format == PITH_ARRAY && all->entries < header->entries)
-            all->next = step_through_array(header, all->next, all->entries);
-        status = parse_blocks(all, threads, triplets);
-        *tally = (pith_tally){all->lines, all->entries};
-    }
-    free(all);
-    return status;
+    PITH_HEAP parser *all = aligned_alloc(alignof(parser), sizeof(parser));
+    PITH_TRY(all ? pith_decimal_prepare() : pith_out_of_memory());
+    PITH_TRY(pith_host_array("rows", PITH_I32, room, &triplets->rows));
+    PITH_TRY(pith_host_array("columns", PITH_I32, room, &triplets->columns));
+    PITH_TRY(pith_host_array("values", type, room, &triplets->values));
+    *all = (parser){.text = text,
+                    .to = {*header, pith_data_of(triplets->rows), pith_data_of(triplets->columns),
+                           pith_values_of(triplets->values), tally->entries},
+                    .lines = tally->lines,
+                    .entries = tally->entries,
+                    .next = {top_row(header, 0), 0},
+                    .following = lines};
+    if (header->format == PITH_ARRAY && all->entries < header->entries)
+        all->next = step_through_array(header, all->next, all->entries);
+    PITH_TRY(parse_blocks(all, threads, triplets));
+    *tally = (pith_tally){all->lines, all->entries};
+    return PITH_OK;
 }
 
 pith_status pith_entries_check_total(const pith_text *text, const pith_header *header, pith_tally total)
@@ -299,25 +290,7 @@ pith_status pith_entries_check_total(const pith_text *text, const pith_header *h
     return PITH_OK;
 }
 
-pith_status pith_entries_read(pith_text *text, pith_lines lines, const pith_header *header, pith_type type,
-                              int threads, pith_triplets *triplets)
-{
-    pith_tally tally = {.lines = header->line};
-    const pith_status status =
-        read_entries(text, lines, &tally, header->entries, header, type, threads, triplets);
-    return status ? status : pith_entries_check_total(text, header, tally);
-}
-
-pith_status pith_entries_read_block(const pith_text *text, pith_lines lines, pith_tally before,
-                                    pith_index count, const pith_header *header, pith_type type, int threads,
-                                    pith_triplets *triplets)
-{
-    pith_text last = *text;
-    last.ended = true;
-    return read_entries(&last, lines, &before, count, header, type, threads, triplets);
-}
-
-void pith_triplets_release(pith_triplets *triplets)
+void pith_triplets_drop(pith_triplets *triplets)
 {
     pith_view_release(triplets->rows);
     pith_view_release(triplets->columns);
@@ -325,10 +298,4 @@ void pith_triplets_release(pith_triplets *triplets)
     free(triplets->stretches);
     triplets->rows = triplets->columns = triplets->values = NULL;
     triplets->stretches = NULL;
-}
-
-pith_status pith_host_array(const char *label, pith_type type, pith_index count, pith_view **array)
-{
-    return pith_view_create_with(pith_host(), label, type, PITH_SHAPE(count),
-                                 &(pith_view_options){.uninitialized = true}, array);
 }

@@ -95,9 +95,7 @@ static const char *diagnose(const char *start, const char *end)
 
 static pith_status read_banner(cursor *c, pith_header *header)
 {
-    pith_status status = advance(c, "banner");
-    if (status)
-        return status;
+    PITH_TRY(advance(c, "banner"));
     const char *start = c->at;
     c->at = pith_skip_blanks(start + strspn(start, "%"));
     if (*start != '%' || !pith_starts_with(c->at, "matrixmarket"))
@@ -106,10 +104,8 @@ static pith_status read_banner(cursor *c, pith_header *header)
 
     const vocabulary *const parts[] = {&objects, &formats, &fields, &symmetries};
     int said[4] = {0};
-    for (int k = 0; !status && k < 4; ++k)
-        status = choose(c, parts[k], &said[k]);
-    if (status)
-        return status;
+    for (int k = 0; k < 4; ++k)
+        PITH_TRY(choose(c, parts[k], &said[k]));
     *header =
         (pith_header){(pith_format)said[1], (pith_field)said[2], (pith_symmetry)said[3], .vector = said[0]};
     if (!pith_ends_line(*c->at))
@@ -144,21 +140,17 @@ static pith_index entries_of_array(const pith_header *header)
 
 static pith_status read_size(cursor *c, pith_header *header)
 {
-    pith_status status;
     do
-        status = advance(c, "size line");
-    while (!status && *c->at == '%');
+        PITH_TRY(advance(c, "size line"));
+    while (*c->at == '%');
     header->line = c->line;
     header->cols = 1;
-    if (!status)
-        status = read_count(c, "rows", INT32_MAX, &header->rows);
-    if (!status && !header->vector)
-        status = read_count(c, "columns", INT32_MAX, &header->cols);
+    PITH_TRY(read_count(c, "rows", INT32_MAX, &header->rows));
+    if (!header->vector)
+        PITH_TRY(read_count(c, "columns", INT32_MAX, &header->cols));
     header->entries = entries_of_array(header);
-    if (!status && header->format == PITH_COORDINATE)
-        status = read_count(c, "entries", PITH_INDEX_MAX, &header->entries);
-    if (status)
-        return status;
+    if (header->format == PITH_COORDINATE)
+        PITH_TRY(read_count(c, "entries", PITH_INDEX_MAX, &header->entries));
 
     if (!pith_ends_line(*c->at))
         return pith_text_fail(c->text, c->line, "unexpected '%s' after the size of %s",
@@ -177,11 +169,10 @@ static pith_status read_size(cursor *c, pith_header *header)
 pith_status pith_header_read(pith_text *text, pith_header *header, pith_lines *rest)
 {
     cursor c = {.text = text, .at = ""};
-    pith_status status = read_banner(&c, header);
-    if (!status)
-        status = read_size(&c, header);
+    PITH_TRY(read_banner(&c, header));
+    PITH_TRY(read_size(&c, header));
     *rest = c.rest;
-    return status;
+    return PITH_OK;
 }
 
 pith_matrix_market_header pith_header_describe(const pith_header *header)

@@ -5,7 +5,6 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/machine.h"
 #include "runtime/core/tasks.h"
-#include "sparse/io/mirror.h"
 #include "sparse/io/values.h"
 
 enum { MAX_THREADS = 4096, MIB = 1 << 20 };
@@ -27,8 +26,9 @@ pith_status pith_reading_take_options(pith_reading *r, pith_device *device,
 }
 
 /* Refuses from the header alone what could not be delivered. */
-static pith_status accept_header(pith_reading *r, const pith_text *text)
+static pith_status accept_header(pith_reading *r)
 {
+    const pith_text *text = &r->text;
     const pith_header *header = &r->header;
     const bool complex = header->field == PITH_FIELD_COMPLEX;
     const pith_type type = r->options.type ? r->options.type : complex ? PITH_CF64 : PITH_F64;
@@ -49,52 +49,52 @@ static pith_status accept_header(pith_reading *r, const pith_text *text)
     return PITH_OK;
 }
 
-pith_status pith_reading_open(pith_reading *r, const char *path, pith_text *text, pith_lines *rest)
+pith_status pith_reading_open(pith_reading *r, const char *path)
 {
-    pith_status status = pith_text_open(text, path, r->as_vector);
-    if (!status)
-        status = pith_header_read(text, &r->header, rest);
-    return status ? status : accept_header(r, text);
+    PITH_TRY(pith_text_open(&r->text, path, r->as_vector));
+    PITH_TRY(pith_header_read(&r->text, &r->header, &r->rest));
+    return accept_header(r);
 }
 
 /* Mirroring a matrix that was written in full would double it. */
-pith_status pith_check_repeats(const pith_text *text, const pith_header *header, pith_index line_below,
-                               pith_index line_above)
+pith_status pith_check_repeats(const pith_reading *r, pith_index line_below, pith_index line_above)
 {
-    if (header->symmetry == PITH_GENERAL)
+    if (r->header.symmetry == PITH_GENERAL)
         return PITH_OK;
-    return pith_text_fail(text, line_above,
+    return pith_text_fail(&r->text, line_above,
                           "a %s file lists one triangle, but this entry is above the diagonal, line %ld is "
                           "below it, and positions repeat; if all are listed, the banner should say general",
-                          pith_header_describe(header).symmetry, line_below);
+                          pith_header_describe(&r->header).symmetry, line_below);
 }
 
 static pith_status read_rows(pith_reading *r, pith_queue *queue, const char *path,
                              const pith_matrix_market_options *options)
 {
-    pith_text text = {0};
-    pith_triplets triplets = {0};
-    pith_lines rest;
-    pith_status status = pith_reading_take_options(r, pith_queue_device(queue), options);
-    if (!status)
-        status = pith_reading_open(r, path, &text, &rest);
-    if (!status)
-        status = pith_entries_read(&text, rest, &r->header, r->options.type, r->options.threads, &triplets);
-    pith_text_close(&text);
-    if (!status)
-        status = pith_assemble(queue, &r->header, &triplets, r->options.threads, &r->rows);
-    if (!status && triplets.line_below && triplets.line_above && r->rows.repeats)
-        status = pith_check_repeats(&text, &r->header, triplets.line_below, triplets.line_above);
-    pith_triplets_release(&triplets);
-    return status;
+    pith_triplets *triplets = &r->triplets;
+    PITH_TRY(pith_reading_take_options(r, pith_queue_device(queue), options));
+    PITH_TRY(pith_reading_open(r, path));
+    pith_tally tally = {.lines = r->header.line};
+    PITH_TRY(pith_entries_read(&r->text, r->rest, &tally, r->header.entries, &r->header, r->options.type,
+                               r->options.threads, triplets));
+    PITH_TRY(pith_entries_check_total(&r->text, &r->header, tally));
+    pith_text_close(&r->text);
+    PITH_TRY(pith_assemble(queue, &r->header, triplets, r->options.threads, &r->rows));
+    return triplets->line_below && triplets->line_above && r->rows.repeats
+               ? pith_check_repeats(r, triplets->line_below, triplets->line_above)
+               : PITH_OK;
 }
 
-pith_status pith_reading_finish(pith_reading *r, pith_status status)
+void pith_reading_report_header(const pith_reading *r)
 {
-    if (!status && r->options.header)
+    if (r->options.header)
         *r->options.header = pith_header_describe(&r->header);
+}
+
+void pith_reading_drop(pith_reading *r)
+{
+    pith_text_close(&r->text);
+    pith_triplets_drop(&r->triplets);
     pith_compressed_rows_release(&r->rows);
-    return status;
 }
 
 pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
@@ -105,32 +105,32 @@ pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
         *matrix = NULL;
     if (!queue || !path || !matrix)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "matrix");
-    pith_reading r = {0};
-    pith_status status = read_rows(&r, queue, path, options);
-    pith_view **arrays[] = {&r.rows.offsets, &r.rows.columns, &r.rows.values};
-    for (int k = 0; !status && k < 3; ++k)
-        status = pith_move_to(pith_queue_device(queue), arrays[k]);
-    if (!status)
-        status = pith_matrix_wrap(queue, r.header.rows, r.header.cols, r.rows.offsets, r.rows.columns,
-                                  r.rows.values, matrix);
-    return pith_reading_finish(&r, status);
+    PITH_SCOPED(pith_reading) r = {0};
+    PITH_TRY(read_rows(&r, queue, path, options));
+    PITH_TRY(pith_move_to(queue->device, &r.rows.offsets));
+    PITH_TRY(pith_move_to(queue->device, &r.rows.columns));
+    PITH_TRY(pith_move_to(queue->device, &r.rows.values));
+    PITH_TRY(pith_matrix_wrap(queue, r.header.rows, r.header.cols, r.rows.offsets, r.rows.columns,
+                              r.rows.values, matrix));
+    pith_reading_report_header(&r);
+    return PITH_OK;
 }
 
 /* One of an entry's row and column is always 0. */
-pith_status pith_reading_make_vector(const pith_reading *r, pith_queue *queue, const char *label,
-                                     pith_index count, pith_view **vector)
+pith_status pith_reading_make_vector(const pith_reading *r, pith_queue *queue, pith_index count,
+                                     pith_view **vector)
 {
-    const pith_status status =
-        pith_view_create(pith_host(), label, r->options.type, PITH_SHAPE(count), vector);
-    if (status)
-        return status;
+    PITH_SCOPED(pith_view) *dense = NULL;
+    PITH_TRY(pith_view_create(pith_host(), r->text.path, r->options.type, PITH_SHAPE(count), &dense));
     const int64_t *offsets = pith_data_of(r->rows.offsets);
     const int32_t *columns = pith_data_of(r->rows.columns);
-    const pith_values from = pith_values_of(r->rows.values), to = pith_values_of(*vector);
+    const pith_values from = pith_values_of(r->rows.values), to = pith_values_of(dense);
     for (pith_index row = 0; row + 1 < r->rows.offsets->info.count; ++row)
         for (pith_index k = offsets[row]; k < offsets[row + 1]; ++k)
             pith_value_set(to, row + columns[k], pith_value_get(from, k));
-    return pith_move_to(pith_queue_device(queue), vector);
+    PITH_TRY(pith_move_to(queue->device, &dense));
+    *vector = PITH_KEEP(dense);
+    return PITH_OK;
 }
 
 pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
@@ -141,12 +141,9 @@ pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
         *vector = NULL;
     if (!queue || !path || !vector)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "vector");
-    pith_reading r = {.as_vector = true};
-    pith_view *dense = NULL;
-    pith_status status = read_rows(&r, queue, path, options);
-    if (!status)
-        status = pith_reading_make_vector(&r, queue, path, r.header.rows * r.header.cols, &dense);
-    *vector = status ? NULL : pith_view_retain(dense);
-    pith_view_release(dense);
-    return pith_reading_finish(&r, status);
+    PITH_SCOPED(pith_reading) r = {.as_vector = true};
+    PITH_TRY(read_rows(&r, queue, path, options));
+    PITH_TRY(pith_reading_make_vector(&r, queue, r.header.rows * r.header.cols, vector));
+    pith_reading_report_header(&r);
+    return PITH_OK;
 }

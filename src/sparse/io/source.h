@@ -3,12 +3,10 @@
 #define PITH_SPARSE_IO_SOURCE_H
 
 #include "runtime/core/status.h"
+#include "sparse/io/blocks.h"
 
-#include <pith/scalars.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-enum { PITH_FAILURE_BYTES = 256 };
 
 /* The failure that is no fault of the file's. */
 #define PITH_SOURCE_NO_MEMORY "out of host memory"

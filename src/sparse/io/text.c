@@ -1,7 +1,7 @@
 #include "sparse/io/text.h"
 
 #include "runtime/core/integers.h"
-#include "sparse/io/decimal.h"
+#include "runtime/core/scoped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ pith_status pith_text_open(pith_text *text, const char *path, bool is_vector)
 
     text->capacity = (size_t)pith_smaller(source->most_bytes, PITH_TEXT_BLOCK_BYTES - 1) + 1;
     for (int k = 0; k < 2; ++k)
-        if (!(text->buffers[k] = malloc(text->capacity + PITH_DECIMAL_LOOKAHEAD)))
+        if (!(text->buffers[k] = malloc(text->capacity)))
             return pith_out_of_memory();
     text->unfinished = (pith_lines){text->buffers[1], text->buffers[1]};
     return PITH_OK;
@@ -31,8 +31,8 @@ pith_status pith_text_open(pith_text *text, const char *path, bool is_vector)
 void pith_text_close(pith_text *text)
 {
     pith_source_close(&text->source);
-    free(text->buffers[0]);
-    free(text->buffers[1]);
+    pith_heap_drop(&text->buffers[0]);
+    pith_heap_drop(&text->buffers[1]);
 }
 
 pith_status pith_text_report(const pith_text *text, pith_index line)
@@ -70,7 +70,6 @@ pith_lines pith_text_next(pith_text *text)
         *at = '\n';
     if (text->ended && !*text->failure && end > begin && end[-1] != '\n')
         *end++ = '\n';
-    memset(end, 0, PITH_DECIMAL_LOOKAHEAD);
 
     const char *newline = memrchr(begin, '\n', (size_t)(end - begin));
     if (!newline && !text->ended) {

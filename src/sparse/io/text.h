@@ -4,17 +4,8 @@
 
 #include "sparse/io/source.h"
 
-#include <pith/scalars.h>
 #include <stdbool.h>
 #include <string.h>
-
-/* A line of fewer bytes is always accepted. */
-enum { PITH_TEXT_BLOCK_BYTES = 4 << 20 };
-
-/* Each line ends with '\n'. PITH_DECIMAL_LOOKAHEAD bytes beyond the last may be read. */
-typedef struct pith_lines {
-    const char *begin, *end;
-} pith_lines;
 
 typedef struct pith_text {
     const char *path;
@@ -28,19 +19,19 @@ typedef struct pith_text {
     bool ended, returns_end_lines;
 } pith_text;
 
-/* Close it whatever the status. */
+/* Close it whatever the status. That may be repeated, and leaves the path for messages. */
 pith_status pith_text_open(pith_text *text, const char *path, bool is_vector);
-PITH_INTERNAL void pith_text_close(pith_text *text);
+void pith_text_close(pith_text *text);
 
 /* The next block; empty at the end and on failure. The one before stays valid, so that one thread can read
  * while others parse. */
-PITH_INTERNAL pith_lines pith_text_next(pith_text *text);
+pith_lines pith_text_next(pith_text *text);
 
 /* The status for `failure`, which ended the blocks before that line. It is never PITH_OK. */
 pith_status pith_text_report(const pith_text *text, pith_index line);
 
 /* Where `at`, in the first block, lies in the file; -1 unless the blocks are the file's own bytes. */
-PITH_INTERNAL pith_index pith_text_offset(const pith_text *text, const char *at);
+pith_index pith_text_offset(const pith_text *text, const char *at);
 
 #define pith_text_fail(text, line, format, ...) \
     pith_fail(PITH_ERROR_FILE, "%s: line %ld: " format, (text)->path, (pith_index)(line), __VA_ARGS__)

@@ -1,8 +1,34 @@
-/* Host arrays of any of the four scalar types. */
+/* Arrays in host memory, where files are read and written; among them values of any of the four scalar types.
+ */
 #ifndef PITH_SPARSE_IO_VALUES_H
 #define PITH_SPARSE_IO_VALUES_H
 
-#include "algorithms/operands.h"
+#include "runtime/core/scoped.h"
+
+#include <pith/copy.h>
+
+/* It is not zeroed. */
+static inline pith_status pith_host_array(const char *label, pith_type type, pith_index count,
+                                          pith_view **array)
+{
+    return pith_view_create_with(pith_host(), label, type, PITH_SHAPE(count),
+                                 &(pith_view_options){.uninitialized = true}, array);
+}
+
+/* Swaps the caller's reference for one to the same elements on `device`, copied only if they must be. A NULL
+ * view stays NULL. The caller releases *view whatever the status. */
+static inline pith_status pith_move_to(pith_device *device, pith_view **view)
+{
+    PITH_SCOPED(pith_view) *original = *view;
+    if (original)
+        PITH_TRY(pith_view_mirror(original, device, view));
+    return *view == original ? PITH_OK : pith_deep_copy(*view, original);
+}
+
+static inline bool pith_is_complex(pith_type type)
+{
+    return type == PITH_CF32 || type == PITH_CF64;
+}
 
 typedef struct pith_values {
     void *data;
@@ -17,11 +43,14 @@ static inline void *pith_data_of(const pith_view *view)
     return data;
 }
 
+static inline pith_values pith_values_at(void *data, pith_type type)
+{
+    return (pith_values){data, type == PITH_F32 || type == PITH_CF32, pith_is_complex(type)};
+}
+
 static inline pith_values pith_values_of(const pith_view *view)
 {
-    const pith_type type = view->info.type;
-    return (pith_values){pith_data_of(view), pith_real_type(type) == PITH_F32,
-                         pith_type_in(type, PITH_COMPLEX_TYPES)};
+    return pith_values_at(pith_data_of(view), pith_view_describe(view)->type);
 }
 
 static inline pith_cf64 pith_value_get(pith_values values, pith_index k)

@@ -2,13 +2,13 @@
  * then written in order. */
 #include "sparse/io/write.h"
 
+#include "algorithms/operands.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/signals.h"
 #include "runtime/core/status.h"
 #include "runtime/core/tasks.h"
 #include "sparse/io/decimal.h"
-#include "sparse/io/mirror.h"
 #include "sparse/io/values.h"
 
 #include <errno.h>
@@ -98,28 +98,26 @@ static pith_status write_file(pith_queue *queue, FILE *stream, const pith_matrix
                               bool with_header)
 {
     PITH_DEFAULT_FENV;
-    pith_view *offsets = pith_view_retain(source->offsets), *columns = pith_view_retain(source->columns),
-              *values = pith_view_retain(source->values), **arrays[] = {&offsets, &columns, &values};
-    writing w = {source->rows, source->cols, source->entries, .pattern = !values,
-                 .text = malloc((size_t)PIECES * PIECE_BYTES)};
-    pith_status status = w.text ? pith_decimal_prepare() : pith_out_of_memory();
-    if (!status)
-        status = pith_queue_fence(queue);
-    for (int k = 0; !status && k < 3; ++k)
-        status = pith_move_to(pith_host(), arrays[k]);
-    if (!status && offsets) {
+    PITH_SCOPED(pith_view) *offsets = pith_view_retain(source->offsets);
+    PITH_SCOPED(pith_view) *columns = pith_view_retain(source->columns);
+    PITH_SCOPED(pith_view) *values = pith_view_retain(source->values);
+    PITH_HEAP char *text = NULL;
+    PITH_TRY(PITH_ALLOCATE(text, pith_smaller(PIECES, source->entries / PIECE_ENTRIES + 1) * PIECE_BYTES));
+    PITH_TRY(pith_decimal_prepare());
+    PITH_TRY(pith_queue_fence(queue));
+    PITH_TRY(pith_move_to(pith_host(), &offsets));
+    PITH_TRY(pith_move_to(pith_host(), &columns));
+    PITH_TRY(pith_move_to(pith_host(), &values));
+    writing w = {source->rows, source->cols, source->entries, .pattern = !values, .text = text};
+    if (offsets) {
         w.offsets = pith_data_of(offsets);
         w.columns = pith_data_of(columns);
     }
-    if (!status && values)
+    if (values)
         w.values = pith_values_of(values);
-    if (!status && !write_lines(&w, stream, with_header, pith_task_threads(pith_queue_device(queue))))
-        status =
-            pith_fail(pith_file_status(errno), "cannot write the Matrix Market file: %s", strerror(errno));
-    for (int k = 0; k < 3; ++k)
-        pith_view_release(*arrays[k]);
-    free(w.text);
-    return status;
+    if (!write_lines(&w, stream, with_header, pith_task_threads(pith_queue_device(queue))))
+        return pith_fail(pith_file_status(errno), "cannot write the Matrix Market file: %s", strerror(errno));
+    return PITH_OK;
 }
 
 pith_status pith_matrix_market_write(pith_queue *queue, FILE *stream, const pith_matrix *matrix)
@@ -140,6 +138,6 @@ pith_status pith_matrix_market_write_vector(pith_queue *queue, FILE *stream, pit
 {
     if (!queue || !stream || !vector)
         return pith_refuse_null(!queue ? "queue" : !stream ? "stream" : "vector");
-    const pith_status status = pith_check_array(__func__, queue, "vector", vector, PITH_SCALAR_TYPES);
-    return status ? status : pith_write_vector_part(queue, stream, vector, vector->info.count, true);
+    PITH_TRY(pith_check_array(__func__, queue, "vector", vector, PITH_SCALAR_TYPES));
+    return pith_write_vector_part(queue, stream, vector, vector->info.count, true);
 }
