@@ -4,7 +4,7 @@ if(MPI_FOUND)
     set_target_properties(test_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     target_link_libraries(test_mpi PRIVATE pith_test_support Pith::mpi ZLIB::ZLIB)
     pith_strict(test_mpi)
-    pith_add_kernels(test_mpi spread_kernels.h)
+    pith_add_kernels(test_mpi distributed_kernels.h)
 endif()
 
 foreach(ranks 1 2 3 4)

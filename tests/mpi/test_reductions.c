@@ -1,6 +1,6 @@
 /* Partitions, devices, and reductions over all ranks. */
 #include "ranks.h"
-#include "spread_kernels.h"
+#include "distributed_kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
