@@ -51,8 +51,7 @@ static pith_status read_header(reading *r, int rank, const char *path)
 }
 
 /* *done is what all ranks have read in earlier rounds. The lowest rank's fault is the first in the file. */
-static pith_status read_round(reading *r, const pith_text_block *block, pith_tally *done,
-                              pith_entry_list *own)
+static pith_status read_round(reading *r, const pith_text_block *block, pith_tally *done, pith_coo *own)
 {
     const pith_tally here = pith_bridge.block_reading->count(block->lines);
     pith_tally through, all;
@@ -62,7 +61,7 @@ static pith_status read_round(reading *r, const pith_text_block *block, pith_tal
                                done->entries + through.entries - here.entries};
     *done = (pith_tally){done->lines + all.lines, done->entries + all.entries};
 
-    pith_entry_list parsed;
+    pith_coo parsed;
     PITH_TRY(pith_agreed(r->comm,
                          pith_bridge.block_reading->parse(r->reader, block, before, here.entries, &parsed)));
     return pith_mpi_redistribute(r->partition, r->file.type, &parsed, own);
@@ -71,7 +70,7 @@ static pith_status read_round(reading *r, const pith_text_block *block, pith_tal
 static pith_status read_entries(reading *r, pith_queue *queue, pith_index block_bytes)
 {
     PITH_SCOPED(pith_text_blocks) blocks = {r->comm, .reader = r->reader, .descriptor = -1};
-    PITH_SCOPED(pith_entry_list) own = {0};
+    PITH_SCOPED(pith_coo) own = {0};
     pith_tally done = {.lines = r->file.header_lines};
     PITH_TRY(pith_text_blocks_begin(&blocks, &r->file, block_bytes));
     while (!blocks.ended) {

@@ -1,6 +1,6 @@
 #include "mpi/redistribute.h"
 
-static pith_status grow(pith_entry_list *list, pith_index count, pith_index value_bytes)
+static pith_status grow(pith_coo *list, pith_index count, pith_index value_bytes)
 {
     int32_t *rows = reallocarray(list->rows, (size_t)count + 1, sizeof *rows);
     list->rows = rows ? rows : list->rows;
@@ -20,8 +20,8 @@ static inline int owner_of(const pith_mpi_partition *partition, pith_index row, 
 }
 
 /* Leaves each rank's place in `next` at the end of its entries. */
-static void sort_by_owner(const pith_mpi_partition *partition, pith_type type, const pith_entry_list *from,
-                          int *next, const pith_entry_list *to)
+static void sort_by_owner(const pith_mpi_partition *partition, pith_type type, const pith_coo *from,
+                          int *next, const pith_coo *to)
 {
     const pith_values source = pith_values_at(from->values, type), target = pith_values_at(to->values, type);
     int owner = 0;
@@ -45,8 +45,8 @@ static pith_index lay_out(const int *counts, int *places, int ranks)
     return total <= INT32_MAX ? total : -1;
 }
 
-static pith_status make_room(pith_entry_list *outbox, pith_index leaving, pith_entry_list *own,
-                             pith_index arriving, pith_index value_bytes)
+static pith_status make_room(pith_coo *outbox, pith_index leaving, pith_coo *own, pith_index arriving,
+                             pith_index value_bytes)
 {
     if (arriving < 0)
         return pith_refuse("a rank may receive at most %d entries at once", INT32_MAX);
@@ -54,8 +54,8 @@ static pith_status make_room(pith_entry_list *outbox, pith_index leaving, pith_e
     return grow(own, own->count + arriving, value_bytes);
 }
 
-pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type type,
-                                  const pith_entry_list *parsed, pith_entry_list *own)
+pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type type, const pith_coo *parsed,
+                                  pith_coo *own)
 {
     MPI_Comm comm = partition->comm;
     const int ranks = partition->info.ranks;
@@ -70,7 +70,7 @@ pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type
     }
     MPI_Alltoall(sent, 1, MPI_INT, received, 1, MPI_INT, comm);
     const pith_index arriving = lay_out(received, received_at, ranks);
-    PITH_SCOPED(pith_entry_list) outbox = {0};
+    PITH_SCOPED(pith_coo) outbox = {0};
     PITH_TRY(
         pith_agreed(comm, make_room(&outbox, lay_out(sent, sent_at, ranks), own, arriving, value_bytes)));
     sort_by_owner(partition, type, parsed, sent_at, &outbox);
@@ -90,7 +90,7 @@ pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type
     return PITH_OK;
 }
 
-void pith_entry_list_drop(pith_entry_list *list)
+void pith_coo_drop(pith_coo *list)
 {
     free(list->rows);
     free(list->columns);

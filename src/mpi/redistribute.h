@@ -6,10 +6,10 @@
 
 /* Appends to `own`, which is on the heap, its entries among those that all ranks have parsed, in the order of
  * the ranks. Their rows are then counted from this rank's first. */
-pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type type,
-                                  const pith_entry_list *parsed, pith_entry_list *own);
+pith_status pith_mpi_redistribute(const pith_mpi_partition *partition, pith_type type, const pith_coo *parsed,
+                                  pith_coo *own);
 
 /* For a list on the heap. */
-void pith_entry_list_drop(pith_entry_list *list);
+void pith_coo_drop(pith_coo *list);
 
 #endif

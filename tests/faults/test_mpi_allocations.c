@@ -133,7 +133,7 @@ static pith_status apply(void *a, pith_queue *on, pith_view *x, pith_view *y)
     return pith_mpi_matrix_multiply(on, PITH_REAL(1), a, x, PITH_REAL(0), y);
 }
 
-static void solve(bool by_operator)
+static void solve(bool by_operator, pith_preconditioner preconditioner)
 {
     pith_mpi_partition *rows = even_partition(ROWS);
     pith_view *b = random_vector(ROWS, 1), *x = zero_vector(PITH_F64, ROWS);
@@ -142,26 +142,31 @@ static void solve(bool by_operator)
     MUST(pith_mpi_matrix_create(queue, rows, NULL, ring.offsets, ring.columns, PITH_F64, ring.values, &a));
     at_end(release_matrix, a);
     const pith_operator product = {PITH_F64, ROWS, apply, .context = a};
-    const pith_solver_options plain = {.rtol = 0.1}, jacobi = {PITH_CG, PITH_JACOBI, .rtol = 0.1};
+    const pith_solver_options options = {PITH_CG, preconditioner, .rtol = 0.1};
     if (by_operator)
-        MAKE(solver, pith_mpi_solver_create_operator(queue, rows, &product, &plain, &solver));
+        MAKE(solver, pith_mpi_solver_create_operator(queue, rows, &product, &options, &solver));
     else
-        MAKE(solver, pith_mpi_solver_create(queue, a, &jacobi, &solver));
+        MAKE(solver, pith_mpi_solver_create(queue, a, &options, &solver));
     TRY_WRITING(x, NULL, pith_solver_solve(queue, solver, b, x, NULL));
     pith_solver_destroy(solver);
 }
 
 static void solvers(void)
 {
-    solve(false);
+    solve(false, PITH_JACOBI);
+}
+
+static void solvers_that_sweep(void)
+{
+    solve(false, PITH_SGS);
 }
 
 static void solvers_of_operators(void)
 {
-    solve(true);
+    solve(true, PITH_NO_PRECONDITIONER);
 }
 
-/* Long enough that every rank parses a share. */
+/* Long enough that every rank parses a block. */
 static void matrix_files(void)
 {
     const file_in_memory file = open_in_memory();
@@ -224,6 +229,7 @@ static int sweep_all(const char *filter)
                      SCENARIO(matrices),
                      SCENARIO(generated_matrices),
                      SCENARIO(solvers),
+                     SCENARIO(solvers_that_sweep),
                      SCENARIO(solvers_of_operators),
                      SCENARIO(matrix_files),
                      SCENARIO(vector_files)};

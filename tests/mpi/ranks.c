@@ -135,9 +135,9 @@ void assert_equal_views(pith_view *a, pith_view *b)
     assert_true(memcmp(test_read(a), test_read(b), (size_t)(info->count * pith_type_size(info->type))) == 0);
 }
 
-void assert_same_matrix(pith_mpi_matrix *spread, const pith_matrix *whole)
+void assert_same_matrix(pith_mpi_matrix *distributed, const pith_matrix *whole)
 {
-    const pith_mpi_matrix_info *a = pith_mpi_matrix_describe(spread);
+    const pith_mpi_matrix_info *a = pith_mpi_matrix_describe(distributed);
     const pith_matrix_info *expected = pith_matrix_describe(whole);
     assert_int_equal(a->rows, expected->rows);
     assert_int_equal(a->cols, expected->cols);
@@ -146,7 +146,7 @@ void assert_same_matrix(pith_mpi_matrix *spread, const pith_matrix *whole)
     pith_view *part = own_rows(a->row_partition, random_vector(a->type, a->rows, 2));
     for (int beta = 0; beta > -4; beta -= 3) {
         assert_ok(pith_matrix_multiply(test_queue, PITH_REAL(0.7), whole, x, PITH_REAL(beta), y));
-        assert_ok(pith_mpi_matrix_multiply(test_queue, PITH_REAL(0.7), spread,
+        assert_ok(pith_mpi_matrix_multiply(test_queue, PITH_REAL(0.7), distributed,
                                            own_rows(a->column_partition, x), PITH_REAL(beta), part));
         assert_ok(pith_mpi_fence(test_queue, a->row_partition));
         assert_equal_views(part, own_rows(a->row_partition, y));

@@ -36,7 +36,7 @@ pith_view *own_rows(const pith_mpi_partition *partition, pith_view *whole);
 void assert_equal_views(pith_view *a, pith_view *b);
 
 /* Requires the bits of the whole's product with a random vector. */
-void assert_same_matrix(pith_mpi_matrix *spread, const pith_matrix *whole);
+void assert_same_matrix(pith_mpi_matrix *distributed, const pith_matrix *whole);
 
 /* As assert_fails, and every rank must have the same message. */
 #define assert_all_fail(status, call, text) (assert_fails(status, call, text), assert_one_message())

@@ -78,7 +78,7 @@ static pith_status compare_reading(pith_index max_bytes)
 {
     pith_matrix_market_header alone_header, header;
     pith_matrix *whole;
-    pith_mpi_matrix *spread;
+    pith_mpi_matrix *distributed;
     char message[1024];
     const pith_status alone = pith_matrix_market_read(
         test_queue, path, &(pith_matrix_market_options){.header = &alone_header}, &whole);
@@ -86,20 +86,20 @@ static pith_status compare_reading(pith_index max_bytes)
     const pith_matrix_market_options options = {.max_bytes = max_bytes, .header = &header};
     assert_fails(
         alone,
-        pith_mpi_matrix_market_read(test_queue, WORLD, test_rank == 0 ? path : NULL, &options, &spread),
+        pith_mpi_matrix_market_read(test_queue, WORLD, test_rank == 0 ? path : NULL, &options, &distributed),
         message);
     remove_file();
     if (alone) {
         assert_string_equal(pith_error_message(), message);
-        assert_null(spread);
+        assert_null(distributed);
         return alone;
     }
-    assert_same_matrix(keep_matrix(spread), keep_whole(whole));
+    assert_same_matrix(keep_matrix(distributed), keep_whole(whole));
     assert_string_equal(header.symmetry, alone_header.symmetry);
     assert_int_equal(header.entries, alone_header.entries);
 
     bool hermitian;
-    assert_ok(pith_mpi_matrix_is_hermitian(test_queue, spread, &hermitian));
+    assert_ok(pith_mpi_matrix_is_hermitian(test_queue, distributed, &hermitian));
     assert_int_equal(hermitian,
                      !strcmp(header.symmetry, strcmp(header.field, "complex") ? "symmetric" : "hermitian"));
     return PITH_OK;

@@ -21,10 +21,10 @@ static void generated_matrices_match_those_of_one_device(void **state)
     for (size_t k = 0; k < COUNT(cases); ++k) {
         pith_matrix *whole;
         bool hermitian;
-        pith_mpi_matrix *spread = generated(cases[k].generator, cases[k].size);
+        pith_mpi_matrix *distributed = generated(cases[k].generator, cases[k].size);
         assert_ok(pith_matrix_generate(test_queue, cases[k].generator, cases[k].size, NULL, &whole));
-        assert_same_matrix(spread, keep_whole(whole));
-        assert_ok(pith_mpi_matrix_is_hermitian(test_queue, spread, &hermitian));
+        assert_same_matrix(distributed, keep_whole(whole));
+        assert_ok(pith_mpi_matrix_is_hermitian(test_queue, distributed, &hermitian));
         assert_int_equal(hermitian, cases[k].generator != PITH_RMAT);
     }
 }
@@ -55,10 +55,10 @@ static void assemble_random(pith_mpi_partition *rows, pith_mpi_partition *cols, 
     const int64_t before = offsets[own->first];
     for (pith_index i = 0; i <= own->count; ++i)
         offsets[own->first + i] -= before;
-    pith_mpi_matrix *spread;
+    pith_mpi_matrix *distributed;
     assert_ok(pith_mpi_matrix_create(test_queue, rows, cols, offsets + own->first, wide + before, type,
-                                     values + before * pith_type_size(type), &spread));
-    assert_same_matrix(keep_matrix(spread), keep_whole(whole));
+                                     values + before * pith_type_size(type), &distributed));
+    assert_same_matrix(keep_matrix(distributed), keep_whole(whole));
 }
 
 static void a_product_has_the_same_bits_for_any_partition(void **state)

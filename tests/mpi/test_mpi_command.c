@@ -22,14 +22,14 @@ static void assert_same_solve(int ranks, const char *arguments, const char *meth
 {
     shell(0, "pith solve %s --backend serial -o alone.mtx --json -", arguments);
     json_t *alone = json_deep_copy(shell_json());
-    shell(0, MPIRUN " %d pith-mpi solve %s --backend serial -o spread.mtx --json -", ranks, arguments);
+    shell(0, MPIRUN " %d pith-mpi solve %s --backend serial -o distributed.mtx --json -", ranks, arguments);
     assert_int_equal(json_integer_value(json_at("ranks")), ranks);
     assert_string_equal(text_at("method"), method);
     json_object_set(alone, "ranks", json_at("ranks"));
     json_object_set(alone, "seconds", json_at("seconds"));
     assert_true(json_equal(alone, shell_json()));
     json_decref(alone);
-    shell(0, "cmp alone.mtx spread.mtx");
+    shell(0, "cmp alone.mtx distributed.mtx");
 }
 
 static void a_solve_is_that_of_one_process(void **state)

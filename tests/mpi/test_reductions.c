@@ -1,6 +1,6 @@
 /* Partitions, devices, and reductions over all ranks. */
-#include "ranks.h"
 #include "distributed_kernels.h"
+#include "ranks.h"
 
 #include <math.h>
 #include <stdlib.h>

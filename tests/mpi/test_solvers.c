@@ -6,20 +6,20 @@
 enum { SIDE = 15 };
 
 typedef struct {
-    pith_mpi_matrix *spread;
+    pith_mpi_matrix *distributed;
     pith_mpi_partition *partition;
     pith_matrix *whole;
     pith_view *whole_b, *b, *x;
     int calls_until_failure;
-} spread_system;
+} distributed_system;
 
-static spread_system make_poisson(pith_index side, pith_type type)
+static distributed_system make_poisson(pith_index side, pith_type type)
 {
     const pith_generator_options options = {.type = type};
-    spread_system s = {0};
-    assert_ok(pith_mpi_matrix_generate(test_queue, WORLD, PITH_POISSON_3D, side, &options, &s.spread));
+    distributed_system s = {0};
+    assert_ok(pith_mpi_matrix_generate(test_queue, WORLD, PITH_POISSON_3D, side, &options, &s.distributed));
     assert_ok(pith_matrix_generate(test_queue, PITH_POISSON_3D, side, &options, &s.whole));
-    s.partition = pith_mpi_matrix_describe(keep_matrix(s.spread))->row_partition;
+    s.partition = pith_mpi_matrix_describe(keep_matrix(s.distributed))->row_partition;
     s.whole_b = random_vector(type, pith_matrix_describe(keep_whole(s.whole))->rows, 1);
     s.b = own_rows(s.partition, s.whole_b);
     assert_ok(pith_mpi_vector_create(test_device, "x", type, s.partition, &s.x));
@@ -36,16 +36,17 @@ static pith_status solve_once(pith_solver *solver, pith_view *b, pith_view *x, p
     return status;
 }
 
-static pith_solver_result solve(const spread_system *s, pith_solver_options options, pith_status expected)
+static pith_solver_result solve(const distributed_system *s, pith_solver_options options,
+                                pith_status expected)
 {
     pith_solver *solver;
     pith_solver_result result;
-    assert_ok(pith_mpi_solver_create(test_queue, s->spread, &options, &solver));
+    assert_ok(pith_mpi_solver_create(test_queue, s->distributed, &options, &solver));
     assert_fails(expected, solve_once(solver, s->b, s->x, &result), "");
     return result;
 }
 
-static void assert_as_on_one_device(const spread_system *s, pith_solver_options options,
+static void assert_as_on_one_device(const distributed_system *s, pith_solver_options options,
                                     pith_solver_result result)
 {
     const pith_matrix_info *a = pith_matrix_describe(s->whole);
@@ -67,7 +68,7 @@ static void solves_have_the_bits_of_one_device(void **state)
                                          {PITH_GMRES, PITH_NO_PRECONDITIONER, .rtol = 1e-1, .restart = 4},
                                          {PITH_CG, PITH_NO_PRECONDITIONER, .rtol = 1e-2}};
     for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
-        const spread_system s = make_poisson(type == PITH_F64 ? SIDE : 11, type);
+        const distributed_system s = make_poisson(type == PITH_F64 ? SIDE : 11, type);
         for (size_t k = 0; k < COUNT(cases); ++k)
             assert_as_on_one_device(&s, cases[k], solve(&s, cases[k], PITH_OK));
     }
@@ -78,7 +79,8 @@ static void jacobi_divides_by_each_rows_own_diagonal(void **state)
 {
     (void)state;
     enum { ROWS = 4000, LENGTH = 3 };
-    spread_system s = {.partition = default_partition(ROWS), .whole_b = random_vector(PITH_F64, ROWS, 1)};
+    distributed_system s = {.partition = default_partition(ROWS),
+                            .whole_b = random_vector(PITH_F64, ROWS, 1)};
     const pith_mpi_partition_info *own = pith_mpi_partition_describe(s.partition);
     static int64_t offsets[ROWS + 1], wide[ROWS][LENGTH];
     static int32_t narrow[ROWS][LENGTH];
@@ -92,9 +94,9 @@ static void jacobi_divides_by_each_rows_own_diagonal(void **state)
     }
     assert_ok(pith_matrix_create(test_queue, ROWS, ROWS, offsets, *narrow, PITH_F64, values, &s.whole));
     assert_ok(pith_mpi_matrix_create(test_queue, s.partition, NULL, offsets, wide[own->first], PITH_F64,
-                                     values[own->first], &s.spread));
+                                     values[own->first], &s.distributed));
     keep_whole(s.whole);
-    keep_matrix(s.spread);
+    keep_matrix(s.distributed);
     s.b = own_rows(s.partition, s.whole_b);
     s.x = test_view(PITH_F64, PITH_SHAPE(own->count), NULL);
     const pith_solver_options options = {PITH_BICGSTAB, PITH_JACOBI, .rtol = 1e-3};
@@ -104,7 +106,7 @@ static void jacobi_divides_by_each_rows_own_diagonal(void **state)
 static void gauss_seidel_on_each_rank_beats_jacobi(void **state)
 {
     (void)state;
-    const spread_system s = make_poisson(SIDE, PITH_F64);
+    const distributed_system s = make_poisson(SIDE, PITH_F64);
     const pith_solver_options sweeps = {PITH_CG, PITH_SGS, .rtol = 1e-4};
     const pith_solver_result jacobi =
         solve(&s, (pith_solver_options){PITH_CG, PITH_JACOBI, .rtol = 1e-4}, PITH_OK);
@@ -117,7 +119,7 @@ static void gauss_seidel_on_each_rank_beats_jacobi(void **state)
 static void an_iteration_is_one_exchange_and_two_reductions(void **state)
 {
     (void)state;
-    const spread_system s = make_poisson(SIDE, PITH_F64);
+    const distributed_system s = make_poisson(SIDE, PITH_F64);
     traffic seen[2];
     for (int k = 0; k < 2; ++k) {
         test_traffic = (traffic){0};
@@ -134,15 +136,16 @@ static void an_iteration_is_one_exchange_and_two_reductions(void **state)
 
 static pith_status multiply_until_failure(void *context, pith_queue *queue, pith_view *x, pith_view *y)
 {
-    spread_system *s = context;
-    const pith_status status = pith_mpi_matrix_multiply(queue, PITH_REAL(1), s->spread, x, PITH_REAL(0), y);
+    distributed_system *s = context;
+    const pith_status status =
+        pith_mpi_matrix_multiply(queue, PITH_REAL(1), s->distributed, x, PITH_REAL(0), y);
     return --s->calls_until_failure == 0 ? pith_vector_fill(queue, NULL, PITH_REAL(0)) : status;
 }
 
 static void an_operator_that_fails_on_one_rank_stops_all(void **state)
 {
     (void)state;
-    spread_system s = make_poisson(SIDE, PITH_F64);
+    distributed_system s = make_poisson(SIDE, PITH_F64);
     const pith_operator a = {PITH_F64, pith_view_describe(s.b)->count, multiply_until_failure, .context = &s};
     for (pith_method method = PITH_CG; method <= PITH_GMRES; ++method) {
         const pith_solver_options options = {method, .rtol = 1e-1, .restart = 3};
@@ -173,7 +176,7 @@ static bool stop_at_three(void *context, pith_index iteration, double residual)
 static void every_rank_stops_for_the_same_reason(void **state)
 {
     (void)state;
-    const spread_system s = make_poisson(SIDE, PITH_F64);
+    const distributed_system s = make_poisson(SIDE, PITH_F64);
     const pith_solver_options watched = {.monitor = IS_LAST ? stop_at_three : NULL};
     const pith_solver_result stopped = solve(&s, watched, PITH_ERROR_CONVERGENCE);
     assert_true(stopped.stop == PITH_STOP_MONITOR && stopped.iterations == 3);
@@ -188,7 +191,7 @@ static void every_rank_stops_for_the_same_reason(void **state)
 static void ranks_without_rows_take_part(void **state)
 {
     (void)state;
-    const spread_system s = make_poisson(4, PITH_F64);
+    const distributed_system s = make_poisson(4, PITH_F64);
     for (pith_preconditioner kind = PITH_JACOBI; kind <= PITH_SGS; ++kind) {
         const pith_solver_options options = {.preconditioner = kind};
         assert_as_on_one_device(&s, options, solve(&s, options, PITH_OK));
@@ -198,17 +201,17 @@ static void ranks_without_rows_take_part(void **state)
 static void a_bad_set_up_fails_everywhere(void **state)
 {
     (void)state;
-    const spread_system s = make_poisson(4, PITH_F64);
+    const distributed_system s = make_poisson(4, PITH_F64);
     pith_solver *solver;
     const pith_operator too_long = {PITH_F64, 65, .apply = multiply_until_failure};
     assert_all_fail(PITH_ERROR_ARGUMENT,
                     pith_mpi_solver_create_operator(test_queue, s.partition, &too_long, NULL, &solver),
                     "size is 65");
     if (test_ranks > 1)
-        assert_all_fail(
-            PITH_ERROR_ARGUMENT,
-            pith_mpi_solver_create(test_queue, s.spread, &(pith_solver_options){.rtol = IS_LAST}, &solver),
-            "rtol differs");
+        assert_all_fail(PITH_ERROR_ARGUMENT,
+                        pith_mpi_solver_create(test_queue, s.distributed,
+                                               &(pith_solver_options){.rtol = IS_LAST}, &solver),
+                        "rtol differs");
 
     pith_mpi_partition *p;
     pith_mpi_matrix *diagonal, *wide;

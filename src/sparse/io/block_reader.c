@@ -55,7 +55,7 @@ static pith_text_block next_block(pith_block_reader *reader)
 }
 
 /* Each image follows its entry, so that the rows of an ordered triangle come out sorted. */
-static void add_images(pith_symmetry symmetry, pith_values values, pith_entry_list *list)
+static void add_images(pith_symmetry symmetry, pith_values values, pith_coo *list)
 {
     const pith_index listed = list->count;
     for (pith_index k = 0; k < listed; ++k)
@@ -72,7 +72,7 @@ static void add_images(pith_symmetry symmetry, pith_values values, pith_entry_li
 }
 
 static pith_status parse(pith_block_reader *reader, const pith_text_block *block, pith_tally before,
-                         pith_index count, pith_entry_list *entries)
+                         pith_index count, pith_coo *entries)
 {
     pith_reading *r = &reader->file;
     pith_triplets *found = &r->triplets;
@@ -87,8 +87,8 @@ static pith_status parse(pith_block_reader *reader, const pith_text_block *block
     if (found->line_above)
         reader->line_above = pith_smaller(reader->line_above, found->line_above);
 
-    *entries = (pith_entry_list){pith_data_of(found->rows), pith_data_of(found->columns),
-                                 pith_data_of(found->values), count};
+    *entries = (pith_coo){pith_data_of(found->rows), pith_data_of(found->columns),
+                          pith_data_of(found->values), count};
     if (mirrored)
         add_images(r->header.symmetry, pith_values_of(found->values), entries);
     for (pith_index k = 0; r->as_vector && k < count; ++k) {
@@ -100,7 +100,7 @@ static pith_status parse(pith_block_reader *reader, const pith_text_block *block
 
 /* The entries are a general file of this process's rows. */
 static pith_status assemble(pith_block_reader *reader, pith_queue *queue, pith_tally total,
-                            const pith_entry_list *entries, pith_index rows, pith_rows_read *made)
+                            const pith_coo *entries, pith_index rows, pith_rows_read *made)
 {
     pith_reading *r = &reader->file;
     pith_triplets *own = &r->triplets;

@@ -26,12 +26,12 @@ typedef struct pith_text_block {
     char failure[PITH_FAILURE_BYTES]; /* that cut it short, or "" */
 } pith_text_block;
 
-/* In host memory, with indices from 0. */
-typedef struct pith_entry_list {
+/* Entries in coordinate format, in host memory and with indices from 0. */
+typedef struct pith_coo {
     int32_t *rows, *columns;
     char *values;
     pith_index count;
-} pith_entry_list;
+} pith_coo;
 
 /* Sorted rows in host memory, which the reader owns. */
 typedef struct pith_rows_read {
@@ -58,11 +58,11 @@ typedef struct pith_block_reader_steps {
     /* A block of `count` entries that follows `before` in the file. The list has their mirror images too, and
      * is valid until the next step. */
     pith_status (*parse)(pith_block_reader *reader, const pith_text_block *block, pith_tally before,
-                         pith_index count, pith_entry_list *entries);
+                         pith_index count, pith_coo *entries);
 
     /* Makes this process's `rows` from their entries, once all blocks have come to `total`. */
     pith_status (*assemble)(pith_block_reader *reader, pith_queue *queue, pith_tally total,
-                            const pith_entry_list *entries, pith_index rows, pith_rows_read *made);
+                            const pith_coo *entries, pith_index rows, pith_rows_read *made);
 
     /* Takes the least of each number over all processes, and refuses a full matrix that claims a symmetry. */
     pith_status (*check_triangles)(const pith_block_reader *reader, const int64_t triangles[3]);

@@ -69,6 +69,18 @@ static inline const char *read_digits(const char *text, uint64_t *digits)
     return text;
 }
 
+/* The same for a run that is likely to be long. The four digits of a step are weighed independently, so only
+ * one product in four waits for the one before. */
+static inline const char *read_fraction(const char *text, uint64_t *digits)
+{
+    for (;
+         pith_is_digit(text[0]) && pith_is_digit(text[1]) && pith_is_digit(text[2]) && pith_is_digit(text[3]);
+         text += 4)
+        *digits = *digits * 10000 +
+                  (uint64_t)(text[0] * 1000 + text[1] * 100 + text[2] * 10 + text[3] - '0' * 1111);
+    return read_digits(text, digits);
+}
+
 /* For digits that may not fit in 64 bits: keeps the leading significant ones. */
 static void keep_leading_digits(const char *text, const char *end, decimal *number)
 {
@@ -146,7 +158,7 @@ static inline const char *read_magnitude(const char *text, bool single, double *
     decimal number = {0};
     const char *point = read_digits(text, &number.digits);
     const bool has_point = *point == '.';
-    const char *last = has_point ? read_digits(point + 1, &number.digits) : point;
+    const char *last = has_point ? read_fraction(point + 1, &number.digits) : point;
     const long digits = last - text - has_point;
     if (digits == 0)
         return read_word(text, value);
