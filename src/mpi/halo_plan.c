@@ -133,7 +133,7 @@ static pith_status list_messages(const char *call, pith_mpi_halo *h, plan *p)
 
     const pith_index messages = h->info.receives + h->info.sends, kept = h->ghosts - h->received;
     PITH_TRY(PITH_ALLOCATE(h->messages, messages));
-    PITH_TRY(PITH_ALLOCATE(h->requests, messages));
+    PITH_TRY(PITH_ALLOCATE(h->requests, messages)); /* NOLINT(bugprone-sizeof-expression) */
     PITH_TRY(PITH_ALLOCATE(p->picks, h->sent + kept));
     memcpy(p->picks + h->sent, p->rows + h->received, (size_t)kept * sizeof *p->picks);
     pith_mpi_message *receiving = h->messages, *sending = h->messages + h->info.receives;

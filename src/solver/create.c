@@ -59,11 +59,13 @@ pith_status pith_solver_create_from(pith_queue *queue, pith_solver_operator a,
                                     pith_solver **solver)
 {
     PITH_DEFAULT_FENV;
-    PITH_SCOPED(pith_krylov) krylov = {.a = a, .inner = inner};
-    PITH_SCOPED(pith_solver) *s = NULL;
-    PITH_TRY(PITH_ALLOCATE(s, 1));
+    PITH_SCOPED(pith_solver) *s = pith_allocate(1, sizeof *s);
+    pith_krylov krylov = {.a = a, .inner = inner};
+    if (!s) {
+        pith_krylov_drop(&krylov);
+        return pith_out_of_memory();
+    }
     *s = (pith_solver){options ? *options : (pith_solver_options){0}, .krylov = krylov};
-    krylov = (pith_krylov){0};
     PITH_TRY(set_up(queue, s));
     *solver = PITH_KEEP(s);
     return PITH_OK;
