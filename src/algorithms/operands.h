@@ -39,11 +39,11 @@ pith_view pith_as_reals(const pith_view *view);
 
 /* Refuses all but a contiguous view of rank 1, of one of `types`, that the queue can use. Messages begin with
  * `call`, and give the view the parameter's `name`. */
-PITH_INTERNAL pith_status pith_check_array(const char *call, const pith_queue *queue, const char *name,
-                                           const pith_view *view, int types);
+pith_status pith_check_array(const char *call, const pith_queue *queue, const char *name,
+                             const pith_view *view, int types);
 
 /* Refuses two arrays of different lengths. */
-PITH_INTERNAL pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
+pith_status pith_check_lengths(const char *call, const pith_view *a, const pith_view *b);
 
 /* Replaces *x and *y, inputs that may be NULL, with copies if they overlap `output`. The workspace need not
  * be initialised, and the caller drops it. */

@@ -42,8 +42,8 @@ pith_status pith_matrix_assemble(pith_index cols, pith_view *offsets, pith_view 
                                  pith_matrix **matrix);
 
 /* A matrix whose arrays are not initialised. */
-PITH_INTERNAL pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols,
-                                               pith_index entries, pith_type type, pith_matrix **matrix);
+pith_status pith_matrix_allocate(pith_queue *queue, pith_index rows, pith_index cols, pith_index entries,
+                                 pith_type type, pith_matrix **matrix);
 
 /* Ends a routine that makes a matrix: waits, so that any queue may use it, and moves it to *result. */
 pith_status pith_matrix_publish(pith_queue *queue, pith_matrix **made, pith_matrix **result);

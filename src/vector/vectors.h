@@ -33,8 +33,8 @@ static inline pith_policy pith_each_of(const pith_view *vector)
 
 /* The dot product and the norm of checked vectors, over a range that may be distributed. A `sign` of -1
  * conjugates x. The norm's range has a term for each real or imaginary part. */
-PITH_INTERNAL pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *result, float sign,
-                                        pith_view *x, pith_view *y);
-PITH_INTERNAL pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result, pith_view *x);
+pith_status pith_dot_over(pith_queue *queue, pith_policy range, pith_scalar *result, float sign, pith_view *x,
+                          pith_view *y);
+pith_status pith_norm_over(pith_queue *queue, pith_policy range, double *result, pith_view *x);
 
 #endif

@@ -110,7 +110,7 @@ struct pith_device {
     _Atomic int64_t used_bytes, allocations, compilations, cache_loads, compile_nanoseconds;
 };
 
-PITH_INTERNAL void pith_device_retain(pith_device *device);
+void pith_device_retain(pith_device *device);
 void pith_device_release(pith_device *device);
 
 /* Opens a copy of `wanted`, whose device is set, as one more of that device's queues. */

@@ -15,13 +15,13 @@ pith_index pith_host_available_bytes(void);
 
 /* The processors that the calling thread's launches may use. With OMP_PROC_BIND or OMP_PLACES these are
  * OpenMP's places, since it has bound the thread itself to the first. */
-PITH_INTERNAL void pith_host_cpus(cpu_set_t *cpus);
+void pith_host_cpus(cpu_set_t *cpus);
 
 /* Adds those of one of OpenMP's places. */
 void pith_add_place(int place, cpu_set_t *cpus);
 
 /* How many cores the control group pays for; INT_MAX if it sets no quota. */
-PITH_INTERNAL int pith_host_quota(void);
+int pith_host_quota(void);
 
 /* The sum of the last-level caches of those `cpus`, or of as many as `threads` threads could reach; 0 if
  * unknown. `root` stands before /sys: "", except in tests. */

@@ -12,7 +12,7 @@ typedef struct pith_order {
 } pith_order;
 
 /* The terms in each chunk of a range that has `terms`. */
-PITH_INTERNAL pith_index pith_chunk_length(pith_index terms);
+pith_index pith_chunk_length(pith_index terms);
 
 pith_order pith_order_of(const pith_domain *domain);
 

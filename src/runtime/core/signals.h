@@ -15,6 +15,6 @@ sigset_t pith_hold_write_signals(void);
 void pith_drop_write_signals(const sigset_t *held);
 
 /* Writes and flushes between the two. False, with errno set, if any of the text was lost. */
-PITH_INTERNAL bool pith_write_text(FILE *stream, const char *text, size_t bytes);
+bool pith_write_text(FILE *stream, const char *text, size_t bytes);
 
 #endif

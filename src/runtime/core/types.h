@@ -11,7 +11,7 @@
 enum { PITH_ALIGNMENT = 128 };
 
 /* Bytes; 0 if `type` names no type. */
-PITH_INTERNAL pith_index pith_type_alignment(pith_type type);
+pith_index pith_type_alignment(pith_type type);
 
 bool pith_type_is_struct(pith_type type, const char *name, pith_index size);
 

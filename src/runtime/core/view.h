@@ -63,6 +63,6 @@ static inline bool pith_can_use(const pith_device *device, const pith_view *view
 const char *pith_view_whereabouts(const pith_view *view, char buffer[32]);
 
 /* Whether some byte belongs to both. It may err towards true for strides that no subview produces. */
-PITH_INTERNAL bool pith_views_overlap(const pith_view *a, const pith_view *b);
+bool pith_views_overlap(const pith_view *a, const pith_view *b);
 
 #endif

@@ -49,7 +49,6 @@ void pith_queue_drop_spare(pith_queue *queue);
 
 /* `count` elements of `type`, from element `begin` of a contiguous view. It costs no allocation and holds no
  * reference, so it lives no longer than `view` and is never retained or released. Nothing is checked. */
-PITH_INTERNAL pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type,
-                                         pith_index count);
+pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type, pith_index count);
 
 #endif

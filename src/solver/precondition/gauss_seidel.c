@@ -39,11 +39,6 @@ static void release(void *context)
     free(s);
 }
 
-static void pith_matrix_drop(pith_matrix **matrix)
-{
-    pith_matrix_release(*matrix);
-}
-
 static pith_status order_by_color(pith_queue *queue, const pith_matrix *block, sweeps *s)
 {
     PITH_SCOPED(pith_view) *colors = NULL;

@@ -7,7 +7,7 @@
 #include <pith/sparse.h>
 
 /* Refuses the generators and sizes that pith_matrix_generate does. */
-PITH_INTERNAL pith_status pith_generator_rows(const char *caller, pith_generator generator, pith_index size,
-                                              pith_index *rows);
+pith_status pith_generator_rows(const char *caller, pith_generator generator, pith_index size,
+                                pith_index *rows);
 
 #endif

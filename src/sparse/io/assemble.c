@@ -28,10 +28,9 @@ double pith_assembly_bytes(const pith_header *header, pith_type type)
            (double)(header->rows + 1) * sizeof(int64_t);
 }
 
-pith_status pith_assemble(pith_queue *queue, const pith_header *header, pith_triplets *triplets, int threads,
+pith_status pith_assemble(pith_queue *queue, const pith_header *header, pith_triplets *triplets,
                           pith_compressed_rows *rows)
 {
-    (void)threads;
     *rows = (pith_compressed_rows){0};
     pith_queue *on_host = queue->device->info.host_memory ? queue : pith_device_queue(pith_host());
     const pith_entry_list list = list_of(header, triplets);

@@ -18,7 +18,7 @@ double pith_assembly_bytes(const pith_header *header, pith_type type);
 /* The rows are in host memory, and are made by `queue` if it is a CPU's. Releases the triplets as soon as
  * it can. Release the rows whatever the status. */
 pith_status pith_assemble(pith_queue *queue, const pith_header *header, pith_triplets *triplets,
-                                        int threads, pith_compressed_rows *rows);
+                          pith_compressed_rows *rows);
 
 void pith_compressed_rows_release(pith_compressed_rows *rows);
 

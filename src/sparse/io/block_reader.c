@@ -110,15 +110,11 @@ static pith_status assemble(pith_block_reader *reader, pith_queue *queue, pith_t
     const pith_header part = {
         .symmetry = PITH_GENERAL, .rows = rows, .cols = r->header.cols, .entries = entries->count};
     const pith_shape shape = PITH_SHAPE(entries->count);
-    const pith_bounds any = {0, INT32_MAX};
-    *own = (pith_triplets){.stretch_count = 1};
-    PITH_TRY(PITH_ALLOCATE(own->stretches, 1));
-    *own->stretches = (pith_stretch){0, entries->count, any, any};
     PITH_TRY(pith_view_wrap(pith_host(), "rows", PITH_I32, shape, NULL, entries->rows, &own->rows));
     PITH_TRY(pith_view_wrap(pith_host(), "columns", PITH_I32, shape, NULL, entries->columns, &own->columns));
     PITH_TRY(
         pith_view_wrap(pith_host(), "values", r->options.type, shape, NULL, entries->values, &own->values));
-    PITH_TRY(pith_assemble(queue, &part, own, r->options.threads, &r->rows));
+    PITH_TRY(pith_assemble(queue, &part, own, &r->rows));
     reader->rows = rows;
     *made = (pith_rows_read){pith_data_of(r->rows.offsets),
                              pith_data_of(r->rows.columns),

@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct {
     alignas(64) pith_lines text;
-    pith_index lines, line; /* how many, and the one being parsed */
-    pith_stretch stretch;
+    pith_index lines, line;    /* how many, and the one being parsed */
+    pith_index first, entries; /* its first entry, and how many */
     position start;
     pith_index line_below, line_above;
     char fault[192]; /* what is wrong with that line, or "" */
@@ -137,12 +137,6 @@ static inline position step_through_array(const pith_header *header, position at
     return at;
 }
 
-static inline pith_bounds widen(pith_bounds bounds, pith_index index)
-{
-    return (pith_bounds){(int32_t)pith_smaller(bounds.least, index),
-                         (int32_t)pith_larger(bounds.most, index)};
-}
-
 pith_tally pith_entries_count(pith_lines lines)
 {
     pith_tally tally = {0};
@@ -156,14 +150,13 @@ static void count_piece(void *context, pith_index k)
     piece *p = &((parser *)context)->pieces[k];
     const pith_tally tally = pith_entries_count(p->text);
     p->lines = tally.lines;
-    p->stretch.count = tally.entries;
+    p->entries = tally.entries;
 }
 
 static void parse_piece(piece *p, const destination to)
 {
-    pith_bounds rows = {INT32_MAX, -1}, columns = rows;
     position where = p->start;
-    pith_index entry = p->stretch.first - to.first;
+    pith_index entry = p->first - to.first;
     for (const char *at = p->text.begin; at < p->text.end;
          at = *at == '\n' ? at + 1 : pith_next_line(at), ++p->line) {
         at = pith_skip_blanks(at);
@@ -179,8 +172,6 @@ static void parse_piece(piece *p, const destination to)
         to.rows[entry] = (int32_t)where.row;
         to.columns[entry] = (int32_t)where.column;
         pith_value_set(to.values, entry++, value);
-        rows = widen(rows, where.row);
-        columns = widen(columns, where.column);
         if (!p->line_below && where.row > where.column)
             p->line_below = p->line;
         if (!p->line_above && where.row < where.column)
@@ -188,8 +179,6 @@ static void parse_piece(piece *p, const destination to)
         if (to.header.format == PITH_ARRAY)
             where = step_through_array(&to.header, where, 1);
     }
-    p->stretch.rows = rows;
-    p->stretch.columns = columns;
 }
 
 static void read_ahead_or_parse(void *context, pith_index k)
@@ -218,27 +207,20 @@ static void place_pieces(parser *all)
 {
     for (piece *p = all->pieces; p < all->pieces + all->piece_count; ++p) {
         p->line = all->lines + 1;
-        p->stretch.first = all->entries;
+        p->first = all->entries;
         p->start = all->next;
         all->lines += p->lines;
-        all->entries += p->stretch.count;
+        all->entries += p->entries;
         if (all->to.header.format == PITH_ARRAY && all->entries < all->to.header.entries)
-            all->next = step_through_array(&all->to.header, all->next, p->stretch.count);
+            all->next = step_through_array(&all->to.header, all->next, p->entries);
     }
 }
 
 static pith_status collect_pieces(const parser *all, pith_triplets *triplets)
 {
-    pith_stretch *stretches =
-        reallocarray(triplets->stretches, (size_t)(triplets->stretch_count + MAX_PIECES), sizeof *stretches);
-    if (!stretches)
-        return pith_out_of_memory();
-    triplets->stretches = stretches;
     for (const piece *p = all->pieces; p < all->pieces + all->piece_count; ++p) {
         if (*p->fault)
             return pith_text_fail(all->text, p->line, "%s", p->fault);
-        if (p->stretch.count > 0)
-            stretches[triplets->stretch_count++] = p->stretch;
         triplets->line_below = triplets->line_below ? triplets->line_below : p->line_below;
         triplets->line_above = triplets->line_above ? triplets->line_above : p->line_above;
     }
@@ -295,7 +277,5 @@ void pith_triplets_drop(pith_triplets *triplets)
     pith_view_release(triplets->rows);
     pith_view_release(triplets->columns);
     pith_view_release(triplets->values);
-    free(triplets->stretches);
     triplets->rows = triplets->columns = triplets->values = NULL;
-    triplets->stretches = NULL;
 }

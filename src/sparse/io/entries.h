@@ -4,22 +4,9 @@
 
 #include "sparse/io/header.h"
 
-/* From the least to the most; empty if that is less. */
-typedef struct pith_bounds {
-    int32_t least, most;
-} pith_bounds;
-
-/* Consecutive entries, and the indices that they reach. */
-typedef struct pith_stretch {
-    pith_index first, count;
-    pith_bounds rows, columns;
-} pith_stretch;
-
 /* In host memory and in the file's order, with indices from 0. */
 typedef struct pith_triplets {
     pith_view *rows, *columns, *values;
-    pith_stretch *stretches;
-    pith_index stretch_count;
     pith_index line_below, line_above; /* the first on each side of the diagonal, or 0 */
 } pith_triplets;
 

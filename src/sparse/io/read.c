@@ -78,7 +78,7 @@ static pith_status read_rows(pith_reading *r, pith_queue *queue, const char *pat
                                r->options.threads, triplets));
     PITH_TRY(pith_entries_check_total(&r->text, &r->header, tally));
     pith_text_close(&r->text);
-    PITH_TRY(pith_assemble(queue, &r->header, triplets, r->options.threads, &r->rows));
+    PITH_TRY(pith_assemble(queue, &r->header, triplets, &r->rows));
     return triplets->line_below && triplets->line_above && r->rows.repeats
                ? pith_check_repeats(r, triplets->line_below, triplets->line_above)
                : PITH_OK;
