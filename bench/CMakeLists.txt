@@ -1,6 +1,6 @@
 # The driver. The peers are a project of their own, in peers/, because they need other compilers.
 add_executable(pith-bench
-    driver/benchmark_run.c driver/main.c driver/peer_registry.c driver/workload_run.c
+    main.c driver/benchmark_run.c driver/peer_registry.c driver/workload_run.c
     cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
     cases/matrices.c cases/models.c cases/products.c)
 set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
