@@ -33,7 +33,7 @@ package:
 demo:
 	@scripts/need-packages build
 	@$(MAKE) --no-print-directory all
-	$(BUILD)/pith run
+	$(BUILD)/pith run --brief
 
 test:
 	@scripts/need-packages build test

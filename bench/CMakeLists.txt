@@ -1,11 +1,10 @@
 # The driver. The peers are a project of their own, in peers/, because they need other compilers.
 add_executable(pith-bench
-    main.c driver/benchmark_run.c driver/peer_registry.c driver/workload_run.c
+    main.c driver/benchmark_run.c driver/peer_registry.c driver/task.c
     cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
     cases/matrices.c cases/models.c cases/products.c)
 set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(pith-bench PRIVATE .)
-target_link_libraries(pith-bench PRIVATE pith_command_parts pith_workloads ${CMAKE_DL_LIBS})
+target_link_libraries(pith-bench PRIVATE pith_workloads ${CMAKE_DL_LIBS})
 pith_add_kernels(pith-bench cases/runtime_kernels.h)
 pith_strict(pith-bench)
 

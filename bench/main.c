@@ -1,10 +1,10 @@
 /* pith-bench: Pith against its peers on one device. docs/benchmarks.md gives the method. */
 #include "cases/cases.h"
-#include "support/document.h"
 #include "harness/parameters.h"
 #include "harness/result_json.h"
 #include "support/claims.h"
 #include "support/command.h"
+#include "support/document.h"
 #include "support/terminal.h"
 
 #include <libgen.h>
@@ -21,69 +21,65 @@ static const option time_option = {"milliseconds", "N",
                                    .help = "to spend timing each contender of a case; by default 500"};
 static const option list_option = {"list", .help = "list the cases"};
 
-typedef struct bench_run {
-    arena arena;
+typedef struct bench_state {
+    benchmark_run *run;
     bool table;
     int failures;
     phrase first_failure;
-} bench_run;
-
-static const char *text_in(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
+} bench_state;
 
 /* 0 for a FAIL. */
 static double median_of(const json_t *entry)
 {
-    return json_number_value(json_object_get(json_object_get(entry, "seconds"), "median"));
+    return number_member(json_object_get(entry, "seconds"), "median");
 }
 
 /* The last column is the contender's time over Pith's. */
 static void print_result(const json_t *entry, const json_t *of_pith)
 {
     if (entry == of_pith)
-        printf("%s %s\n", text_in(entry, "workload"),
+        printf("%s %s\n", text_member(entry, "workload", NULL),
                members_phrase(json_object_get(entry, "params"), NULL).text);
-    printf("  %-18s", text_in(entry, "implementation"));
-    if (text_in(entry, "reason")) {
+    printf("  %-18s", text_member(entry, "implementation", NULL));
+    if (text_member(entry, "reason", NULL)) {
         print_coloured(RED, 0, "FAIL");
-        printf(": %s\n", text_in(entry, "reason"));
+        printf(": %s\n", text_member(entry, "reason", NULL));
         return;
     }
     printf("%10s %9.1f GB/s", seconds_phrase(median_of(entry)).text,
-           1e-9 * json_number_value(json_object_get(entry, "bytes")) / median_of(entry));
+           1e-9 * number_member(entry, "bytes") / median_of(entry));
     if (entry != of_pith && median_of(of_pith) > 0)
         printf(" %8.2f", median_of(entry) / median_of(of_pith));
     printf("\n");
 }
 
-static void count_failure(bench_run *run, const problem *p, const char *who, const char *reason)
+static void count_failure(bench_state *s, const problem *p, const char *who, const char *reason)
 {
-    if (!run->failures++)
-        append(&run->first_failure, "%s by %s: %s", p->workload->name, who, reason);
+    if (!s->failures++)
+        append(&s->first_failure, "%s by %s: %s", p->workload->name, who, reason);
 }
 
 /* A case that cannot be set up, for want of memory say, costs none of the others. */
-static outcome hold_case(void *context, const bench_case *c, problem *p)
+static outcome run_and_print(void *context, const bench_case *c, problem *p)
 {
-    bench_run *run = context;
-    const json_t *results = run->arena.results;
+    bench_state *s = context;
+    const json_t *results = s->run->results;
     const size_t first = json_array_size(results);
     show_progress("%s %s", p->workload->name, parameters_phrase(p).text);
-    outcome status = c->hold(&run->arena, p);
+    outcome status = c->run(s->run, p);
     clear_progress();
     if (status) {
-        count_failure(run, p, "its set-up", last_cause());
-        if (run->table)
+        count_failure(s, p, "its set-up", last_cause());
+        if (s->table)
             printf("%s %s\n  not run: %s\n", p->workload->name, parameters_phrase(p).text, last_cause());
     }
     for (size_t k = first; k < json_array_size(results); k++) {
         const json_t *entry = json_array_get(results, k);
-        if (run->table)
+        if (s->table)
             print_result(entry, json_array_get(results, first));
-        if (text_in(entry, "reason"))
-            count_failure(run, p, text_in(entry, "implementation"), text_in(entry, "reason"));
+        if (text_member(entry, "reason", NULL))
+            count_failure(s, p, text_member(entry, "implementation", NULL),
+                          text_member(entry, "reason", NULL));
     }
     fflush(stdout);
     return DONE;
@@ -99,54 +95,49 @@ static outcome visit_operands(const arguments *given, run_visitor *visit, void *
 {
     const char *size_name = last_value(given, &preset_option);
     int size = LARGE;
-    outcome status = size_name ? find_name("size", size_name, preset_names, PRESETS, &size) : DONE;
-    if (!status && !next_use(given, NULL, NULL))
+    if (size_name)
+        PITH_TRY(find_name("size", size_name, preset_names, PRESETS, &size));
+    if (!next_use(given, NULL, NULL))
         return visit_runs(NULL, (preset)size, visit, context);
     FOR_USES(operand, given, NULL)
-        if (!status)
-            status = visit_runs(operand->text, (preset)size, visit, context);
-    return status;
+        PITH_TRY(visit_runs(operand->text, (preset)size, visit, context));
+    return DONE;
 }
 
-static outcome open_roster(const arguments *given, arena *a)
+static outcome open_run(const arguments *given, benchmark_run *run)
 {
-    char program[PATH_MAX] = {0};
-    char beside[PATH_MAX + sizeof "/peers"];
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-        return FAILURE("cannot find this program's own folder");
-    snprintf(beside, sizeof beside, "%s/peers", dirname(program));
-    const char *folder = last_value(given, &modules_option);
-    return roster_open(&a->roster, pith_device_describe(a->device), folder ? folder : beside,
-                       last_value(given, &peers_option));
-}
-
-static outcome open_arena(const arguments *given, arena *a)
-{
-    enum { MAX_THREADS = 4096, MAX_MILLISECONDS = 3600000 };
+    enum { MAX_MILLISECONDS = 3600000 };
     pith_device_options options = {0};
     int milliseconds;
-    if (count_value(given, &threads_option, MAX_THREADS, &options.threads) ||
-        count_value(given, &time_option, MAX_MILLISECONDS, &milliseconds) ||
-        outcome_of(pith_device_open_with(last_value(given, &device_option), &options, &a->device)))
+    PITH_TRY(count_value(given, &threads_option, MAX_THREADS, &options.threads));
+    PITH_TRY(count_value(given, &time_option, MAX_MILLISECONDS, &milliseconds));
+    if (outcome_of(pith_device_open_with(last_value(given, &device_option), &options, &run->device)))
         return REFUSED;
-    a->seconds = milliseconds ? 1e-3 * milliseconds : 0.5;
-    a->results = json_array();
-    return open_roster(given, a);
+    run->seconds = milliseconds ? 1e-3 * milliseconds : 0.5;
+    run->results = json_array();
+
+    char program[PATH_MAX] = {0};
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return FAILURE("cannot find this program's own folder");
+    const file_path beside = path_in(dirname(program), "peers");
+    const char *folder = last_value(given, &modules_option);
+    return peer_registry_open(&run->registry, pith_device_describe(run->device),
+                              folder ? folder : beside.text, last_value(given, &peers_option));
 }
 
-static void print_contenders(const arena *a)
+static void print_contenders(const benchmark_run *run)
 {
-    const pith_device_info *device = pith_device_describe(a->device);
+    const pith_device_info *device = pith_device_describe(run->device);
     printf("%s: %s (%s), %d compute units\n", device->name, device->model, device->target,
            device->compute_units);
-    for (const loaded_peer *p = a->roster.peers; p < a->roster.peers + a->roster.count; p++)
+    for (const loaded_peer *p = run->registry.peers; p < run->registry.peers + run->registry.count; p++)
         printf("  %-18s%s\n", p->implementation, p->setup.version);
     size_t k;
     json_t *entry;
-    json_array_foreach(a->roster.missing, k, entry) {
-        printf("  %-18s", text_in(entry, "implementation"));
+    json_array_foreach(run->registry.missing, k, entry) {
+        printf("  %-18s", text_member(entry, "implementation", NULL));
         print_coloured(YELLOW, 0, "MISSING");
-        printf(": %s\n", text_in(entry, "reason"));
+        printf(": %s\n", text_member(entry, "reason", NULL));
     }
     fflush(stdout);
 }
@@ -165,27 +156,18 @@ static outcome bench(const arguments *given)
         return DONE;
     }
     const char *path = last_value(given, &json_option);
-    bench_run run = {.table = !replaces_table(path)};
-    arena *a = &run.arena;
-    outcome status = visit_operands(given, accept_case, NULL);
-    if (!status)
-        status = claim_output("--json", path);
-    if (!status)
-        status = open_arena(given, a);
-    if (!status && run.table)
-        print_contenders(a);
-    if (!status)
-        status = visit_operands(given, hold_case, &run);
-    if (!status)
-        status = write_document(path, json_pack("{so sI sO sO}", "machine", machine_json(),
-                                                "peak_resident_bytes", peak_resident_bytes(), "results",
-                                                a->results, "missing", a->roster.missing));
-    if (!status && run.failures)
-        status = FAILURE("%d failed, the first being %s", run.failures, run.first_failure.text);
-    roster_close(&a->roster);
-    json_decref(a->results);
-    pith_device_close(a->device);
-    return status;
+    PITH_SCOPED(benchmark_run) run = {0};
+    bench_state s = {&run, .table = !replaces_table(path)};
+    PITH_TRY(visit_operands(given, accept_case, NULL));
+    PITH_TRY(claim_output("--json", path));
+    PITH_TRY(open_run(given, &run));
+    if (s.table)
+        print_contenders(&run);
+    PITH_TRY(visit_operands(given, run_and_print, &s));
+    PITH_TRY(write_document(path, json_pack("{so sI sO sO}", "machine", machine_json(), "peak_resident_bytes",
+                                            peak_resident_bytes(), "results", run.results, "missing",
+                                            run.registry.missing)));
+    return s.failures ? FAILURE("%d failed, the first being %s", s.failures, s.first_failure.text) : DONE;
 }
 
 static const command bench_command = {

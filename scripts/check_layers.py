@@ -18,10 +18,10 @@ LAYERS = """
     src/sparse src/sparse/build src/sparse/graph src/sparse/product src/sparse/io
     src/solver/system src/solver/precondition src/solver/krylov src/solver
     src/bridge src/mpi
-    tools/support tools/kernels bench/harness bench/workloads tools/pith
-    bench/peers bench/driver bench/cases bench
+    tools/support tools/kernels bench/peers bench/harness bench/workloads tools/pith
+    bench/driver bench/cases bench
 """.split()
-ROOTS = ("include", "src", "tools", "bench", "tools/pith")
+ROOTS = ("include", "src", "tools", "bench")
 
 
 def layer(file: Path) -> str | None:
@@ -44,7 +44,7 @@ def includes(file: Path) -> Iterator[Path]:
 
 def faults() -> Iterator[str]:
     uses: dict[str, set[str]] = {}
-    for file in sorted(file for root in ROOTS[:4] for file in Path(root).rglob("*.[ch]")):
+    for file in sorted(file for root in ROOTS for file in Path(root).rglob("*.[ch]")):
         own = layer(file)
         if own is None:
             yield f"{file} is in no layer"

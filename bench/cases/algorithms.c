@@ -142,8 +142,8 @@ static const workload sort_pairs_case = {"sort-pairs",           "the same, each
                                          .run = sort_pairs,      .check = check_sort_pairs};
 
 const bench_case algorithm_cases[] = {
-    {&scan_case, hold_workload, "n=1e6 n=1e8 n=1e8,variant=f64"},
-    {&sort_case, hold_spoiling_workload, "n=1e6 n=2e7 n=2e7,variant=f64"},
-    {&sort_pairs_case, hold_spoiling_workload, "n=1e6 n=2e7"},
+    {&scan_case, run_workload, "n=1e6 n=1e8 n=1e8,variant=f64"},
+    {&sort_case, run_spoiling_workload, "n=1e6 n=2e7 n=2e7,variant=f64"},
+    {&sort_pairs_case, run_spoiling_workload, "n=1e6 n=2e7"},
     {0},
 };

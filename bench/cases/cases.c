@@ -1,6 +1,7 @@
 #include "cases/cases.h"
 
 #include "harness/parameters.h"
+#include "harness/shapes.h"
 
 static const struct group {
     const char *name;
@@ -11,26 +12,15 @@ static const struct group {
 };
 enum { GROUPS = sizeof groups / sizeof *groups, MAX_NAMES = 64 };
 
-/* Takes the text up to `separator` off the front of *rest. */
-static phrase take(const char **rest, const char *separator)
-{
-    phrase part = {0};
-    size_t length = strcspn(*rest, separator);
-    append(&part, "%.*s", (int)length, *rest);
-    *rest += length + ((*rest)[length] != '\0');
-    return part;
-}
-
 static outcome apply_settings(problem *p, const char *settings)
 {
-    while (*settings) {
-        phrase setting = take(&settings, ",");
+    while (settings && *settings) {
+        const phrase setting = take_item(&settings, ',');
         const char *value = setting.text;
-        phrase name = take(&value, "=");
-        if (!*value)
+        const phrase name = take_item(&value, '=');
+        if (!value || !*value)
             return REFUSAL("a setting is NAME=VALUE, not '%s'", setting.text);
-        if (set_parameter(p, name.text, value))
-            return REFUSED;
+        PITH_TRY(set_parameter(p, name.text, value));
     }
     return problem_settle(p);
 }
@@ -38,15 +28,12 @@ static outcome apply_settings(problem *p, const char *settings)
 static outcome visit_case(const bench_case *c, const char *runs, preset size, run_visitor *visit,
                           void *context)
 {
-    outcome status;
     do {
-        problem p = problem_of(c->workload, size);
-        status = apply_settings(&p, take(&runs, " ").text);
-        if (!status)
-            status = visit(context, c, &p);
-        problem_release(&p);
-    } while (!status && *runs);
-    return status;
+        PITH_SCOPED(problem) p = problem_of(c->workload, size);
+        PITH_TRY(apply_settings(&p, take_item(&runs, ' ').text));
+        PITH_TRY(visit(context, c, &p));
+    } while (runs && *runs);
+    return DONE;
 }
 
 static outcome require_name(const char *name)
@@ -64,18 +51,20 @@ static outcome require_name(const char *name)
 
 outcome visit_runs(const char *operand, preset size, run_visitor *visit, void *context)
 {
-    const char *settings = operand ? operand : "";
-    phrase name = take(&settings, ":");
-    outcome status = operand ? require_name(name.text) : DONE;
+    const char *rest = operand ? operand : "";
+    const phrase name = take_item(&rest, ':');
+    const char *settings = rest ? rest : "";
+    if (operand)
+        PITH_TRY(require_name(name.text));
     for (const struct group *g = groups; g < groups + GROUPS; g++) {
-        for (const bench_case *c = g->cases; c->workload && !status; c++) {
+        for (const bench_case *c = g->cases; c->workload; c++) {
             if (operand && strcmp(name.text, g->name) != 0 && strcmp(name.text, c->workload->name) != 0)
                 continue;
-            bool listed = !*settings && c->runs && size == LARGE;
-            status = visit_case(c, listed ? c->runs : settings, size, visit, context);
+            const bool listed = !*settings && c->runs && size == LARGE;
+            PITH_TRY(visit_case(c, listed ? c->runs : settings, size, visit, context));
         }
     }
-    return status;
+    return DONE;
 }
 
 void print_cases(void)

@@ -5,9 +5,9 @@
 #include "driver/benchmark_run.h"
 
 typedef struct bench_case {
-    /* Its name, parameters and cost. A case with its own `hold` needs only those, and an empty `arrays`. */
+    /* Its name, parameters and cost. A case with its own `run` needs only those, and an empty `arrays`. */
     const workload *workload;
-    outcome (*hold)(arena *a, problem *p); /* takes a settled problem */
+    outcome (*run)(benchmark_run *run, problem *p); /* takes a settled problem */
 
     /* Its runs at the large size, unless the user gives settings: "n=1e4 n=1e6,variant=f64" is two. NULL
      * is one, of the preset. */

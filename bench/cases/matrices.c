@@ -12,54 +12,51 @@ typedef struct {
     pith_matrix *a;      /* the model on the device */
     pith_matrix *made;   /* by Pith's latest repetition, unless that works in place */
     pith_matrix *answer; /* arrays of the right sizes, for everyone else's */
-    char path[PATH_MAX];
+    FILE *file;
+    char path[PATH_MAX]; /* of that file */
 } job;
+
+static void job_drop(job *j)
+{
+    host_matrix_drop(&j->model);
+    pith_matrix_release(j->a);
+    pith_matrix_release(j->made);
+    pith_matrix_release(j->answer);
+    if (j->file)
+        fclose(j->file);
+}
 
 static outcome check(void *context)
 {
     const job *j = context;
-    host_matrix found;
-    outcome status = outcome_of(bring_to_host(j->made ? j->made : j->answer, &found));
-    if (!status)
-        status = require_entries(&found, j->expected);
-    pith_matrix_release(found.matrix);
-    return status;
+    PITH_SCOPED(host_matrix) found = {0};
+    PITH_TRY(outcome_of(bring_to_host(j->made ? j->made : j->answer, &found)));
+    return require_entries(&found, j->expected);
 }
 
-/* Holds the contest, unless `status` says that the job could not be made, and ends the job. */
-static outcome hold_job(arena *a, contest c, outcome status)
+/* `b` gives `run` and `reset`. */
+static outcome run_job(benchmark_run *run, const problem *p, job *j, cost work, benchmark b)
 {
-    job *j = c.context;
-    if (!status) {
-        const pith_matrix_info *answer = pith_matrix_describe(j->answer);
-        c.task = task_of(c.problem);
-        c.check = check;
-        c.spoils_input = true;
-        task_add_matrix(&c.task, j->a);
-        task_add_number(&c.task, "answer.rows", (double)answer->rows);
-        task_add_view(&c.task, "answer.offsets", answer->offsets);
-        task_add_view(&c.task, "answer.columns", answer->columns);
-        task_add_view(&c.task, "answer.values", answer->values);
-        c.task.operands[c.task.count++] = (task_operand){"path", .data = j->path};
-        status = hold_contest(a, &c);
-    }
-    pith_matrix *matrices[] = {j->model.matrix, j->a, j->made, j->answer};
-    for (size_t k = 0; k < sizeof matrices / sizeof(pith_matrix *); k++)
-        pith_matrix_release(matrices[k]);
-    return status;
+    const pith_matrix_info *answer = pith_matrix_describe(j->answer);
+    task t = task_of(p);
+    task_add_matrix(&t, j->a);
+    task_add_number(&t, "answer.rows", (double)answer->rows);
+    task_add_view(&t, "answer.offsets", answer->offsets);
+    task_add_view(&t, "answer.columns", answer->columns);
+    task_add_view(&t, "answer.values", answer->values);
+    t.operands[t.count++] = (task_operand){"path", .data = j->path};
+    b = (benchmark){run->device, j, .run = b.run, .reset = b.reset, .check = check, .spoils_input = true};
+    return run_case(run, p, work, b, &t);
 }
 
 static pith_status open_job(job *j, const problem *p, bool shuffled, bool transposed)
 {
-    pith_status status = make_model(p, j->queue, &j->model);
-    if (status)
-        return status;
+    PITH_TRY(make_model(p, j->queue, &j->model));
     j->expected = fingerprint(&j->model, transposed);
     if (shuffled)
         shuffle_each_row(&j->model);
-    status = pith_matrix_copy(j->queue, j->model.matrix, &j->a);
-    return status ? status
-                  : (transposed ? pith_matrix_transpose : pith_matrix_copy)(j->queue, j->a, &j->answer);
+    PITH_TRY(pith_matrix_copy(j->queue, j->model.matrix, &j->a));
+    return (transposed ? pith_matrix_transpose : pith_matrix_copy)(j->queue, j->a, &j->answer);
 }
 
 static pith_status forget_answer(void *context, bool with_poison)
@@ -68,8 +65,9 @@ static pith_status forget_answer(void *context, bool with_poison)
     pith_matrix_release(j->made);
     j->made = NULL;
     const pith_matrix_info *answer = pith_matrix_describe(j->answer);
-    pith_status status = with_poison ? pith_vector_fill(j->queue, answer->values, PITH_REAL(NAN)) : PITH_OK;
-    return status ? status : pith_queue_fence(j->queue);
+    if (with_poison)
+        PITH_TRY(pith_vector_fill(j->queue, answer->values, PITH_REAL(NAN)));
+    return pith_queue_fence(j->queue);
 }
 
 /* Each entry is read and written once. */
@@ -86,13 +84,11 @@ static pith_status transpose(void *context)
     return pith_matrix_transpose(j->queue, j->a, &j->made);
 }
 
-static outcome hold_transpose(arena *a, problem *p)
+static outcome run_transpose(benchmark_run *run, problem *p)
 {
-    job j = {.queue = pith_device_queue(a->device)};
-    const outcome status = outcome_of(open_job(&j, p, false, true));
-    return hold_job(
-        a, (contest){p, moving_cost(&j.model), .context = &j, .run = transpose, .reset = forget_answer},
-        status);
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
+    PITH_TRY(outcome_of(open_job(&j, p, false, true)));
+    return run_job(run, p, &j, moving_cost(&j.model), (benchmark){.run = transpose, .reset = forget_answer});
 }
 
 /* ---- sort-rows, in the answer's arrays ---- */
@@ -108,17 +104,15 @@ static pith_status unsort_rows(void *context, bool with_poison)
     (void)with_poison;
     const job *j = context;
     const pith_matrix_info *from = pith_matrix_describe(j->a), *to = pith_matrix_describe(j->answer);
-    const pith_status status = pith_deep_copy(to->columns, from->columns);
-    return status ? status : pith_deep_copy(to->values, from->values);
+    PITH_TRY(pith_deep_copy(to->columns, from->columns));
+    return pith_deep_copy(to->values, from->values);
 }
 
-static outcome hold_sort(arena *a, problem *p)
+static outcome run_sort(benchmark_run *run, problem *p)
 {
-    job j = {.queue = pith_device_queue(a->device)};
-    const outcome status = outcome_of(open_job(&j, p, true, false));
-    return hold_job(
-        a, (contest){p, moving_cost(&j.model), .context = &j, .run = sort_rows, .reset = unsort_rows},
-        status);
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
+    PITH_TRY(outcome_of(open_job(&j, p, true, false)));
+    return run_job(run, p, &j, moving_cost(&j.model), (benchmark){.run = sort_rows, .reset = unsort_rows});
 }
 
 /* ---- read-matrix, from the page cache ---- */
@@ -130,21 +124,16 @@ static pith_status read_matrix(void *context)
 }
 
 /* The file has no name but the one in /proc, so it cannot be left behind. */
-static outcome hold_read(arena *a, problem *p)
+static outcome run_read(benchmark_run *run, problem *p)
 {
-    job j = {.queue = pith_device_queue(a->device)};
-    FILE *file = tmpfile();
-    if (!file)
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device), .file = tmpfile()};
+    if (!j.file)
         return FAILURE("cannot make a temporary file");
-    snprintf(j.path, sizeof j.path, "/proc/%d/fd/%d", getpid(), fileno(file));
-    outcome status = outcome_of(open_job(&j, p, false, false));
-    if (!status)
-        status = write_model(&j.model, whole(p, "scrambled"), file);
-    const cost text = {.bytes = (double)ftell(file)};
-    status =
-        hold_job(a, (contest){p, text, .context = &j, .run = read_matrix, .reset = forget_answer}, status);
-    fclose(file);
-    return status;
+    snprintf(j.path, sizeof j.path, "/proc/%d/fd/%d", getpid(), fileno(j.file));
+    PITH_TRY(outcome_of(open_job(&j, p, false, false)));
+    PITH_TRY(write_model(&j.model, whole(p, "scrambled"), j.file));
+    const cost text = {.bytes = (double)ftell(j.file)};
+    return run_job(run, p, &j, text, (benchmark){.run = read_matrix, .reset = forget_answer});
 }
 
 static const parameter model_parameters[] = {MODEL_PARAMETERS(24), {0}};
@@ -167,8 +156,8 @@ static const workload read_case = {"read-matrix", "reading a Matrix Market file 
 static const char every_model[] = "variant=stencil variant=power-law variant=long-row";
 
 const bench_case matrix_cases[] = {
-    {&transpose_case, hold_transpose, every_model},
-    {&sort_case, hold_sort, every_model},
-    {&read_case, hold_read, "variant=stencil variant=power-law,scrambled=1"},
+    {&transpose_case, run_transpose, every_model},
+    {&sort_case, run_sort, every_model},
+    {&read_case, run_read, "variant=stencil variant=power-law,scrambled=1"},
     {0},
 };

@@ -10,6 +10,11 @@ enum { STENCIL_POINTS = 7, RMAT_DRAW_BITS = 4 };
 
 const array_spec no_arrays[] = {{0}};
 
+static void pith_matrix_drop(pith_matrix **matrix)
+{
+    pith_matrix_release(*matrix);
+}
+
 cost cost_before_making(const problem *p)
 {
     (void)p;
@@ -19,9 +24,7 @@ cost cost_before_making(const problem *p)
 pith_status bring_to_host(const pith_matrix *matrix, host_matrix *m)
 {
     *m = (host_matrix){0};
-    pith_status status = pith_matrix_copy(pith_device_queue(pith_host()), matrix, &m->matrix);
-    if (status)
-        return status;
+    PITH_TRY(pith_matrix_copy(pith_device_queue(pith_host()), matrix, &m->matrix));
     const pith_matrix_info *a = pith_matrix_describe(m->matrix);
     *m = (host_matrix){
         m->matrix,           a->rows, a->cols, a->entries, host_data(a->offsets), host_data(a->columns),
@@ -33,50 +36,42 @@ static pith_status make_long_rows(pith_index rows, pith_matrix **matrix)
 {
     const pith_index entries = rows * LONG_ROW;
     const random_stream random = random_named("columns");
-    pith_view *offsets = NULL, *columns = NULL, *values = NULL;
-    pith_status status = pith_view_create(pith_host(), "offsets", PITH_I64, PITH_SHAPE(rows + 1), &offsets);
-    if (!status)
-        status = pith_view_create(pith_host(), "columns", PITH_I32, PITH_SHAPE(entries), &columns);
-    if (!status)
-        status = pith_view_create(pith_host(), "values", PITH_F64, PITH_SHAPE(entries), &values);
-    if (!status) {
-        int64_t *offset = host_data(offsets);
-        int32_t *column = host_data(columns);
+    PITH_SCOPED(pith_view) *offsets = NULL;
+    PITH_SCOPED(pith_view) *columns = NULL;
+    PITH_SCOPED(pith_view) *values = NULL;
+    PITH_TRY(pith_view_create(pith_host(), "offsets", PITH_I64, PITH_SHAPE(rows + 1), &offsets));
+    PITH_TRY(pith_view_create(pith_host(), "columns", PITH_I32, PITH_SHAPE(entries), &columns));
+    PITH_TRY(pith_view_create(pith_host(), "values", PITH_F64, PITH_SHAPE(entries), &values));
+    int64_t *offset = host_data(offsets);
+    int32_t *column = host_data(columns);
 #pragma omp parallel for
-        for (pith_index row = 0; row < rows; row++) {
-            offset[row + 1] = (row + 1) * LONG_ROW;
-            for (pith_index k = row * LONG_ROW; k < offset[row + 1]; k++)
-                column[k] = (int32_t)(k % LONG_ROW * COLUMNS_PER_ENTRY +
-                                      random_whole(random, k, 0, COLUMNS_PER_ENTRY - 1));
-        }
-        status = pith_matrix_wrap(pith_device_queue(pith_host()), rows,
-                                  (pith_index)LONG_ROW * COLUMNS_PER_ENTRY, offsets, columns, values, matrix);
+    for (pith_index row = 0; row < rows; row++) {
+        offset[row + 1] = (row + 1) * LONG_ROW;
+        for (pith_index k = row * LONG_ROW; k < offset[row + 1]; k++)
+            column[k] = (int32_t)(k % LONG_ROW * COLUMNS_PER_ENTRY +
+                                  random_whole(random, k, 0, COLUMNS_PER_ENTRY - 1));
     }
-    pith_view_release(offsets);
-    pith_view_release(columns);
-    pith_view_release(values);
-    return status;
+    return pith_matrix_wrap(pith_device_queue(pith_host()), rows, (pith_index)LONG_ROW * COLUMNS_PER_ENTRY,
+                            offsets, columns, values, matrix);
 }
 
 pith_status make_model(const problem *p, pith_queue *queue, host_matrix *m)
 {
     const pith_index scale = whole(p, "scale"), entries = (pith_index)1 << scale;
     const pith_index side = lround(cbrt((double)entries / STENCIL_POINTS));
-    pith_matrix *made = NULL;
-    *m = (host_matrix){0};
-    pith_status status = is_variant(p, "stencil")
-                             ? pith_matrix_generate(queue, PITH_POISSON_3D, side, NULL, &made)
-                         : is_variant(p, "power-law")
-                             ? pith_matrix_generate(queue, PITH_RMAT, scale - RMAT_DRAW_BITS, NULL, &made)
-                             : make_long_rows(entries / LONG_ROW, &made);
-    if (!status)
-        status = bring_to_host(made, m);
-    pith_matrix_release(made);
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    if (is_variant(p, "stencil"))
+        PITH_TRY(pith_matrix_generate(queue, PITH_POISSON_3D, side, NULL, &made));
+    else if (is_variant(p, "power-law"))
+        PITH_TRY(pith_matrix_generate(queue, PITH_RMAT, scale - RMAT_DRAW_BITS, NULL, &made));
+    else
+        PITH_TRY(make_long_rows(entries / LONG_ROW, &made));
+    PITH_TRY(bring_to_host(made, m));
     const random_stream random = random_named("values");
 #pragma omp parallel for
     for (pith_index k = 0; k < m->entries; k++)
         m->values[k] = random_real(random, k, -1, 1);
-    return status;
+    return PITH_OK;
 }
 
 void shuffle_each_row(const host_matrix *m)

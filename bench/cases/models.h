@@ -2,7 +2,7 @@
 #ifndef BENCH_CASES_MODELS_H
 #define BENCH_CASES_MODELS_H
 
-#include "driver/benchmark_run.h"
+#include "driver/task.h"
 
 /* The parameters that choose a model. */
 #define MODEL_PARAMETERS(large_scale)                                                                \
@@ -11,7 +11,7 @@
         "scale", "log2 of the entries, roughly", {WHOLE, 13, 30}, .presets = { 14, 22, large_scale } \
     }
 
-/* A sparse case makes its own arrays, and only its contest knows their cost. */
+/* A sparse case makes its own arrays, and knows their cost only then. */
 extern const array_spec no_arrays[];
 cost cost_before_making(const problem *p);
 
@@ -24,7 +24,10 @@ typedef struct host_matrix {
     double *values;
 } host_matrix;
 
-/* Each of these leaves m->matrix for the caller to release, whatever the status. */
+static inline void host_matrix_drop(host_matrix *m)
+{
+    pith_matrix_release(m->matrix);
+}
 
 /* The problem's model, with sorted rows, no repeats and random values. `queue` does most of the work. */
 pith_status make_model(const problem *p, pith_queue *queue, host_matrix *m);

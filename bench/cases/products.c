@@ -12,45 +12,43 @@ typedef struct {
     pith_view *first_answer; /* of a solve, with which the later ones must agree */
 } job;
 
+static void job_drop(job *j)
+{
+    pith_solver_destroy(j->solver);
+    pith_matrix_release(j->a);
+    host_matrix_drop(&j->model);
+    pith_view *views[] = {j->given, j->answer, j->host_given, j->host_answer, j->first_answer};
+    for (size_t k = 0; k < sizeof views / sizeof(pith_view *); k++)
+        pith_view_release(views[k]);
+}
+
 static pith_status make_vectors(job *j)
 {
     pith_device *device = pith_queue_device(j->queue);
-    pith_status status = pith_view_create(device, "given", PITH_F64, PITH_SHAPE(j->model.cols), &j->given);
-    if (!status)
-        status = pith_view_create(device, "answer", PITH_F64, PITH_SHAPE(j->model.rows), &j->answer);
-    if (!status)
-        status = pith_view_mirror(j->given, pith_host(), &j->host_given);
-    return status ? status : pith_view_mirror(j->answer, pith_host(), &j->host_answer);
+    PITH_TRY(pith_view_create(device, "given", PITH_F64, PITH_SHAPE(j->model.cols), &j->given));
+    PITH_TRY(pith_view_create(device, "answer", PITH_F64, PITH_SHAPE(j->model.rows), &j->answer));
+    PITH_TRY(pith_view_mirror(j->given, pith_host(), &j->host_given));
+    return pith_view_mirror(j->answer, pith_host(), &j->host_answer);
 }
 
 static pith_status reset(void *context, bool with_poison)
 {
     const job *j = context;
-    pith_status status = with_poison ? pith_vector_fill(j->queue, j->answer, PITH_REAL(NAN)) : PITH_OK;
-    return status ? status : pith_queue_fence(j->queue);
+    if (with_poison)
+        PITH_TRY(pith_vector_fill(j->queue, j->answer, PITH_REAL(NAN)));
+    return pith_queue_fence(j->queue);
 }
 
-/* Holds the contest, unless `status` says that the job could not be made, and ends the job. */
-static outcome hold_job(arena *a, contest c, pith_status status)
+/* `b` gives `run` and `check`. */
+static outcome run_job(benchmark_run *run, const problem *p, job *j, cost work, benchmark b)
 {
-    job *j = c.context;
-    if (!status)
-        status = pith_deep_copy(j->host_given, j->given);
-    if (!status) {
-        c.task = task_of(c.problem);
-        c.reset = reset;
-        task_add_matrix(&c.task, j->a);
-        task_add_view(&c.task, "given", j->given);
-        task_add_view(&c.task, "answer", j->answer);
-    }
-    const outcome held = status ? outcome_of(status) : hold_contest(a, &c);
-    pith_solver_destroy(j->solver);
-    pith_matrix_release(j->a);
-    pith_matrix_release(j->model.matrix);
-    pith_view *views[] = {j->given, j->answer, j->host_given, j->host_answer, j->first_answer};
-    for (size_t k = 0; k < sizeof views / sizeof(pith_view *); k++)
-        pith_view_release(views[k]);
-    return held;
+    PITH_TRY(outcome_of(pith_deep_copy(j->host_given, j->given)));
+    task t = task_of(p);
+    task_add_matrix(&t, j->a);
+    task_add_view(&t, "given", j->given);
+    task_add_view(&t, "answer", j->answer);
+    return run_case(run, p, work, (benchmark){run->device, j, .run = b.run, .reset = reset, .check = b.check},
+                    &t);
 }
 
 /* Also gives the sum of the terms' magnitudes. */
@@ -83,8 +81,7 @@ static pith_status multiply(void *context)
 static outcome check_product(void *context)
 {
     const job *j = context;
-    if (outcome_of(pith_deep_copy(j->host_answer, j->answer)))
-        return FAILED;
+    PITH_TRY(outcome_of(pith_deep_copy(j->host_answer, j->answer)));
     const double *x = host_data(j->host_given), *y = host_data(j->host_answer);
     pith_index wrong = 0;
 #pragma omp parallel for reduction(+ : wrong) schedule(dynamic, 256)
@@ -96,19 +93,14 @@ static outcome check_product(void *context)
     return wrong ? FAILURE("%ld of %ld rows are wrong", wrong, j->model.rows) : DONE;
 }
 
-static outcome hold_product(arena *a, problem *p)
+static outcome run_product(benchmark_run *run, problem *p)
 {
-    job j = {.queue = pith_device_queue(a->device)};
-    pith_status status = make_model(p, j.queue, &j.model);
-    if (!status)
-        status = pith_matrix_copy(j.queue, j.model.matrix, &j.a);
-    if (!status)
-        status = make_vectors(&j);
-    if (!status)
-        status = pith_random_fill_uniform(j.queue, j.given, 1, 0);
-    return hold_job(
-        a, (contest){p, product_cost(&j.model), .context = &j, .run = multiply, .check = check_product},
-        status);
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
+    PITH_TRY(outcome_of(make_model(p, j.queue, &j.model)));
+    PITH_TRY(outcome_of(pith_matrix_copy(j.queue, j.model.matrix, &j.a)));
+    PITH_TRY(outcome_of(make_vectors(&j)));
+    PITH_TRY(outcome_of(pith_random_fill_uniform(j.queue, j.given, 1, 0)));
+    return run_job(run, p, &j, product_cost(&j.model), (benchmark){.run = multiply, .check = check_product});
 }
 
 /* ---- cg ---- */
@@ -116,26 +108,22 @@ static outcome hold_product(arena *a, problem *p)
 static pith_status solve(void *context)
 {
     const job *j = context;
-    pith_solver_result result = {0};
-    pith_status status = pith_vector_fill(j->queue, j->answer, PITH_REAL(0));
-    if (!status)
-        status = pith_solver_solve(j->queue, j->solver, j->given, j->answer, &result);
-    return result.stop == PITH_STOP_MAX_ITERATIONS ? PITH_OK : status;
+    pith_solver_result ending = {0};
+    PITH_TRY(pith_vector_fill(j->queue, j->answer, PITH_REAL(0)));
+    const pith_status status = pith_solver_solve(j->queue, j->solver, j->given, j->answer, &ending);
+    return ending.stop == PITH_STOP_MAX_ITERATIONS ? PITH_OK : status;
 }
 
 /* After any number of iterations from zero, the residual is orthogonal to x. */
 static outcome check_solve(void *context)
 {
     job *j = context;
-    const bool is_first = !j->first_answer;
-    pith_status status = pith_deep_copy(j->host_answer, j->answer);
-    if (!status && is_first)
-        status =
-            pith_view_create(pith_host(), "first", PITH_F64, PITH_SHAPE(j->model.rows), &j->first_answer);
-    if (!status && is_first)
-        status = pith_deep_copy(j->first_answer, j->host_answer);
-    if (status)
-        return outcome_of(status);
+    PITH_TRY(outcome_of(pith_deep_copy(j->host_answer, j->answer)));
+    if (!j->first_answer) {
+        PITH_TRY(outcome_of(
+            pith_view_create(pith_host(), "first", PITH_F64, PITH_SHAPE(j->model.rows), &j->first_answer)));
+        PITH_TRY(outcome_of(pith_deep_copy(j->first_answer, j->host_answer)));
+    }
     const double *b = host_data(j->host_given), *x = host_data(j->host_answer);
     const double *first = host_data(j->first_answer);
     double along_b = 0, along_residual = 0, squares = 0, difference = 0;
@@ -153,27 +141,23 @@ static outcome check_solve(void *context)
     return apart < 1e-8 ? DONE : FAILURE("x differs from Pith's by %g of its norm", apart);
 }
 
-static outcome hold_solve(arena *a, problem *p)
+static outcome run_solve(benchmark_run *run, problem *p)
 {
-    job j = {.queue = pith_device_queue(a->device)};
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
     const pith_solver_options options = {
         .preconditioner = PITH_JACOBI, .rtol = 1e-300, .max_iterations = whole(p, "iterations")};
-    pith_status status = pith_matrix_generate(j.queue, PITH_POISSON_3D, whole(p, "side"), NULL, &j.a);
-    if (!status)
-        status = bring_to_host(j.a, &j.model);
-    if (!status)
-        status = make_vectors(&j);
-    if (!status)
-        status = pith_vector_fill(j.queue, j.given, PITH_REAL(1));
-    if (!status)
-        status = pith_solver_create(j.queue, j.a, &options, &j.solver);
+    PITH_TRY(outcome_of(pith_matrix_generate(j.queue, PITH_POISSON_3D, whole(p, "side"), NULL, &j.a)));
+    PITH_TRY(outcome_of(bring_to_host(j.a, &j.model)));
+    PITH_TRY(outcome_of(make_vectors(&j)));
+    PITH_TRY(outcome_of(pith_vector_fill(j.queue, j.given, PITH_REAL(1))));
+    PITH_TRY(outcome_of(pith_solver_create(j.queue, j.a, &options, &j.solver)));
 
     /* Besides its product, an iteration must read or write eleven vectors. */
     const cost product = product_cost(&j.model);
     const double rows = (double)j.model.rows, iterations = real(p, "iterations");
     const cost all = {.bytes = iterations * (product.bytes + 88 * rows),
                       .operations = iterations * (product.operations + 13 * rows)};
-    return hold_job(a, (contest){p, all, .context = &j, .run = solve, .check = check_solve}, status);
+    return run_job(run, p, &j, all, (benchmark){.run = solve, .check = check_solve});
 }
 
 static const parameter product_parameters[] = {MODEL_PARAMETERS(26), {0}};
@@ -193,7 +177,7 @@ static const workload solve_case = {"cg", "iterations of Jacobi-CG on a 7-point 
                                     .cost = cost_before_making};
 
 const bench_case product_cases[] = {
-    {&product_case, hold_product, "variant=stencil variant=power-law variant=long-row"},
-    {&solve_case, hold_solve, NULL},
+    {&product_case, run_product, "variant=stencil variant=power-law variant=long-row"},
+    {&solve_case, run_solve, NULL},
     {0},
 };

@@ -78,7 +78,7 @@ static const workload copy_case = {"device-copy",
                                    .check = check_copy};
 
 const bench_case runtime_cases[] = {
-    {&launch_case, hold_workload, "n=1 n=4096"},
-    {&copy_case, hold_workload, NULL},
+    {&launch_case, run_workload, "n=1 n=4096"},
+    {&copy_case, run_workload, NULL},
     {0},
 };

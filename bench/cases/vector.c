@@ -126,10 +126,10 @@ static void check_axpy(const problem *p, findings *found)
     const double alpha = real(p, "alpha");
     const double *x = input(p, "x");
     const double *y = input(p, "y");
-    const array *result = output(p, "y");
+    const array *sums = output(p, "y");
 #pragma omp parallel for
     for (pith_index i = 0; i < n; i++)
-        expect_near(found, result, i, y[i] + alpha * x[i], 0x1p-51 * (fabs(y[i]) + fabs(alpha * x[i])));
+        expect_near(found, sums, i, y[i] + alpha * x[i], 0x1p-51 * (fabs(y[i]) + fabs(alpha * x[i])));
 }
 
 static const workload axpy_case = {
@@ -174,9 +174,9 @@ static const workload abs_max_case = {"abs-max",
 static const char lengths[] = "n=1e4 n=1e6 n=1e8";
 
 const bench_case vector_cases[] = {
-    {&dot_case, hold_workload, lengths},
-    {&norm_case, hold_workload, lengths},
-    {&axpy_case, hold_workload, lengths},
-    {&abs_max_case, hold_workload, lengths},
+    {&dot_case, run_workload, lengths},
+    {&norm_case, run_workload, lengths},
+    {&axpy_case, run_workload, lengths},
+    {&abs_max_case, run_workload, lengths},
     {0},
 };

@@ -1,10 +1,8 @@
 #include "driver/peer_registry.h"
 
-#include "harness/result_json.h"
 #include "support/claims.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <unistd.h>
 
 /* An implementation may have several modules, and is missing if none of them starts. */
@@ -26,7 +24,7 @@ static const struct known_peer {
     {"cuda_driver", "cuda-driver", "cuda", "the CUDA toolkit"},
 };
 enum { KNOWN = sizeof known / sizeof *known };
-_Static_assert((int)KNOWN <= (int)MAX_PEERS, "a roster must have room for every peer");
+_Static_assert((int)KNOWN <= (int)MAX_PEERS, "the registry must have room for every peer");
 
 static outcome choose(const char *wanted, bool chosen[KNOWN])
 {
@@ -39,14 +37,10 @@ static outcome choose(const char *wanted, bool chosen[KNOWN])
             names[count++] = known[k].implementation;
     }
     while (wanted && *wanted) {
-        phrase name = {0};
-        size_t length = strcspn(wanted, ",");
-        append(&name, "%.*s", (int)length, wanted);
-        if (find_name("peer", name.text, names, count, &index))
-            return REFUSED;
+        const phrase name = take_item(&wanted, ',');
+        PITH_TRY(find_name("peer", name.text, names, count, &index));
         for (int k = 0; k < KNOWN; k++)
             chosen[k] |= !strcmp(known[k].implementation, name.text);
-        wanted += length + (wanted[length] == ',');
     }
     return DONE;
 }
@@ -69,7 +63,7 @@ static outcome start_peer(const struct known_peer *which, const pith_device_info
     return error ? FAILURE("it did not start: %s", error) : DONE;
 }
 
-static bool has_started(const roster *r, const char *implementation)
+static bool has_started(const peer_registry *r, const char *implementation)
 {
     for (int k = 0; k < r->count; k++)
         if (!strcmp(r->peers[k].implementation, implementation))
@@ -77,21 +71,21 @@ static bool has_started(const roster *r, const char *implementation)
     return false;
 }
 
-outcome roster_open(roster *r, const pith_device_info *device, const char *folder, const char *wanted)
+outcome peer_registry_open(peer_registry *r, const pith_device_info *device, const char *folder,
+                           const char *wanted)
 {
-    *r = (roster){.missing = json_array()};
+    *r = (peer_registry){.missing = json_array()};
     bool chosen[KNOWN];
-    if (choose(wanted, chosen))
-        return REFUSED;
+    PITH_TRY(choose(wanted, chosen));
     phrase reasons[KNOWN] = {0};
     for (int k = 0; k < KNOWN; k++) {
         if (!chosen[k] || strcmp(known[k].backend, device->backend) != 0)
             continue;
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s.so", folder, known[k].module);
-        if (claim_input(path))
-            return REFUSED;
-        if (start_peer(&known[k], device, path, &r->peers[r->count]))
+        phrase name = {0};
+        append(&name, "%s.so", known[k].module);
+        const file_path path = path_in(folder, name.text);
+        PITH_TRY(claim_input(path.text));
+        if (start_peer(&known[k], device, path.text, &r->peers[r->count]))
             append(&reasons[k], "%s", last_cause());
         else
             r->count++;
@@ -101,13 +95,12 @@ outcome roster_open(roster *r, const pith_device_info *device, const char *folde
             continue;
         json_t *entry = json_pack("{ss ss so}", "implementation", known[k].implementation, "backend",
                                   known[k].backend, "reason", text_json(reasons[k].text));
-        if (json_array_append_new(r->missing, entry))
-            return FAILURE("out of memory");
+        PITH_TRY(outcome_of_json(json_array_append_new(r->missing, entry)));
     }
     return DONE;
 }
 
-void roster_close(roster *r)
+void peer_registry_drop(peer_registry *r)
 {
     for (int k = 0; k < r->count; k++)
         if (r->peers[k].peer->stop)

@@ -1,11 +1,10 @@
 /* The peers of one device: those that loaded, and why the others are missing. */
-#ifndef BENCH_DRIVER_ROSTER_H
-#define BENCH_DRIVER_ROSTER_H
+#ifndef BENCH_DRIVER_PEER_REGISTRY_H
+#define BENCH_DRIVER_PEER_REGISTRY_H
 
 #include "peers/peer.h"
-#include "support/outcome.h"
+#include "support/json_file.h"
 
-#include <jansson.h>
 #include <pith/device.h>
 
 enum { MAX_PEERS = 24 };
@@ -16,15 +15,16 @@ typedef struct loaded_peer {
     peer_setup setup;
 } loaded_peer;
 
-typedef struct roster {
+typedef struct peer_registry {
     loaded_peer peers[MAX_PEERS];
     int count;
     json_t *missing; /* {"implementation", "backend", "reason"} */
-} roster;
+} peer_registry;
 
 /* Starts the modules in `folder` that suit the device. `wanted` is a list of implementations such as
- * "mkl,openblas", "none", or NULL for all. Close the roster whatever the outcome. */
-outcome roster_open(roster *r, const pith_device_info *device, const char *folder, const char *wanted);
-void roster_close(roster *r);
+ * "mkl,openblas", "none", or NULL for all. Drop the registry whatever the outcome. */
+outcome peer_registry_open(peer_registry *r, const pith_device_info *device, const char *folder,
+                           const char *wanted);
+void peer_registry_drop(peer_registry *r);
 
 #endif

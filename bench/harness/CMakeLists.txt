@@ -4,8 +4,8 @@ add_custom_target(pith_commit BYPRODUCTS "${commit_source}" VERBATIM COMMENT "No
         -P "${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake")
 
 add_library(pith_harness STATIC
-    csv.c inputs.c limits/measure.c memory.c npy.c parameters.c picture.c problem.c problem_files.c
-    result_file.c result_json.c trial.c trial_group.c verify.c "${commit_source}")
+    benchmark.c csv.c inputs.c limits/measure.c memory.c npy.c parameters.c picture.c problem.c problem_files.c
+    result_file.c result_json.c shapes.c trial.c trial_group.c verify.c "${commit_source}")
 pith_add_kernels(pith_harness limits/limit_kernels.h)
 target_include_directories(pith_harness PUBLIC ..)
 target_link_libraries(pith_harness PUBLIC pith_support PkgConfig::png OpenMP::OpenMP_C)

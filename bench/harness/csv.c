@@ -1,4 +1,4 @@
-#include "harness/result_json.h"
+#include "harness/csv.h"
 
 #include <string.h>
 

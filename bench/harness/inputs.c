@@ -1,7 +1,6 @@
 #include "harness/inputs.h"
 
 #include "harness/elements.h"
-#include "harness/parameters.h"
 
 #include <float.h>
 
@@ -70,17 +69,15 @@ static void generate(const problem *p, const array *a)
 /* The library zeroes it, so each page belongs to the thread that will use it. */
 static outcome allocate(const array *a, host_copy *copy)
 {
-    pith_status status = pith_view_create(pith_host(), a->spec->name, a->spec->type, a->shape, &copy->view);
-    return outcome_of(status ? status : pith_view_host_pointer(copy->view, &copy->data));
+    PITH_TRY(outcome_of(pith_view_create(pith_host(), a->spec->name, a->spec->type, a->shape, &copy->view)));
+    return outcome_of(pith_view_host_pointer(copy->view, &copy->data));
 }
 
 outcome allocate_outputs(problem *p)
 {
-    outcome status = DONE;
     FOR_ARRAYS(k, p, OUTPUT)
-        if (!status)
-            status = allocate(&p->arrays[k], &p->arrays[k].after);
-    return status;
+        PITH_TRY(allocate(&p->arrays[k], &p->arrays[k].after));
+    return DONE;
 }
 
 outcome problem_fill(problem *p)
@@ -88,14 +85,15 @@ outcome problem_fill(problem *p)
     bool any_given = false;
     FOR_ARRAYS(k, p, INPUT) {
         array *a = &p->arrays[k];
-        outcome status = a->origin ? require_elements(a, 0, 1, a->spec->valid) : allocate(a, &a->before);
-        if (status)
-            return status;
-        if (a->origin)
+        if (a->origin) {
+            PITH_TRY(require_elements(a, 0, 1, a->spec->valid));
             any_given = true;
-        else
+        } else {
+            PITH_TRY(allocate(a, &a->before));
             generate(p, a);
+        }
     }
-    outcome status = any_given && p->workload->validate ? p->workload->validate(p) : DONE;
-    return status ? status : allocate_outputs(p);
+    if (any_given && p->workload->validate)
+        PITH_TRY(p->workload->validate(p));
+    return allocate_outputs(p);
 }

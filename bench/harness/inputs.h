@@ -2,7 +2,7 @@
 #ifndef HARNESS_INPUTS_H
 #define HARNESS_INPUTS_H
 
-#include "harness/problem.h"
+#include "harness/shapes.h"
 
 /* Refuses a settled problem whose given inputs hold invalid values; otherwise generates the other inputs
  * and makes room for the outputs. */

@@ -5,9 +5,9 @@
 outcome require_bytes(pith_device *device, double bytes)
 {
     pith_device_usage usage;
-    outcome status = outcome_of(pith_device_get_usage(device, &usage));
-    if (status || bytes <= (double)usage.available_bytes)
-        return status;
+    PITH_TRY(outcome_of(pith_device_get_usage(device, &usage)));
+    if (bytes <= (double)usage.available_bytes)
+        return DONE;
     const pith_device_info *info = pith_device_describe(device);
     return REFUSAL("needs %s of %s memory, but %s is available", bytes_phrase(bytes).text,
                    info->host_memory ? "host" : info->name, bytes_phrase((double)usage.available_bytes).text);
@@ -34,10 +34,7 @@ outcome require_room(const problem *p, pith_device *device)
                      (way == WORK && info->host_memory);
         on_host += copies * array_bytes(a);
     }
-    outcome status = require_bytes(pith_host(), on_host);
-    if (!status)
-        status = require_bytes(device, on_device);
-    if (status)
-        set_cause("%s with %s %s", p->workload->name, parameters_phrase(p).text, last_cause());
-    return status;
+    if (require_bytes(pith_host(), on_host) || require_bytes(device, on_device))
+        return REFUSAL("%s with %s %s", p->workload->name, parameters_phrase(p).text, last_cause());
+    return DONE;
 }

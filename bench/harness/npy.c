@@ -114,19 +114,16 @@ static outcome read_header(FILE *stream, header *h)
     if (fread(magic, 1, sizeof magic, stream) != sizeof magic || memcmp(magic, NPY_MAGIC, sizeof magic) != 0)
         return REFUSAL("not a .npy file; write one with numpy.save");
     uint8_t version[2];
-    if (read_exactly(stream, version, sizeof version, "header"))
-        return REFUSED;
+    PITH_TRY(read_exactly(stream, version, sizeof version, "header"));
     if (version[0] < 1 || version[0] > 3 || version[1] != 0)
         return REFUSAL("unknown .npy version %d.%d; 1.0, 2.0 and 3.0 are read", version[0], version[1]);
 
     uint8_t field[4] = {0};
-    if (read_exactly(stream, field, version[0] == 1 ? 2 : 4, "header"))
-        return REFUSED;
+    PITH_TRY(read_exactly(stream, field, version[0] == 1 ? 2 : 4, "header"));
     if (field[2] || field[3])
         return REFUSAL("the header is longer than %d bytes", MAX_HEADER);
     char text[MAX_HEADER + 1] = {0};
-    if (read_exactly(stream, text, field[0] + (size_t)256 * field[1], "header"))
-        return REFUSED;
+    PITH_TRY(read_exactly(stream, text, field[0] + (size_t)256 * field[1], "header"));
     return parse_header(text, h);
 }
 
@@ -166,41 +163,34 @@ static void swap_bytes(uint8_t *data, int64_t size, pith_index width)
 static outcome read_data(FILE *stream, const header *h, int64_t size, pith_view *view)
 {
     void *data;
-    outcome status = outcome_of(pith_view_host_pointer(view, &data));
-    if (!status)
-        status = read_exactly(stream, data, (size_t)size, "data");
-    if (!status && h->dtype[0] == (native_order == '<' ? '>' : '<'))
+    PITH_TRY(outcome_of(pith_view_host_pointer(view, &data)));
+    PITH_TRY(read_exactly(stream, data, (size_t)size, "data"));
+    if (h->dtype[0] == (native_order == '<' ? '>' : '<'))
         swap_bytes(data, size, pith_type_size(pith_view_describe(view)->type));
-    return status;
+    return DONE;
 }
 
 outcome npy_read(FILE *stream, int64_t size, const char *label, pith_type type, pith_view **view)
 {
     *view = NULL;
     header h = {0};
-    if (read_header(stream, &h))
-        return REFUSED;
+    PITH_TRY(read_header(stream, &h));
     size -= ftello(stream);
-    if (require_match(&h, label, type, size) ||
-        require_bytes(pith_host(), (double)size * (h.fortran_order ? 2 : 1)))
-        return REFUSED;
+    PITH_TRY(require_match(&h, label, type, size));
+    PITH_TRY(require_bytes(pith_host(), (double)size * (h.fortran_order ? 2 : 1)));
 
-    pith_view *rows = NULL;
-    pith_view *columns = NULL;
-    pith_view_options column_major = {.layout = PITH_COLUMN_MAJOR};
-    outcome status = outcome_of(pith_view_create(pith_host(), label, type, h.shape, &rows));
-    if (!status && h.fortran_order)
-        status =
-            outcome_of(pith_view_create_with(pith_host(), label, type, h.shape, &column_major, &columns));
-    if (!status)
-        status = read_data(stream, &h, size, columns ? columns : rows);
-    if (!status && columns)
-        status = outcome_of(pith_deep_copy(rows, columns));
-    if (!status)
-        *view = pith_view_retain(rows);
-    pith_view_release(columns);
-    pith_view_release(rows);
-    return status ? REFUSED : DONE;
+    PITH_SCOPED(pith_view) *rows = NULL;
+    PITH_SCOPED(pith_view) *columns = NULL;
+    const pith_view_options column_major = {.layout = PITH_COLUMN_MAJOR};
+    PITH_TRY(outcome_of_input(pith_view_create(pith_host(), label, type, h.shape, &rows)));
+    if (h.fortran_order)
+        PITH_TRY(outcome_of_input(
+            pith_view_create_with(pith_host(), label, type, h.shape, &column_major, &columns)));
+    PITH_TRY(read_data(stream, &h, size, columns ? columns : rows));
+    if (columns)
+        PITH_TRY(outcome_of(pith_deep_copy(rows, columns)));
+    *view = PITH_KEEP(rows);
+    return DONE;
 }
 
 void npy_write(FILE *stream, pith_type type, pith_shape shape, const void *data)

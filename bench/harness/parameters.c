@@ -1,86 +1,6 @@
 #include "harness/parameters.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 const char *const preset_names[PRESETS] = {"small", "medium", "large"};
-
-bool interval_holds(interval range, double value)
-{
-    switch (range.kind) {
-    case UNSTATED:
-        return isfinite(value);
-    case WHOLE:
-        return value >= range.low && value <= range.high && value == floor(value);
-    case REAL:
-        return value >= range.low && value <= range.high && isfinite(value);
-    case REAL_ABOVE:
-        return value > range.low && value <= range.high && isfinite(value);
-    case REAL_OR_ZERO:
-        return value == 0 || (value >= range.low && value <= range.high);
-    default:
-        return true;
-    }
-}
-
-phrase interval_phrase(interval range)
-{
-    if (range.kind == UNSTATED)
-        return (phrase){"a finite number"};
-    phrase words = range.kind == REAL_OR_ZERO ? (phrase){"0 or "} : (phrase){0};
-    append(&words, "a %snumber %s %s", range.kind == WHOLE ? "whole " : "",
-           range.kind == REAL_ABOVE ? "above" : "from", number_phrase(range.low).text);
-    if (isinf(range.high))
-        append(&words, " up");
-    else
-        append(&words, "%s to %s", range.kind == REAL_ABOVE ? ", up" : "", number_phrase(range.high).text);
-    return words;
-}
-
-/* ---- Reading ---- */
-
-int parameter_place(const workload *w, const char *name)
-{
-    for (int k = 0; w->parameters[k].name; k++)
-        if (!strcmp(w->parameters[k].name, name))
-            return k;
-    return -1;
-}
-
-int choice_count(const parameter *declared)
-{
-    int count = 0;
-    while (count < MAX_CHOICES && declared->choices[count])
-        count++;
-    return count;
-}
-
-double real(const problem *p, const char *name)
-{
-    int k = parameter_place(p->workload, name);
-    if (k < 0) {
-        fprintf(stderr, "%s declares no such parameter as '%s'\n", p->workload->name, name);
-        abort();
-    }
-    return p->values[k];
-}
-
-pith_index whole(const problem *p, const char *name)
-{
-    return (pith_index)real(p, name);
-}
-
-const char *variant_of(const problem *p)
-{
-    int k = parameter_place(p->workload, "variant");
-    return k < 0 ? "" : p->workload->parameters[k].choices[(int)p->values[k]];
-}
-
-bool is_variant(const problem *p, const char *variant)
-{
-    return !strcmp(variant_of(p), variant);
-}
 
 phrase value_phrase(const parameter *declared, double value)
 {
@@ -105,15 +25,12 @@ static json_t *value_json(const parameter *declared, double value)
 
 json_t *parameters_json(const problem *p)
 {
-    json_t *object = json_object();
+    PITH_SCOPED(json_t) *object = json_object();
     const parameter *declared = p->workload->parameters;
-    for (int k = 0; declared[k].name; k++) {
-        if (json_object_set_new(object, declared[k].name, value_json(&declared[k], p->values[k]))) {
-            json_decref(object);
+    for (int k = 0; declared[k].name; k++)
+        if (json_object_set_new(object, declared[k].name, value_json(&declared[k], p->values[k])))
             return NULL;
-        }
-    }
-    return object;
+    return PITH_KEEP(object);
 }
 
 /* ---- Setting ---- */
@@ -167,8 +84,7 @@ outcome set_parameters_from_json(problem *p, json_t *object)
         if (!json_is_string(value) && !json_is_number(value))
             return REFUSAL("the value of '%s' must be a number or a word", name);
         phrase number = number_phrase(json_number_value(value));
-        if (set_parameter(p, name, json_is_string(value) ? json_string_value(value) : number.text))
-            return REFUSED;
+        PITH_TRY(set_parameter(p, name, json_is_string(value) ? json_string_value(value) : number.text));
     }
     return DONE;
 }

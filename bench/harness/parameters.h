@@ -3,8 +3,7 @@
 #define HARNESS_PARAMETERS_H
 
 #include "harness/problem.h"
-
-#include <jansson.h>
+#include "support/json_file.h"
 
 extern const char *const preset_names[PRESETS];
 
@@ -17,13 +16,6 @@ outcome set_parameters_from_json(problem *p, json_t *object);
 
 /* A new flat object with all of them; NULL if memory ran out. */
 json_t *parameters_json(const problem *p);
-
-int parameter_place(const workload *w, const char *name); /* -1 if there is none */
-int choice_count(const parameter *declared);              /* 0 for a number */
-const char *variant_of(const problem *p);                 /* "" if the workload has no variants */
-
-bool interval_holds(interval range, double value);
-phrase interval_phrase(interval range); /* "a whole number from 1 to 64" */
 
 phrase value_phrase(const parameter *declared, double value);
 phrase parameters_phrase(const problem *p); /* "n=1000 variant=dot" */

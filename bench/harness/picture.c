@@ -36,7 +36,7 @@ outcome save_picture(const problem *p, const char *path)
     const picture *drawing = &p->workload->picture;
     const pith_index width = side(p, drawing->width);
     const pith_index height = side(p, drawing->height);
-    rgb *pixels = calloc((size_t)(width * height), sizeof *pixels);
+    PITH_HEAP rgb *pixels = pith_allocate(width * height, sizeof *pixels);
     if (!pixels)
         return FAILURE("cannot write %s: out of memory", path);
 #pragma omp parallel for
@@ -47,11 +47,10 @@ outcome save_picture(const problem *p, const char *path)
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB};
-    output_file file;
-    outcome status = output_open(&file, path);
-    if (!status && !png_image_write_to_stdio(&image, file.stream, false, pixels, 0, NULL))
-        status = FAILURE("cannot write %s: %s", file.target,
-                         ferror(file.stream) ? strerror(errno) : image.message);
-    free(pixels);
-    return output_close(&file, 1, status);
+    PITH_SCOPED(output_file) file = {0};
+    PITH_TRY(output_open(&file, path));
+    if (!png_image_write_to_stdio(&image, file.stream, false, pixels, 0, NULL))
+        return FAILURE("cannot write %s: %s", file.target,
+                       ferror(file.stream) ? strerror(errno) : image.message);
+    return output_commit(&file, 1);
 }

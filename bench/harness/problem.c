@@ -1,7 +1,5 @@
 #include "harness/problem.h"
 
-#include "harness/parameters.h"
-
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,6 +32,50 @@ void problem_release(problem *p)
 {
     for (int k = 0; k < MAX_ARRAYS; k++)
         array_release(&p->arrays[k]);
+}
+
+/* ---- Reading parameters ---- */
+
+int parameter_place(const workload *w, const char *name)
+{
+    for (int k = 0; w->parameters[k].name; k++)
+        if (!strcmp(w->parameters[k].name, name))
+            return k;
+    return -1;
+}
+
+int choice_count(const parameter *declared)
+{
+    int count = 0;
+    while (count < MAX_CHOICES && declared->choices[count])
+        count++;
+    return count;
+}
+
+double real(const problem *p, const char *name)
+{
+    int k = parameter_place(p->workload, name);
+    if (k < 0) {
+        fprintf(stderr, "%s declares no such parameter as '%s'\n", p->workload->name, name);
+        abort();
+    }
+    return p->values[k];
+}
+
+pith_index whole(const problem *p, const char *name)
+{
+    return (pith_index)real(p, name);
+}
+
+const char *variant_of(const problem *p)
+{
+    int k = parameter_place(p->workload, "variant");
+    return k < 0 ? "" : p->workload->parameters[k].choices[(int)p->values[k]];
+}
+
+bool is_variant(const problem *p, const char *variant)
+{
+    return !strcmp(variant_of(p), variant);
 }
 
 /* ---- Finding arrays ---- */
@@ -111,7 +153,7 @@ outcome problem_give(array *a, pith_view *view, const char *origin)
 
 /* ---- Describing them ---- */
 
-static int declared_rank(const array_spec *spec)
+int declared_rank(const array_spec *spec)
 {
     int rank = 0;
     while (rank < PITH_MAX_RANK && spec->shape[rank])
@@ -153,86 +195,4 @@ phrase element_phrase(const array *a, pith_index i)
     phrase element = {0};
     append(&element, "%s[%s]", a->spec->name, indices.text);
     return element;
-}
-
-/* ---- Settling their shapes ---- */
-
-static const formula *find_formula(const problem *p, const char *text)
-{
-    for (const formula *f = p->workload->formulas; f && f->text; f++)
-        if (!strcmp(f->text, text))
-            return f;
-    return NULL;
-}
-
-static pith_index extent_of(const problem *p, const char *text)
-{
-    const formula *f = find_formula(p, text);
-    double literal;
-    if (f)
-        return f->value(p);
-    return parse_number(text, &literal) ? (pith_index)literal : whole(p, text);
-}
-
-/* Bisects for the least value of parameter k at which the formula reaches `extent`, or else the greatest. */
-static double solve_formula(const problem *p, const formula *f, int k, pith_index extent)
-{
-    problem guess = *p;
-    pith_index low = (pith_index)p->workload->parameters[k].range.low;
-    pith_index high = (pith_index)p->workload->parameters[k].range.high;
-    while (low < high) {
-        pith_index middle = low + (high - low) / 2;
-        guess.values[k] = (double)middle;
-        if (f->value(&guess) < extent)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (double)low;
-}
-
-/* Sets the unstated parameters that a given array's shape names directly, or else through a formula. */
-static outcome derive_parameters(problem *p, const array *a, bool through_formulas)
-{
-    for (int axis = 0; a->shape.rank == declared_rank(a->spec) && axis < a->shape.rank; axis++) {
-        const formula *f = through_formulas ? find_formula(p, a->spec->shape[axis]) : NULL;
-        int k = parameter_place(p->workload, f && f->determines ? f->determines : a->spec->shape[axis]);
-        if (k < 0 || p->stated[k])
-            continue;
-        pith_index extent = a->shape.extent[axis];
-        if (set_parameter_number(p, k, f ? solve_formula(p, f, k, extent) : (double)extent))
-            return REFUSAL("%s: %s has shape %s, but %s", a->origin, a->spec->name,
-                           shape_phrase(a->shape).text, last_cause());
-    }
-    return DONE;
-}
-
-static outcome settle_shape(const problem *p, array *a)
-{
-    pith_shape shape = {.rank = declared_rank(a->spec)};
-    bool same = shape.rank == a->shape.rank;
-    for (int axis = 0; axis < shape.rank; axis++) {
-        shape.extent[axis] = extent_of(p, a->spec->shape[axis]);
-        same = same && shape.extent[axis] == a->shape.extent[axis];
-    }
-    if (a->origin && !same)
-        return REFUSAL("%s: %s has shape %s, but must have shape %s = %s", a->origin, a->spec->name,
-                       shape_phrase(a->shape).text, declared_shape(a->spec).text, shape_phrase(shape).text);
-    a->shape = shape;
-    return DONE;
-}
-
-outcome problem_settle(problem *p)
-{
-    const workload *w = p->workload;
-    for (int through_formulas = 0; through_formulas <= 1; through_formulas++)
-        FOR_ARRAYS(k, p, INPUT)
-            if (p->arrays[k].origin && derive_parameters(p, &p->arrays[k], through_formulas))
-                return REFUSED;
-    if (w->within_limit && !w->within_limit(p))
-        return REFUSAL("%s needs %s, but has %s", w->name, w->limit, parameters_phrase(p).text);
-    FOR_ARRAYS(k, p, EVERY_ARRAY)
-        if (settle_shape(p, &p->arrays[k]))
-            return REFUSED;
-    return DONE;
 }

@@ -1,12 +1,12 @@
 #include "harness/problem_files.h"
 
+#include "harness/memory.h"
+#include "harness/npy.h"
+#include "harness/parameters.h"
 #include "support/claims.h"
 #include "support/input_file.h"
 #include "support/json_file.h"
-#include "harness/memory.h"
-#include "harness/npy.h"
 #include "support/output_file.h"
-#include "harness/parameters.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -14,18 +14,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* One character longer than the system allows, so that a path that was cut short names nothing. */
-typedef struct file_path {
-    char text[PATH_MAX + 1];
-} file_path;
-
-static file_path path_in(const char *folder, const char *name)
-{
-    file_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
 
 static file_path array_path(const char *folder, direction way, const array *a)
 {
@@ -58,6 +46,13 @@ typedef struct source {
     int64_t size;
     char *buffer; /* all that a pipe gave */
 } source;
+
+static void source_drop(source *s)
+{
+    if (s->stream)
+        fclose(s->stream);
+    free(s->buffer);
+}
 
 static outcome drain_into_buffer(source *s)
 {
@@ -96,8 +91,10 @@ static outcome open_stream(source *s, const char *path)
 static outcome open_standard_input(source *s)
 {
     static source kept;
-    if (!kept.stream && (open_stream(&kept, "-") || drain_into_buffer(&kept)))
-        return REFUSED;
+    if (!kept.stream) {
+        PITH_TRY(open_stream(&kept, "-"));
+        PITH_TRY(drain_into_buffer(&kept));
+    }
     s->size = kept.size;
     s->stream = fmemopen(kept.buffer, (size_t)kept.size, "rb");
     return s->stream ? DONE : REFUSAL("%s", strerror(errno));
@@ -108,8 +105,7 @@ static outcome source_open(source *s, const char *path)
     struct stat facts;
     if (is_standard_input(path))
         return open_standard_input(s);
-    if (open_stream(s, path))
-        return REFUSED;
+    PITH_TRY(open_stream(s, path));
     if (fstat(fileno(s->stream), &facts))
         return REFUSAL("%s", strerror(errno));
     s->size = facts.st_size;
@@ -133,10 +129,9 @@ static outcome read_plain_bytes(const source *s, const char *label, pith_view **
     void *data;
     if (!s->size)
         return REFUSAL("the file is empty");
-    if (require_bytes(pith_host(), (double)s->size) ||
-        outcome_of(pith_view_create(pith_host(), label, PITH_U8, PITH_SHAPE(s->size), view)) ||
-        outcome_of(pith_view_host_pointer(*view, &data)))
-        return REFUSED;
+    PITH_TRY(require_bytes(pith_host(), (double)s->size));
+    PITH_TRY(outcome_of(pith_view_create(pith_host(), label, PITH_U8, PITH_SHAPE(s->size), view)));
+    PITH_TRY(outcome_of(pith_view_host_pointer(*view, &data)));
     if (fread(data, (size_t)s->size, 1, s->stream) != 1)
         return REFUSAL("%s", ferror(s->stream) ? strerror(errno) : "the file is shorter than its size says");
     return DONE;
@@ -144,20 +139,13 @@ static outcome read_plain_bytes(const source *s, const char *label, pith_view **
 
 static outcome load_array(array *a, const char *path)
 {
-    source s = {0};
-    pith_view *view = NULL;
-    outcome status = source_open(&s, path);
-    if (!status)
-        status = holds_plain_bytes(&s, path, a->spec)
-                     ? read_plain_bytes(&s, a->spec->name, &view)
-                     : npy_read(s.stream, s.size, a->spec->name, a->spec->type, &view);
-    if (!status)
-        status = problem_give(a, pith_view_retain(view), path);
-    pith_view_release(view);
-    if (s.stream)
-        fclose(s.stream);
-    free(s.buffer);
-    return status ? REFUSAL("%s: %s", path, last_cause()) : DONE;
+    PITH_SCOPED(source) s = {0};
+    PITH_SCOPED(pith_view) *view = NULL;
+    PITH_TRY(source_open(&s, path));
+    PITH_TRY(holds_plain_bytes(&s, path, a->spec)
+                 ? read_plain_bytes(&s, a->spec->name, &view)
+                 : npy_read(s.stream, s.size, a->spec->name, a->spec->type, &view));
+    return problem_give(a, PITH_KEEP(view), path);
 }
 
 outcome claim_parameters(const char *folder)
@@ -176,20 +164,17 @@ outcome load_inputs(problem *p, const problem_files *from)
     FOR_ARRAYS(k, p, INPUT) {
         const file_path path = loaded_path(p, from, k);
         if (*path.text && load_array(&p->arrays[k], path.text))
-            return REFUSED;
+            return REFUSAL("%s: %s", path.text, last_cause());
     }
     return DONE;
 }
 
 outcome load_parameters(problem *p, const char *folder)
 {
-    file_path path = parameters_path(folder);
-    json_t *object;
-    if (read_json(path.text, &object))
-        return REFUSED;
-    outcome status = set_parameters_from_json(p, object);
-    json_decref(object);
-    return status ? REFUSAL("%s: %s", path.text, last_cause()) : DONE;
+    const file_path path = parameters_path(folder);
+    PITH_SCOPED(json_t) *object = NULL;
+    PITH_TRY(read_json(path.text, &object));
+    return set_parameters_from_json(p, object) ? REFUSAL("%s: %s", path.text, last_cause()) : DONE;
 }
 
 /* ---- Saving ---- */
@@ -227,21 +212,20 @@ outcome claim_saved_files(const problem *p, const problem_files *from, const cha
 {
     saved_file files[MAX_SAVED_FILES];
     const int count = list_saved_files(p, from, folder, files);
-    outcome status = claim_path("--save", path_in(folder, ".").text);
-    for (int k = 0; !status && k < count; k++)
-        status = claim_path("--save", saved_path(folder, files[k]).text);
-    return status;
+    PITH_TRY(claim_path("--save", path_in(folder, ".").text));
+    for (int k = 0; k < count; k++)
+        PITH_TRY(claim_path("--save", saved_path(folder, files[k]).text));
+    return DONE;
 }
 
 outcome prepare_to_save(const problem *p, const problem_files *from, const char *folder)
 {
-    if (make_folder(path_in(folder, "in").text) || make_folder(path_in(folder, "out").text))
-        return REFUSED;
+    PITH_TRY(make_folder(path_in(folder, "in").text));
+    PITH_TRY(make_folder(path_in(folder, "out").text));
     saved_file files[MAX_SAVED_FILES];
     const int count = list_saved_files(p, from, folder, files);
     for (int k = 0; k < count; k++)
-        if (output_probe(saved_path(folder, files[k]).text))
-            return REFUSED;
+        PITH_TRY(output_probe(saved_path(folder, files[k]).text));
     return DONE;
 }
 
@@ -259,10 +243,9 @@ static outcome save_file(output_file *to, const problem *p, const char *folder, 
 outcome save_problem(const problem *p, const problem_files *from, const char *folder)
 {
     saved_file files[MAX_SAVED_FILES];
-    output_file outputs[MAX_SAVED_FILES] = {0};
-    const int count = list_saved_files(p, from, folder, files);
-    outcome status = DONE;
-    for (int k = 0; !status && k < count; k++)
-        status = save_file(&outputs[k], p, folder, files[k]);
-    return output_close(outputs, count, status);
+    PITH_SCOPED(output_set) outputs = {.count = list_saved_files(p, from, folder, files)};
+    PITH_TRY(ALLOCATE(outputs.files, outputs.count));
+    for (int k = 0; k < outputs.count; k++)
+        PITH_TRY(save_file(&outputs.files[k], p, folder, files[k]));
+    return output_commit(outputs.files, outputs.count);
 }

@@ -1,6 +1,6 @@
 /* Problems in files: one input, or a folder with params.json, in/NAME.npy and out/NAME.npy. */
-#ifndef HARNESS_ARCHIVE_H
-#define HARNESS_ARCHIVE_H
+#ifndef HARNESS_PROBLEM_FILES_H
+#define HARNESS_PROBLEM_FILES_H
 
 #include "harness/problem.h"
 

@@ -1,6 +1,6 @@
 #include "harness/result_file.h"
 
-#include "harness/result_json.h"
+#include "support/document.h"
 
 #include <string.h>
 
@@ -144,12 +144,11 @@ static outcome check_timing(const json_t *entry)
 static outcome check_document(const json_t *document)
 {
     double format = number_member(document, "format");
-    if (format > REPORT_FORMAT)
-        return REFUSAL("has format %g, from a later Pith; this one reads format %d", format, REPORT_FORMAT);
-    if (format != REPORT_FORMAT)
-        return REFUSAL("is no result file: it lacks \"format\": %d", REPORT_FORMAT);
-    if (check_members(document, document_rules))
-        return REFUSED;
+    if (format > DOCUMENT_FORMAT)
+        return REFUSAL("has format %g, from a later Pith; this one reads format %d", format, DOCUMENT_FORMAT);
+    if (format != DOCUMENT_FORMAT)
+        return REFUSAL("is no result file: it lacks \"format\": %d", DOCUMENT_FORMAT);
+    PITH_TRY(check_members(document, document_rules));
     const json_t *results = json_object_get(document, "results");
     size_t k;
     json_t *entry;
@@ -161,11 +160,11 @@ static outcome check_document(const json_t *document)
 
 outcome read_result_file(const char *path, json_t **document)
 {
-    if (read_json(path, document))
-        return REFUSED;
-    if (!check_document(*document))
-        return DONE;
-    json_decref(*document);
+    PITH_SCOPED(json_t) *read = NULL;
     *document = NULL;
-    return REFUSAL("%s: %s", path, last_cause());
+    PITH_TRY(read_json(path, &read));
+    if (check_document(read))
+        return REFUSAL("%s: %s", path, last_cause());
+    *document = PITH_KEEP(read);
+    return DONE;
 }

@@ -4,8 +4,6 @@
 #include "harness/memory.h"
 #include "harness/parameters.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,19 +16,8 @@
 
 extern const char built_commit[]; /* from cmake/WriteCommit.cmake */
 
-json_t *text_json(const char *text)
-{
-    json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
-    if (ascii) {
-        for (char *c = ascii; *c; c++)
-            if ((unsigned char)*c > 127)
-                *c = '?';
-        string = json_string(ascii);
-    }
-    free(ascii);
-    return string;
-}
+const char *const bound_names[] = {
+    [MEMORY_BOUND] = "memory", [COMPUTE_BOUND] = "compute", [LATENCY_BOUND] = "latency"};
 
 json_t *machine_json(void)
 {
@@ -63,18 +50,15 @@ static json_t *scalar_json(const array *a)
     return json_string(isnan(value) ? "nan" : number_phrase(value).text);
 }
 
-static json_t *outputs_json(const problem *p, const result *r)
+json_t *outputs_json(const problem *p)
 {
-    json_t *object = json_object();
+    PITH_SCOPED(json_t) *object = json_object();
     FOR_ARRAYS(k, p, OUTPUT) {
         const array *a = &p->arrays[k];
-        if (r->has_outputs && array_count(a) == 1 &&
-            json_object_set_new(object, a->spec->name, scalar_json(a))) {
-            json_decref(object);
+        if (array_count(a) == 1 && json_object_set_new(object, a->spec->name, scalar_json(a)))
             return NULL;
-        }
     }
-    return object;
+    return PITH_KEEP(object);
 }
 
 static json_t *seconds_json(const result *r)
@@ -133,8 +117,6 @@ json_t *limits_json(const pith_device_info *device, const limits *found)
 json_t *result_json(const problem *p, const pith_device_info *device, const result *r)
 {
     static const char *const verdicts[] = {"FAIL", "UNCHECKED", "PASS"};
-    static const char *const bounds[] = {
-        [MEMORY_BOUND] = "memory", [COMPUTE_BOUND] = "compute", [LATENCY_BOUND] = "latency"};
     cost work = p->workload->cost(p);
     bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
     /* clang-format off */
@@ -154,25 +136,11 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
         "repetitions", r->seconds.repetitions,
         "bytes", (json_int_t)work.bytes,
         "operations", (json_int_t)work.operations,
-        "bound", bounds[p->workload->bound],
+        "bound", bound_names[p->workload->bound],
         "precision", precision_of(p),
         "launches", work.launches > 0 ? json_integer((json_int_t)work.launches) : NULL,
         "phases", phases_json(r),
         "fits_in_cache", fits_in_cache,
-        "outputs", outputs_json(p, r));
+        "outputs", r->has_outputs ? outputs_json(p) : json_object());
     /* clang-format on */
-}
-
-phrase members_phrase(json_t *object, const char *except)
-{
-    phrase list = {0};
-    const char *name;
-    json_t *value;
-    json_object_foreach(object, name, value) {
-        phrase number = number_phrase(json_number_value(value));
-        if (!except || strcmp(name, except) != 0)
-            append_item(&list, " ", "%s=%s", name,
-                        json_is_string(value) ? json_string_value(value) : number.text);
-    }
-    return list;
 }

@@ -1,8 +1,8 @@
 #include "harness/trial_group.h"
 
-#include "support/clock.h"
 #include "harness/inputs.h"
 #include "harness/memory.h"
+#include "support/clock.h"
 
 static void release_outputs(problem *p)
 {
@@ -10,40 +10,38 @@ static void release_outputs(problem *p)
         pith_view_release(p->arrays[k].after.view);
 }
 
-static outcome give_own_outputs(problem *p, pith_device *device)
+static bool give_own_outputs(problem *p, pith_device *device)
 {
     FOR_ARRAYS(k, p, OUTPUT)
         p->arrays[k].after = (host_copy){0};
-    outcome status = require_room(p, device);
-    if (!status)
-        status = allocate_outputs(p);
-    if (status)
-        release_outputs(p);
-    return status;
+    if (!require_room(p, device) && !allocate_outputs(p))
+        return true;
+    release_outputs(p);
+    return false;
 }
 
-bool batch_run(batch *b, const problem *p, pith_device *device, int repetitions)
+bool trial_group_run(trial_group *g, const problem *p, pith_device *device, int repetitions)
 {
-    if (b->count == MAX_VERIFIED)
+    if (g->count == MAX_VERIFIED)
         return false;
-    problem *twin = &b->problems[b->count];
+    problem *twin = &g->problems[g->count];
     *twin = *p;
-    if (b->count && give_own_outputs(twin, device))
+    if (g->count && !give_own_outputs(twin, device))
         return false;
-    b->results[b->count++] = run_trial(twin, device, (trial_options){repetitions, .unchecked = true});
+    g->results[g->count++] = run_trial(twin, device, (trial_options){repetitions, .unchecked = true});
     return true;
 }
 
-void batch_verify(batch *b)
+void trial_group_verify(trial_group *g)
 {
     const problem *problems[MAX_VERIFIED] = {0};
     result *results[MAX_VERIFIED] = {0};
     phrase faults[MAX_VERIFIED];
     int count = 0;
-    for (int k = 0; k < b->count; k++) {
-        if (b->results[k].verdict == VERDICT_UNCHECKED) {
-            problems[count] = &b->problems[k];
-            results[count++] = &b->results[k];
+    for (int k = 0; k < g->count; k++) {
+        if (g->results[k].verdict == VERDICT_UNCHECKED) {
+            problems[count] = &g->problems[k];
+            results[count++] = &g->results[k];
         }
     }
     double start = clock_seconds();
@@ -57,9 +55,9 @@ void batch_verify(batch *b)
     }
 }
 
-void batch_clear(batch *b)
+void trial_group_clear(trial_group *g)
 {
-    for (int k = 1; k < b->count; k++)
-        release_outputs(&b->problems[k]);
-    b->count = 0;
+    for (int k = 1; k < g->count; k++)
+        release_outputs(&g->problems[k]);
+    g->count = 0;
 }

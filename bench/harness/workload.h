@@ -5,6 +5,7 @@
 
 #include "harness/random.h"
 #include "runtime/core/scoped.h"
+#include "support/interval.h"
 #include "support/outcome.h"
 
 #include <pith/pith.h>
@@ -17,18 +18,6 @@ typedef struct trial trial;       /* a problem on a device */
 typedef struct findings findings; /* what a check has found wrong */
 
 /* ---- Declaring a workload ---- */
-
-typedef struct interval {
-    enum {
-        UNSTATED,     /* any finite number */
-        WHOLE,        /* from low to high */
-        REAL,         /* from low to high */
-        REAL_ABOVE,   /* without low itself */
-        REAL_OR_ZERO, /* with zero as well */
-        ANY_BITS      /* even NaN */
-    } kind;
-    double low, high;
-} interval;
 
 typedef enum preset { SMALL, MEDIUM, LARGE, PRESETS } preset;
 

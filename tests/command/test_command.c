@@ -115,6 +115,15 @@ static void test_run_prints_a_table_or_json(void **state)
     assert_contains(shell_out, ",n=100003,UNCHECKED,");
 }
 
+static void test_a_brief_table_has_one_short_line_for_each_result(void **state)
+{
+    (void)state;
+    shell(0, "pith run memcpy norm2 " QUICK " --brief | sed '1,/^workload/d; /^$/,$d' | tee rows");
+    assert_contains(shell_out, "PASS");
+    shell(0, "awk 'NF == 8 && length < 80 { print $1 } END { print NR }' rows");
+    assert_string_equal(shell_out, "memcpy\nnorm2\n2\n");
+}
+
 static void test_an_absent_back_end_is_skipped_never_passed(void **state)
 {
     (void)state;
@@ -179,6 +188,7 @@ int main(void)
         shell_test(test_list),
         shell_test(test_devices),
         shell_test(test_run_prints_a_table_or_json),
+        shell_test(test_a_brief_table_has_one_short_line_for_each_result),
         shell_test(test_an_absent_back_end_is_skipped_never_passed),
         shell_test(test_lost_output_is_a_failure),
         shell_test(test_a_terminal_gets_progress_and_colour),

@@ -77,6 +77,21 @@ static void test_thread_counts_are_kept_apart(void **state)
     assert_number("comparisons/1/geometric_mean", 3);
 }
 
+static void test_a_peer_without_a_thread_count_meets_the_most_that_ran_its_case(void **state)
+{
+    (void)state;
+    write_results("peers.json", "",
+                  (row[]){{"dot", "mkl", "openmp", "PASS", 0, 10, 12},
+                          {"scan", "mkl", "openmp", "PASS", 0, 10, 12},
+                          {"dot", "pith", "openmp", "PASS", 1, 10, 6},
+                          {"dot", "pith", "openmp", "PASS", 4, 10, 2},
+                          {"scan", "pith", "openmp", "PASS", 1, 10, 4},
+                          {0}});
+    shell(0, "pith compare peers.json");
+    assert_contains(shell_out, "4 threads: geometric mean 6.00 of 1,");
+    assert_contains(shell_out, "1 thread: geometric mean 3.00 of 1,");
+}
+
 static void test_ranks_are_one_series(void **state)
 {
     (void)state;
@@ -156,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         shell_test(test_two_files),
         shell_test(test_thread_counts_are_kept_apart),
+        shell_test(test_a_peer_without_a_thread_count_meets_the_most_that_ran_its_case),
         shell_test(test_ranks_are_one_series),
         shell_test(test_peers_and_back_ends),
         shell_test(test_what_pith_run_writes),

@@ -1,8 +1,9 @@
 /* Parameters, generated and given inputs, and the .npy format. No kernel of a workload runs here. */
-#include "workloads/fixture.h"
 #include "harness/elements.h"
 #include "harness/npy.h"
 #include "harness/parameters.h"
+#include "harness/shapes.h"
+#include "workloads/fixture.h"
 
 #include <omp.h>
 #include <stdlib.h>

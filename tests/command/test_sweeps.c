@@ -124,22 +124,22 @@ static void test_devices_share_a_pass_of_the_reference(void **state)
     problem p = small_problem("reverse", "n=3 passes=1");
     p.workload = &counted;
     assert_done(complete(&p));
-    static batch b;
+    static trial_group b;
     for (int round = 0; round < 2 * 4; round++) {
         const int wrong = round / 2;
         reads_outputs = round % 2;
         passes = computations = 0;
         for (int k = 0; k < 4; k++)
-            assert_true(batch_run(&b, &p, pith_host(), 1));
+            assert_true(trial_group_run(&b, &p, pith_host(), 1));
         ((int32_t *)b.problems[wrong].arrays[0].after.data)[1] = 7;
-        batch_verify(&b);
+        trial_group_verify(&b);
         assert_int_equal(passes, reads_outputs ? 2 : 1);
         assert_int_equal(computations, 1);
         for (int k = 0; k < 4; k++)
             assert_int_equal(b.results[k].verdict, k == wrong ? VERDICT_FAIL : VERDICT_PASS);
         assert_contains(b.results[wrong].reason.text, "data[1] is 7");
         assert_true(b.results[wrong].seconds.median == 0);
-        batch_clear(&b);
+        trial_group_clear(&b);
     }
     problem_release(&p);
 }

@@ -1,8 +1,10 @@
 /* How the harness runs a workload on a device, and what it reports. */
-#include "workloads/fixture.h"
+#include "harness/csv.h"
 #include "harness/memory.h"
 #include "harness/result_json.h"
+#include "harness/shapes.h"
 #include "workloads/catalog.h"
+#include "workloads/fixture.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,13 @@
 """Made-up result files."""
 
+import json
+import os
 import random
+import subprocess
+import tempfile
+from pathlib import Path
 from typing import Any
 
-from pith_report import results
 from pith_report.study import Study
 
 Document = dict[str, Any]
@@ -17,7 +21,7 @@ def run(workload: str, backend: str, seconds: float, n: float = 1000, **members:
         "compute_units": 16,
         "params": {"n": n},
         "verdict": "PASS",
-        "seconds": {"median": seconds, "min": 0.9 * seconds, "max": 1.2 * seconds},
+        "seconds": {"median": seconds, "min": max(0.9 * seconds, 1e-30), "max": min(1.2 * seconds, 1e30)},
         "repetitions": 5,
         "bytes": 8 * n,
         "operations": 2 * n,
@@ -38,7 +42,19 @@ def document(*runs: Document, cpu: str = "Xeon", **members: Any) -> Document:
 
 
 def study(*documents: Document, baseline: str = "") -> Study:
-    return Study([results.read(f"{k}.json", one) for k, one in enumerate(documents)], baseline)
+    """From the request of `pith report`, which a stand-in for Python prints."""
+    with tempfile.TemporaryDirectory() as folder:
+        stand_in = Path(folder, "python")
+        stand_in.write_text("#!/bin/sh\ncat\nexit 1\n")
+        stand_in.chmod(0o700)
+        files = [Path(folder, f"{k}.json") for k in range(len(documents))]
+        for file, content in zip(files, documents, strict=True):
+            file.write_text(json.dumps(content))
+        command = [os.environ["PITH"], "report", *map(str, files), "-o", folder]
+        command += ["--baseline", baseline] if baseline else []
+        environment = os.environ | {"PITH_PYTHON": str(stand_in)}
+        done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=False)
+    return Study(json.loads(done.stdout))
 
 
 def crowded() -> list[Document]:

@@ -1,12 +1,12 @@
-# What the programs share. One that solves supplies its own communicator.c.
+# What pith and pith-mpi share. Each supplies its own communicator.c.
 add_library(pith_command_parts STATIC matrix_input.c solve.c)
-target_include_directories(pith_command_parts PUBLIC .)
-target_link_libraries(pith_command_parts PUBLIC pith_harness)
+target_link_libraries(pith_command_parts PUBLIC pith_support)
 pith_strict(pith_command_parts)
 
 add_executable(pith_command
     backends.c devices.c result_writer.c list.c main.c plan.c run.c sweep.c table.c
-    compare.c comparison.c comparison_table.c report.c report_folder.c matrix.c communicator.c)
+    compare.c comparison.c comparison_table.c report.c report_folder.c report_request.c runs.c
+    matrix.c communicator.c)
 set_target_properties(pith_command PROPERTIES OUTPUT_NAME pith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith_command PRIVATE pith_command_parts pith_workloads)
 pith_strict(pith_command)

@@ -1,9 +1,8 @@
 #include "backends.h"
 
-#include "harness/parameters.h"
-#include "harness/result_json.h"
-#include "sweep.h"
+#include "support/json_file.h"
 #include "support/terminal.h"
+#include "sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,35 +40,33 @@ static outcome add_with_threads(device_set *set, const char *name, int threads)
 /* Only openmp differs from one thread count to the next. */
 static outcome add_device(device_set *set, const char *name, const thread_counts *threads)
 {
-    outcome status = DONE;
-    for (int k = 0; !status && k < threads->length; k++)
-        status = add_with_threads(set, name, threads->counts[k]);
-    return status;
+    for (int k = 0; k < threads->length; k++)
+        PITH_TRY(add_with_threads(set, name, threads->counts[k]));
+    return DONE;
 }
 
 static outcome add_absent(device_set *set, const char *name, const char *reason)
 {
     json_t *entry = json_pack("{ss so}", "backend", name, "reason", text_json(reason));
-    return json_array_append_new(set->absent, entry) ? FAILURE("out of memory") : DONE;
+    return outcome_of_json(json_array_append_new(set->absent, entry));
 }
 
 /* Up to `most` devices of each back end. Some are always present, so if none opens a setting is wrong. */
 static outcome add_all(device_set *set, int most, const thread_counts *threads)
 {
-    outcome status = DONE;
-    for (int b = 0; !status && pith_backend_name(b); b++) {
+    for (int b = 0; pith_backend_name(b); b++) {
         const char *backend = pith_backend_name(b);
         int count = 0;
         if (pith_device_count(backend, &count))
-            status = add_absent(set, backend, pith_error_message());
-        for (int k = 0; !status && k < count && k < most; k++) {
+            PITH_TRY(add_absent(set, backend, pith_error_message()));
+        for (int k = 0; k < count && k < most; k++) {
             phrase name = {0};
             append(&name, k ? "%s:%d" : "%s", backend, k);
             if (add_device(set, name.text, threads))
-                status = add_absent(set, name.text, last_cause());
+                PITH_TRY(add_absent(set, name.text, last_cause()));
         }
     }
-    return status || set->count > 0 ? status : REFUSED;
+    return set->count > 0 ? DONE : REFUSED;
 }
 
 static outcome add_named(device_set *set, const char *name, const thread_counts *threads)
@@ -82,32 +79,27 @@ static outcome add_named(device_set *set, const char *name, const thread_counts 
         names[count] = pith_backend_name(count);
     if (!strchr(name, ':'))
         names[count++] = "all";
-    phrase backend = {0};
     int index;
-    append(&backend, "%.*s", (int)strcspn(name, ":"), name);
-    return find_name("back end", backend.text, names, count, &index) ? REFUSED
-                                                                     : add_device(set, name, threads);
+    PITH_TRY(find_name("back end", take_item(&(const char *){name}, ':').text, names, count, &index));
+    return add_device(set, name, threads);
 }
 
 static outcome read_thread_counts(const arguments *given, thread_counts *threads)
 {
-    const interval range = {WHOLE, 1, MAX_THREADS};
     const char *list = last_value(given, &threads_option);
     *threads = (thread_counts){.length = !list};
-    json_t *values = NULL;
-    outcome status = list ? expand_sweep(threads_option.name, list, &values) : DONE;
+    if (!list)
+        return DONE;
+    PITH_SCOPED(json_t) *values = json_array();
+    PITH_TRY(expand_sweep(threads_option.name, list, values));
     if (json_array_size(values) > MAX_DEVICES)
-        status = REFUSAL("--threads takes at most %d values", MAX_DEVICES);
-    for (size_t k = 0; !status && k < json_array_size(values); k++) {
-        const char *text = json_string_value(json_array_get(values, k));
-        double count;
-        if (parse_number(text, &count) && interval_holds(range, count))
-            threads->counts[threads->length++] = (int)count;
-        else
-            status = REFUSAL("--threads must be %s, not '%s'", interval_phrase(range).text, text);
-    }
-    json_decref(values);
-    return status;
+        return REFUSAL("--threads takes at most %d values", MAX_DEVICES);
+    size_t k;
+    json_t *value;
+    json_array_foreach(values, k, value)
+        PITH_TRY(parse_count(&threads_option, json_string_value(value), MAX_THREADS,
+                             &threads->counts[threads->length++]));
+    return DONE;
 }
 
 static outcome add_listed(const arguments *given, default_devices otherwise, const thread_counts *threads,
@@ -117,32 +109,27 @@ static outcome add_listed(const arguments *given, default_devices otherwise, con
     if (!list)
         return otherwise == EVERY_DEVICE ? add_all(set, MAX_DEVICES, threads)
                                          : add_device(set, NULL, threads);
-
-    char *names = strdup(list);
-    outcome status = names ? DONE : FAILURE("out of memory");
-    for (char *rest = names; rest && !status;) {
-        const char *name = strsep(&rest, ",");
-        status = add_named(set, name + strspn(name, " "), threads);
+    while (list) {
+        const phrase name = take_item(&list, ',');
+        PITH_TRY(add_named(set, name.text + strspn(name.text, " "), threads));
     }
-    free(names);
-    return status;
+    return DONE;
 }
 
 outcome open_devices(const arguments *given, default_devices otherwise, device_set *set)
 {
     *set = (device_set){.absent = json_array()};
     thread_counts threads;
-    outcome status = read_thread_counts(given, &threads);
-    if (!status)
-        status = add_listed(given, otherwise, &threads, set);
-    for (int k = 0; !status && threads.length > 1 && k < set->count; k++)
+    PITH_TRY(read_thread_counts(given, &threads));
+    PITH_TRY(add_listed(given, otherwise, &threads, set));
+    for (int k = 0; threads.length > 1 && k < set->count; k++)
         set->sweeps_threads |= !strcmp(pith_device_describe(set->devices[k])->backend, "openmp");
-    if (!status && threads.length > 1 && !set->sweeps_threads)
+    if (threads.length > 1 && !set->sweeps_threads)
         return REFUSAL("--threads lists several counts, which needs --backend openmp");
-    return status;
+    return DONE;
 }
 
-void close_devices(device_set *set)
+void device_set_drop(device_set *set)
 {
     for (int k = 0; k < set->count; k++)
         pith_device_close(set->devices[k]);
@@ -162,8 +149,8 @@ void print_devices(const device_set *set, const char *absent_word)
     size_t k;
     json_t *entry;
     json_array_foreach(set->absent, k, entry) {
-        print_coloured(BOLD, NAME_WIDTH, json_string_value(json_object_get(entry, "backend")));
+        print_coloured(BOLD, NAME_WIDTH, text_member(entry, "backend", ""));
         print_coloured(YELLOW, 0, absent_word);
-        printf(": %s\n", json_string_value(json_object_get(entry, "reason")));
+        printf(": %s\n", text_member(entry, "reason", ""));
     }
 }

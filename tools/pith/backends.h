@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <pith/device.h>
 
-enum { MAX_DEVICES = 64, MAX_THREADS = 4096 };
+enum { MAX_DEVICES = 64 };
 
 typedef struct device_set {
     pith_device *devices[MAX_DEVICES];
@@ -20,9 +20,9 @@ typedef struct device_set {
 typedef enum default_devices { THE_DEFAULT_DEVICE, EVERY_DEVICE } default_devices;
 
 /* --backend is a list of names, where `all` is the first device of each back end present. Naming one that
- * is absent is a refusal. Close the set whatever the outcome. */
+ * is absent is a refusal. Drop the set whatever the outcome. */
 outcome open_devices(const arguments *given, default_devices otherwise, device_set *set);
-void close_devices(device_set *set);
+void device_set_drop(device_set *set);
 
 /* Prints a line for each device, and one for each absent back end with `absent_word` and the reason. */
 void print_devices(const device_set *set, const char *absent_word);

@@ -1,10 +1,10 @@
 /* pith compare */
-#include "support/command.h"
+#include "commands.h"
 #include "comparison.h"
 #include "comparison_table.h"
-#include "support/document.h"
-#include "support/claims.h"
 #include "harness/result_file.h"
+#include "support/claims.h"
+#include "support/document.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +22,12 @@ typedef struct compare_state {
     double least_ratio; /* 0 without --fail-below */
 } compare_state;
 
+static void compare_state_drop(compare_state *s)
+{
+    json_decref(s->files[0]);
+    json_decref(s->files[1]);
+}
+
 static json_t *results_of(const compare_state *s, int file)
 {
     return json_object_get(s->files[file], "results");
@@ -30,21 +36,19 @@ static json_t *results_of(const compare_state *s, int file)
 /* Refuses a name that no result in the first file has under `key`. */
 static outcome require_name(const compare_state *s, const char *kind, const char *key, const char *name)
 {
-    json_t *seen = json_object();
-    const char **names = calloc(json_array_size(results_of(s, 0)) + 1, sizeof *names);
+    PITH_SCOPED(json_t) *seen = json_object();
+    PITH_HEAP const char **names = NULL;
+    PITH_TRY(ALLOCATE(names, (pith_index)json_array_size(results_of(s, 0))));
     int count = 0;
     size_t k;
     json_t *entry;
     json_array_foreach(results_of(s, 0), k, entry) {
         const char *text = text_member(entry, key, "");
-        if (names && !json_object_get(seen, text) && !json_object_set(seen, text, json_true()))
+        if (!json_object_get(seen, text) && !json_object_set(seen, text, json_true()))
             names[count++] = text;
     }
     int index;
-    outcome status = find_name(kind, name, names, count, &index);
-    free((void *)names);
-    json_decref(seen);
-    return status ? REFUSAL("%s: %s", s->paths[0], last_cause()) : DONE;
+    return find_name(kind, name, names, count, &index) ? REFUSAL("%s: %s", s->paths[0], last_cause()) : DONE;
 }
 
 static outcome read_options(const arguments *given, compare_state *s)
@@ -71,31 +75,25 @@ static outcome read_options(const arguments *given, compare_state *s)
 /* Drops the first file's results of the workloads that are not in a comma-separated list. */
 static outcome keep_only(const compare_state *s, const char *list)
 {
-    json_t *wanted = json_object();
-    char *names = strdup(list);
-    outcome status = names ? DONE : FAILURE("out of memory");
-    for (char *rest = names; rest && !status;) {
-        const char *name = strsep(&rest, ",");
-        status = require_name(s, "workload", "workload", name);
-        json_object_set(wanted, name, json_true());
+    PITH_SCOPED(json_t) *wanted = json_object();
+    while (list) {
+        const phrase name = take_item(&list, ',');
+        PITH_TRY(require_name(s, "workload", "workload", name.text));
+        PITH_TRY(outcome_of_json(json_object_set(wanted, name.text, json_true())));
     }
     json_t *results = results_of(s, 0);
     for (size_t k = json_array_size(results); k-- > 0;)
         if (!json_object_get(wanted, text_member(json_array_get(results, k), "workload", "")))
             json_array_remove(results, k);
-    free(names);
-    json_decref(wanted);
-    return status;
+    return DONE;
 }
 
 static outcome read_files(const arguments *given, compare_state *s)
 {
     for (int k = 0; k < s->count; k++)
-        if (read_result_file(s->paths[k], &s->files[k]))
-            return REFUSED;
+        PITH_TRY(read_result_file(s->paths[k], &s->files[k]));
     for (int k = 0; k < 2 && last_value(given, &backends_option); k++)
-        if (require_name(s, "back end", "backend", s->backends[k].text))
-            return REFUSED;
+        PITH_TRY(require_name(s, "back end", "backend", s->backends[k].text));
     const char *only = last_value(given, &only_option);
     return only ? keep_only(s, only) : DONE;
 }
@@ -108,12 +106,14 @@ static json_t *list_or_empty(const json_t *file, const char *key)
 
 static json_t *members_of(const compare_state *s)
 {
+    PITH_SCOPED(json_t) *first = runs_of(results_of(s, 0), NULL);
+    PITH_SCOPED(json_t) *second = runs_of(results_of(s, 1), NULL);
     if (s->count == 2)
-        return json_pack("{so}", "comparisons", compare_files(results_of(s, 0), results_of(s, 1)));
+        return json_pack("{so}", "comparisons", compare_files(first, second));
     if (*s->backends[0].text)
         return json_pack("{so}", "comparisons",
-                         compare_backends(results_of(s, 0), s->backends[0].text, s->backends[1].text));
-    return json_pack("{so so so}", "comparisons", compare_peers(results_of(s, 0)), "missing",
+                         compare_backends(first, s->backends[0].text, s->backends[1].text));
+    return json_pack("{so so so}", "comparisons", compare_peers(first), "missing",
                      list_or_empty(s->files[0], "missing"), "not_comparable",
                      list_or_empty(s->files[0], "not_comparable"));
 }
@@ -168,37 +168,27 @@ static outcome require_ratios(const json_t *members, double least)
 
 static outcome report_ratios(const compare_state *s, const char *json_path)
 {
-    json_t *members = members_of(s);
-    outcome status = members ? require_something(s, members) : FAILURE("out of memory");
-    if (!status && !replaces_table(json_path)) {
+    PITH_SCOPED(json_t) *members = members_of(s);
+    PITH_TRY(members ? require_something(s, members) : OUT_OF_MEMORY());
+    if (!replaces_table(json_path)) {
         const char *const files[] = {"first", "second"};
         const char *const backends[] = {s->backends[0].text, s->backends[1].text};
         print_comparisons(members, s->count == 2 ? files : *backends[0] ? backends : NULL);
     }
-    if (!status)
-        status = write_document(json_path, json_incref(members));
-    if (!status && s->least_ratio > 0)
-        status = require_ratios(members, s->least_ratio);
-    json_decref(members);
-    return status;
+    PITH_TRY(write_document(json_path, json_incref(members)));
+    return s->least_ratio > 0 ? require_ratios(members, s->least_ratio) : DONE;
 }
 
 static outcome compare(const arguments *given)
 {
-    compare_state s = {0};
+    PITH_SCOPED(compare_state) s = {0};
     const char *json_path = last_value(given, &json_option);
-    outcome status = read_options(given, &s);
-    for (int k = 0; !status && k < s.count; k++)
-        status = claim_input(s.paths[k]);
-    if (!status)
-        status = claim_output("--json", json_path);
-    if (!status)
-        status = read_files(given, &s);
-    if (!status)
-        status = report_ratios(&s, json_path);
-    json_decref(s.files[0]);
-    json_decref(s.files[1]);
-    return status;
+    PITH_TRY(read_options(given, &s));
+    for (int k = 0; k < s.count; k++)
+        PITH_TRY(claim_input(s.paths[k]));
+    PITH_TRY(claim_output("--json", json_path));
+    PITH_TRY(read_files(given, &s));
+    return report_ratios(&s, json_path);
 }
 
 const command compare_command = {

@@ -1,7 +1,6 @@
 #include "comparison_table.h"
 
 #include "support/json_file.h"
-#include "harness/result_json.h"
 #include "support/terminal.h"
 
 #include <string.h>

@@ -1,8 +1,9 @@
 /* pith devices */
 #include "backends.h"
-#include "support/document.h"
-#include "support/claims.h"
+#include "commands.h"
 #include "harness/result_json.h"
+#include "support/claims.h"
+#include "support/document.h"
 
 static json_t *device_json(const pith_device_info *d)
 {
@@ -43,14 +44,10 @@ static outcome report_devices(const device_set *set, const char *json_path)
 static outcome show_devices(const arguments *given)
 {
     const char *json_path = last_value(given, &json_option);
-    if (claim_output("--json", json_path))
-        return REFUSED;
-    device_set set;
-    outcome status = open_devices(given, EVERY_DEVICE, &set);
-    if (!status)
-        status = report_devices(&set, json_path);
-    close_devices(&set);
-    return status;
+    PITH_SCOPED(device_set) set = {0};
+    PITH_TRY(claim_output("--json", json_path));
+    PITH_TRY(open_devices(given, EVERY_DEVICE, &set));
+    return report_devices(&set, json_path);
 }
 
 const command devices_command = {

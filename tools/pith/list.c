@@ -1,12 +1,11 @@
 /* pith list */
-#include "support/command.h"
-#include "support/document.h"
+#include "commands.h"
 #include "harness/parameters.h"
+#include "harness/result_json.h"
+#include "support/document.h"
 #include "support/terminal.h"
 #include "workloads/catalog.h"
 
-static const char *const bounds[] = {
-    [MEMORY_BOUND] = "memory", [COMPUTE_BOUND] = "compute", [LATENCY_BOUND] = "latency"};
 static const char *const directions[] = {[INPUT] = "in", [OUTPUT] = "out", [IN_OUT] = "in-out"};
 
 static phrase valid_phrase(const parameter *declared)
@@ -18,7 +17,7 @@ static phrase valid_phrase(const parameter *declared)
 static void print_row(const workload *w)
 {
     int variant = parameter_place(w, "variant");
-    printf("%-13s%-9s%s", w->name, bounds[w->bound], w->summary);
+    printf("%-13s%-9s%s", w->name, bound_names[w->bound], w->summary);
     if (variant >= 0)
         printf(" [%s]", valid_phrase(&w->parameters[variant]).text);
     printf("\n");
@@ -26,7 +25,7 @@ static void print_row(const workload *w)
 
 static void print_details(const workload *w)
 {
-    printf("%s: %s\nPattern: %s; %s-bound\n\n", w->name, w->summary, w->pattern, bounds[w->bound]);
+    printf("%s: %s\nPattern: %s; %s-bound\n\n", w->name, w->summary, w->pattern, bound_names[w->bound]);
     print_coloured(BOLD, 0, "parameter   small       medium      large       meaning");
     for (const parameter *p = w->parameters; p->name; p++) {
         printf("\n%-11s ", p->name);
@@ -78,7 +77,7 @@ static json_t *workload_json(const workload *w)
                                   "dtype", pith_type_name(a->type), "shape",
                                   words_json(a->shape, PITH_MAX_RANK), "variants", a->variants));
     return json_pack("{ss ss ss ss so ss* so so}", "name", w->name, "summary", w->summary, "pattern",
-                     w->pattern, "bound", bounds[w->bound], "parameters", parameters, "limit", w->limit,
+                     w->pattern, "bound", bound_names[w->bound], "parameters", parameters, "limit", w->limit,
                      "sizes", sizes, "arrays", arrays);
 }
 
@@ -87,8 +86,8 @@ static outcome list(const arguments *given)
     const char *name = last_value(given, NULL);
     const char *json_path = last_value(given, &json_option);
     const workload *named = NULL;
-    if (name && find_workload(name, &named))
-        return REFUSED;
+    if (name)
+        PITH_TRY(find_workload(name, &named));
 
     bool table = !replaces_table(json_path);
     if (table && named) {

@@ -1,8 +1,8 @@
 /* The pith command: finds the subcommand, and turns its outcome into a message and an exit status. */
-#include "support/command.h"
+#include "commands.h"
 #include "support/output_file.h"
-#include "support/text.h"
 #include "support/terminal.h"
+#include "support/text.h"
 
 #include <signal.h>
 #include <string.h>
@@ -43,8 +43,7 @@ static outcome dispatch(int argc, char **argv)
     for (int k = 0; k < COMMANDS; k++)
         names[k] = commands[k]->name;
     int index;
-    if (find_name("command", argv[help ? 2 : 1], names, COMMANDS, &index))
-        return REFUSED;
+    PITH_TRY(find_name("command", argv[help ? 2 : 1], names, COMMANDS, &index));
     if (help)
         return command_main(commands[index], 2, (char *[]){argv[2], (char[]){"--help"}, NULL});
     return command_main(commands[index], argc - 1, argv + 1);

@@ -1,10 +1,16 @@
 /* pith matrix */
+#include "commands.h"
+#include "matrix_input.h"
+#include "support/json_file.h"
 #include "support/output_file.h"
-#include "support/text.h"
-#include "communicator.h"
 
 #include <pith/graph.h>
 #include <pith/pith.h>
+
+static void pith_matrix_drop(pith_matrix **matrix)
+{
+    pith_matrix_release(*matrix);
+}
 
 static const char *symmetry_of(const pith_matrix_structure *s)
 {
@@ -46,45 +52,33 @@ static outcome describe(const matrix_input *in, FILE *stream, json_t **more)
     pith_matrix_structure structure;
     pith_scalar sum;
     double norm;
-    pith_view *product = NULL;
-    pith_status status = pith_matrix_get_structure(in->queue, in->matrix, &structure);
-    if (!status)
-        status = pith_vector_sum(in->queue, &sum, in->info->values);
-    if (!status)
-        status = multiply_ones(in, &product);
-    if (!status)
-        status = pith_vector_norm(in->queue, &norm, product);
-    if (!status)
-        *more = info_json(in, &structure, sum, norm);
-    pith_view_release(product);
-    return outcome_of(status);
+    PITH_SCOPED(pith_view) *product = NULL;
+    PITH_TRY(outcome_of(pith_matrix_get_structure(in->queue, in->matrix, &structure)));
+    PITH_TRY(outcome_of(pith_vector_sum(in->queue, &sum, in->info->values)));
+    PITH_TRY(outcome_of(multiply_ones(in, &product)));
+    PITH_TRY(outcome_of(pith_vector_norm(in->queue, &norm, product)));
+    *more = info_json(in, &structure, sum, norm);
+    return DONE;
 }
 
 static outcome transpose(const matrix_input *in, FILE *stream, json_t **more)
 {
-    pith_matrix *transposed;
-    pith_status status = pith_matrix_transpose(in->queue, in->matrix, &transposed);
-    if (!status)
-        status = pith_matrix_market_write(in->queue, stream, transposed);
-    if (!status)
-        *more = json_object();
-    pith_matrix_release(transposed);
-    return outcome_of(status);
+    PITH_SCOPED(pith_matrix) *transposed = NULL;
+    *more = json_object();
+    PITH_TRY(outcome_of(pith_matrix_transpose(in->queue, in->matrix, &transposed)));
+    return outcome_of(pith_matrix_market_write(in->queue, stream, transposed));
 }
 
 static pith_status write_colors(pith_view *colors, FILE *stream)
 {
-    pith_view *on_host;
+    PITH_SCOPED(pith_view) *on_host = NULL;
     void *data;
-    pith_status status = pith_view_mirror(colors, pith_host(), &on_host);
-    if (!status)
-        status = pith_deep_copy(on_host, colors);
-    if (!status)
-        status = pith_view_host_pointer(on_host, &data);
-    for (pith_index i = 0; !status && i < pith_view_describe(colors)->count; i++)
+    PITH_TRY(pith_view_mirror(colors, pith_host(), &on_host));
+    PITH_TRY(pith_deep_copy(on_host, colors));
+    PITH_TRY(pith_view_host_pointer(on_host, &data));
+    for (pith_index i = 0; i < pith_view_describe(colors)->count; i++)
         fprintf(stream, "%d\n", ((const int32_t *)data)[i] + 1);
-    pith_view_release(on_host);
-    return status;
+    return PITH_OK;
 }
 
 static outcome color(const matrix_input *in, FILE *stream, json_t **more)
@@ -92,23 +86,16 @@ static outcome color(const matrix_input *in, FILE *stream, json_t **more)
     if (in->info->rows != in->info->cols)
         return REFUSAL("%s is not square, so it is no graph: it has %ld rows and %ld columns", in->name,
                        in->info->rows, in->info->cols);
-    pith_view *colors;
-    pith_index count = 0, conflicts = 0;
-    pith_status status =
-        pith_view_create(in->device, "colors", PITH_I32, PITH_SHAPE(in->info->rows), &colors);
-    if (!status)
-        status = pith_graph_color(in->queue, in->matrix, colors, &count);
-    if (!status)
-        status = pith_graph_count_conflicts(in->queue, in->matrix, colors, &conflicts);
-    if (!status && stream && !conflicts)
-        status = write_colors(colors, stream);
-    pith_view_release(colors);
-    if (status)
-        return outcome_of(status);
+    PITH_SCOPED(pith_view) *colors = NULL;
+    pith_index count, conflicts;
+    PITH_TRY(
+        outcome_of(pith_view_create(in->device, "colors", PITH_I32, PITH_SHAPE(in->info->rows), &colors)));
+    PITH_TRY(outcome_of(pith_graph_color(in->queue, in->matrix, colors, &count)));
+    PITH_TRY(outcome_of(pith_graph_count_conflicts(in->queue, in->matrix, colors, &conflicts)));
     if (conflicts)
         return FAILURE("the colouring failed its check: %ld entries join vertices of one colour", conflicts);
     *more = json_pack("{sI}", "colors", (json_int_t)count);
-    return DONE;
+    return stream ? outcome_of(write_colors(colors, stream)) : DONE;
 }
 
 enum { INFO, TRANSPOSE, COLOR, ACTIONS };
@@ -119,16 +106,13 @@ static outcome (*const actions[ACTIONS])(const matrix_input *, FILE *, json_t **
 static outcome act(const arguments *given, const matrix_input *in, int action)
 {
     const char *path = last_value(given, &result_option);
-    output_file file = {0};
-    json_t *more = NULL;
-    outcome status = path ? output_open(&file, path) : DONE;
-    if (!status)
-        status = actions[action](in, file.stream, &more);
-    status = output_close(&file, 1, status);
-    if (!status)
-        return deliver_report(given, matrix_report(in, more));
-    json_decref(more);
-    return status;
+    PITH_SCOPED(output_file) file = {0};
+    PITH_SCOPED(json_t) *more = NULL;
+    if (path)
+        PITH_TRY(output_open(&file, path));
+    PITH_TRY(actions[action](in, file.stream, &more));
+    PITH_TRY(output_commit(&file, 1));
+    return deliver_report(given, matrix_report(in, PITH_KEEP(more)));
 }
 
 static outcome run_matrix(const arguments *given)
@@ -145,17 +129,12 @@ static outcome run_matrix(const arguments *given)
         return REFUSAL("matrix info has no result for -o; use --json FILE");
     if (action == TRANSPOSE && !last_value(given, &result_option))
         return REFUSAL("matrix transpose needs -o FILE, or -o - for standard output");
-    if (claim_matrix_files(given, file->text, NULL))
-        return REFUSED;
+    PITH_TRY(claim_matrix_files(given, file->text, NULL));
 
-    matrix_input in;
-    outcome status = open_matrix_input(given, &in);
-    if (!status)
-        status = load_matrix(&in, file->text, 0);
-    if (!status)
-        status = act(given, &in, action);
-    site_close(&in);
-    return status;
+    PITH_SCOPED(matrix_input) in = {0};
+    PITH_TRY(open_matrix_input(given, &in));
+    PITH_TRY(load_matrix(&in, file->text, 0));
+    return act(given, &in, action);
 }
 
 const command matrix_command = {

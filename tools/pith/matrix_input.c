@@ -1,11 +1,9 @@
 #include "matrix_input.h"
 
-#include "support/document.h"
 #include "support/claims.h"
+#include "support/document.h"
 #include "support/input_file.h"
-#include "harness/parameters.h"
-#include "harness/result_json.h"
-#include "communicator.h"
+#include "support/interval.h"
 #include "support/terminal.h"
 
 #include <math.h>
@@ -15,27 +13,21 @@
 const option result_option = {
     "output", "FILE", .help = "write the result; - is standard output, in place of the table", .letter = 'o'};
 
-outcome outcome_of_input(pith_status status)
-{
-    const outcome usual = outcome_of(status);
-    return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_FILE ? REFUSED : usual;
-}
-
 outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs)
 {
-    const bool refused = site_reports() && (claim_input(name) || claim_input(rhs) ||
+    const bool refused = comm_is_root() && (claim_input(name) || claim_input(rhs) ||
                                             claim_output("-o", last_value(given, &result_option)) ||
                                             claim_output("--json", last_value(given, &json_option)));
-    return site_agree(refused ? REFUSED : DONE);
+    return comm_agree(refused ? REFUSED : DONE);
 }
 
 outcome open_matrix_input(const arguments *given, matrix_input *in)
 {
     *in = (matrix_input){0};
     pith_set_source_opener(open_matrix_market);
-    const outcome status = site_open(given, in);
+    PITH_TRY(comm_open(given, in));
     in->queue = pith_device_queue(in->device);
-    return status;
+    return DONE;
 }
 
 static outcome generate(matrix_input *in, const char *colon, pith_type type)
@@ -52,18 +44,17 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
     if (!parse_number(colon + 1, &size) || !interval_holds(sizes, size))
         return REFUSAL("the size in '%s' must be a positive whole number, as in %s:20", in->name, name.text);
     in->known_hermitian = generators[kind] != PITH_RMAT;
-    return outcome_of_input(
-        site_generate(in, generators[kind], (pith_index)size, &(pith_generator_options){.type = type}));
+    return outcome_of_input(comm_generate_matrix(in, generators[kind], (pith_index)size,
+                                                 &(pith_generator_options){.type = type}));
 }
 
 static outcome read_file(matrix_input *in, pith_type type)
 {
     const pith_matrix_market_options options = {.type = type, .header = &in->header};
-    const outcome status = outcome_of_input(site_read(in, in->name, &options));
-    if (!status)
-        in->known_hermitian =
-            !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");
-    return status;
+    PITH_TRY(outcome_of_input(comm_read_matrix(in, in->name, &options)));
+    in->known_hermitian =
+        !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");
+    return DONE;
 }
 
 outcome load_matrix(matrix_input *in, const char *name, pith_type type)
@@ -71,7 +62,7 @@ outcome load_matrix(matrix_input *in, const char *name, pith_type type)
     const char *colon = strchr(name, ':');
     in->name = name;
     show_progress("loading %s", name);
-    const bool generated = colon && !strchr(name, '/') && site_decides(access(name, F_OK) != 0);
+    const bool generated = colon && !strchr(name, '/') && comm_broadcast(access(name, F_OK) != 0);
     const outcome status = generated ? generate(in, colon, type) : read_file(in, type);
     clear_progress();
     return status;
@@ -79,16 +70,11 @@ outcome load_matrix(matrix_input *in, const char *name, pith_type type)
 
 pith_status multiply_ones(const matrix_input *in, pith_view **product)
 {
-    pith_view *ones = NULL;
-    pith_status status = site_create_vector(in, "A times ones", false, product);
-    if (!status)
-        status = site_create_vector(in, "ones", true, &ones);
-    if (!status)
-        status = site_share(pith_vector_fill(in->queue, ones, PITH_REAL(1)));
-    if (!status)
-        status = site_multiply(in, ones, *product);
-    pith_view_release(ones);
-    return status;
+    PITH_SCOPED(pith_view) *ones = NULL;
+    PITH_TRY(comm_create_vector(in, "A times ones", false, product));
+    PITH_TRY(comm_create_vector(in, "ones", true, &ones));
+    PITH_TRY(comm_agree_status(pith_vector_fill(in->queue, ones, PITH_REAL(1))));
+    return comm_multiply(in, ones, *product);
 }
 
 json_t *finite_json(double value)
@@ -100,7 +86,7 @@ json_t *matrix_report(const matrix_input *in, json_t *more)
 {
     const pith_device_info *device = pith_device_describe(in->device);
     /* clang-format off */
-    json_t *members = json_pack("{so ss so so* sI sI sI ss}",
+    return merged_json(json_pack("{so ss so so* sI sI sI ss}",
         "matrix", text_json(in->name),
         "backend", device->name,
         "device", text_json(device->model),
@@ -108,13 +94,8 @@ json_t *matrix_report(const matrix_input *in, json_t *more)
         "rows", (json_int_t)in->info->rows,
         "cols", (json_int_t)in->info->cols,
         "entries", (json_int_t)in->info->entries,
-        "type", pith_type_name(in->info->type));
+        "type", pith_type_name(in->info->type)), more);
     /* clang-format on */
-    if (json_object_update_new(members, more)) {
-        json_decref(members);
-        return NULL;
-    }
-    return members;
 }
 
 static phrase scalar_phrase(const json_t *value)
@@ -158,7 +139,7 @@ outcome deliver_report(const arguments *given, json_t *members)
     const char *json = last_value(given, &json_option), *key;
     json_t *value;
     if (!members)
-        return FAILURE("out of memory");
+        return OUT_OF_MEMORY();
     if (!replaces_table(json) && !replaces_table(last_value(given, &result_option)))
         json_object_foreach(members, key, value)
             print_member(key, value);

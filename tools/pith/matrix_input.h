@@ -3,31 +3,17 @@
 #ifndef PITH_COMMAND_MATRIX_INPUT_H
 #define PITH_COMMAND_MATRIX_INPUT_H
 
-#include "backends.h"
-
-#include <pith/matrix_market.h>
+#include "communicator.h"
 
 #define MATRIX_OPERAND_HELP \
     "FILE is Matrix Market, even compressed or in an archive, or poisson2d:N, poisson3d:N or rmat:SCALE"
-
-typedef struct matrix_input {
-    device_set set; /* this and the matrix are empty in pith-mpi */
-    pith_matrix *matrix;
-    int ranks; /* 0 outside pith-mpi */
-    pith_device *device;
-    pith_queue *queue;
-    const char *name;
-    const pith_matrix_info *info;
-    pith_matrix_market_header header; /* zero for a generated matrix */
-    bool known_hermitian;             /* by its banner or its generator */
-} matrix_input;
 
 extern const option result_option; /* -o */
 
 /* Claims the matrix's file, the right-hand side's if that is not NULL, and the outputs. It comes first. */
 outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs);
 
-/* Opens the device. Close the site whatever the outcome. */
+/* Opens the device. Drop the input whatever the outcome. */
 outcome open_matrix_input(const arguments *given, matrix_input *in);
 
 /* `type` 0 is PITH_F64, or PITH_CF64 for a complex file. */
@@ -35,9 +21,6 @@ outcome load_matrix(matrix_input *in, const char *name, pith_type type);
 
 /* A new vector of the matrix's type: A times a vector of ones. */
 pith_status multiply_ones(const matrix_input *in, pith_view **product);
-
-/* As outcome_of, for a call whose arguments or files came from the user. */
-outcome outcome_of_input(pith_status status);
 
 /* A number, or null if it is not finite. */
 json_t *finite_json(double value);

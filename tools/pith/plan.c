@@ -34,6 +34,13 @@ static outcome split_assignment(const argument *use, assignment *parts)
     return DONE;
 }
 
+void plan_drop(plan *made)
+{
+    for (int k = 0; k < made->count; k++)
+        problem_release(&made->problems[k]);
+    free(made->problems);
+}
+
 bool has_input_files(const arguments *given)
 {
     return last_value(given, &input_option) || last_value(given, &load_option);
@@ -44,12 +51,11 @@ static outcome choose_workloads(const arguments *given, plan *made)
 {
     const char *size_name = last_value(given, &size_option);
     int size = MEDIUM;
-    if (size_name && find_name("size", size_name, preset_names, PRESETS, &size))
-        return REFUSED;
+    if (size_name)
+        PITH_TRY(find_name("size", size_name, preset_names, PRESETS, &size));
     FOR_USES(operand, given, NULL) {
         const workload *w;
-        if (find_workload(operand->text, &w))
-            return REFUSED;
+        PITH_TRY(find_workload(operand->text, &w));
         made->problems[made->count++] = problem_of(w, (preset)size);
     }
     if (!made->count)
@@ -75,14 +81,13 @@ static outcome apply_settings(const arguments *given, plan *made)
 {
     FOR_USES(use, given, &set_option) {
         assignment setting;
-        if (split_assignment(use, &setting) || require_parameter(made, setting.name.text))
-            return REFUSED;
+        PITH_TRY(split_assignment(use, &setting));
+        PITH_TRY(require_parameter(made, setting.name.text));
         if (!strcmp(setting.name.text, "variant") && last_value(given, &all_variants_option))
             return REFUSAL("give either --all-variants or --set variant, not both");
         for (problem *p = made->problems; p < made->problems + made->count; p++)
-            if (parameter_place(p->workload, setting.name.text) >= 0 &&
-                set_parameter(p, setting.name.text, setting.value))
-                return REFUSED;
+            if (parameter_place(p->workload, setting.name.text) >= 0)
+                PITH_TRY(set_parameter(p, setting.name.text, setting.value));
     }
     return DONE;
 }
@@ -90,44 +95,39 @@ static outcome apply_settings(const arguments *given, plan *made)
 /* Replaces each problem by one for each of its variants. */
 static outcome expand_variants(plan *made)
 {
-    plan all = {.problems = calloc((size_t)made->count * MAX_CHOICES, sizeof(problem))};
-    if (!all.problems)
-        return FAILURE("out of memory");
-    for (const problem *p = made->problems; p < made->problems + made->count; p++) {
+    PITH_SCOPED(plan) old = *made;
+    *made = (plan){0};
+    PITH_TRY(ALLOCATE(made->problems, (pith_index)old.count * MAX_CHOICES));
+    for (const problem *p = old.problems; p < old.problems + old.count; p++) {
         int place = parameter_place(p->workload, "variant");
         int variants = place < 0 ? 1 : choice_count(&p->workload->parameters[place]);
-        for (int variant = 0; variant < variants; variant++, all.count++) {
-            all.problems[all.count] = *p;
+        for (int variant = 0; variant < variants; variant++, made->count++) {
+            made->problems[made->count] = *p;
             if (place >= 0)
-                all.problems[all.count].values[place] = variant;
+                made->problems[made->count].values[place] = variant;
         }
     }
-    free(made->problems);
-    *made = all;
     return DONE;
 }
 
 /* Replaces each problem that has the parameter by one for each value. */
 static outcome expand_parameter(plan *made, const char *name, const json_t *values)
 {
-    plan all = {.problems = calloc(MAX_PROBLEMS, sizeof(problem))};
-    outcome status = all.problems ? DONE : FAILURE("out of memory");
-    for (const problem *p = made->problems; !status && p < made->problems + made->count; p++) {
-        bool swept = parameter_place(p->workload, name) >= 0;
-        for (size_t k = 0; !status && k < (swept ? json_array_size(values) : 1); k++) {
-            if (all.count == MAX_PROBLEMS) {
-                status = REFUSAL("--sweep makes more than the limit of %d cases", MAX_PROBLEMS);
-                break;
-            }
-            problem *copy = &all.problems[all.count++];
+    PITH_SCOPED(plan) old = *made;
+    *made = (plan){0};
+    PITH_TRY(ALLOCATE(made->problems, MAX_PROBLEMS));
+    for (const problem *p = old.problems; p < old.problems + old.count; p++) {
+        const bool swept = parameter_place(p->workload, name) >= 0;
+        for (size_t k = 0; k < (swept ? json_array_size(values) : 1); k++) {
+            if (made->count == MAX_PROBLEMS)
+                return REFUSAL("--sweep makes more than the limit of %d cases", MAX_PROBLEMS);
+            problem *copy = &made->problems[made->count++];
             *copy = *p;
             if (swept)
-                status = set_parameter(copy, name, json_string_value(json_array_get(values, k)));
+                PITH_TRY(set_parameter(copy, name, json_string_value(json_array_get(values, k))));
         }
     }
-    free(made->problems);
-    *made = all;
-    return status;
+    return DONE;
 }
 
 /* Refuses a swept parameter that another option gives too. */
@@ -147,19 +147,14 @@ static outcome apply_sweeps(const arguments *given, plan *made)
 {
     FOR_USES(use, given, &sweep_option) {
         assignment sweep;
-        if (split_assignment(use, &sweep))
-            return REFUSED;
+        PITH_TRY(split_assignment(use, &sweep));
         if (!strcmp(sweep.name.text, "threads"))
             return REFUSAL("the thread count is no parameter; write --threads %s", sweep.value);
-        if (require_parameter(made, sweep.name.text) || require_alone(given, use, sweep.name.text))
-            return REFUSED;
-        json_t *values;
-        outcome status = expand_sweep(sweep_option.name, sweep.value, &values);
-        if (!status)
-            status = expand_parameter(made, sweep.name.text, values);
-        json_decref(values);
-        if (status)
-            return status;
+        PITH_TRY(require_parameter(made, sweep.name.text));
+        PITH_TRY(require_alone(given, use, sweep.name.text));
+        PITH_SCOPED(json_t) *values = json_array();
+        PITH_TRY(expand_sweep(sweep_option.name, sweep.value, values));
+        PITH_TRY(expand_parameter(made, sweep.name.text, values));
     }
     return DONE;
 }
@@ -179,18 +174,18 @@ phrase swept_phrase(const arguments *given, const problem *p)
 
 outcome make_plan(const arguments *given, plan *made)
 {
-    *made = (plan){.problems = calloc((size_t)given->count + WORKLOAD_COUNT, sizeof(problem))};
-    if (!made->problems)
-        return FAILURE("out of memory");
-    if (choose_workloads(given, made))
-        return REFUSED;
+    *made = (plan){0};
+    PITH_TRY(ALLOCATE(made->problems, given->count + WORKLOAD_COUNT));
+    PITH_TRY(choose_workloads(given, made));
     if (has_input_files(given) && made->count != 1)
         return REFUSAL("--input and --load need one workload, as in: pith run wordcount --input text=FILE");
     const char *folder = last_value(given, &load_option);
-    if ((folder && load_parameters(made->problems, folder)) || apply_settings(given, made))
-        return REFUSED;
-    outcome status = last_value(given, &all_variants_option) ? expand_variants(made) : DONE;
-    return status ? status : apply_sweeps(given, made);
+    if (folder)
+        PITH_TRY(load_parameters(made->problems, folder));
+    PITH_TRY(apply_settings(given, made));
+    if (last_value(given, &all_variants_option))
+        PITH_TRY(expand_variants(made));
+    return apply_sweeps(given, made);
 }
 
 outcome find_input_files(const arguments *given, problem *p, problem_files *files)
@@ -201,8 +196,8 @@ outcome find_input_files(const arguments *given, problem *p, problem_files *file
     FOR_USES(use, given, &input_option) {
         assignment file;
         array *a;
-        if (split_assignment(use, &file) || find_input(p, file.name.text, &a))
-            return REFUSED;
+        PITH_TRY(split_assignment(use, &file));
+        PITH_TRY(find_input(p, file.name.text, &a));
         if (files->inputs[a - p->arrays])
             return REFUSAL("the input %s is given twice", file.name.text);
         files->inputs[a - p->arrays] = file.value;
@@ -214,15 +209,15 @@ outcome find_input_files(const arguments *given, problem *p, problem_files *file
 outcome claim_input_files(const arguments *given, const plan *made)
 {
     bool claimed[MAX_ARRAYS] = {0};
-    outcome status = claim_parameters(last_value(given, &load_option));
-    for (problem *p = made->problems; !status && p < made->problems + made->count; p++) {
+    PITH_TRY(claim_parameters(last_value(given, &load_option)));
+    for (problem *p = made->problems; p < made->problems + made->count; p++) {
         problem_files files;
-        status = find_input_files(given, p, &files);
+        PITH_TRY(find_input_files(given, p, &files));
         FOR_ARRAYS(k, p, INPUT) {
-            if (!status && !claimed[k])
-                status = claim_loaded_array(p, &files, k);
+            if (!claimed[k])
+                PITH_TRY(claim_loaded_array(p, &files, k));
             claimed[k] = true;
         }
     }
-    return status;
+    return DONE;
 }

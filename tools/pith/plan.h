@@ -2,8 +2,8 @@
 #ifndef PITH_COMMAND_PLAN_H
 #define PITH_COMMAND_PLAN_H
 
-#include "support/command.h"
 #include "harness/problem_files.h"
+#include "support/command.h"
 
 extern const option size_option, set_option, sweep_option, all_variants_option, input_option, load_option;
 
@@ -12,8 +12,9 @@ typedef struct plan {
     int count;
 } plan;
 
-/* Refuses any bad name or value. Free `problems` whatever the outcome. */
+/* Refuses any bad name or value. Drop the plan whatever the outcome. */
 outcome make_plan(const arguments *given, plan *made);
+void plan_drop(plan *made);
 
 /* The problem's values of the swept parameters, as "n=1000"; empty if there are none. */
 phrase swept_phrase(const arguments *given, const problem *p);

@@ -1,9 +1,9 @@
-/* pith report: checks the files, has the Python program in tools/report draw them, and writes what that gives. */
-#include "harness/result_json.h"
-#include "support/command.h"
-#include "support/claims.h"
-#include "harness/result_file.h"
+/* pith report: checks the files, has the Python program in tools/report draw them, and writes that. */
+#include "commands.h"
 #include "report_folder.h"
+#include "report_request.h"
+#include "support/claims.h"
+#include "support/json_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,24 +22,14 @@ static const option folder_option = {"output", "DIR", .help = "the folder to wri
 static const option baseline_option = {
     "baseline", "NAME", .help = "what speed-ups are over: a back end, a peer, or a name from the report"};
 
-typedef struct path {
-    char text[PATH_MAX + 64];
-} path;
-
-static path path_in(const char *folder, const char *name)
-{
-    path joined;
-    return snprintf(joined.text, sizeof joined.text, "%s/%s", folder, name) < PATH_MAX ? joined : (path){0};
-}
-
 /* Where it is installed, else at the link that the build folder has to the source. */
-static outcome find_package(path *package)
+static outcome find_package(file_path *package)
 {
     char program[PATH_MAX] = {0};
     if (!realpath("/proc/self/exe", program))
         return FAILURE("cannot find the pith command's own file: %s", strerror(errno));
     const char *folder = dirname(program);
-    const path places[] = {path_in(folder, "../share/pith/report"), path_in(folder, "pith-report")};
+    const file_path places[] = {path_in(folder, "../share/pith/report"), path_in(folder, "pith-report")};
     for (size_t k = 0; k < sizeof places / sizeof *places; k++) {
         *package = places[k];
         if (!access(path_in(package->text, "__main__.py").text, R_OK))
@@ -49,41 +39,22 @@ static outcome find_package(path *package)
                    places[1].text);
 }
 
-static outcome read_files(const arguments *given, json_t *files)
-{
-    FOR_USES(operand, given, NULL)
-        if (claim_input(operand->text))
-            return REFUSED;
-    FOR_USES(operand, given, NULL) {
-        json_t *document;
-        if (read_result_file(operand->text, &document))
-            return REFUSED;
-        const char *slash = strrchr(operand->text, '/');
-        const char *last_part = slash ? slash + 1 : operand->text;
-        json_t *name = text_json(strcmp(operand->text, "-") ? last_part : "standard input");
-        if (json_array_append_new(files, json_pack("{so so}", "name", name, "document", document)))
-            return FAILURE("out of memory");
-    }
-    return DONE;
-}
-
 static outcome put_on_standard_input(const json_t *request)
 {
-    char *text = json_dumps(request, JSON_COMPACT);
+    PITH_HEAP char *text = json_dumps(request, JSON_COMPACT);
     int descriptor = text ? memfd_create("request", 0) : -1;
     bool put = descriptor >= 0 && pwrite(descriptor, text, strlen(text), 0) == (ssize_t)strlen(text) &&
                dup2(descriptor, STDIN_FILENO) >= 0;
     outcome status = put ? DONE : FAILURE("cannot hand the results to Python: %s", strerror(errno));
     if (descriptor > STDIN_FILENO)
         close(descriptor);
-    free(text);
     return status;
 }
 
 /* Python inherits `reply`, and is told its number. */
-static outcome start_python(path package, int reply, pid_t *child)
+static outcome start_python(file_path package, int reply, pid_t *child)
 {
-    path own = path_in(package.text, ".venv/bin/python3"); /* from scripts/need-python */
+    file_path own = path_in(package.text, ".venv/bin/python3"); /* from scripts/need-python */
     char usual[] = "python3";
     char *python = getenv("PITH_PYTHON");
     if (!python || !*python)
@@ -113,7 +84,7 @@ static outcome wait_for_python(pid_t child, outcome received)
     return WEXITSTATUS(ending) == REFUSED ? REFUSED : FAILED;
 }
 
-static outcome draw(const path *package, report_folder *folder)
+static outcome draw(const file_path *package, report_folder *folder)
 {
     int ends[2];
     if (pipe(ends))
@@ -136,25 +107,19 @@ static outcome report(const arguments *given)
     const char *baseline = last_value(given, &baseline_option);
     if (!folder || !last_value(given, NULL))
         return REFUSAL("report needs result files and a folder, as in: pith report results.json -o out");
-    json_t *request = json_pack("{s[] so}", "files", "baseline", text_json(baseline ? baseline : ""));
-    path package;
-    outcome status = read_files(given, json_object_get(request, "files"));
-    if (!status)
-        status = find_package(&package);
-    if (!status)
-        status = put_on_standard_input(request);
-    json_decref(request);
-    report_folder drawn = {.path = folder};
-    if (!status)
-        status = draw(&package, &drawn);
-    if (!status)
-        status = write_report(&drawn);
+    FOR_USES(operand, given, NULL)
+        PITH_TRY(claim_input(operand->text));
+    PITH_SCOPED(json_t) *request = NULL;
+    PITH_SCOPED(report_folder) drawn = {.path = folder};
+    file_path package;
+    PITH_TRY(make_report_request(given, baseline, &request));
+    PITH_TRY(find_package(&package));
+    PITH_TRY(put_on_standard_input(request));
+    PITH_TRY(draw(&package, &drawn));
+    PITH_TRY(write_report(&drawn));
     const int figures = drawn.count - 2;
-    if (!status)
-        printf("Wrote index.html, slides.pdf and %d figure%s in %s\n", figures, figures == 1 ? "" : "s",
-               folder);
-    release_report(&drawn);
-    return status;
+    printf("Wrote index.html, slides.pdf and %d figure%s in %s\n", figures, figures == 1 ? "" : "s", folder);
+    return DONE;
 }
 
 const command report_command = {

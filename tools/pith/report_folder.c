@@ -17,7 +17,7 @@ static outcome receive_file(report_folder *folder, struct archive *reader, struc
     const size_t size = (size_t)archive_entry_size(member);
     report_file *file = malloc(sizeof *file + size);
     if (!file)
-        return FAILURE("out of memory");
+        return OUT_OF_MEMORY();
     *file = (report_file){.size = size, .next = folder->files};
     folder->files = file;
     folder->count++;
@@ -32,7 +32,7 @@ outcome receive_report(report_folder *folder, int descriptor)
 {
     struct archive *reader = archive_read_new();
     if (!reader)
-        return FAILURE("out of memory");
+        return OUT_OF_MEMORY();
     archive_read_support_format_tar(reader);
     outcome status = DONE;
     struct archive_entry *member;
@@ -47,20 +47,15 @@ outcome receive_report(report_folder *folder, int descriptor)
 
 static outcome write_files(const report_folder *folder)
 {
-    output_file *outputs = calloc((size_t)folder->count, sizeof *outputs);
-    if (!outputs)
-        return FAILURE("out of memory");
-    outcome status = DONE;
-    int count = 0;
-    for (const report_file *file = folder->files; !status && file; file = file->next) {
-        output_file *output = &outputs[count++];
-        status = output_open(output, file->path);
-        if (!status && fwrite(file->content, 1, file->size, output->stream) != file->size)
-            status = FAILURE("cannot write %s: %s", output->target, strerror(errno));
+    PITH_SCOPED(output_set) outputs = {0};
+    PITH_TRY(ALLOCATE(outputs.files, folder->count));
+    for (const report_file *file = folder->files; file; file = file->next) {
+        output_file *output = &outputs.files[outputs.count++];
+        PITH_TRY(output_open(output, file->path));
+        if (fwrite(file->content, 1, file->size, output->stream) != file->size)
+            return FAILURE("cannot write %s: %s", output->target, strerror(errno));
     }
-    status = output_close(outputs, count, status);
-    free(outputs);
-    return status;
+    return output_commit(outputs.files, outputs.count);
 }
 
 /* A figure names its creator, which is CREATOR in tools/report/pith_report/drawing/canvas.py. */
@@ -102,17 +97,16 @@ static outcome remove_earlier_figures(const report_folder *folder, const char *p
 outcome write_report(const report_folder *folder)
 {
     for (const report_file *file = folder->files; file; file = file->next)
-        if (claim_path("-o", file->path))
-            return REFUSED;
+        PITH_TRY(claim_path("-o", file->path));
     char figures[PATH_MAX];
     snprintf(figures, sizeof figures, "%s/figures", folder->path);
     if (make_folder(figures))
         return REFUSAL("cannot write into '%s': %s", folder->path, last_cause());
-    const outcome status = write_files(folder);
-    return status ? status : remove_earlier_figures(folder, figures);
+    PITH_TRY(write_files(folder));
+    return remove_earlier_figures(folder, figures);
 }
 
-void release_report(report_folder *folder)
+void report_folder_drop(report_folder *folder)
 {
     while (folder->files) {
         report_file *file = folder->files;

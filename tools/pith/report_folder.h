@@ -20,12 +20,12 @@ typedef struct report_folder {
     int count;
 } report_folder;
 
-/* Reads the files from a tar archive into memory. Release the folder whatever the outcome. */
+/* Reads the files from a tar archive into memory. Drop the folder whatever the outcome. */
 outcome receive_report(report_folder *folder, int descriptor);
 
 /* Replaces nothing until all is written. Then it removes an earlier report's other figures. */
 outcome write_report(const report_folder *folder);
 
-void release_report(report_folder *folder);
+void report_folder_drop(report_folder *folder);
 
 #endif

@@ -1,69 +1,71 @@
 #include "result_writer.h"
 
-#include "support/document.h"
-#include "support/claims.h"
-#include "support/pending_files.h"
+#include "harness/csv.h"
 #include "harness/result_json.h"
+#include "support/claims.h"
+#include "support/document.h"
+#include "support/pending_files.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static json_t *results_of(const journal *j)
+static json_t *results_of(const result_writer *w)
 {
-    return json_object_get(j->members, "results");
+    return json_object_get(w->members, "results");
 }
 
 /* Skips the paths that are NULL. */
-static outcome write_files(const journal *j, const char *json_path, const char *csv_path, bool complete)
+static outcome write_files(const result_writer *w, const char *json_path, const char *csv_path, bool complete)
 {
-    output_file files[JOURNAL_FILES] = {0};
-    outcome status = json_path ? output_open(&files[JSON_FILE], json_path) : DONE;
-    if (!status && csv_path)
-        status = output_open(&files[CSV_FILE], csv_path);
-    if (!status && json_path) {
-        json_object_set_new(j->members, "complete", json_boolean(complete));
-        status = output_json(&files[JSON_FILE], document_of(json_incref(j->members)));
-    }
-    if (!status && csv_path)
-        write_csv(files[CSV_FILE].stream, results_of(j));
-    return output_close(files, JOURNAL_FILES, status);
+    PITH_SCOPED(output_set) set = {.count = RESULT_FILES};
+    PITH_TRY(ALLOCATE(set.files, set.count));
+    if (json_path)
+        PITH_TRY(output_open(&set.files[JSON_FILE], json_path));
+    if (csv_path)
+        PITH_TRY(output_open(&set.files[CSV_FILE], csv_path));
+    json_object_set_new(w->members, "complete", json_boolean(complete));
+    if (json_path)
+        PITH_TRY(output_json(&set.files[JSON_FILE], document_of(json_incref(w->members))));
+    if (csv_path)
+        write_csv(set.files[CSV_FILE].stream, results_of(w));
+    return output_commit(set.files, set.count);
 }
 
 /* Ends an incomplete run: serves the streams, and adds to the cause where the results are. */
-static void leave_results(const journal *j)
+static void leave_results(const result_writer *w)
 {
-    if (j->kept)
-        set_cause("%s; the finished results are in '%s'", last_cause(), j->kept);
-    if (json_array_size(results_of(j)))
-        write_files(j, j->interim[JSON_FILE] ? NULL : j->paths[JSON_FILE],
-                    j->interim[CSV_FILE] ? NULL : j->paths[CSV_FILE], false);
+    if (w->kept)
+        set_cause("%s; the finished results are in '%s'", last_cause(), w->kept);
+    if (json_array_size(results_of(w)))
+        write_files(w, w->interim[JSON_FILE] ? NULL : w->paths[JSON_FILE],
+                    w->interim[CSV_FILE] ? NULL : w->paths[CSV_FILE], false);
 }
 
 static void *watch_signals(void *context)
 {
-    journal *j = context;
+    result_writer *w = context;
     int number = 0;
-    sigwait(&j->signals, &number);
+    sigwait(&w->signals, &number);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-    pthread_sigmask(SIG_UNBLOCK, &j->signals, NULL); /* a second signal need not wait */
-    pthread_mutex_lock(&j->lock);
-    if (!j->finished) {
+    pthread_sigmask(SIG_UNBLOCK, &w->signals, NULL); /* a second signal need not wait */
+    pthread_mutex_lock(&w->lock);
+    if (!w->finished) {
         set_cause("interrupted");
-        leave_results(j);
+        leave_results(w);
         fprintf(stderr, "%spith: %s\n", isatty(STDERR_FILENO) ? "\n" : "", last_cause());
     }
     raise(number);
     return NULL;
 }
 
-static outcome start_watcher(journal *j)
+static outcome start_watcher(result_writer *w)
 {
-    j->signals = interrupting_signals();
-    pthread_sigmask(SIG_BLOCK, &j->signals, NULL);
-    int error = pthread_create(&j->watcher, NULL, watch_signals, j);
-    j->watched = !error;
+    w->signals = interrupting_signals();
+    pthread_sigmask(SIG_BLOCK, &w->signals, NULL);
+    int error = pthread_create(&w->watcher, NULL, watch_signals, w);
+    w->watched = !error;
     return error ? FAILURE("cannot start a thread: %s", strerror(error)) : DONE;
 }
 
@@ -78,61 +80,60 @@ static char *interim_name(const char *path)
     return name;
 }
 
-outcome journal_open(journal *j, const char *json_path, const char *csv_path)
+outcome result_writer_open(result_writer *w, const char *json_path, const char *csv_path)
 {
-    *j = (journal){.paths = {json_path, csv_path}, .lock = PTHREAD_MUTEX_INITIALIZER};
-    for (int k = 0; k < JOURNAL_FILES; k++)
-        j->interim[k] = j->paths[k] ? interim_name(j->paths[k]) : NULL;
-    outcome status = json_path || csv_path ? start_watcher(j) : DONE;
-    pthread_mutex_lock(&j->lock);
-    j->members = json_pack("{sb so s[] s[] s[]}", "complete", false, "machine", machine_json(), "limits",
+    *w = (result_writer){.paths = {json_path, csv_path}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (int k = 0; k < RESULT_FILES; k++)
+        w->interim[k] = w->paths[k] ? interim_name(w->paths[k]) : NULL;
+    outcome status = json_path || csv_path ? start_watcher(w) : DONE;
+    pthread_mutex_lock(&w->lock);
+    w->members = json_pack("{sb so s[] s[] s[]}", "complete", false, "machine", machine_json(), "limits",
                            "results", "skipped");
-    pthread_mutex_unlock(&j->lock);
-    return j->members ? status : FAILURE("out of memory");
+    pthread_mutex_unlock(&w->lock);
+    return w->members ? status : OUT_OF_MEMORY();
 }
 
-outcome journal_claim(const journal *j)
+outcome result_writer_claim(const result_writer *w)
 {
     static const char *const writers[] = {[JSON_FILE] = "--json", [CSV_FILE] = "--csv"};
-    for (int k = 0; k < JOURNAL_FILES; k++) {
-        const bool stands_in = j->interim[k] && strcmp(j->interim[k], j->paths[k]) != 0;
-        if (claim_output(writers[k], j->paths[k]) || (stands_in && claim_path(writers[k], j->interim[k])))
-            return REFUSED;
+    for (int k = 0; k < RESULT_FILES; k++) {
+        PITH_TRY(claim_output(writers[k], w->paths[k]));
+        if (w->interim[k] && strcmp(w->interim[k], w->paths[k]) != 0)
+            PITH_TRY(claim_path(writers[k], w->interim[k]));
     }
     return DONE;
 }
 
-outcome journal_add(journal *j, const char *key, json_t *entry)
+outcome result_writer_add(result_writer *w, const char *key, json_t *entry)
 {
-    pthread_mutex_lock(&j->lock);
-    outcome status =
-        json_array_append(json_object_get(j->members, key), entry) ? FAILURE("out of memory") : DONE;
+    pthread_mutex_lock(&w->lock);
+    outcome status = json_array_append(json_object_get(w->members, key), entry) ? OUT_OF_MEMORY() : DONE;
     /* If this write fails the run goes on: the last one may yet succeed, and reports it if not. */
-    if (json_array_size(results_of(j)) && !write_files(j, j->interim[JSON_FILE], j->interim[CSV_FILE], false))
-        j->kept = j->interim[JSON_FILE] ? j->interim[JSON_FILE] : j->interim[CSV_FILE];
-    pthread_mutex_unlock(&j->lock);
+    if (json_array_size(results_of(w)) && !write_files(w, w->interim[JSON_FILE], w->interim[CSV_FILE], false))
+        w->kept = w->interim[JSON_FILE] ? w->interim[JSON_FILE] : w->interim[CSV_FILE];
+    pthread_mutex_unlock(&w->lock);
     return status;
 }
 
-outcome journal_close(journal *j, outcome status)
+outcome result_writer_close(result_writer *w, outcome status)
 {
-    pthread_mutex_lock(&j->lock);
+    pthread_mutex_lock(&w->lock);
     if (status)
-        leave_results(j);
+        leave_results(w);
     else
-        status = write_files(j, j->paths[JSON_FILE], j->paths[CSV_FILE], true);
-    for (int k = 0; k < JOURNAL_FILES; k++) {
-        if (!status && j->interim[k] && strcmp(j->interim[k], j->paths[k]) != 0)
-            unlink(j->interim[k]);
-        free(j->interim[k]);
+        status = write_files(w, w->paths[JSON_FILE], w->paths[CSV_FILE], true);
+    for (int k = 0; k < RESULT_FILES; k++) {
+        if (!status && w->interim[k] && strcmp(w->interim[k], w->paths[k]) != 0)
+            unlink(w->interim[k]);
+        free(w->interim[k]);
     }
-    j->finished = true;
-    pthread_mutex_unlock(&j->lock);
-    if (j->watched) {
-        pthread_cancel(j->watcher);
-        pthread_join(j->watcher, NULL);
-        pthread_sigmask(SIG_UNBLOCK, &j->signals, NULL);
+    w->finished = true;
+    pthread_mutex_unlock(&w->lock);
+    if (w->watched) {
+        pthread_cancel(w->watcher);
+        pthread_join(w->watcher, NULL);
+        pthread_sigmask(SIG_UNBLOCK, &w->signals, NULL);
     }
-    json_decref(j->members);
+    json_decref(w->members);
     return status;
 }

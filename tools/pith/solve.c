@@ -1,9 +1,10 @@
 /* pith solve */
+#include "commands.h"
+#include "matrix_input.h"
 #include "support/clock.h"
 #include "support/output_file.h"
-#include "support/text.h"
-#include "communicator.h"
 #include "support/terminal.h"
+#include "support/text.h"
 
 #include <limits.h>
 #include <pith/pith.h>
@@ -40,20 +41,27 @@ typedef struct job {
     double seconds[PHASES], clock, compile_seconds, shown;
 } job;
 
+static void job_drop(job *j)
+{
+    pith_solver_destroy(j->solver);
+    pith_view_release(j->b);
+    pith_view_release(j->x);
+    matrix_input_drop(&j->in);
+}
+
 static outcome choose(const arguments *given, const option *wanted, const char *const *names, int *choice)
 {
     const char *name = last_value(given, wanted);
-    return name && find_name(wanted->name, name, names, CHOICES, choice) ? REFUSED : DONE;
+    return name ? find_name(wanted->name, name, names, CHOICES, choice) : DONE;
 }
 
 static outcome read_options(const arguments *given, pith_solver_options *options)
 {
     int method = PITH_CG, preconditioner = PITH_JACOBI, iterations;
-    if (choose(given, &method_option, method_names, &method) ||
-        choose(given, &precond_option, preconditioner_names, &preconditioner) ||
-        count_value(given, &max_iter_option, INT_MAX, &iterations) ||
-        count_value(given, &restart_option, MAX_RESTART, &options->restart))
-        return REFUSED;
+    PITH_TRY(choose(given, &method_option, method_names, &method));
+    PITH_TRY(choose(given, &precond_option, preconditioner_names, &preconditioner));
+    PITH_TRY(count_value(given, &max_iter_option, INT_MAX, &iterations));
+    PITH_TRY(count_value(given, &restart_option, MAX_RESTART, &options->restart));
     const char *rtol = last_value(given, &rtol_option);
     if (rtol && !(parse_number(rtol, &options->rtol) && options->rtol > 0))
         return REFUSAL("--rtol must be a number above 0, such as 1e-8, not '%s'", rtol);
@@ -78,19 +86,13 @@ static void end_phase(job *j, int phase)
 static pith_status keep_real_parts(const matrix_input *in, pith_view **vector)
 {
     const pith_index n = pith_view_describe(*vector)->count;
-    pith_view *pairs = NULL, *parts = NULL;
-    pith_status status = pith_view_reinterpret(*vector, PITH_F64, PITH_SHAPE(n, 2), &pairs);
-    pith_view_release(*vector);
-    *vector = NULL;
-    if (!status)
-        status = pith_view_slice(pairs, PITH_SLICES(pith_all(), pith_at(0)), &parts);
-    if (!status)
-        status = pith_view_create(in->device, "b", PITH_F64, PITH_SHAPE(n), vector);
-    if (!status)
-        status = pith_deep_copy(*vector, parts);
-    pith_view_release(parts);
-    pith_view_release(pairs);
-    return status;
+    PITH_SCOPED(pith_view) *whole = PITH_KEEP(*vector);
+    PITH_SCOPED(pith_view) *pairs = NULL;
+    PITH_SCOPED(pith_view) *parts = NULL;
+    PITH_TRY(pith_view_reinterpret(whole, PITH_F64, PITH_SHAPE(n, 2), &pairs));
+    PITH_TRY(pith_view_slice(pairs, PITH_SLICES(pith_all(), pith_at(0)), &parts));
+    PITH_TRY(pith_view_create(in->device, "b", PITH_F64, PITH_SHAPE(n), vector));
+    return pith_deep_copy(*vector, parts);
 }
 
 /* The system is complex if either file is. Each is read once, since it may be a pipe. */
@@ -99,11 +101,9 @@ static outcome load_system(job *j, const char *name)
     const char *rhs = last_value(j->given, &rhs_option);
     pith_matrix_market_header header = {.field = "real"};
     const pith_matrix_market_options as_complex = {.type = PITH_CF64, .header = &header};
-    outcome status = rhs ? outcome_of_input(site_read_vector(&j->in, rhs, &as_complex, &j->b)) : DONE;
-    if (!status)
-        status = load_matrix(&j->in, name, strcmp(header.field, "complex") ? 0 : PITH_CF64);
-    if (status)
-        return status;
+    if (rhs)
+        PITH_TRY(outcome_of_input(comm_read_vector(&j->in, rhs, &as_complex, &j->b)));
+    PITH_TRY(load_matrix(&j->in, name, strcmp(header.field, "complex") ? 0 : PITH_CF64));
     const pith_matrix_info *a = j->in.info;
     if (a->rows != a->cols)
         return REFUSAL("%s is not square: it has %ld rows and %ld columns", name, a->rows, a->cols);
@@ -112,13 +112,13 @@ static outcome load_system(job *j, const char *name)
     if (header.rows * header.cols != a->rows)
         return REFUSAL("%s has %ld elements, but %s has %ld rows", rhs, header.rows * header.cols, name,
                        a->rows);
-    return a->type == PITH_CF64 ? DONE : outcome_of(site_share(keep_real_parts(&j->in, &j->b)));
+    return a->type == PITH_CF64 ? DONE : outcome_of(comm_agree_status(keep_real_parts(&j->in, &j->b)));
 }
 
 static pith_status find_hermitian(const matrix_input *in, bool *hermitian)
 {
     *hermitian = true;
-    return in->known_hermitian ? PITH_OK : site_is_hermitian(in, hermitian);
+    return in->known_hermitian ? PITH_OK : comm_is_hermitian(in, hermitian);
 }
 
 static bool show_iteration(void *context, pith_index iteration, double residual)
@@ -135,24 +135,22 @@ static outcome set_up(job *j)
 {
     const matrix_input *in = &j->in;
     bool hermitian = true;
-    pith_status status = site_create_vector(in, "x", true, &j->x);
-    if (!status && !last_value(j->given, &method_option))
-        status = find_hermitian(in, &hermitian);
-    if (status)
-        return outcome_of(status);
+    PITH_TRY(outcome_of(comm_create_vector(in, "x", true, &j->x)));
+    if (!last_value(j->given, &method_option))
+        PITH_TRY(outcome_of(find_hermitian(in, &hermitian)));
     if (!hermitian)
         j->options.method = PITH_GMRES;
-    j->options.monitor = site_reports() && isatty(STDERR_FILENO) ? show_iteration : NULL;
+    j->options.monitor = comm_is_root() && isatty(STDERR_FILENO) ? show_iteration : NULL;
     j->options.context = j;
 
     /* All else has been checked, so a refusal can only be for the diagonal. */
-    status = site_create_solver(in, &j->options, &j->solver);
+    pith_status status = comm_create_solver(in, &j->options, &j->solver);
     j->zero_diagonal = status == PITH_ERROR_ARGUMENT;
     if (j->zero_diagonal && last_value(j->given, &precond_option))
         return REFUSAL("%s: %s; try --precond none", in->name, pith_error_message());
     if (j->zero_diagonal) {
         j->options.preconditioner = PITH_NO_PRECONDITIONER;
-        status = site_create_solver(in, &j->options, &j->solver);
+        status = comm_create_solver(in, &j->options, &j->solver);
     }
     return outcome_of(status);
 }
@@ -180,11 +178,11 @@ static const char *advice(const job *j, pith_stop stop)
 static outcome write_solution(const job *j)
 {
     const char *path = last_value(j->given, &result_option);
-    output_file file = {0};
-    outcome status = site_agree(path && site_reports() ? output_open(&file, path) : DONE);
-    if (path && !status)
-        status = outcome_of(site_write_vector(&j->in, file.stream, j->x));
-    return output_close(&file, 1, status);
+    PITH_SCOPED(output_file) file = {0};
+    PITH_TRY(comm_agree(path && comm_is_root() ? output_open(&file, path) : DONE));
+    if (path)
+        PITH_TRY(outcome_of(comm_write_vector(&j->in, file.stream, j->x)));
+    return output_commit(&file, 1);
 }
 
 static json_t *result_members(const job *j, const pith_solver_result *result)
@@ -212,38 +210,27 @@ static outcome solve_and_report(job *j)
     if (!result.stop)
         return outcome_of(solved);
     outcome status = solved ? DONE : write_solution(j);
-    if (!status && site_reports())
+    if (!status && comm_is_root())
         status = deliver_report(j->given, result_members(j, &result));
-    status = site_agree(status);
-    return status || !solved ? status : FAILURE("%s%s", cause.text, advice(j, result.stop));
+    PITH_TRY(comm_agree(status));
+    return solved ? FAILURE("%s%s", cause.text, advice(j, result.stop)) : DONE;
 }
 
 static outcome run_solve(const arguments *given)
 {
     const argument *file = next_use(given, NULL, NULL);
-    job j = {.given = given};
+    PITH_SCOPED(job) j = {.given = given};
     if (!file)
         return REFUSAL("solve: name a matrix; " MATRIX_OPERAND_HELP);
-    if (read_options(given, &j.options) ||
-        claim_matrix_files(given, file->text, last_value(given, &rhs_option)))
-        return REFUSED;
-    outcome status = open_matrix_input(given, &j.in);
+    PITH_TRY(read_options(given, &j.options));
+    PITH_TRY(claim_matrix_files(given, file->text, last_value(given, &rhs_option)));
+    PITH_TRY(open_matrix_input(given, &j.in));
     j.clock = j.shown = clock_seconds();
-    if (!status)
-        status = load_system(&j, file->text);
-    if (!status) {
-        end_phase(&j, READ);
-        status = set_up(&j);
-    }
-    if (!status) {
-        end_phase(&j, SETUP);
-        status = solve_and_report(&j);
-    }
-    pith_solver_destroy(j.solver);
-    pith_view_release(j.b);
-    pith_view_release(j.x);
-    site_close(&j.in);
-    return status;
+    PITH_TRY(load_system(&j, file->text));
+    end_phase(&j, READ);
+    PITH_TRY(set_up(&j));
+    end_phase(&j, SETUP);
+    return solve_and_report(&j);
 }
 
 const command solve_command = {

@@ -1,8 +1,8 @@
 #include "sweep.h"
 
-#include "harness/result_json.h"
+#include "support/json_file.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 enum { MAX_VALUES = 1000 };
@@ -41,27 +41,23 @@ static outcome add_range(json_t *values, const char *item, const char *dots)
     if (steps >= MAX_VALUES)
         return REFUSAL("takes at most %d values", MAX_VALUES);
     bool whole_numbers = first == floor(first) && last == floor(last);
-    outcome status = DONE;
-    for (int k = 0; !status && k <= (int)steps; k++) {
+    for (int k = 0; k <= (int)steps; k++) {
         double value = k < (int)steps ? first * pow(factor, k) : last;
-        status = add_value(values, number_phrase(whole_numbers ? round(value) : value).text);
+        PITH_TRY(add_value(values, number_phrase(whole_numbers ? round(value) : value).text));
     }
-    return status;
+    return DONE;
 }
 
-outcome expand_sweep(const char *option, const char *list, json_t **values)
+outcome expand_sweep(const char *option, const char *list, json_t *values)
 {
-    *values = json_array();
-    char *items = strdup(list);
-    outcome status = items ? DONE : FAILURE("ran out of memory");
-    for (char *rest = items; rest && !status;) {
-        const char *item = strsep(&rest, ",");
-        item += strspn(item, " ");
-        const char *dots = strstr(item, "..");
-        status = dots ? add_range(*values, item, dots) : add_value(*values, item);
+    while (list) {
+        const phrase padded = take_item(&list, ',');
+        const char *item = padded.text + strspn(padded.text, " "), *dots = strstr(item, "..");
+        const outcome status = dots ? add_range(values, item, dots) : add_value(values, item);
+        if (status) {
+            set_cause("--%s %s", option, last_cause());
+            return status;
+        }
     }
-    free(items);
-    if (status)
-        set_cause("--%s %s", option, last_cause());
-    return status;
+    return DONE;
 }

@@ -6,9 +6,9 @@
 
 #include <jansson.h>
 
-/* Turns a comma-separated list into a new array of strings, without repeats. An item FIRST..LAST doubles from
+/* Adds a comma-separated list to an array of strings, without repeats. An item FIRST..LAST doubles from
  * FIRST, and FIRST..LAST:FACTOR multiplies by that; both end with LAST. If FIRST and LAST are whole, so is
- * every value. A refusal names `option`. Release *values whatever the outcome. */
-outcome expand_sweep(const char *option, const char *list, json_t **values);
+ * every value. A refusal names `option`. */
+outcome expand_sweep(const char *option, const char *list, json_t *values);
 
 #endif

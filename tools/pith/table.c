@@ -1,20 +1,23 @@
 #include "table.h"
 
 #include "support/json_file.h"
-#include "harness/result_json.h"
 #include "support/terminal.h"
 
 #include <string.h>
 
 #define NAME_COLUMNS "%-12s %-12s %-9s "
 #define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  "
+#define BRIEF_COLUMNS "%9s %7s %7s"
 enum { VERDICT_WIDTH = 9 };
 
-void print_table_heading(void)
+void print_table_heading(bool brief)
 {
     phrase heading = {0};
-    append(&heading, NAME_COLUMNS "%-*s" SPEED_COLUMNS "%s", "workload", "variant", "device", VERDICT_WIDTH,
-           "verdict", "median", "spread", "GB/s", "Gop/s", "compile", "transfer", "notes");
+    append(&heading, NAME_COLUMNS "%-*s", "workload", "variant", "device", VERDICT_WIDTH, "verdict");
+    if (brief)
+        append(&heading, BRIEF_COLUMNS, "median", "GB/s", "Gop/s");
+    else
+        append(&heading, SPEED_COLUMNS "notes", "median", "spread", "GB/s", "Gop/s", "compile", "transfer");
     printf("\n");
     print_coloured(BOLD, 0, heading.text);
     printf("\n");
@@ -65,7 +68,7 @@ static void print_phases(const json_t *phases)
     }
 }
 
-void print_table_row(json_t *entry, phrase swept)
+void print_table_row(json_t *entry, phrase swept, bool brief)
 {
     const char *grade = word(entry, "verdict");
     const json_t *seconds = json_object_get(entry, "seconds");
@@ -79,13 +82,18 @@ void print_table_row(json_t *entry, phrase swept)
     }
     print_coloured(strcmp(grade, "PASS") ? YELLOW : GREEN, VERDICT_WIDTH, grade);
 
+    const double median = number_member(seconds, "median");
+    const phrase bandwidth = rate_cell(number_member(entry, "bytes"), median);
+    const phrase arithmetic = rate_cell(number_member(entry, "operations"), median);
+    if (brief) {
+        printf(BRIEF_COLUMNS "%s%s\n", time_cell(median).text, bandwidth.text, arithmetic.text,
+               *swept.text ? "  " : "", swept.text);
+        return;
+    }
     const json_t *setup = json_object_get(entry, "setup_seconds");
-    double median = number_member(seconds, "median");
     phrase spread = {0};
     append(&spread, "%.0f%%", median > 0 ? 100 * (1 - number_member(seconds, "min") / median) : 0);
-    printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text,
-           rate_cell(number_member(entry, "bytes"), median).text,
-           rate_cell(number_member(entry, "operations"), median).text,
+    printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text, bandwidth.text, arithmetic.text,
            time_cell(number_member(setup, "compile")).text, time_cell(number_member(setup, "transfer")).text,
            notes_cell(entry, swept, median).text);
     print_phases(json_object_get(entry, "phases"));

@@ -6,10 +6,11 @@
 
 #include <jansson.h>
 
-void print_table_heading(void);
+/* A brief table fits 80 columns: it has only the time and the speed, and one line for each result. */
+void print_table_heading(bool brief);
 
 /* Takes what result_json made. `swept` says what sets the row apart in a sweep, and begins its notes. */
-void print_table_row(json_t *entry, phrase swept);
+void print_table_row(json_t *entry, phrase swept, bool brief);
 
 /* Takes what limits_json made. */
 void print_limits(const json_t *entry);

@@ -1,8 +1,8 @@
 #include "support/claims.h"
 
 #include "runtime/core/replacement.h"
-#include "support/output_file.h"
 #include "runtime/profile/trace_file.h"
+#include "support/output_file.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -111,13 +111,12 @@ static outcome add_claim(const char *writer, const char *path)
 {
     claim *added = malloc(sizeof *added + strlen(path) + 1);
     if (!added)
-        return FAILURE("out of memory");
+        return OUT_OF_MEMORY();
     *added = (claim){writer, identify(path, writer ? STDOUT_FILENO : STDIN_FILENO), latest};
     memcpy(added->path, path, strlen(path) + 1);
     latest = added;
     for (const claim *old = added->earlier; old; old = old->earlier)
-        if (require_apart(old, added))
-            return REFUSED;
+        PITH_TRY(require_apart(old, added));
     return DONE;
 }
 
@@ -133,14 +132,14 @@ static outcome claim_trace(void)
 
 outcome claim_path(const char *writer, const char *path)
 {
-    const outcome status = claim_trace();
-    return status || !path ? status : add_claim(writer, path);
+    PITH_TRY(claim_trace());
+    return path ? add_claim(writer, path) : DONE;
 }
 
 outcome claim_output(const char *writer, const char *path)
 {
-    const outcome status = claim_path(writer, path);
-    return status || !path ? status : output_probe(path);
+    PITH_TRY(claim_path(writer, path));
+    return path ? output_probe(path) : DONE;
 }
 
 outcome claim_input(const char *path)

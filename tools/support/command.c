@@ -1,6 +1,6 @@
 #include "support/command.h"
 
-#include "harness/parameters.h"
+#include "support/text.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -32,15 +32,21 @@ const char *last_value(const arguments *given, const option *wanted)
     return text;
 }
 
+outcome parse_count(const option *of, const char *text, int most, int *count)
+{
+    const interval range = {WHOLE, 1, most};
+    double value;
+    if (!parse_number(text, &value) || !interval_holds(range, value))
+        return REFUSAL("--%s must be %s, not '%s'", of->name, interval_phrase(range).text, text);
+    *count = (int)value;
+    return DONE;
+}
+
 outcome count_value(const arguments *given, const option *wanted, int most, int *count)
 {
     const char *text = last_value(given, wanted);
-    interval range = {WHOLE, 1, most};
-    double value = 0;
-    if (text && !(parse_number(text, &value) && interval_holds(range, value)))
-        return REFUSAL("--%s must be %s, not '%s'", wanted->name, interval_phrase(range).text, text);
-    *count = (int)value;
-    return DONE;
+    *count = 0;
+    return text ? parse_count(wanted, text, most, count) : DONE;
 }
 
 /* A command's options with --help, and the same in getopt_long's terms. */
@@ -137,12 +143,12 @@ outcome command_main(const command *c, int argc, char **argv)
         add_option(&g, c->options[k]);
     add_option(&g, &help_option);
 
-    arguments given = {.items = calloc((size_t)argc, sizeof(argument))};
-    outcome status = given.items ? parse(c, &g, argc, argv, &given) : FAILURE("out of memory");
-    if (!status && last_value(&given, &help_option))
-        print_help(c, &g);
-    else if (!status)
-        status = c->run(&given);
-    free(given.items);
-    return status;
+    PITH_HEAP argument *items = NULL;
+    PITH_TRY(ALLOCATE(items, argc));
+    arguments given = {.items = items};
+    PITH_TRY(parse(c, &g, argc, argv, &given));
+    if (!last_value(&given, &help_option))
+        return c->run(&given);
+    print_help(c, &g);
+    return DONE;
 }

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_OPTIONS = 24 };
+enum { MAX_OPTIONS = 24, MAX_THREADS = 4096 };
 
 typedef struct command_option {
     const char *name;
@@ -35,9 +35,6 @@ typedef struct command {
     bool stands_alone; /* it is the program pith-NAME, and no subcommand */
 } command;
 
-extern const command devices_command, list_command, run_command, matrix_command, solve_command;
-extern const command compare_command, report_command;
-
 /* Options that mean the same in every command that has them. */
 extern const option backend_option, threads_option, json_option;
 
@@ -52,7 +49,8 @@ const char *last_value(const arguments *given, const option *wanted);
     for (const argument *use = next_use(given, NULL, wanted); use; (use) = next_use(given, use, wanted))
 const argument *next_use(const arguments *given, const argument *previous, const option *wanted);
 
-/* Reads an option's value as a whole number from 1 to `most`; 0 if the option is not used. */
+/* Reads an option's value as a whole number from 1 to `most`. The second gives 0 if it is not used. */
+outcome parse_count(const option *of, const char *text, int most, int *count);
 outcome count_value(const arguments *given, const option *wanted, int most, int *count);
 
 #endif

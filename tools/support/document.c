@@ -1,7 +1,5 @@
 #include "support/document.h"
 
-#include "harness/result_json.h"
-
 bool replaces_table(const char *path)
 {
     return path && is_standard_output(path);
@@ -9,20 +7,16 @@ bool replaces_table(const char *path)
 
 json_t *document_of(json_t *members)
 {
-    json_t *document = json_pack("{si}", "format", REPORT_FORMAT);
-    if (json_object_update_new(document, members)) {
-        json_decref(document);
-        return NULL;
-    }
-    return document;
+    return merged_json(json_pack("{si}", "format", DOCUMENT_FORMAT), members);
 }
 
 outcome write_document(const char *path, json_t *members)
 {
-    output_file file = {0};
-    outcome status = path ? output_open(&file, path) : DONE;
-    if (path && !status)
-        status = output_json(&file, document_of(json_incref(members)));
-    json_decref(members);
-    return output_close(&file, 1, status);
+    PITH_SCOPED(json_t) *document = document_of(members);
+    if (!path)
+        return DONE;
+    PITH_SCOPED(output_file) file = {0};
+    PITH_TRY(output_open(&file, path));
+    PITH_TRY(output_json(&file, PITH_KEEP(document)));
+    return output_commit(&file, 1);
 }

@@ -1,8 +1,11 @@
 /* The JSON that commands write for --json. */
-#ifndef PITH_COMMAND_DOCUMENT_H
-#define PITH_COMMAND_DOCUMENT_H
+#ifndef PITH_SUPPORT_DOCUMENT_H
+#define PITH_SUPPORT_DOCUMENT_H
 
+#include "support/json_file.h"
 #include "support/output_file.h"
+
+enum { DOCUMENT_FORMAT = 1 };
 
 /* Whether an output option's value, which may be NULL, takes the place of the table. */
 bool replaces_table(const char *path);

@@ -32,3 +32,9 @@ outcome outcome_of(pith_status status)
     set_cause("%s", pith_error_message());
     return status == PITH_ERROR_MEMORY ? REFUSED : FAILED;
 }
+
+outcome outcome_of_input(pith_status status)
+{
+    const outcome usual = outcome_of(status);
+    return status == PITH_ERROR_ARGUMENT || status == PITH_ERROR_FILE ? REFUSED : usual;
+}

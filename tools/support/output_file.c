@@ -58,7 +58,7 @@ outcome output_open(output_file *file, const char *path)
 {
     if (open_stored(file, path))
         file->stream = compressing_stream(file->stored, path);
-    return file->stream ? DONE : output_close(file, 1, refuse_path(path));
+    return file->stream ? DONE : refuse_path(path);
 }
 
 outcome output_probe(const char *path)
@@ -67,10 +67,8 @@ outcome output_probe(const char *path)
     struct stat old;
     if (!stat(path, &old) && S_ISFIFO(old.st_mode))
         return DONE;
-    output_file file;
-    const outcome status = open_stored(&file, path) ? DONE : refuse_path(path);
-    output_close(&file, 1, REFUSED);
-    return status;
+    PITH_SCOPED(output_file) file = {0};
+    return open_stored(&file, path) ? DONE : refuse_path(path);
 }
 
 static outcome write_failure(const char *name)
@@ -114,7 +112,8 @@ static outcome finish_writing(const output_file *file, outcome status)
     return status;
 }
 
-outcome output_close(output_file *files, int count, outcome status)
+/* Every file is closed, whatever fails. They are committed only if `status` is DONE. */
+static outcome close_files(output_file *files, int count, outcome status)
 {
     for (int i = 0; i < count; i++)
         status = finish_writing(&files[i], status);
@@ -130,10 +129,26 @@ outcome output_close(output_file *files, int count, outcome status)
     return status;
 }
 
+outcome output_commit(output_file *files, int count)
+{
+    return close_files(files, count, DONE);
+}
+
+void output_file_drop(output_file *file)
+{
+    close_files(file, 1, FAILED);
+}
+
+void output_set_drop(output_set *set)
+{
+    close_files(set->files, set->files ? set->count : 0, FAILED);
+    free(set->files);
+}
+
 outcome output_json(output_file *file, json_t *document)
 {
     if (!document)
-        return FAILURE("out of memory");
+        return OUT_OF_MEMORY();
     bool lost = json_dumpf(document, file->stream, JSON_INDENT(2)) || fputc('\n', file->stream) == EOF;
     outcome status = lost ? write_failure(file->target) : DONE;
     json_decref(document);

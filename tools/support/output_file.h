@@ -24,12 +24,20 @@ outcome make_folder(const char *path);
 /* Refuses a path that cannot be written, and changes nothing: for asking before the work is done. */
 outcome output_probe(const char *path);
 
-/* On failure the file is left zeroed. */
+/* Drop the file whatever the outcome. Unless it has been committed, that leaves its target as it was. */
 outcome output_open(output_file *file, const char *path);
+void output_file_drop(output_file *file);
 
-/* If `status` is DONE and every file was written in full, they all replace their targets; otherwise none
- * does. Returns `status`, or the failure. Zeroed files are skipped. */
-outcome output_close(output_file *files, int count, outcome status);
+/* If every file was written in full they all replace their targets, and otherwise none does. It leaves them
+ * zeroed, and skips those that were. */
+outcome output_commit(output_file *files, int count);
+
+/* Files that are committed together. */
+typedef struct output_set {
+    output_file *files; /* on the heap, and zeroed at first */
+    int count;
+} output_set;
+void output_set_drop(output_set *set);
 
 /* Writes an indented document and a newline, and releases the document. NULL stands for lack of memory. */
 outcome output_json(output_file *file, json_t *document);

@@ -77,12 +77,35 @@ phrase shape_phrase(pith_shape shape)
     return list;
 }
 
+phrase interval_phrase(interval range)
+{
+    if (range.kind == UNSTATED)
+        return (phrase){"a finite number"};
+    phrase words = range.kind == REAL_OR_ZERO ? (phrase){"0 or "} : (phrase){0};
+    append(&words, "a %snumber %s %s", range.kind == WHOLE ? "whole " : "",
+           range.kind == REAL_ABOVE ? "above" : "from", number_phrase(range.low).text);
+    if (isinf(range.high))
+        append(&words, " up");
+    else
+        append(&words, "%s to %s", range.kind == REAL_ABOVE ? ", up" : "", number_phrase(range.high).text);
+    return words;
+}
+
 phrase list_phrase(const char *const *names, int count)
 {
     phrase list = {0};
     for (int i = 0; i < count; i++)
         append_item(&list, ", ", "%s", names[i]);
     return list;
+}
+
+phrase take_item(const char **rest, char separator)
+{
+    const char *end = strchrnul(*rest, separator);
+    phrase item = {0};
+    append(&item, "%.*s", (int)(end - *rest), *rest);
+    *rest = *end ? end + 1 : NULL;
+    return item;
 }
 
 bool parse_number(const char *text, double *value)
@@ -138,4 +161,11 @@ outcome find_name(const char *kind, const char *name, const char *const *names, 
         return REFUSAL("unknown %s '%s'; there is none", kind, name);
     return REFUSAL("unknown %s '%s'; the nearest is '%s' (of %s)", kind, name, nearest,
                    list_phrase(names, count).text);
+}
+
+file_path path_in(const char *folder, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
 }

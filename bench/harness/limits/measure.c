@@ -15,6 +15,13 @@ typedef struct operands {
     int rounds;
 } operands;
 
+static void operands_drop(operands *on)
+{
+    pith_view_release(on->a);
+    pith_view_release(on->b);
+    pith_view_release(on->c);
+}
+
 typedef pith_status launcher(const operands *on);
 
 static pith_status copy(const operands *on)
@@ -48,11 +55,8 @@ static pith_status raise_rate(launcher *launch, const operands *on, double amoun
     double deadline = 0;
     for (int k = 0; k < FEWEST_TIMINGS || clock_seconds() < deadline; k++) {
         double start = clock_seconds();
-        pith_status status = launch(on);
-        if (!status)
-            status = pith_queue_fence(on->queue);
-        if (status)
-            return status;
+        PITH_TRY(launch(on));
+        PITH_TRY(pith_queue_fence(on->queue));
         *rate = fmax(*rate, amount / (clock_seconds() - start));
         if (!k)
             deadline = clock_seconds() + seconds_per_kernel;
@@ -63,10 +67,7 @@ static pith_status raise_rate(launcher *launch, const operands *on, double amoun
 static pith_status make_array(pith_queue *queue, pith_type type, pith_index n, pith_view **view)
 {
     const pith_view_options options = {.uninitialized = true};
-    pith_status status =
-        pith_view_create_with(pith_queue_device(queue), "limit", type, PITH_SHAPE(n), &options, view);
-    if (status)
-        return status;
+    PITH_TRY(pith_view_create_with(pith_queue_device(queue), "limit", type, PITH_SHAPE(n), &options, view));
     return type == PITH_F32 ? pith_fill(queue, *view, type, &(float){0.3F})
                             : pith_fill(queue, *view, type, &(double){0.3});
 }
@@ -76,44 +77,33 @@ static pith_status measure_bandwidth(pith_device *device, double *rate)
 {
     const pith_device_info *info = pith_device_describe(device);
     pith_device_usage usage = {0};
-    pith_status status = pith_device_get_usage(device, &usage);
+    PITH_TRY(pith_device_get_usage(device, &usage));
     double wanted = fmax(8 * (double)info->cache_bytes, (info->is_gpu ? 6144.0 : 192.0) * MEBIBYTE);
     double n = floor(fmin(wanted, (double)usage.available_bytes / 2) / 24);
-    operands on = {.queue = pith_device_queue(device), .all = pith_range(0, (pith_index)n)};
-    pith_view **arrays[] = {&on.a, &on.b, &on.c};
-    for (int k = 0; !status && k < 3; k++)
-        status = make_array(on.queue, PITH_F64, (pith_index)n, arrays[k]);
-    if (!status)
-        status = raise_rate(copy, &on, 16 * n, rate);
-    if (!status)
-        status = raise_rate(triad, &on, 24 * n, rate);
-    if (!status)
-        status = raise_rate(dot, &on, 16 * n, rate);
-    for (int k = 0; k < 3; k++)
-        pith_view_release(*arrays[k]);
-    return status;
+    PITH_SCOPED(operands) on = {.queue = pith_device_queue(device), .all = pith_range(0, (pith_index)n)};
+    PITH_TRY(make_array(on.queue, PITH_F64, (pith_index)n, &on.a));
+    PITH_TRY(make_array(on.queue, PITH_F64, (pith_index)n, &on.b));
+    PITH_TRY(make_array(on.queue, PITH_F64, (pith_index)n, &on.c));
+    PITH_TRY(raise_rate(copy, &on, 16 * n, rate));
+    PITH_TRY(raise_rate(triad, &on, 24 * n, rate));
+    return raise_rate(dot, &on, 16 * n, rate);
 }
 
 static pith_status measure_arithmetic(pith_device *device, pith_type type, double *rate)
 {
     const pith_device_info *info = pith_device_describe(device);
     pith_index n = (pith_index)info->compute_units * (info->is_gpu ? 1 << 17 : 1 << 16);
-    operands on = {
+    PITH_SCOPED(operands)
+    on = {
         .queue = pith_device_queue(device), .all = pith_range(0, n), .rounds = info->is_gpu ? GPU_ROUNDS : 1};
-    pith_status status = make_array(on.queue, type, n, &on.a);
-    if (!status)
-        status = raise_rate(arithmetic, &on, (double)n * on.rounds * LIMIT_ROUND_OPERATIONS, rate);
-    pith_view_release(on.a);
-    return status;
+    PITH_TRY(make_array(on.queue, type, n, &on.a));
+    return raise_rate(arithmetic, &on, (double)n * on.rounds * LIMIT_ROUND_OPERATIONS, rate);
 }
 
 outcome measure_limits(pith_device *device, limits *found)
 {
     *found = (limits){0};
-    pith_status status = measure_bandwidth(device, &found->bytes_per_second);
-    if (!status)
-        status = measure_arithmetic(device, PITH_F32, &found->f32_per_second);
-    if (!status)
-        status = measure_arithmetic(device, PITH_F64, &found->f64_per_second);
-    return outcome_of(status);
+    PITH_TRY(outcome_of(measure_bandwidth(device, &found->bytes_per_second)));
+    PITH_TRY(outcome_of(measure_arithmetic(device, PITH_F32, &found->f32_per_second)));
+    return outcome_of(measure_arithmetic(device, PITH_F64, &found->f64_per_second));
 }

@@ -7,8 +7,8 @@
 #include <pith/device.h>
 
 typedef struct limits {
-    double
-        bytes_per_second; /* the best of a copy, a triad and a dot product, on arrays far beyond the cache */
+    /* The best of a copy, a triad and a dot product, on arrays far beyond the cache. */
+    double bytes_per_second;
     double f32_per_second, f64_per_second; /* of multiply-adds, each counted as two operations */
 } limits;
 

@@ -1,8 +1,10 @@
 /* The pith-mpi command: `pith solve`, on the ranks that mpirun starts. */
-#include "support/output_file.h"
-#include "support/text.h"
+#include "../commands.h"
 #include "../communicator.h"
+#include "../matrix_input.h"
+#include "support/output_file.h"
 #include "support/terminal.h"
+#include "support/text.h"
 
 #include <mpi.h>
 #include <pith/profile.h>
@@ -41,12 +43,12 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     /* mpirun gives each rank a terminal, even when its own output goes to a file. */
     setenv("NO_COLOR", "1", true);
-    outcome status = site_reports() || freopen("/dev/null", "w", stdout) ? dispatch(argc, argv)
+    outcome status = comm_is_root() || freopen("/dev/null", "w", stdout) ? dispatch(argc, argv)
                                                                          : FAILURE("cannot open /dev/null");
-    status = site_agree(status ? status : flush_standard_output());
+    status = comm_agree(status ? status : flush_standard_output());
     clear_progress();
     /* Before any rank can end, which would make mpirun end the others. */
-    if (status && site_reports())
+    if (status && comm_is_root())
         fprintf(stderr, "pith-mpi: %s\n", last_cause());
     fflush(stdout);
     if (status == REFUSED) /* or finishing would start a trace, whose name may be what was refused */

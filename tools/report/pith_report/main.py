@@ -24,17 +24,12 @@ def _send(descriptor: int, files: Mapping[str, bytes]) -> None:
 
 
 def main() -> int:
-    """The request is {"files": [{"name", "document"}], "baseline"}.
-
-    The one argument is the descriptor of a pipe, which gets the files as a tar archive.
-    """
+    """The one argument is the descriptor of a pipe, which gets the files as a tar archive."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     request = json.load(sys.stdin.buffer)
     try:
-        study = Study(
-            [results.read(file["name"], file["document"]) for file in request["files"]], request["baseline"]
-        )
+        study = Study(request)
         configure()
         report = compose(study)
         files = {"slides.pdf": slides(report), **Page(report).files()}

@@ -1,8 +1,8 @@
-"""Result files as typed records. The `pith` command has checked them (bench/harness/result_file.c)."""
+"""Result files as typed records. The `pith` command has checked them, and folded their repeats."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum
 from typing import Any
 
 Json = Mapping[str, Any]
@@ -10,12 +10,10 @@ Value = float | str
 PITH = "pith"
 
 
-class Verdict(IntEnum):
-    """In the order in which they count when a case was run twice."""
-
-    FAIL = 0
-    PASS = 1
-    UNCHECKED = 2
+class Verdict(Enum):
+    FAIL = "FAIL"
+    PASS = "PASS"
+    UNCHECKED = "UNCHECKED"
 
 
 @dataclass(frozen=True)
@@ -82,9 +80,7 @@ class Run:
     bound: str
     precision: str
     fits_in_cache: bool
-    crosses_link: (
-        bool  # it times copies to and from the host, which the device's own bandwidth does not limit
-    )
+    crosses_link: bool  # it times copies to and from the host, which the device's bandwidth does not limit
 
     @property
     def verified(self) -> bool:
@@ -128,28 +124,10 @@ class ResultFile:
     not_comparable: list[Omission]
     skipped: list[Omission]
 
-    @property
-    def has_peers(self) -> bool:
-        return any(run.series.implementation != PITH for run in self.runs)
-
 
 def printable(text: str) -> str:
     """Spells out the characters that XML forbids or that would reorder a line."""
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
-
-
-def distinct(runs: Iterable[Run]) -> list[Run]:
-    """One run for each series and case: a failure first, then a verified time, then the lower time."""
-    kept: dict[tuple[Series, Case], Run] = {}
-    for run in runs:
-        earlier = kept.setdefault((run.series, run.case), run)
-        if _rank(run) < _rank(earlier):
-            kept[run.series, run.case] = run
-    return list(kept.values())
-
-
-def _rank(run: Run) -> tuple[Verdict, float]:
-    return run.verdict, run.seconds if run.timing else 0
 
 
 def _text(source: Json, key: str) -> str:
@@ -160,14 +138,9 @@ def _amount(source: Json, key: str) -> float:
     return float(source.get(key) or 0)
 
 
-def _series(machine: Machine, entry: Json) -> Series:
-    return Series(
-        machine,
-        _text(entry, "backend"),
-        _text(entry, "device"),
-        1 if entry["backend"] == "serial" else int(_amount(entry, "compute_units")),  # ranks are a parameter
-        _text(entry, "implementation") or PITH,
-    )
+def _series(machine: Machine, name: Json) -> Series:
+    backend, device, implementation = (_text(name, key) for key in ("backend", "device", "implementation"))
+    return Series(machine, backend, device, name["compute_units"], implementation)
 
 
 def _timing(entry: Json) -> Timing:
@@ -177,14 +150,15 @@ def _timing(entry: Json) -> Timing:
     return Timing(median, _amount(seconds, "min") or median, _amount(seconds, "max") or median, repetitions)
 
 
-def _run(machine: Machine, entry: Json) -> Run:
+def _run(machine: Machine, run: Json) -> Run:
+    entry = run["result"]
     verdict = Verdict[entry["verdict"]]
     params = tuple(
         (printable(name), printable(value) if isinstance(value, str) else float(value))
         for name, value in sorted(entry["params"].items())
     )
     return Run(
-        series=_series(machine, entry),
+        series=_series(machine, run["series"]),
         case=Case(_text(entry, "workload"), params),
         verdict=verdict,
         timing=None if verdict is Verdict.FAIL else _timing(entry),
@@ -205,7 +179,8 @@ def _omissions(document: Json, key: str) -> list[Omission]:
     return [Omission(*(_text(entry, member) for member in members)) for entry in document.get(key) or []]
 
 
-def read(name: str, document: Json) -> ResultFile:
+def read(file: Json) -> ResultFile:
+    document = file["document"]
     about = document.get("machine") or {}
     machine = Machine(
         cpu=_text(about, "cpu"),
@@ -217,13 +192,13 @@ def read(name: str, document: Json) -> ResultFile:
         memory_bytes=_amount(about, "memory_bytes"),
     )
     return ResultFile(
-        name=printable(name),
+        name=_text(file, "name"),
         machine=machine,
         date=_text(about, "date")[:10],
         complete=document.get("complete") is not False,
-        runs=distinct(_run(machine, entry) for entry in document["results"]),
+        runs=[_run(machine, run) for run in file["runs"]],
         limits={
-            _series(machine, entry): Limits(
+            _series(machine, entry["series"]): Limits(
                 *(_amount(entry, f"{of}_per_second") for of in ("bytes", "f32", "f64"))
             )
             for entry in document.get("limits") or []

@@ -1,4 +1,4 @@
-"""Which runs the figures show, and which runs are set against each other."""
+"""Which runs the figures show."""
 
 import statistics
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from .names import Names
-from .results import PITH, Case, Limits, ResultFile, Run, Series, distinct
+from .results import PITH, Case, Json, Limits, Run, Series, read
 
 MOST_SERIES = 8
 BACKEND_ORDER = ("cuda", "opencl", "openmp", "serial", "check")
@@ -33,10 +33,7 @@ class Ratio:
 
     baseline: Run
     subject: Run
-
-    @property
-    def value(self) -> float:
-        return self.baseline.seconds / self.subject.seconds
+    value: float
 
     @property
     def verified(self) -> bool:
@@ -48,10 +45,7 @@ class Comparison:
     baseline: Series
     subject: Series
     ratios: list[Ratio]  # at least one, the highest first
-
-    @property
-    def mean(self) -> float:
-        return statistics.geometric_mean(ratio.value for ratio in self.ratios)
+    mean: float  # geometric
 
     @property
     def verified(self) -> bool:
@@ -66,10 +60,30 @@ def ranked(ratios: Iterable[Ratio]) -> list[Ratio]:
     return sorted(ratios, key=lambda ratio: -ratio.value)
 
 
-def _comparisons(pairs: Iterable[tuple[Run, Run]]) -> list[Comparison]:
-    ratios = (Ratio(baseline, subject) for baseline, subject in pairs if baseline.timing and subject.timing)
-    groups = grouped(ratios, lambda ratio: (ratio.baseline.series, ratio.subject.series))
-    return [Comparison(baseline, subject, ranked(group)) for (baseline, subject), group in groups.items()]
+def speedup(baseline: Run, subject: Run) -> Ratio:
+    """For runs that a figure chooses to set side by side."""
+    return Ratio(baseline, subject, baseline.seconds / subject.seconds)
+
+
+def _comparison(ratios: Sequence[Ratio], mean: float) -> Comparison:
+    return Comparison(ratios[0].baseline.series, ratios[0].subject.series, ranked(ratios), mean)
+
+
+def _peers(comparisons: Iterable[Json], runs: Sequence[Run]) -> Iterable[Comparison]:
+    for comparison in comparisons:
+        ratios = [
+            Ratio(runs[case["baseline"]["run"]], runs[case["subject"]["run"]], case["ratio"])
+            for case in comparison["cases"]
+            if case["ratio"]
+        ]
+        if ratios:
+            yield _comparison(ratios, comparison["geometric_mean"])
+
+
+def _speedups(pairs: Iterable[tuple[Run, Run]]) -> Iterable[Comparison]:
+    ratios = (speedup(baseline, subject) for baseline, subject in pairs if baseline.timing and subject.timing)
+    for group in grouped(ratios, lambda ratio: ratio.subject.series).values():
+        yield _comparison(group, statistics.geometric_mean(ratio.value for ratio in group))
 
 
 def _place(series: Series) -> int:
@@ -88,23 +102,26 @@ class Study:
     speedups  the series against `baseline`
     """
 
-    def __init__(self, files: Sequence[ResultFile], baseline: str = "") -> None:
-        self.files = files
-        self.runs = distinct(run for file in files for run in file.runs)
+    def __init__(self, request: Json) -> None:
+        """tools/pith/report_request.h describes the request."""
+        self.files = files = [read(file) for file in request["files"]]
+        by_id = [run for file in files for run in file.runs]
+        self.runs = [by_id[k] for k in request["distinct"]]
         if not self.runs:
             raise RefusalError("the files hold no results")
         self.home = {run: k for k, file in enumerate(files) for run in file.runs}
         self._breadth = [len({run.case.family for run in file.runs}) for file in files]
         self.own = [run for run in self.runs if run.series.implementation == PITH]
-        self.suite = distinct(run for file in files if not file.has_peers for run in file.runs) or self.own
+        self.suite = [by_id[k] for k in request["suite"]] or self.own
         devices = self._devices()
         self.names = Names(self.runs, devices)
         self.series = sorted(devices[:MOST_SERIES], key=_place)
         self.left_out = devices[MOST_SERIES:]
         self._limits = {s.hardware: limits for file in files for s, limits in file.limits.items()}
-        self.peers = sorted(_comparisons(self._peer_pairs()), key=lambda c: (_place(c.subject), -c.mean))
+        self.peers = sorted(_peers(request["peers"], by_id), key=lambda c: (_place(c.subject), -c.mean))
+        baseline = request["baseline"]
         self.baseline = self._named_series(baseline) if baseline else self._default_baseline()
-        self.speedups = sorted(_comparisons(self._baseline_pairs()), key=lambda c: _place(c.subject))
+        self.speedups = sorted(_speedups(self._baseline_pairs()), key=lambda c: _place(c.subject))
 
     def limits(self, series: Series) -> Limits | None:
         return self._limits.get(series.hardware)
@@ -135,23 +152,6 @@ class Study:
         devices = grouped(candidates, lambda series: replace(series, units=0))
         chosen = (max(group, key=lambda s: (families[s], s.units)) for group in devices.values())
         return sorted(chosen, key=lambda series: -families[series])
-
-    def _peer_pairs(self) -> Iterable[tuple[Run, Run]]:
-        """A peer meets Pith's run from its own file, and failing that from another of the same machine."""
-        anywhere = grouped(self.own, lambda run: run.case)
-        home = self.home
-        at_home = grouped(
-            (run for run in home if run.series.implementation == PITH), lambda run: (home[run], run.case)
-        )
-        for peer in self.runs:
-            if peer.series.implementation == PITH:
-                continue
-            for candidates in (at_home.get((home[peer], peer.case), []), anywhere.get(peer.case, [])):
-                wanted = replace(peer.series, implementation=PITH)
-                rivals = [r for r in candidates if wanted in (r.series, replace(r.series, units=0))]
-                if rivals:
-                    yield peer, max(rivals, key=lambda run: run.series.units)
-                    break
 
     def _default_baseline(self) -> Series | None:
         """The plainest back end that ran at least half as many workloads as any."""

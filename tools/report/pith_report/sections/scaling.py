@@ -9,7 +9,7 @@ from ..drawing.canvas import MUTED
 from ..drawing.chart import Scale
 from ..drawing.plane import Line, PlaneChart, Point
 from ..results import Case, Run, Series
-from ..study import Ratio, Study, grouped
+from ..study import Ratio, Study, grouped, speedup
 from .parts import SPARE_STYLES, UNCHECKED_KEY, Palette, Section, caveat, checked, marked
 
 MOST_CHARTS = 12
@@ -182,7 +182,7 @@ def threads(study: Study) -> Section | None:
     groups = grouped(
         sorted(threaded, key=lambda run: run.series.units), lambda run: (run.series.machine, run.case)
     )
-    curves = [[Ratio(runs[0], run) for run in runs] for runs in groups.values() if len(runs) > 1]
+    curves = [[speedup(runs[0], run) for run in runs] for runs in groups.values() if len(runs) > 1]
     if not curves:
         return None
     curves.sort(key=lambda curve: -curve[-1].value)
