@@ -1,5 +1,7 @@
 #include "cases/models.h"
 
+#include "sparse/matrix.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,11 +11,6 @@ enum { LONG_ROW = 4096, COLUMNS_PER_ENTRY = 64 };
 enum { STENCIL_POINTS = 7, RMAT_DRAW_BITS = 4 };
 
 const array_spec no_arrays[] = {{0}};
-
-static void pith_matrix_drop(pith_matrix **matrix)
-{
-    pith_matrix_release(*matrix);
-}
 
 cost cost_before_making(const problem *p)
 {

@@ -81,8 +81,7 @@ outcome peer_registry_open(peer_registry *r, const pith_device_info *device, con
     for (int k = 0; k < KNOWN; k++) {
         if (!chosen[k] || strcmp(known[k].backend, device->backend) != 0)
             continue;
-        phrase name = {0};
-        append(&name, "%s.so", known[k].module);
+        phrase name = phrase_of("%s.so", known[k].module);
         const file_path path = path_in(folder, name.text);
         PITH_TRY(claim_input(path.text));
         if (start_peer(&known[k], device, path.text, &r->peers[r->count]))

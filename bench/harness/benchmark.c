@@ -2,8 +2,6 @@
 
 #include "support/clock.h"
 
-#include <time.h>
-
 /* Alone, unless the user gives a count, repetitions go on until the budget is spent, within these bounds. */
 static const double budget_seconds = 0.3;
 enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 2000 };
@@ -30,22 +28,15 @@ void judge(result *r, outcome status)
 
 /* ---- Sharing the cores ---- */
 
-static double process_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* Idle threads spin for a while, and would take cores from another pool. A nap outlasts a tick of the
  * scheduler, at which the time of running threads is booked. */
 static void let_threads_fall_asleep(void)
 {
     enum { NAP_NANOSECONDS = 5000000, MOST_NAPS = 60 };
     for (int naps = 0; naps < MOST_NAPS; naps++) {
-        double before = process_seconds();
+        double before = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
         nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
-        if (process_seconds() - before < 0.1e-9 * NAP_NANOSECONDS)
+        if (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - before < 0.1e-9 * NAP_NANOSECONDS)
             return;
     }
 }

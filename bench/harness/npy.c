@@ -26,9 +26,7 @@ typedef struct header {
 /* "f4": the first letter of Pith's name for the type, and its size. */
 static phrase dtype_of(pith_type type)
 {
-    phrase code = {0};
-    append(&code, "%c%" PRId64, pith_type_name(type)[0], pith_type_size(type));
-    return code;
+    return phrase_of("%c%" PRId64, pith_type_name(type)[0], pith_type_size(type));
 }
 
 /* ---- The header, a Python dictionary. Each take_ function moves past what it recognises. ---- */
@@ -197,9 +195,8 @@ void npy_write(FILE *stream, pith_type type, pith_shape shape, const void *data)
 {
     size_t width = (size_t)pith_type_size(type);
     size_t count = 1;
-    phrase text = {0};
-    append(&text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", width == 1 ? '|' : native_order,
-           dtype_of(type).text);
+    phrase text = phrase_of("{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+                            width == 1 ? '|' : native_order, dtype_of(type).text);
     for (int axis = 0; axis < shape.rank; axis++) {
         append(&text, "%s%" PRId64, axis ? ", " : "", shape.extent[axis]);
         count *= (size_t)shape.extent[axis];

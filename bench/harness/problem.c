@@ -179,9 +179,7 @@ double array_bytes(const array *a)
 
 phrase declared_shape(const array_spec *spec)
 {
-    phrase shape = {0};
-    append(&shape, "(%s)", list_phrase(spec->shape, declared_rank(spec)).text);
-    return shape;
+    return phrase_of("(%s)", list_phrase(spec->shape, declared_rank(spec)).text);
 }
 
 phrase element_phrase(const array *a, pith_index i)
@@ -192,7 +190,5 @@ phrase element_phrase(const array *a, pith_index i)
         stride /= a->shape.extent[axis];
         append_item(&indices, ", ", "%" PRId64, i / stride % a->shape.extent[axis]);
     }
-    phrase element = {0};
-    append(&element, "%s[%s]", a->spec->name, indices.text);
-    return element;
+    return phrase_of("%s[%s]", a->spec->name, indices.text);
 }

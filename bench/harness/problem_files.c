@@ -17,8 +17,7 @@
 
 static file_path array_path(const char *folder, direction way, const array *a)
 {
-    phrase name = {0};
-    append(&name, "%s/%s.npy", way == INPUT ? "in" : "out", a->spec->name);
+    phrase name = phrase_of("%s/%s.npy", way == INPUT ? "in" : "out", a->spec->name);
     return path_in(folder, name.text);
 }
 

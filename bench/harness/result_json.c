@@ -23,9 +23,8 @@ json_t *machine_json(void)
 {
     const pith_device_info *host = pith_device_describe(pith_host());
     struct utsname names = {0};
-    phrase system = {0};
     uname(&names);
-    append(&system, "%s %s %s", names.sysname, names.release, names.machine);
+    const phrase system = phrase_of("%s %s %s", names.sysname, names.release, names.machine);
 
     char date[32];
     struct tm utc;

@@ -60,8 +60,7 @@ static outcome add_all(device_set *set, int most, const thread_counts *threads)
         if (pith_device_count(backend, &count))
             PITH_TRY(add_absent(set, backend, pith_error_message()));
         for (int k = 0; k < count && k < most; k++) {
-            phrase name = {0};
-            append(&name, k ? "%s:%d" : "%s", backend, k);
+            phrase name = phrase_of(k ? "%s:%d" : "%s", backend, k);
             if (add_device(set, name.text, threads))
                 PITH_TRY(add_absent(set, name.text, last_cause()));
         }

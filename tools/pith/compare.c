@@ -120,10 +120,8 @@ static json_t *members_of(const compare_state *s)
 
 static outcome require_something(const compare_state *s, const json_t *members)
 {
-    size_t k;
-    size_t i;
-    const json_t *comparison;
-    const json_t *row;
+    size_t k, i;
+    const json_t *comparison, *row;
     json_array_foreach(json_object_get(members, "comparisons"), k, comparison)
         json_array_foreach(json_object_get(comparison, "cases"), i, row)
             if (json_is_object(json_object_get(row, "subject")))
@@ -145,10 +143,8 @@ static outcome require_ratios(const json_t *members, double least)
 {
     int regressions = 0;
     phrase first = {0};
-    size_t k;
-    size_t i;
-    const json_t *comparison;
-    const json_t *row;
+    size_t k, i;
+    const json_t *comparison, *row;
     json_array_foreach(json_object_get(members, "comparisons"), k, comparison) {
         json_array_foreach(json_object_get(comparison, "cases"), i, row) {
             const json_t *subject = json_object_get(row, "subject");

@@ -8,8 +8,7 @@
 /* Text from a file, with no control character left for a terminal to obey. */
 static phrase plain(const char *text)
 {
-    phrase safe = {0};
-    append(&safe, "%s", text);
+    phrase safe = phrase_of("%s", text);
     for (unsigned char *c = (unsigned char *)safe.text; *c; c++) {
         if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0)
             c[0] = c[1] = ' ';
@@ -47,12 +46,7 @@ static phrase series_phrase(const json_t *name)
 
 static phrase ratio_cell(double ratio)
 {
-    phrase cell = {0};
-    if (ratio > 0)
-        append(&cell, ratio >= 0.1 && ratio < 1e4 ? "%.2f" : "%.2g", ratio);
-    else
-        append(&cell, "-");
-    return cell;
+    return ratio > 0 ? phrase_of(ratio >= 0.1 && ratio < 1e4 ? "%.2f" : "%.2g", ratio) : (phrase){"-"};
 }
 
 static phrase time_cell(const json_t *side)

@@ -1,4 +1,5 @@
 /* pith matrix */
+#include "sparse/matrix.h"
 #include "commands.h"
 #include "matrix_input.h"
 #include "support/json_file.h"
@@ -6,11 +7,6 @@
 
 #include <pith/graph.h>
 #include <pith/pith.h>
-
-static void pith_matrix_drop(pith_matrix **matrix)
-{
-    pith_matrix_release(*matrix);
-}
 
 static const char *symmetry_of(const pith_matrix_structure *s)
 {

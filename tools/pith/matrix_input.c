@@ -35,10 +35,9 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
     static const char *const names[] = {"poisson2d", "poisson3d", "rmat"};
     static const pith_generator generators[] = {PITH_POISSON_2D, PITH_POISSON_3D, PITH_RMAT};
     const interval sizes = {WHOLE, 1, INT32_MAX};
-    phrase name = {0};
+    const phrase name = phrase_of("%.*s", (int)(colon - in->name), in->name);
     int kind;
     double size;
-    append(&name, "%.*s", (int)(colon - in->name), in->name);
     if (find_name("generator", name.text, names, 3, &kind))
         return REFUSAL("there is no file '%s', and %s", in->name, last_cause());
     if (!parse_number(colon + 1, &size) || !interval_holds(sizes, size))
@@ -102,12 +101,9 @@ static phrase scalar_phrase(const json_t *value)
 {
     if (json_is_number(value))
         return number_phrase(json_number_value(value));
-    phrase text = {0};
     if (json_is_boolean(value))
-        append(&text, "%s", json_is_true(value) ? "yes" : "no");
-    else
-        append(&text, "%s", json_is_string(value) ? json_string_value(value) : "not finite");
-    return text;
+        return phrase_of("%s", json_is_true(value) ? "yes" : "no");
+    return phrase_of("%s", json_is_string(value) ? json_string_value(value) : "not finite");
 }
 
 /* An array is a complex number. */

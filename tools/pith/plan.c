@@ -29,8 +29,7 @@ static outcome split_assignment(const argument *use, assignment *parts)
     const char *equals = strchr(use->text, '=');
     if (!equals || equals == use->text || !equals[1])
         return REFUSAL("--%s takes %s, not '%s'", use->option->name, use->option->value, use->text);
-    *parts = (assignment){.value = equals + 1};
-    append(&parts->name, "%.*s", (int)(equals - use->text), use->text);
+    *parts = (assignment){phrase_of("%.*s", (int)(equals - use->text), use->text), equals + 1};
     return DONE;
 }
 

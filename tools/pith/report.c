@@ -59,8 +59,7 @@ static outcome start_python(file_path package, int reply, pid_t *child)
     char *python = getenv("PITH_PYTHON");
     if (!python || !*python)
         python = access(own.text, X_OK) ? usual : own.text;
-    phrase number = {0};
-    append(&number, "%d", reply);
+    phrase number = phrase_of("%d", reply);
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, a child's exit status is lost */
     const int error =
         posix_spawnp(child, python, NULL, NULL, (char *[]){python, package.text, number.text, NULL}, environ);

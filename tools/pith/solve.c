@@ -203,8 +203,7 @@ static outcome solve_and_report(job *j)
 {
     pith_solver_result result;
     const pith_status solved = pith_solver_solve(j->in.queue, j->solver, j->b, j->x, &result);
-    phrase cause = {0};
-    append(&cause, "%s", pith_error_message());
+    phrase cause = phrase_of("%s", pith_error_message());
     end_phase(j, SOLVE);
     clear_progress();
     if (!result.stop)

@@ -10,8 +10,7 @@ enum { MAX_VALUES = 1000 };
 static outcome add_value(json_t *values, const char *text)
 {
     double number;
-    phrase canonical = {0};
-    append(&canonical, "%s", parse_number(text, &number) ? number_phrase(number).text : text);
+    phrase canonical = phrase_of("%s", parse_number(text, &number) ? number_phrase(number).text : text);
     size_t k;
     json_t *earlier;
     json_array_foreach(values, k, earlier)
@@ -26,10 +25,8 @@ static outcome add_value(json_t *values, const char *text)
 static outcome add_range(json_t *values, const char *item, const char *dots)
 {
     const char *colon = strchrnul(dots, ':');
-    phrase from = {0};
-    phrase to = {0};
-    append(&from, "%.*s", (int)(dots - item), item);
-    append(&to, "%.*s", (int)(colon - dots - 2), dots + 2);
+    const phrase from = phrase_of("%.*s", (int)(dots - item), item);
+    const phrase to = phrase_of("%.*s", (int)(colon - dots - 2), dots + 2);
     double first;
     double last;
     double factor = 2;

@@ -12,8 +12,8 @@ enum { VERDICT_WIDTH = 9 };
 
 void print_table_heading(bool brief)
 {
-    phrase heading = {0};
-    append(&heading, NAME_COLUMNS "%-*s", "workload", "variant", "device", VERDICT_WIDTH, "verdict");
+    phrase heading =
+        phrase_of(NAME_COLUMNS "%-*s", "workload", "variant", "device", VERDICT_WIDTH, "verdict");
     if (brief)
         append(&heading, BRIEF_COLUMNS, "median", "GB/s", "Gop/s");
     else
@@ -38,9 +38,7 @@ static phrase rate_cell(double amount, double seconds)
     if (amount <= 0 || seconds <= 0)
         return (phrase){"-"};
     double rate = amount / seconds * 1e-9;
-    phrase cell = {0};
-    append(&cell, "%.*f", (rate < 10) + (rate < 100), rate);
-    return cell;
+    return phrase_of("%.*f", (rate < 10) + (rate < 100), rate);
 }
 
 static phrase notes_cell(json_t *entry, phrase notes, double median)
@@ -91,8 +89,7 @@ void print_table_row(json_t *entry, phrase swept, bool brief)
         return;
     }
     const json_t *setup = json_object_get(entry, "setup_seconds");
-    phrase spread = {0};
-    append(&spread, "%.0f%%", median > 0 ? 100 * (1 - number_member(seconds, "min") / median) : 0);
+    phrase spread = phrase_of("%.0f%%", median > 0 ? 100 * (1 - number_member(seconds, "min") / median) : 0);
     printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text, bandwidth.text, arithmetic.text,
            time_cell(number_member(setup, "compile")).text, time_cell(number_member(setup, "transfer")).text,
            notes_cell(entry, swept, median).text);
@@ -102,8 +99,7 @@ void print_table_row(json_t *entry, phrase swept, bool brief)
 void print_limits(const json_t *entry)
 {
     double units = number_member(entry, "compute_units");
-    phrase device = {0};
-    append(&device, "%s", word(entry, "backend"));
+    phrase device = phrase_of("%s", word(entry, "backend"));
     if (!strcmp(device.text, "openmp"))
         append(&device, ", %.0f thread%s", units, units == 1 ? "" : "s");
     printf("Measured limits of %s: %s GB/s, %s Gop/s in f32, %s Gop/s in f64\n", device.text,

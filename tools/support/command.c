@@ -101,10 +101,9 @@ static outcome refuse_option(const command *c, const grammar *g, const char *wor
     const char *names[MAX_OPTIONS + 1] = {0};
     for (int k = 0; k < g->count; k++)
         names[k] = g->options[k]->name;
-    phrase name = {0};
-    int index;
     word += strspn(word, "-");
-    append(&name, "%.*s", (int)strcspn(word, "="), word);
+    const phrase name = take_item(&word, '=');
+    int index;
     if (find_name("option", name.text, names, g->count, &index))
         return REFUSAL("%s: %s", c->name, last_cause());
     return REFUSAL("%s: write --%s, with two dashes", c->name, name.text);

@@ -21,6 +21,16 @@ __attribute__((format(printf, 3, 0))) static void append_list(phrase *to, const 
     vsnprintf(to->text + used, sizeof to->text - used, format, arguments);
 }
 
+phrase phrase_of(const char *format, ...)
+{
+    phrase made;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
 void append(phrase *to, const char *format, ...)
 {
     va_list arguments;
@@ -53,9 +63,7 @@ static phrase scaled_phrase(double amount, double step, const char *const *unit)
 {
     for (; amount >= step && unit[1]; unit++)
         amount /= step;
-    phrase scaled = {0};
-    append(&scaled, amount < 100 ? "%.3g %s" : "%.0f %s", amount, *unit);
-    return scaled;
+    return phrase_of(amount < 100 ? "%.3g %s" : "%.0f %s", amount, *unit);
 }
 
 phrase bytes_phrase(double bytes)
@@ -102,8 +110,7 @@ phrase list_phrase(const char *const *names, int count)
 phrase take_item(const char **rest, char separator)
 {
     const char *end = strchrnul(*rest, separator);
-    phrase item = {0};
-    append(&item, "%.*s", (int)(end - *rest), *rest);
+    const phrase item = phrase_of("%.*s", (int)(end - *rest), *rest);
     *rest = *end ? end + 1 : NULL;
     return item;
 }

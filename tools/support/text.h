@@ -13,6 +13,9 @@ typedef struct phrase {
     char text[512];
 } phrase;
 
+/* As much of what printf would print as fits. */
+__attribute__((format(printf, 1, 2))) phrase phrase_of(const char *format, ...);
+
 /* Adds to the end of a phrase, as much as fits. The second puts `separator` first unless it is empty. */
 __attribute__((format(printf, 2, 3))) void append(phrase *to, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void append_item(phrase *to, const char *separator, const char *format,
