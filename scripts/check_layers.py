@@ -18,10 +18,12 @@ LAYERS = """
     src/sparse src/sparse/build src/sparse/graph src/sparse/product src/sparse/io
     src/solver/system src/solver/precondition src/solver/krylov src/solver
     src/bridge src/mpi
-    tools/support tools/kernels bench/peers bench/harness bench/workloads tools/pith
+    tools/support
+    tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse tools/kernels/print tools/kernels
+    bench/peers bench/harness bench/workloads tools/pith
     bench/driver bench/cases bench
 """.split()
-ROOTS = ("include", "src", "tools", "bench")
+ROOTS = ("include", "src", "tools", "bench", "tools/kernels")
 
 
 def layer(file: Path) -> str | None:

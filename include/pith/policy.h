@@ -12,6 +12,7 @@
 typedef struct pith_policy {
     int kind_, dynamic_, team_size_, vector_length_;
     pith_index begin_[3], end_[3], tile_[3], grain_, resident_;
+    pith_index outer_begin_[3], outer_end_[3]; /* the dimensions before the last three */
     struct pith_distributed_range *distributed_;
 } pith_policy;
 
@@ -21,6 +22,14 @@ PITH_API pith_policy pith_range(pith_index begin, pith_index end);
 PITH_API pith_policy pith_range_2d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1);
 PITH_API pith_policy pith_range_3d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
                                    pith_index begin2, pith_index end2);
+PITH_API pith_policy pith_range_4d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                                   pith_index begin2, pith_index end2, pith_index begin3, pith_index end3);
+PITH_API pith_policy pith_range_5d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                                   pith_index begin2, pith_index end2, pith_index begin3, pith_index end3,
+                                   pith_index begin4, pith_index end4);
+PITH_API pith_policy pith_range_6d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                                   pith_index begin2, pith_index end2, pith_index begin3, pith_index end3,
+                                   pith_index begin4, pith_index end4, pith_index begin5, pith_index end5);
 
 /* `teams` teams, or none. The size is a wish: a device uses the most members it can up to it, 1 on a CPU. */
 PITH_API pith_policy pith_league(pith_index teams, int team_size);

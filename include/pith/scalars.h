@@ -5,8 +5,12 @@
 #ifndef PITH_SCALARS_H
 #define PITH_SCALARS_H
 
+#if defined(PITH_TARGET_CUDA_) || defined(PITH_TARGET_OPENCL_)
+#include <pith/kernel/gpu_basics.h>
+#else
 #include <stdalign.h>
 #include <stdint.h>
+#endif
 
 /* Every size, extent and index. */
 typedef int64_t pith_index;

@@ -47,7 +47,7 @@ PITH_API pith_index pith_type_size(pith_type type);
     each(char, PITH_I8) each(bool, PITH_U8) each(int8_t, PITH_I8) each(uint8_t, PITH_U8)          \
     each(int16_t, PITH_I16) each(uint16_t, PITH_U16) each(int32_t, PITH_I32) each(uint32_t, PITH_U32) \
     each(int64_t, PITH_I64) each(uint64_t, PITH_U64) each(float, PITH_F32) each(double, PITH_F64) \
-    each(pith_cf32, PITH_CF32) each(pith_cf64, PITH_CF64)
+    each(long long, PITH_I64) each(unsigned long long, PITH_U64) each(pith_cf32, PITH_CF32) each(pith_cf64, PITH_CF64)
 
 #ifdef __cplusplus
 #define PITH_SCALAR_CASE_(type, constant) constexpr pith_type pith_scalar_type_(type *) { return constant; }

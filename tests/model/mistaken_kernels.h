@@ -22,9 +22,9 @@ PITH_FOR(change_input, i, (IN, float, x, RANK(1)))
     *(PITH_GLOBAL float *)&PITH_AT(x, i) += 1;
 }
 
-PITH_FOR(rely_on_order, i, (INOUT, int32_t, x))
+PITH_FOR(rely_on_order, i, (VALUE, pith_index, back), (INOUT, int32_t, x))
 {
-    x[i] = x[i - 1] + 1;
+    x[i] = x[i - back] + 1;
 }
 
 PITH_FOR(count_in_bins, i, (VALUE, pith_index, bins), (VALUE, bool, only_mark), (INOUT, int32_t, counts))

@@ -59,7 +59,7 @@ static void iterations_that_depend_on_each_other(void **state)
     const pith_index lengths[] = {3, 100, 100000};
     for (size_t k = 0; k < COUNT(lengths); ++k) {
         pith_view *x = test_view(PITH_I32, PITH_SHAPE(lengths[k]), NULL);
-        assert_ok(rely_on_order(test_queue, pith_range(1, lengths[k]), x));
+        assert_ok(rely_on_order(test_queue, pith_range(1, lengths[k]), 1, x));
         assert_int_not_equal(((int32_t *)test_read(x))[lengths[k] - 1], lengths[k] - 1);
     }
 }

@@ -1,7 +1,5 @@
 #include "compiler.h"
 
-#include "support.h"
-
 #include <errno.h>
 #include <libgen.h>
 #include <spawn.h>
@@ -10,23 +8,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void add_word(words *to, const char *word)
-{
-    to->all = extend(to->all, to->count, sizeof *to->all);
-    to->all[to->count++] = word;
-}
-
 static void add_words(words *to, words more)
 {
     for (size_t k = 0; k < more.count; ++k)
-        add_word(to, more.all[k]);
+        APPEND(*to, more.all[k]);
 }
 
-void add_split(words *to, const char *spaced)
+static void add_split(words *to, const char *spaced)
 {
     char *rest = formatted("%s", spaced);
     for (const char *word; (word = strtok_r(rest, " ", &rest));)
-        add_word(to, word);
+        APPEND(*to, word);
 }
 
 static char *read_back(FILE *file)
@@ -45,15 +37,15 @@ typedef struct {
     char *printed;
 } outcome;
 
-/* Runs the compiler on `source`, as C on standard input, and keeps what it prints to the descriptor `kept`.
+/* Runs the compiler on `source`, as C on standard input, and keeps what it prints.
  */
-static outcome run(const compiler *cc, words flags, const char *source, int kept)
+static outcome run(const compiler *cc, words flags, const char *source)
 {
     words line = {0};
     add_words(&line, cc->command);
     add_words(&line, flags);
     add_split(&line, "-x c -");
-    add_word(&line, NULL);
+    APPEND(line, NULL);
 
     FILE *input = tmpfile(), *output = tmpfile();
     if (!input || !output || fputs(source, input) < 0 || fseek(input, 0, SEEK_SET))
@@ -61,7 +53,7 @@ static outcome run(const compiler *cc, words flags, const char *source, int kept
     posix_spawn_file_actions_t redirections;
     posix_spawn_file_actions_init(&redirections);
     posix_spawn_file_actions_adddup2(&redirections, fileno(input), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(output), kept);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(output), STDOUT_FILENO);
     posix_spawnattr_t unblocked; /* an interruption that this program holds back still ends the compiler */
     posix_spawnattr_init(&unblocked);
     posix_spawnattr_setflags(&unblocked, POSIX_SPAWN_SETSIGMASK);
@@ -79,71 +71,59 @@ static outcome run(const compiler *cc, words flags, const char *source, int kept
     return ran;
 }
 
-static bool is_prefix_map(const char *flag)
-{
-    return strstr(flag, "-ffile-prefix-map=") == flag || strstr(flag, "-fmacro-prefix-map=") == flag;
-}
-
-/* The flags that decide what a file means: macros and include paths, each as one word or as two. */
-static words meaning_flags(words flags)
-{
-    static const char *const options[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
-    words kept = {0};
-    for (size_t k = 0; k < flags.count; ++k) {
-        for (size_t n = 0; n < sizeof options / sizeof *options; ++n) {
-            if (strncmp(flags.all[k], options[n], strlen(options[n])) != 0)
-                continue;
-            add_word(&kept, flags.all[k]);
-            if (strcmp(flags.all[k], options[n]) == 0 && k + 1 < flags.count)
-                add_word(&kept, flags.all[++k]);
-            break;
-        }
-    }
-    return kept;
-}
-
-const char *mapped_path(const compiler *cc, const char *path)
-{
-    for (size_t k = cc->flags.count; k-- > 0;) {
-        const char *flag = cc->flags.all[k];
-        if (!is_prefix_map(flag))
-            continue;
-        const char *from = strchr(flag, '=') + 1, *to = strrchr(from, '=');
-        if (to && strncmp(path, from, (size_t)(to - from)) == 0)
-            return formatted("%s%s", to + 1, path + (to - from));
-    }
-    return path;
-}
-
 /* Among the user's include paths, or beside this program's own folder. */
 static const char *find_headers(words flags)
 {
-    words folders = meaning_flags(flags);
     char *program = realpath("/proc/self/exe", NULL);
-    add_word(&folders, formatted("%s/../include", program ? dirname(program) : "."));
+    words folders = {0};
+    add_words(&folders, flags);
+    APPEND(folders, formatted("%s/../include", program ? dirname(program) : "."));
     free(program);
-    for (size_t k = 0; k < folders.count; ++k) {
-        const char *folder = folders.all[k] + (strncmp(folders.all[k], "-I", 2) == 0 ? 2 : 0);
+    EACH(each, folders)
+    {
+        const char *folder = *each + (starts_with(*each, "-I") ? 2 : 0);
         if (*folder && access(formatted("%s/pith/kernel.h", folder), R_OK) == 0)
             return folder;
     }
     quit(EXIT_USAGE, "cannot find pith/kernel.h; give the folder that holds it with -I");
 }
 
-compiler find_compiler(words line)
+/* As gcc reads an @file: words apart at white space, within which quotes and backslashes work. */
+static void add_flag(words *to, const char *flag, int depth)
 {
-    compiler cc = {0};
-    for (size_t k = 0; k < line.count; ++k)
-        add_word(cc.flags.count == 0 && line.all[k][0] != '-' ? &cc.command : &cc.flags, line.all[k]);
+    FILE *file = *flag == '@' && depth < 16 ? fopen(flag + 1, "r") : NULL;
+    if (!file) {
+        APPEND(*to, flag);
+        return;
+    }
+    char *at = read_back(file);
+    fclose(file);
+    while (*(at += strspn(at, " \t\r\n"))) {
+        char *word = at, *end = at, quote = 0;
+        for (; *at && (quote || !strchr(" \t\r\n", *at)); ++at) {
+            if (*at == quote || (!quote && strchr("'\"", *at)))
+                quote = (char)(quote ? 0 : *at);
+            else
+                *end++ = *at == '\\' && at[1] ? *++at : *at;
+        }
+        add_flag(to, formatted("%.*s", (int)(end - word), word), depth + 1);
+    }
+}
+
+compiler find_compiler(words line, bool optimise)
+{
+    compiler cc = {.optimise = optimise};
+    EACH(each, line)
+    add_flag(cc.flags.count == 0 && !strchr("-@", **each) ? &cc.command : &cc.flags, *each, 0);
     const char *preferred = getenv("CC");
     if (cc.command.count == 0)
         add_split(&cc.command, preferred && *preferred ? preferred : "cc");
     cc.headers = find_headers(cc.flags);
-    add_word(&cc.flags, formatted("-I%s", cc.headers));
+    APPEND(cc.flags, formatted("-I%s", cc.headers));
 
     words flags = {0};
     add_split(&flags, "-E -dM");
-    const outcome listed = run(&cc, flags, "#include <limits.h>\n", STDOUT_FILENO);
+    const outcome listed = run(&cc, flags, "#include <limits.h>\n");
     const char *macros = listed.printed;
     if (!listed.succeeded || !strstr(macros, "#define __GNUC__ "))
         quit(EXIT_USAGE, "'%s' failed, or is neither gcc nor clang", cc.command.all[0]);
@@ -153,59 +133,47 @@ compiler find_compiler(words line)
     return cc;
 }
 
+/* Whether the last of these flags is one that turns it on. */
+static bool is_on(const compiler *cc, const char *on, const char *off)
+{
+    bool found = false;
+    EACH(each, cc->flags)
+    found = is_among(*each, on) || (found && !is_among(*each, off));
+    return found;
+}
+
+bool signed_wraps(const compiler *cc)
+{
+    return is_on(cc, "-fwrapv -fno-strict-overflow", "-fno-wrapv -fstrict-overflow");
+}
+
+print_options options_of(const compiler *cc)
+{
+    print_options options = {.anything_aliases = is_on(cc, "-fno-strict-aliasing", "-fstrict-aliasing")};
+    EACH(each, cc->flags)
+    if (starts_with(*each, "-ffile-prefix-map=") || starts_with(*each, "-fmacro-prefix-map="))
+        APPEND(options.prefix_maps, strchr(*each, '=') + 1);
+    return options;
+}
+
 /* These undo whatever of the user's would change a value. Of their own, errno and the exception flags are all
  * that they give up, for vectorising. */
-static words common_flags(const compiler *cc, bool optimise)
+static words common_flags(const compiler *cc)
 {
     words flags = {0};
-    add_word(&flags, optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
+    APPEND(flags, cc->optimise ? "-O3" : "-DPITH_BASELINE_ONLY_");
     if (cc->is_clang) /* or it warns that the next flag overrides a user's -ffast-math */
-        add_word(&flags, "-ffp-contract=off");
-    add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fsigned-char -fno-lto");
+        APPEND(flags, "-ffp-contract=off");
+    add_split(&flags, "-fno-fast-math -fno-math-errno -fno-trapping-math -fno-lto");
     if (!cc->is_clang)
-        add_word(&flags, "-fno-single-precision-constant");
+        APPEND(flags, "-fno-single-precision-constant");
     if (!cc->is_clang && cc->is_x86) /* the last two for detail/strict.h */
         add_split(&flags, "-mfpmath=sse -mno-red-zone -masm=att");
     return flags;
 }
 
-words device_flags(const compiler *cc, const char *target)
-{
-    words flags = {0};
-    add_split(&flags, formatted("-std=gnu11 -nostdinc -DPITH_TARGET_%s_=0", target));
-    add_word(&flags, formatted("-I%s/pith/kernel/std", cc->headers));
-    add_words(&flags, meaning_flags(cc->flags));
-    return flags;
-}
-
-static char *flatten(const compiler *cc, words flags, const char *source, const char *failure)
-{
-    add_word(&flags, "-E");
-    const outcome flat = run(cc, flags, source, STDOUT_FILENO);
-    if (!flat.succeeded)
-        quit(EXIT_REJECTED, "the kernel file could not be preprocessed for %s", failure);
-    return flat.printed;
-}
-
-char *preprocess(const compiler *cc, const char *target, const char *source)
-{
-    words flags = device_flags(cc, target);
-    add_word(&flags, "-undef");
-    for (size_t k = 0; k < cc->flags.count; ++k)
-        if (is_prefix_map(cc->flags.all[k]))
-            add_word(&flags, cc->flags.all[k]);
-    return flatten(cc, flags, source,
-                   "a device. Of the system's headers it may include float.h, limits.h, math.h, stdalign.h, "
-                   "stdbool.h, stddef.h, stdint.h and stdio.h");
-}
-
-static bool starts_with(const char *flag, const char *beginning)
-{
-    return strncmp(flag, beginning, strlen(beginning)) == 0;
-}
-
-/* Leaves out what would write other files, or add to the preprocessor's output. */
-words cpu_flags(const compiler *cc, bool optimise)
+/* Leaves out what would write other files, or change the form of the preprocessor's output. */
+static words reading_flags(const compiler *cc)
 {
     words flags = {0};
     for (size_t k = 0; k < cc->flags.count; ++k) {
@@ -213,59 +181,47 @@ words cpu_flags(const compiler *cc, bool optimise)
         if (starts_with(flag, "-M"))
             k += strlen(flag) == 3 && strchr("FTQJ", flag[2]);
         else if (!starts_with(flag, "-g") && !strstr(flag, "-save-temps") && !starts_with(flag, "-Wp,-M") &&
-                 !strstr(flag, "coverage"))
-            add_word(&flags, flag);
+                 !strstr(flag, "coverage") && !is_among(flag, "-P -C -CC -dM -dD -fstack-usage"))
+            APPEND(flags, flag);
     }
-    add_words(&flags, common_flags(cc, optimise));
-    add_word(&flags, "-w");
     return flags;
 }
 
-char *survey_for_cpu(const compiler *cc, words flags, const char *source)
+static char *preprocess(const compiler *cc, words flags, const char *source)
 {
-    words line = {0};
-    add_words(&line, flags);
-    add_word(&line, "-DPITH_TARGET_SURVEY_=1");
-    return flatten(cc, line, source, "the CPU");
+    add_split(&flags, "-E -w");
+    const outcome flat = run(cc, flags, source);
+    if (!flat.succeeded)
+        quit(EXIT_REJECTED, "the kernel file could not be preprocessed");
+    return flat.printed;
 }
 
-char *report_frames(const compiler *cc, words flags, const char *source)
+char *survey(const compiler *cc, const char *source, bool on_cpu)
 {
-    const char *parent = getenv("TMPDIR");
-    char *folder = formatted("%s/pith-kernels-XXXXXX", parent && *parent ? parent : P_tmpdir);
-    const sigset_t before = hold_interruptions();
-    if (!mkdtemp(folder))
-        quit(EXIT_REJECTED, "cannot make a temporary folder, %s: %s", folder, strerror(errno));
-    const char *code = formatted("%s/frames.s", folder), *path = formatted("%s/frames.su", folder);
-    words line = {0};
-    add_words(&line, flags);
-    add_split(&line, "-w -O0 -Dalways_inline=unused -U__SEG_GS -Uunix -Ulinux -fstack-usage -S -o");
-    add_word(&line, code);
-    FILE *report = run(cc, line, source, STDOUT_FILENO).succeeded ? fopen(path, "r") : NULL;
-    remove(code);
-    remove(path);
-    remove(folder);
-    allow_interruptions(&before);
-    if (!report)
-        quit(EXIT_REJECTED, "the kernels could not be compiled for the CPU");
-    char *contents = read_back(report);
-    fclose(report);
-    return contents;
+    words flags = reading_flags(cc);
+    APPEND(flags, "-DPITH_TARGET_SURVEY_");
+    APPEND(flags, formatted("-DPITH_ON_CPU=%d", on_cpu));
+    return preprocess(cc, flags, source);
 }
 
-char *find_errors(const compiler *cc, const char *source, words renamed)
+void diagnose(const compiler *cc, const char *source, bool on_cpu)
 {
-    words flags = device_flags(cc, "LINT");
-    add_split(&flags,
-              "-fsyntax-only -ffreestanding -Uunix -Ulinux -Werror=vla -Werror=implicit-function-declaration "
-              "-Werror=implicit-int -Werror=int-conversion -Werror=incompatible-pointer-types "
-              "-Werror=c++-compat");
-    add_split(&flags, cc->is_clang ? "-Wno-unused-value -fmacro-backtrace-limit=1"
-                                   : "-Werror=discarded-qualifiers -ftrack-macro-expansion=0");
-    for (size_t k = 0; k < renamed.count; ++k)
-        add_word(&flags, formatted("-D%s=%s_", renamed.all[k], renamed.all[k]));
-    const outcome checked = run(cc, flags, source, STDERR_FILENO);
-    return checked.succeeded ? NULL : checked.printed;
+    words flags = reading_flags(cc);
+    add_split(&flags, "-fsyntax-only -Werror=implicit-function-declaration -Werror=implicit-int "
+                      "-Werror=int-conversion -Werror=incompatible-pointer-types");
+    add_split(&flags, cc->is_clang ? "-Qunused-arguments" : "-Werror=discarded-qualifiers");
+    add_split(&flags, on_cpu ? "" : "-DPITH_ON_CPU=0 -w");
+    if (!run(cc, flags, source).succeeded)
+        quit(EXIT_REJECTED, "the kernel file is not valid C");
+}
+
+char *preprocess_for(const compiler *cc, target language, const char *source)
+{
+    words flags = {0};
+    add_split(&flags, formatted("-std=gnu11 -nostdinc -undef -DPITH_TARGET_%s_",
+                                language == CUDA ? "CUDA" : "OPENCL"));
+    APPEND(flags, formatted("-I%s", cc->headers));
+    return preprocess(cc, flags, source);
 }
 
 static bool sets_visibility(words flags)
@@ -276,20 +232,24 @@ static bool sets_visibility(words flags)
     return strstr(last, "=hidden") || strstr(last, "=internal");
 }
 
-words unit_flags(const compiler *cc, const kernel_file *file, bool optimise)
+words unit_flags(const compiler *cc, const kernel_file *file)
 {
-    words flags = common_flags(cc, optimise);
-    add_word(&flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
+    bool calls_libmvec = false;
+    EACH(each, file->kernels)
+    calls_libmvec |= each->calls_libmvec;
+    words flags = common_flags(cc);
+    APPEND(flags, "-w"); /* the user's own text has had its warnings */
+    APPEND(flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
     /* Or the linker decides whether a short loop crosses a cache line, which can halve its speed. */
-    add_word(&flags, "-falign-loops=32");
+    APPEND(flags, "-falign-loops=32");
     /* A library then calls its own launchers, even if one that was loaded before it has the same names. */
     if (!sets_visibility(cc->flags))
-        add_word(&flags, "-fvisibility=protected");
+        APPEND(flags, "-fvisibility=protected");
     /* Storing n components of a field to one view takes n (n - 1) / 2 tests of overlap, and gcc stops at 10.
      */
     if (!cc->is_clang)
-        add_word(&flags, "--param=vect-max-version-for-alias-checks=64");
-    if (cc->is_clang && cc->has_libmvec && file->calls_libmvec)
+        APPEND(flags, "--param=vect-max-version-for-alias-checks=64");
+    if (cc->is_clang && cc->has_libmvec && calls_libmvec)
         add_split(&flags, "-fveclib=libmvec -DPITH_CLANG_VECLIB_");
     return flags;
 }
@@ -312,9 +272,9 @@ void compile_unit(const compiler *cc, const char *source, words flags, const cha
         add_words(&line, (words){.all = (const char *[]){"-MQ", object}, .count = 2});
     const char *partial = formatted("%s-%ld-tmp", object, (long)getpid());
     add_split(&line, "-c -o");
-    add_word(&line, partial);
+    APPEND(line, partial);
     const sigset_t before = hold_interruptions();
-    const bool compiled = run(cc, line, source, STDOUT_FILENO).succeeded;
+    const bool compiled = run(cc, line, source).succeeded;
     const int cause = compiled && rename(partial, object) != 0 ? errno : 0;
     remove(partial);
     allow_interruptions(&before);

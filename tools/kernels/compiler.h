@@ -1,51 +1,36 @@
-/* Runs the user's C compiler. If it fails, its messages are shown and this program exits, unless said
- * otherwise. */
+/* Runs the user's C compiler. If it fails, its messages are shown and this program exits. */
 #ifndef PITH_TOOLS_KERNELS_COMPILER_H
 #define PITH_TOOLS_KERNELS_COMPILER_H
 
-#include "signature.h"
-
-typedef struct {
-    const char **all;
-    size_t count;
-} words;
-
-void add_word(words *to, const char *word);
-void add_split(words *to, const char *spaced);
+#include "print/printer.h"
 
 typedef struct {
     words command;       /* "gcc", or "ccache" "gcc" */
-    words flags;         /* all of the user's */
+    words flags;         /* all of the user's, with each @file replaced by its contents */
     const char *headers; /* the folder that holds pith/kernel.h */
     bool is_clang, is_x86, has_libmvec;
+    bool optimise;
 } compiler;
 
 /* `line` is a compiler's command line without inputs or outputs. If it names no compiler, that is $CC or cc.
  */
-compiler find_compiler(words line);
+compiler find_compiler(words line, bool optimise);
 
-/* What __FILE__ would say of `path`, under the user's -ffile-prefix-map and -fmacro-prefix-map. */
-const char *mapped_path(const compiler *cc, const char *path);
+/* What the user's flags say about the meaning of a kernel. */
+bool signed_wraps(const compiler *cc);
+print_options options_of(const compiler *cc);
 
-/* Pith's stand-ins for the system's headers, the user's macros, and PITH_TARGET_<target>_. */
-words device_flags(const compiler *cc, const char *target);
+/* Preprocesses the user's `source` with the user's flags, and with PITH_ON_CPU as given. */
+char *survey(const compiler *cc, const char *source, bool on_cpu);
 
-/* Preprocesses `source` with those. */
-char *preprocess(const compiler *cc, const char *target, const char *source);
+/* Compiles it likewise, only for the compiler's own warnings and errors. */
+void diagnose(const compiler *cc, const char *source, bool on_cpu);
 
-/* The flags with which a file means what it will in the unit, and its survey with them. */
-words cpu_flags(const compiler *cc, bool optimise);
-char *survey_for_cpu(const compiler *cc, words flags, const char *source);
-
-/* What -fstack-usage says of `source`, with no function inlined. */
-char *report_frames(const compiler *cc, words flags, const char *source);
-
-/* The compiler's messages if `source` has an error, else NULL. `renamed` are words that the device texts will
- * not keep. */
-char *find_errors(const compiler *cc, const char *source, words renamed);
+/* Preprocesses a generated unit for CUDA or OPENCL, with nothing of the user's or the system's. */
+char *preprocess_for(const compiler *cc, target language, const char *source);
 
 /* The flags that a generated unit needs, after the user's own. */
-words unit_flags(const compiler *cc, const kernel_file *file, bool optimise);
+words unit_flags(const compiler *cc, const kernel_file *file);
 
 void compile_unit(const compiler *cc, const char *source, words flags, const char *object);
 

@@ -1,12 +1,8 @@
 /* pith-kernels: the build step that turns a kernel file into the unit that defines its launchers. */
-#include "device_text.h"
-#include "frames.h"
-#include "lint.h"
-#include "mistakes.h"
-#include "subset.h"
-#include "support.h"
-#include "traits.h"
-#include "units.h"
+#include "analyse/analyse.h"
+#include "compiler.h"
+#include "parse/kernels.h"
+#include "print/device_text.h"
 #include "verify.h"
 
 #include <errno.h>
@@ -69,18 +65,18 @@ static options read_options(int argc, char **argv)
         else if (option == 'g')
             read.debug = true;
         else if (option == 'v')
-            add_word(&read.targets, optarg);
+            APPEND(read.targets, optarg);
         else if (option == 'h' || option == 'V')
             print_and_exit(option == 'h' ? usage : "pith-kernels " PITH_VERSION "\n");
         else if (option == '?')
             exit(EXIT_USAGE);
         else
-            add_word(&flags, formatted("-%c%s", option, optarg));
+            APPEND(flags, formatted("-%c%s", option, optarg));
     }
     for (int k = optind; k < argc; ++k)
-        add_word(&read.compiler_line, argv[k]);
+        APPEND(read.compiler_line, argv[k]);
     for (size_t k = 0; k < flags.count; ++k)
-        add_word(&read.compiler_line, flags.all[k]);
+        APPEND(read.compiler_line, flags.all[k]);
 
     if (!read.input)
         quit(EXIT_USAGE, "no kernel file given; see --help");
@@ -103,23 +99,37 @@ static const char *absolute_path(const char *path)
     return kept;
 }
 
-/* The file as a GPU sees it, with each kernel's texts. */
-static kernel_file translate(const compiler *cc, const char *path, const char *inclusion)
-{
-    kernel_file file = read_kernels(path, split_declarations(tokenize(preprocess(cc, "SURVEY", inclusion))));
-    check_subset(&file);
-    check_mistakes(&file);
-    lint(cc, &file);
+typedef struct {
+    kernel_file cpu, gpu; /* the same, unless the file tests PITH_ON_CPU */
+    device_texts *texts;
+} translation;
 
-    rename_user_names(&file);
-    const char *unit = gpu_unit(&file);
-    const declarations cuda = split_declarations(tokenize(preprocess(cc, "CUDA", unit)));
-    const declarations opencl = split_declarations(tokenize(preprocess(cc, "OPENCL", unit)));
-    for (kernel *each = file.kernels; each < file.kernels + file.kernel_count; ++each) {
-        each->cuda = device_text(cc, cuda, each, false);
-        each->opencl = device_text(cc, opencl, each, true);
-    }
+static kernel_file read_tree(const compiler *cc, const char *path, const char *preprocessed, bool on_cpu)
+{
+    kernel_file file = parse_kernels(path, preprocessed, signed_wraps(cc));
+    analyse(&file);
+    diagnose(cc, formatted("#include \"%s\"\n%s", path, file.layout_tests), on_cpu);
     return file;
+}
+
+static translation translate(const compiler *cc, const char *path)
+{
+    const char *source = formatted(FILE_BEGINS ";\n#include \"%s\"\n", path);
+    const char *for_cpu = survey(cc, source, true), *for_gpu = survey(cc, source, false);
+    translation made = {.cpu = read_tree(cc, path, for_cpu, true)};
+    made.gpu = strcmp(for_cpu, for_gpu) == 0 ? made.cpu : read_tree(cc, path, for_gpu, false);
+    reconcile(&made.cpu, &made.gpu);
+
+    const print_options printing = options_of(cc);
+    made.texts = allocate(made.gpu.kernels.count, sizeof *made.texts);
+    for (target language = CUDA; language <= OPENCL; ++language) {
+        const declarations unit = split_declarations(
+            tokenize(preprocess_for(cc, language, gpu_unit(&made.gpu, language, printing, made.texts))));
+        for (device_texts *each = made.texts; each < made.texts + made.gpu.kernels.count; ++each)
+            *(language == CUDA ? &each->cuda : &each->opencl) =
+                device_text(unit, each->entry, &printing, language == OPENCL);
+    }
+    return made;
 }
 
 static void refuse_inputs(const options *given, const char *flags_file)
@@ -134,36 +144,23 @@ static void refuse_inputs(const options *given, const char *flags_file)
     }
 }
 
-/* A CPU may see other bodies, so what is inferred for it comes from a survey of its own. The output comes
- * last, since a build tool takes its date for that of the others. */
-static void write_output(const options *given, const compiler *cc, kernel_file *gpu, const char *inclusion)
+/* The output comes last, since a build tool takes its date for that of the others. */
+static void write_output(const options *given, const compiler *cc, const translation *made)
 {
-    const words reading = cpu_flags(cc, !given->debug);
-    kernel_file cpu =
-        read_kernels(gpu->path, split_declarations(tokenize(survey_for_cpu(cc, reading, inclusion))));
-    for (size_t k = 0; k < gpu->kernel_count; ++k)
-        find_traits(gpu->survey, &gpu->kernels[k]);
-    for (kernel *each = cpu.kernels; each < cpu.kernels + cpu.kernel_count; ++each) {
-        find_traits(cpu.survey, each);
-        cpu.calls_libmvec |= each->calls_libmvec;
-    }
-    reconcile(&cpu, gpu);
-    measure_frames(cc, reading, &cpu);
-    measure_frames(cc, device_flags(cc, "LINT"), gpu);
-
+    const char *unit = host_unit(&made->cpu, &made->gpu, options_of(cc), made->texts);
     const char *flags_file = ends_with(given->output, ".c") ? formatted("%s.flags", given->output) : NULL;
     refuse_inputs(given, flags_file);
     if (given->depfile)
         write_file(given->depfile, dependency_rule(given->output));
-    const words flags = unit_flags(cc, &cpu, !given->debug);
+    const words flags = unit_flags(cc, &made->cpu);
     if (flags_file) {
         const char *lines = "";
         for (size_t k = 0; k < flags.count; ++k)
             lines = formatted("%s%s\n", lines, flags.all[k]);
         write_file(flags_file, lines);
-        write_file(given->output, host_unit(&cpu, gpu));
+        write_file(given->output, unit);
     } else {
-        compile_unit(cc, host_unit(&cpu, gpu), flags, given->output);
+        compile_unit(cc, unit, flags, given->output);
     }
 }
 
@@ -171,12 +168,12 @@ int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, which gets a message */
     const options given = read_options(argc, argv);
-    const compiler cc = find_compiler(given.compiler_line);
-    const char *path = absolute_path(given.input), *inclusion = formatted("#include \"%s\"\n", path);
-    kernel_file file = translate(&cc, path, inclusion);
-    for (size_t k = 0; k < given.targets.count; ++k)
-        verify_kernels(&file, given.targets.all[k]);
+    const compiler cc = find_compiler(given.compiler_line, !given.debug);
+    const char *path = absolute_path(given.input);
+    const translation made = translate(&cc, path);
+    EACH(each, given.targets)
+    verify_kernels(path, &made.gpu, made.texts, *each);
     if (given.output)
-        write_output(&given, &cc, &file, inclusion);
+        write_output(&given, &cc, &made);
     return EXIT_SUCCESS;
 }

@@ -3,7 +3,6 @@
 #include "runtime/backends/cuda/nvrtc.h"
 #include "runtime/backends/gpu/driver.h"
 #include "runtime/backends/opencl/device.h"
-#include "support.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -26,9 +25,9 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .tiled = true};
     if (of->pattern == PITH_PATTERN_SCAN_)
         variant.tile[2] = has_warps /* one term a thread */;
-    for (int k = 0; k < of->parameter_count; ++k)
-        if (of->parameters[k].role == PITH_ROLE_FIXED_)
-            variant.fixed[variant.fixed_count++] = 8;
+    EACH(each, of->parameters)
+    if (each->role == PITH_ROLE_FIXED_)
+        variant.fixed[variant.fixed_count++] = 8;
     return variant;
 }
 
@@ -60,41 +59,43 @@ static void compile_by_command(const char *command, const pith_source *source)
         quit(EXIT_REJECTED, "%s does not compile with '%s'", source->name, command);
 }
 
-void verify_kernels(const kernel_file *file, const char *target)
+void verify_kernels(const char *path, const kernel_file *file, const device_texts *texts, const char *wanted)
 {
     pith_device *device = NULL;
     const char *command = NULL;
     long architecture = 90;
-    if (strncmp(target, "opencl", 6) == 0)
-        require(pith_device_open(target, &device));
-    else if (strncmp(target, "exec:", 5) == 0 && target[5])
-        command = target + 5;
-    else if (strncmp(target, "cuda:sm_", 8) == 0)
-        architecture = strtol(target + 8, NULL, 10);
-    else if (strcmp(target, "cuda") != 0)
+    if (strncmp(wanted, "opencl", 6) == 0)
+        require(pith_device_open(wanted, &device));
+    else if (strncmp(wanted, "exec:", 5) == 0 && wanted[5])
+        command = wanted + 5;
+    else if (strncmp(wanted, "cuda:sm_", 8) == 0)
+        architecture = strtol(wanted + 8, NULL, 10);
+    else if (strcmp(wanted, "cuda") != 0)
         quit(EXIT_USAGE, "--verify takes cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND, not '%s'",
-             target);
+             wanted);
 
-    for (const kernel *each = file->kernels; each < file->kernels + file->kernel_count; ++each) {
+    EACH(each, file->kernels)
+    {
+        const device_texts *own = &texts[each - file->kernels.all];
         const pith_variant variant = typical_variant(each, !device && !command);
         pith_source source = {.name = each->name, .contract = file->contract};
         pith_binary binary = {0};
         if (device) {
             const pith_gpu *gpu = device->state;
-            require(pith_variant_text(&variant, gpu->prologue, each->opencl, &source));
+            require(pith_variant_text(&variant, gpu->prologue, own->opencl, &source));
             require(gpu->driver->compile(gpu->context, &source, &binary));
         } else if (command) {
             const pith_opencl_features has = {.doubles = true, .wide_atomics = true, .exact_division = true};
-            require(pith_variant_text(&variant, pith_opencl_prologue(&has), each->opencl, &source));
+            require(pith_variant_text(&variant, pith_opencl_prologue(&has), own->opencl, &source));
             compile_by_command(command, &source);
         } else {
-            require(pith_variant_text(&variant, PITH_NVRTC_PROLOGUE, each->cuda, &source));
+            require(pith_variant_text(&variant, PITH_NVRTC_PROLOGUE, own->cuda, &source));
             require(pith_nvrtc_compile(&source, (int)architecture, &binary));
         }
         free(source.text);
         free(binary.bytes);
     }
-    printf("%s: %zu kernel%s compiled for %s\n", file->path, file->kernel_count,
-           file->kernel_count == 1 ? "" : "s", target);
+    printf("%s: %zu kernel%s compiled for %s\n", path, file->kernels.count,
+           file->kernels.count == 1 ? "" : "s", wanted);
     pith_device_close(device);
 }

@@ -4,17 +4,18 @@
 #ifndef PITH_DETAIL_ABI_H
 #define PITH_DETAIL_ABI_H
 
-#include <pith/policy.h>
 #include <pith/detail/axis.h>
 #include <pith/detail/callbacks.h>
 #include <pith/detail/order.h>
+#include <pith/policy.h>
 #include <pith/view.h>
 
 #define PITH_ABI_ 2
 
-#define PITH_MAX_PARAMETERS_ 32
+#define PITH_MAX_PARAMETERS_ 64
 #define PITH_MAX_VALUE_BYTES_ 3072
-#define PITH_MAX_REDUCER_BYTES_ 1024
+#define PITH_MAX_REDUCER_BYTES_ 4096
+#define PITH_MAX_ALIGNMENT_ 128
 
 typedef enum pith_pattern_ { PITH_PATTERN_RANGE_, PITH_PATTERN_SCAN_, PITH_PATTERN_TEAM_ } pith_pattern_;
 
@@ -25,7 +26,8 @@ typedef enum pith_role_ {
     PITH_ROLE_OUT_,
     PITH_ROLE_INOUT_,
     PITH_ROLE_SCRATCH_,
-    PITH_ROLE_REDUCER_
+    PITH_ROLE_REDUCER_,
+    PITH_ROLE_UNUSED_ /* a field of a struct of views that the kernel never names, or a constant of ONE_OF */
 } pith_role_;
 
 typedef struct pith_parameter_ {
@@ -35,12 +37,13 @@ typedef struct pith_parameter_ {
     int size, alignment;
     int rank; /* 0 for a plain pointer */
     bool aliased;
-    /* What the text of a kernel over a range of rank 1 proves about a view. Iteration i reaches elements near
-     * `pace` times i, unless that is 0; and it may assign element i and do nothing else with the view. With
-     * `at_index`, it is sure to read or write element i itself. */
-    int pace;
-    bool overwritten, at_index;
-    int offset; /* of a reducer, in the struct that holds one value of each */
+    /* What the build step has proved about a view. Over a range of rank 1, iteration i reaches elements near
+     * `pace` times i, unless that is 0; and an `overwritten` view has element i assigned, and nothing else
+     * done with it. No two iterations touch one element of an `exclusive` view. Every access is aligned to
+     * `granule` bytes, and a multiple of them. */
+    int pace, granule;
+    bool overwritten, exclusive;
+    int elements, offset; /* of a reducer; `offset` is in the struct that holds one value of each */
 } pith_parameter_;
 
 /* An argument as a CPU loop reads it. */
@@ -76,11 +79,23 @@ typedef struct pith_assertion_ {
     const char *text;
 } pith_assertion_;
 
+/* What a kernel's subscripts are tested against, before each launch of at least one index. */
+typedef struct pith_launch_facts_ {
+    const struct pith_kernel_ *kernel;
+    const void *const *arguments;
+    const pith_index *begin, *end;                /* by dimension, from the first */
+    const pith_axis_ *axes[PITH_MAX_PARAMETERS_]; /* of a view */
+    pith_index bytes[PITH_MAX_PARAMETERS_];       /* of a view, a piece of scratch or a reducer */
+} pith_launch_facts_;
+
+typedef pith_status pith_launch_check_(const pith_launch_facts_ *launch);
+
 typedef struct pith_kernel_ {
     int abi; /* this and the name come first in every version */
     const char *name;
+    const char *entry; /* how the names of its entry points on a GPU begin */
     pith_pattern_ pattern;
-    int rank; /* of its range */
+    int dimensions, rank; /* of its range, and of the range that runs; see outer.h */
     int parameter_count;
     const pith_parameter_ *parameters;
 
@@ -90,9 +105,9 @@ typedef struct pith_kernel_ {
     void (*finish)(void *value);
 
     pith_loop_function_ *loops[PITH_LOOPS_];
-    bool light;        /* the body is a few cheap operations */
+    pith_launch_check_ *cpu_check, *gpu_check; /* or NULL */
+    bool light;                                /* the body is a few cheap operations */
     bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
-    bool has_atomics;  /* so several iterations may change one element */
     /* The variables of one run of the body and of its helpers. */
     pith_index cpu_private_bytes, gpu_private_bytes;
 
@@ -106,5 +121,15 @@ typedef struct pith_kernel_ {
  * `into`, else host memory or NULL. */
 PITH_API pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
                                   const void *const *arguments, bool into);
+
+/* Each sets the message about parameter `k`, and returns PITH_ERROR_ARGUMENT. With a `dimension` of -1,
+ * `reached` is in bytes. */
+PITH_API pith_status pith_refuse_subscript_(const pith_launch_facts_ *launch, int k, int dimension,
+                                            pith_index reached, const char *site);
+PITH_API pith_status pith_refuse_race_(const pith_launch_facts_ *launch, int k, int dimension,
+                                       pith_index first, pith_index distance, const char *write,
+                                       const char *read);
+PITH_API pith_status pith_refuse_choice_(const pith_kernel_ *kernel, int k, pith_index given,
+                                         const char *choices);
 
 #endif

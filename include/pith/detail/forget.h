@@ -3,6 +3,7 @@
 #undef PITH_K_PATTERN_
 #undef PITH_K_RANK_
 #undef PITH_K_LIGHT_
+#undef PITH_K_ORDERED_
 #undef PITH_K_INDICES_
 #undef PITH_K_PARAMETERS_
 #undef PITH_K_PACKED_

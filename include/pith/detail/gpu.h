@@ -9,7 +9,9 @@
 #include <pith/detail/order.h>
 #include <pith/kernel.h>
 
-#define PITH_BODY_ PITH_K_(_body_)
+#include <pith/detail/outer.h>
+
+#define PITH_BODY_ PITH_K_(_step_)
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 

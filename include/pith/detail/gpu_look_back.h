@@ -1,11 +1,15 @@
 /* A look-back scan, in one pass, for a GPU that starts its blocks in order and lets them wait for each other.
  *
- * A block takes one tile and publishes its total as the tile's status. The last of each 32 tiles also publishes their join, the last of each 32 of those theirs, and so on. A tile's prefix is then the join of at most 31 statuses from each level. No status waits for a prefix, so there is no chain from tile to tile, and the order of the joins is always the same. Each word of a status carries the launch's number beside its bits, so it needs neither a fence nor clearing. */
+ * A block takes one tile and publishes its total as the tile's status. The last of each 32 tiles also
+ * publishes their join, the last of each 32 of those theirs, and so on. A tile's prefix is then the join of
+ * at most 31 statuses from each level. No status waits for a prefix, so there is no chain from tile to tile,
+ * and the order of the joins is always the same. Each word of a status carries the launch's number beside its
+ * bits, so it needs neither a fence nor clearing. */
 
 #define PITH_STATUS_WORDS_ ((int)(sizeof(PITH_VALUE_) + 3) / 4)
 
 PITH_FUNCTION void PITH_K_(_publish_)(pith_tile_statuses_ pith_statuses, int pith_level, pith_index pith_unit,
-                                   PITH_VALUE_ pith_value)
+                                      PITH_VALUE_ pith_value)
 {
     uint32_t pith_words[PITH_STATUS_WORDS_] = {0};
     PITH_COPY_BYTES_(pith_words, &pith_value, sizeof pith_value);
@@ -16,8 +20,8 @@ PITH_FUNCTION void PITH_K_(_publish_)(pith_tile_statuses_ pith_statuses, int pit
 }
 
 /* For a whole warp: the join of the tile statuses at this level that precede the tile in its 32. */
-PITH_FUNCTION PITH_VALUE_ PITH_K_(_gather_)(pith_tile_statuses_ pith_statuses, pith_group_ pith_warp, int pith_level,
-                                            pith_index pith_tile)
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_gather_)(pith_tile_statuses_ pith_statuses, pith_group_ pith_warp,
+                                            int pith_level, pith_index pith_tile)
 {
     const pith_index pith_unit = pith_tile >> 5 * pith_level,
                      pith_earlier = (pith_unit & ~31L) + pith_warp.rank_;
@@ -40,8 +44,8 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_gather_)(pith_tile_statuses_ pith_statuses, p
 }
 
 /* Warp w gathers level w, and publishes to the level above if this tile completes a unit there. */
-PITH_FUNCTION PITH_VALUE_ PITH_K_(_look_back_)(pith_tile_statuses_ pith_statuses, pith_group_ pith_warp, int pith_level,
-                                               pith_index pith_tile, PITH_VALUE_ pith_total)
+PITH_FUNCTION PITH_VALUE_ PITH_K_(_look_back_)(pith_tile_statuses_ pith_statuses, pith_group_ pith_warp,
+                                               int pith_level, pith_index pith_tile, PITH_VALUE_ pith_total)
 {
     if (pith_level == 0 && pith_warp.rank_ == 0)
         PITH_K_(_publish_)(pith_statuses, 0, pith_tile, pith_total);
@@ -83,8 +87,8 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_scan_stage_)(pith_group_ pith_warp, PITH_SCRA
 /* Between the two visits of the body: the join of everything before this warp's terms. `pith_sums` has two
  * places for each warp, and `pith_so_far` receives the join up to the end of the tile. */
 PITH_FUNCTION PITH_VALUE_ PITH_K_(_prefix_)(pith_tile_statuses_ pith_statuses, pith_group_ pith_warp,
-                                           pith_index pith_tile, PITH_SCRATCH PITH_VALUE_ *pith_stage,
-                                           PITH_SCRATCH PITH_VALUE_ *pith_sums, PITH_VALUE_ *pith_so_far)
+                                            pith_index pith_tile, PITH_SCRATCH PITH_VALUE_ *pith_stage,
+                                            PITH_SCRATCH PITH_VALUE_ *pith_sums, PITH_VALUE_ *pith_so_far)
 {
     const int pith_own = pith_thread_() / 32;
     PITH_VALUE_ pith_total = PITH_K_(_scan_stage_)(pith_warp, pith_stage), pith_before = PITH_IDENTITY_;

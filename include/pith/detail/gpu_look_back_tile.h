@@ -2,8 +2,9 @@
  * twice, once for its terms and once to write, and both times a warp's threads take neighbouring indices. */
 
 const pith_group_ pith_warp = pith_group_of_(32, 1, pith_slots);
-const pith_tile_statuses_ pith_statuses = {(PITH_GLOBAL volatile uint64_t *)(pith_fault_ + pith_tree.from_ / 4),
-                                pith_tree.units_, (uint32_t)pith_tree.to_};
+const pith_tile_statuses_ pith_statuses = {
+    (PITH_GLOBAL volatile uint64_t *)(pith_fault_ + pith_tree.from_ / 4), pith_tree.units_,
+    (uint32_t)pith_tree.to_};
 const int pith_warp_first = pith_thread_() / 32 * 32 * pith_k_tile_x_;
 const pith_index pith_tile = pith_tree.first_ + pith_block_(0);
 const pith_index pith_term = pith_tile * pith_tree.chunk_ + pith_warp_first + pith_warp.rank_;
@@ -38,7 +39,7 @@ for (int pith_writes = 0; pith_writes < 2; ++pith_writes) {
     }
     if (!pith_writes)
         pith_before = PITH_K_(_prefix_)(pith_statuses, pith_warp, pith_tile, pith_stages + pith_warp_first,
-                                       pith_sums, &pith_so_far);
+                                        pith_sums, &pith_so_far);
 }
 #undef PITH_VISIT_
 

@@ -10,12 +10,16 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);
     const pith_group_ pith_block = pith_group_of_(PITH_CHUNK_LANES_, 1, pith_slots);
     const pith_index pith_span = pith_packed.tree_.chunk_; /* whole: the last span needs no total */
-    const pith_index pith_first = pith_packed.box_.begin_[2] + pith_block_(0) * pith_span + pith_block.rank_;
+    /* Neighbouring threads take neighbouring terms, unless the terms must be joined in their order. */
+    const pith_index pith_turns = pith_span / PITH_CHUNK_LANES_,
+                     pith_stride = PITH_K_ORDERED_ ? 1 : PITH_CHUNK_LANES_;
+    const pith_index pith_first = pith_packed.box_.begin_[2] + pith_block_(0) * pith_span +
+                                  pith_block.rank_ * (PITH_K_ORDERED_ ? pith_turns : 1);
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
-    for (pith_index pith_done = 0; pith_done < pith_span; pith_done += PITH_SCAN_RUN_ * PITH_CHUNK_LANES_) {
+    for (pith_index pith_done = 0; pith_done < pith_turns; pith_done += PITH_SCAN_RUN_) {
         PITH_UNROLL
         for (int pith_u = 0; pith_u < PITH_SCAN_RUN_; ++pith_u)
-            PITH_BODY_(pith_first + pith_done + pith_u * PITH_CHUNK_LANES_,
+            PITH_BODY_(pith_first + (pith_done + pith_u) * pith_stride,
                        false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
     }
     PITH_GROUP_JOIN_(pith_block, CUSTOM, PITH_VALUE_, pith_value);
@@ -42,8 +46,9 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
         pith_min(pith_tree.chunk_, pith_tree.terms_ - pith_block_(0) * pith_tree.chunk_);
 
     PITH_VALUE_ pith_carry = PITH_IDENTITY_;
-    for (pith_index pith_earlier = pith_block.rank_; pith_earlier < pith_block_(0);
-         pith_earlier += PITH_CHUNK_LANES_)
+    const pith_index pith_each = (pith_block_(0) + PITH_CHUNK_LANES_ - 1) / PITH_CHUNK_LANES_;
+    for (pith_index pith_earlier = pith_block.rank_ * pith_each;
+         pith_earlier < pith_min((pith_block.rank_ + 1) * pith_each, pith_block_(0)); ++pith_earlier)
         pith_carry = PITH_JOINED_(pith_carry, PITH_PARTIALS_[pith_earlier]);
     PITH_GROUP_JOIN_(pith_block, CUSTOM, PITH_VALUE_, pith_carry);
 

@@ -31,8 +31,8 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARA
 #ifdef PITH_K_REDUCERS_
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
     PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
-    PITH_TEAM_JOIN(pith_team_, CUSTOM, PITH_VALUE_, pith_value);
-    PITH_TEAM_SINGLE(pith_team_)
+    PITH_GROUP_JOIN_(pith_team_.members_, CUSTOM, PITH_VALUE_, pith_value);
+    if (pith_team_.members_.rank_ == 0 && pith_team_.lanes_.rank_ == 0)
         PITH_PARTIALS_[pith_team_.league_rank_ - pith_league.first_] = pith_value;
 #else
     PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_());

@@ -5,29 +5,69 @@
  *   PITH_K_PATTERN_       1 range, 2 scan, 3 team
  *   PITH_K_RANK_          of its range
  *   PITH_K_LIGHT_         1 if the body is cheap enough to repeat eight times in a loop
+ *   PITH_K_ORDERED_       1 for a scan whose join may not commute
  *   PITH_K_INDICES_(i, j, k)  those of the three indices that the body takes
  *   PITH_K_PARAMETERS_    the loop's parameters, each after a comma; views are restrict unless ALIASED
  *   PITH_K_UNPACK_        the same, read from pith_work
  *   PITH_K_ARGUMENTS_(r)  the body's arguments, where r(field) is the address of a reducer's value
  *   PITH_K_REDUCERS_(X)   X(mode, type, field) for each reducer; undefined if there are none
- * Everything here is compiled after the user's macros, which is why every name has Pith's prefix. */
+ * The loops call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D
+ * flags apply here too, which is why every name has Pith's prefix. */
 #ifndef PITH_DETAIL_HOST_H
 #define PITH_DETAIL_HOST_H
 
 #define PITH_TARGET_HOST_
 #include <pith/kernel.h>
-#include <pith/detail/abi.h>
 
-#define PITH_BODY_ PITH_K_(_body_)
+#include <pith/detail/abi.h>
+#include <pith/detail/checked.h>
+#include <pith/detail/outer.h>
+
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
 
-#define PITH_PARAMETER_(name, role, T, rank, aliased, pace, overwritten, at_index, offset)              \
-    {                                                                                                   \
-        name, #T, PITH_ROLE_##role##_, PITH_TYPE_OR_(T, 0), sizeof(T), alignof(T), rank, aliased, pace, \
-            overwritten, at_index, offset                                                               \
+static inline pith_outer_ pith_outer_of_(const pith_policy *pith_range, int pith_rank)
+{
+    pith_outer_ pith_outer;
+    for (int pith_d = 0; pith_d < pith_rank - 2; ++pith_d) {
+        const bool pith_is_last = pith_d == pith_rank - 3;
+        const uint64_t pith_end =
+            (uint64_t)(pith_is_last ? pith_range->end_[0] : pith_range->outer_end_[pith_d]);
+        pith_outer.begin_[pith_d] = pith_is_last ? pith_range->begin_[0] : pith_range->outer_begin_[pith_d];
+        pith_outer.extent_[pith_d] = (pith_index)(pith_end - (uint64_t)pith_outer.begin_[pith_d]);
     }
+    return pith_outer;
+}
+
+/* ---- For a pith_launch_check_ ---- */
+
+#define PITH_ARGUMENT_(T, k, offset)                                                               \
+    ({                                                                                             \
+        T pith_v_;                                                                                 \
+        __builtin_memcpy(&pith_v_, (const char *)pith_launch->arguments[k] + (offset), sizeof(T)); \
+        pith_v_;                                                                                   \
+    })
+
+/* The least or the greatest value of `pith_factor` times an index. */
+static inline uint64_t pith_corner_(pith_index pith_factor, pith_index pith_low, pith_index pith_high,
+                                    bool pith_greatest)
+{
+    return (uint64_t)pith_factor * (uint64_t)((pith_factor < 0) == pith_greatest ? pith_low : pith_high);
+}
+
+/* A subscript that `may_wrap` is right only modulo 2^32. */
+#define PITH_REQUIRE_INSIDE_(k, dimension, subscript, may_wrap, site)                                   \
+    {                                                                                                   \
+        const uint64_t pith_at = subscript, pith_limit = (dimension) < 0                                \
+                                                             ? pith_launch->bytes[k]                    \
+                                                             : pith_launch->axes[k][dimension].extent_; \
+        if (pith_at >= pith_limit &&                                                                    \
+            (!(may_wrap) || (pith_at + INT32_MAX <= UINT32_MAX && pith_limit <= INT32_MAX)))            \
+            return pith_refuse_subscript_(pith_launch, k, dimension, (pith_index)pith_at, site);        \
+    }
+
+/* ---- For a pith_kernel_ ---- */
 
 #define PITH_REDUCER_TABLE_(name)                                                      \
     .value_size = sizeof(name##_value_), .start = name##_start_, .join = name##_join_, \

@@ -4,7 +4,7 @@
 #ifdef PITH_K_REDUCERS_
 #include <pith/detail/value.h>
 
-_Static_assert(sizeof(PITH_VALUE_) <= PITH_MAX_REDUCER_BYTES_, "a kernel's reducers may take 1 KiB in all");
+_Static_assert(sizeof(PITH_VALUE_) <= PITH_MAX_REDUCER_BYTES_, "a kernel's reducers may take 4 KiB in all");
 
 #define PITH_EACH_FIELD_(mode, T, field) T field[PITH_CHUNK_LANES_];
 typedef struct {
@@ -61,12 +61,15 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_ISA_ _checked_
 #define PITH_ISA_TARGET_ cold, PITH_BASELINE_
 #define PITH_CHECKED_ true
+#define PITH_BODY_ PITH_K_(_checked_step_)
 #define PITH_WIDE_ 0
 #define PITH_AVX512_ false
 #include <pith/detail/host_loop.h>
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
+#undef PITH_BODY_
 #define PITH_CHECKED_ false
+#define PITH_BODY_ PITH_K_(_step_)
 #define PITH_RESTRICT_ restrict
 
 #define PITH_ISA_ _baseline_
@@ -89,6 +92,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 
 #undef PITH_CHECKED_
 #undef PITH_RESTRICT_
+#undef PITH_BODY_
 #undef PITH_WIDE_
 #undef PITH_AVX512_
 #include <pith/detail/forget.h>

@@ -31,8 +31,8 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
 #ifdef PITH_K_REDUCERS_
         PITH_VALUE_ pith_value = PITH_IDENTITY_;
         PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
-        PITH_TEAM_JOIN(pith_team_, CUSTOM, PITH_VALUE_, pith_value);
-        PITH_TEAM_SINGLE(pith_team_)
+        PITH_GROUP_JOIN_(pith_team_.members_, CUSTOM, PITH_VALUE_, pith_value);
+        if (pith_team_.members_.rank_ == 0 && pith_team_.lanes_.rank_ == 0)
             *(PITH_VALUE_ *)pith_work->value = pith_value;
 #else
         PITH_BODY_(pith_team_ PITH_K_ARGUMENTS_());
@@ -46,6 +46,13 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
         PITH_VALUE_ pith_value = *(PITH_VALUE_ *)pith_work->value;
         for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
             PITH_BODY_(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+        *(PITH_VALUE_ *)pith_work->value = pith_value;
+        return;
+    }
+    if (PITH_K_ORDERED_) {
+        PITH_VALUE_ pith_value = pith_work->opens ? PITH_IDENTITY_ : *(PITH_VALUE_ *)pith_work->value;
+        for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
+            PITH_BODY_(pith_k, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         *(PITH_VALUE_ *)pith_work->value = pith_value;
         return;
     }
@@ -91,9 +98,16 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
             for (pith_index pith_k = pith_begin; pith_k < pith_end; pith_lane = 0) {
                 const pith_index pith_terms = pith_min(pith_end - pith_k, PITH_CHUNK_LANES_ - pith_lane);
                 for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
-#define PITH_LOAD_LANE_(mode, T, field) T field = pith_lanes->field[pith_lane + pith_t];
-#define PITH_STORE_LANE_(mode, T, field) pith_lanes->field[pith_lane + pith_t] = field;
-#define PITH_IN_LANE_(field) &field
+/* The vectoriser wants a small value in a variable. A large one, such as an array, stays where it is. */
+#define PITH_LANE_(field) pith_lanes->field[pith_lane + pith_t]
+#define PITH_LOAD_LANE_(mode, T, field) \
+    T field;                            \
+    if (sizeof(T) <= 64)                \
+        field = PITH_LANE_(field);
+#define PITH_STORE_LANE_(mode, T, field) \
+    if (sizeof(T) <= 64)                 \
+        PITH_LANE_(field) = field;
+#define PITH_IN_LANE_(field) (sizeof field <= 64 ? &field : &PITH_LANE_(field))
                     PITH_K_REDUCERS_(PITH_LOAD_LANE_)
                     PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t)
                                    PITH_K_ARGUMENTS_(PITH_IN_LANE_));

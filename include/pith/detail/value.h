@@ -8,7 +8,7 @@ typedef struct {
 } PITH_VALUE_;
 #undef PITH_EACH_FIELD_
 
-/* The struct is a custom reducer, so the dialect's collectives work on it. */
+/* The struct is a custom reducer, so the language's collectives work on it. */
 PITH_FUNCTION PITH_VALUE_ PITH_K_(_value__identity)(void)
 {
     PITH_VALUE_ pith_value;

@@ -2,6 +2,7 @@
 #ifndef PITH_KERNEL_ARITHMETIC_H
 #define PITH_KERNEL_ARITHMETIC_H
 
+#ifndef PITH_TARGET_SURVEY_ /* whose parser picks each function by itself */
 #define pith_add(a, b) PITH_BINARY_(pith_add, PITH_NUMBERS_, a, b)
 #define pith_sub(a, b) PITH_BINARY_(pith_sub, PITH_FIELDS_, a, b)
 #define pith_mul(a, b) PITH_BINARY_(pith_mul, PITH_NUMBERS_, a, b)
@@ -20,31 +21,35 @@
 /* The better of `best` and `candidate` found at `at`; of equal values, the one at the lower index. */
 #define pith_minloc(best, candidate, at) PITH_SELECT_(pith_minloc, PITH_LOCATEDS_, best)(best, candidate, at)
 #define pith_maxloc(best, candidate, at) PITH_SELECT_(pith_maxloc, PITH_LOCATEDS_, best)(best, candidate, at)
+#endif
+
+/* A function of <math.h>. Generated code has the target's own, with C's signature. */
+#if defined(PITH_TARGET_HOST_) || defined(PITH_ON_GPU_)
+#define PITH_MATH_(name) PITH_PASTE_(PITH_PASTE_(pith_, name), _)
+#else
+#define PITH_MATH_(name) name
+#endif
 
 /* detail/strict.h keeps a product apart from its sum in any case, but this costs nothing. */
 #ifndef PITH_ROUNDED_
 #define PITH_ROUNDED_(product) (product)
 #endif
 
-/* Mixed operands would pick one function on a CPU and be ambiguous on a GPU, so the build refuses them. */
-#ifdef PITH_TARGET_LINT_
-#define PITH_BINARY_(name, types, a, b) \
-    _Generic((b), __typeof__((void)0, (a)) : PITH_SELECT_(name, types, a))(a, b)
-#else
 #define PITH_BINARY_(name, types, a, b) PITH_SELECT_(name, types, a)(a, b)
-#endif
 #define PITH_CONVERTED_(name, a, b) \
     PITH_SELECT_(name, PITH_ORDEREDS_, (a) + (b))((__typeof__((a) + (b)))(a), (__typeof__((a) + (b)))(b))
 
 /* clang-format off */
 #define PITH_WORDS_(f) \
-    PITH_CASE_(f, int32_t, i32) PITH_CASE_(f, uint32_t, u32) PITH_CASE_(f, int64_t, i64) PITH_CASE_(f, uint64_t, u64)
+    PITH_CASE_(f, int32_t, i32) PITH_CASE_(f, uint32_t, u32) PITH_CASE_(f, int64_t, i64) PITH_CASE_(f, uint64_t, u64) \
+    PITH_CASE_(f, long long, i64) PITH_CASE_(f, unsigned long long, u64)
 #define PITH_NARROWS_(f) \
     PITH_CASE_(f, int8_t, i8) PITH_CASE_(f, uint8_t, u8) PITH_CASE_(f, int16_t, i16) PITH_CASE_(f, uint16_t, u16)
 #define PITH_REALS_(f) PITH_CASE_(f, float, f32) PITH_CASE_(f, double, f64)
 #define PITH_FIELDS_(f) PITH_REALS_(f) PITH_CASE_(f, pith_cf32, cf32) PITH_CASE_(f, pith_cf64, cf64)
 #define PITH_SIGNEDS_(f) \
-    PITH_CASE_(f, int8_t, i8) PITH_CASE_(f, int16_t, i16) PITH_CASE_(f, int32_t, i32) PITH_CASE_(f, int64_t, i64) PITH_FIELDS_(f)
+    PITH_CASE_(f, int8_t, i8) PITH_CASE_(f, int16_t, i16) PITH_CASE_(f, int32_t, i32) PITH_CASE_(f, int64_t, i64) \
+    PITH_CASE_(f, long long, i64) PITH_FIELDS_(f)
 #define PITH_ORDEREDS_(f) PITH_NARROWS_(f) PITH_WORDS_(f) PITH_REALS_(f)
 #define PITH_NUMBERS_(f) PITH_NARROWS_(f) PITH_WORDS_(f) PITH_FIELDS_(f)
 #define PITH_LOCATEDS_(f)                                               \

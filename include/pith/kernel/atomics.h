@@ -2,7 +2,7 @@
 #ifndef PITH_KERNEL_ATOMICS_H
 #define PITH_KERNEL_ATOMICS_H
 
-#define pith_atomic_load(at) PITH_SELECT_(pith_atomic_load, PITH_ATOMICS_, *(at))(PITH_PLAIN_(at))
+#define pith_atomic_load(at) PITH_SELECT_(pith_atomic_load, PITH_ATOMICS_, *(at))(at)
 #define pith_atomic_store(at, value) PITH_UPDATE_(pith_atomic_store, PITH_ATOMICS_, at, value)
 
 #define pith_atomic_add(at, value) PITH_UPDATE_(pith_atomic_add, PITH_ATOMICS_, at, value)
@@ -17,7 +17,7 @@
 #define pith_atomic_compare_exchange(at, expected, value) \
     PITH_UPDATE_(pith_atomic_compare_exchange, PITH_ATOMICS_, at, expected, value)
 
-#define PITH_UPDATE_(name, types, at, ...) PITH_SELECT_(name, types, *(at))(PITH_PLAIN_(at), __VA_ARGS__)
+#define PITH_UPDATE_(name, types, at, ...) PITH_SELECT_(name, types, *(at))(at, __VA_ARGS__)
 #define PITH_ATOMICS_(f) PITH_WORDS_(f) PITH_REALS_(f)
 #define PITH_WITH_ATOMICS_ (PITH_WITH_I32 | PITH_WITH_U32 | PITH_WITH_I64 | PITH_WITH_U64 | PITH_WITH_REALS)
 

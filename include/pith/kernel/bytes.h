@@ -2,10 +2,6 @@
 #ifndef PITH_KERNEL_BYTES_H
 #define PITH_KERNEL_BYTES_H
 
-/* For reaching memory in words of another width than its elements', which C allows through no plain type. */
-typedef uint32_t __attribute__((may_alias)) pith_any_u32_;
-typedef uint64_t __attribute__((may_alias)) pith_any_u64_;
-
 PITH_FUNCTION uint32_t pith_byte_of_(uint32_t low, uint32_t high, uint32_t digit)
 {
     return (digit & 4 ? high : low) >> (digit & 3) * 8 & 0xFF;

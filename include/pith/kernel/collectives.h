@@ -1,11 +1,9 @@
-/* Loops, reductions and scans that a group shares. These are macros because they take a type, a reducer and
- * a body; the names that they declare end in the loop's index, so that they can be nested. */
+/* The exchanges of a group, for the loops that pith-kernels prints. They are macros because they take a type
+ * and a reducer. */
 #ifndef PITH_KERNEL_COLLECTIVES_H
 #define PITH_KERNEL_COLLECTIVES_H
 
 /* clang-format off */
-/* ---- Exchanging values ---- */
-
 /* Replaces `s` with the `s` of rank `source`; see pith_fetch_. */
 #define PITH_GROUP_FETCH_(group, T, s, source, reach)                                \
     PITH_BEGIN_                                                                      \
@@ -51,81 +49,13 @@ PITH_FUNCTION int pith_partner_(pith_group_ group, int step)
         (void)pith_unused_;                               \
     PITH_END_
 
-/* ---- Loops ---- */
-
-typedef struct pith_loop_ {
-    pith_index next_, end_;
-    bool open_; /* true until a `for` that is only there to declare or to finish something has run once */
-} pith_loop_;
-
-PITH_FUNCTION pith_loop_ pith_loop_over_(pith_index begin, pith_index end)
-{
-    pith_loop_ loop = {begin, end, true};
-    return loop;
-}
-
-#define PITH_LOOP_OVER__1(n) pith_loop_over_(0, n)
-#define PITH_LOOP_OVER__2(begin, end) pith_loop_over_(begin, end)
-#define PITH_LOOP_(loop, ...) \
-    for (pith_loop_ loop = PITH_BY_COUNT_(PITH_LOOP_OVER__, __VA_ARGS__); loop.open_; loop.open_ = false)
-#define PITH_AROUND_(loop, first, finally) for (first; loop.open_; loop.open_ = false, finally)
-#define PITH_SHARE_(group, loop, j) for (pith_index j = loop.next_ + (group).rank_; j < loop.end_; j += (group).size_)
-
-#define PITH_GROUP_FOR_(group, j, ...) PITH_LOOP_(pith_loop_##j, __VA_ARGS__) PITH_SHARE_(group, pith_loop_##j, j)
-
-/* A GPU unrolls a loop completely only if every rank makes the same number of turns. The empty branch keeps
- * a following `else` from attaching to the test. */
-#ifdef PITH_ON_GPU_
-#define PITH_GROUP_FOR_UNROLLED_(group, j, n)                                                          \
-    PITH_UNROLL                                                                                        \
-    for (int pith_end_##j = (int)(n), pith_turn_##j = 0, j = (group).rank_; pith_turn_##j < pith_end_##j; \
-         pith_turn_##j += (group).size_, j += (group).size_)                                           \
-        if (j >= pith_end_##j) {} else
-#else
-#define PITH_GROUP_FOR_UNROLLED_(group, j, n) \
-    for (int pith_end_##j = (int)(n), j = (group).rank_; j < pith_end_##j; j += (group).size_)
-#endif
-
-#define PITH_GROUP_REDUCE_(group, mode, T, s, j, ...)                                        \
-    PITH_LOOP_(pith_loop_##j, __VA_ARGS__)                                                   \
-    PITH_AROUND_(pith_loop_##j, (s) = PITH_START_(mode, T), PITH_CONCLUDE_(group, mode, T, s)) \
-    PITH_ACCUMULATE_(group, pith_loop_##j, mode, T, s, j)
-
-#define PITH_CONCLUDE_(group, mode, T, s) (PITH_GROUP_JOIN_(group, mode, T, s), PITH_SETTLE_(mode, T, s))
-#define PITH_SETTLE_(mode, T, s)                          \
-    PITH_BEGIN_                                       \
-        const T pith_result_ = PITH_FINISH_(mode, T, s); \
-        (s) = pith_result_;                               \
-    PITH_END_
-
-#ifdef PITH_ON_GPU_
-#define PITH_ACCUMULATE_(group, loop, mode, T, s, j) PITH_SHARE_(group, loop, j)
-#else
-#include <pith/kernel/cpu_accumulate.h>
-#endif
-
-/* A round gives each rank one index. Its body runs once for the term and, after the butterfly, once more
- * with the prefix. A group of one needs only the second run. */
-#define PITH_GROUP_SCAN_(group, mode, T, s, last, j, ...)                                                  \
-    PITH_LOOP_(pith_loop_##j, __VA_ARGS__)                                                                 \
-    PITH_AROUND_(pith_loop_##j, T pith_carry_##j = PITH_START_(mode, T),                                   \
-                 ((s) = PITH_FINISH_(mode, T, pith_carry_##j)))                                            \
-    for (; pith_loop_##j.next_ < pith_loop_##j.end_; pith_loop_##j.next_ += (group).size_)                 \
-        for (int last = ((s) = (group).size_ > 1 ? PITH_START_(mode, T) : pith_carry_##j, (group).size_ == 1); \
-             last < 2; PITH_SCAN_TURN_(group, mode, T, s, last, pith_carry_##j), ++last)                   \
-            for (pith_index j = pith_loop_##j.next_ + (group).rank_; j < pith_loop_##j.end_; j = pith_loop_##j.end_)
-
-#define PITH_SCAN_TURN_(group, mode, T, s, last, carry)            \
-    PITH_BEGIN_                                                \
-        if ((group).size_ == 1) {                                  \
-            (carry) = (s);                                         \
-        } else if (!(last)) {                                      \
-            T pith_round_ = (s);                                   \
-            (s) = (carry);                                         \
-            PITH_BUTTERFLY_(group, mode, T, pith_round_, s);       \
-            (carry) = PITH_JOIN_(mode, T, carry, pith_round_);     \
-        }                                                          \
-    PITH_END_
 /* clang-format on */
+
+/* How many of the `left` indices this rank takes in one pass over `parts` partial results. */
+PITH_FUNCTION pith_index pith_pass_length_(pith_group_ group, pith_index left, int parts)
+{
+    const pith_index own = (left - group.rank_ + group.size_ - 1) / group.size_;
+    return own > parts ? parts : own;
+}
 
 #endif

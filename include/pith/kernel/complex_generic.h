@@ -2,11 +2,11 @@
 
 #define PITH_MAKE_ PITH_TYPED(pith_make)
 #if PITH_T_IS(PITH_WITH_CF32)
-#define PITH_FABS_ fabsf
-#define PITH_SQRT_ sqrtf
+#define PITH_FABS_ PITH_MATH_(fabsf)
+#define PITH_SQRT_ PITH_MATH_(sqrtf)
 #else
-#define PITH_FABS_ fabs
-#define PITH_SQRT_ sqrt
+#define PITH_FABS_ PITH_MATH_(fabs)
+#define PITH_SQRT_ PITH_MATH_(sqrt)
 #endif
 
 PITH_FUNCTION PITH_T PITH_MAKE_(PITH_T_REAL re, PITH_T_REAL im)

@@ -1,4 +1,4 @@
-/* What the rest of the dialect needs from a target, in the C that gcc and clang compile. */
+/* What the rest of the language needs from a target, in the C that gcc and clang compile. */
 #ifndef PITH_KERNEL_CPU_H
 #define PITH_KERNEL_CPU_H
 
@@ -30,29 +30,14 @@
 
 /* ---- Failures, which the library keeps until the launch returns ---- */
 
-typedef const char *pith_site_;
-#define PITH_SITE_(text) __FILE__ ":" PITH_LINE_TEXT_(__LINE__) ": " text
-#define PITH_LINE_TEXT_(line) PITH_TEXT_(line)
-
-PITH_FUNCTION bool pith_assert_(bool holds, pith_site_ site)
+PITH_FUNCTION bool pith_assert_(bool holds, const char *site)
 {
     if (__builtin_expect(!holds, 0))
         pith_assertion_failed_(site);
     return holds;
 }
 
-#define PITH_ASSERT(condition) pith_assert_(!!(condition), PITH_SITE_("assertion failed: " #condition))
-
-/* `checked` is a constant wherever this is inlined, and true only for the check device. */
-PITH_FUNCTION pith_index pith_bounded_(pith_index index, pith_index extent, bool checked, int dimension,
-                                       pith_site_ site)
-{
-    if (checked && (index < 0 || index >= extent)) {
-        pith_index_outside_(site, dimension, index, extent);
-        return 0;
-    }
-    return index;
-}
+#define PITH_ASSERT(condition) pith_assert_(!!(condition), "assertion failed: " #condition)
 
 /* ---- Groups: the members of a team, or the lanes of a member ----
  * Their sizes are the constant 1, and these functions vanish, except on the check device. */

@@ -24,14 +24,14 @@ PITH_FUNCTION float pith_fast_divf(float x, float y)
 
 PITH_FUNCTION float pith_fast_sqrtf(float x)
 {
-    float y = sqrtf(x);
+    float y = PITH_MATH_(sqrtf)(x);
     PITH_APPROXIMATE_("sqrt", y, x);
     return y;
 }
 
 PITH_FUNCTION float pith_fast_expf(float x)
 {
-    float y = expf(x);
+    float y = PITH_MATH_(expf)(x);
     PITH_APPROXIMATE_("ex2", y, x * 1.442695F);
     return y;
 }

@@ -1,4 +1,4 @@
-/* What the rest of the dialect needs from a target, for CUDA and OpenCL alike. */
+/* What the rest of the language needs from a target, for CUDA and OpenCL alike. */
 #ifndef PITH_KERNEL_GPU_H
 #define PITH_KERNEL_GPU_H
 
@@ -7,12 +7,11 @@
 #define PITH_ON_GPU_
 #define PITH_ON_CPU 0
 #define PITH_UNROLL _Pragma("unroll")
-#define pith_prefetch(first, count) ((void)0)
+#define pith_prefetch(first, count) ((void)(first), (void)(count))
 #define pith_prefetch_one(element) pith_prefetch_line_((uint64_t)(element))
 #define PITH_UNUSED_
-#define PITH_PLAIN_(pointer) (pointer)
 
-#define PITH_LAUNCHER_(name, parameters)
+#define PITH_BODY_FUNCTION_ PITH_FUNCTION
 
 /* ---- One name for several types: both compilers overload ---- */
 
@@ -20,11 +19,8 @@
 #define PITH_SELECT_(name, types, value) name##_
 
 /* ---- Failures ----
- * OpenCL has no global variables, so the build step passes pith_fault_ down to each function that asserts.
- * It also replaces pith_site_code_(file, line, text) with a number that the library can look up. */
-
-typedef int pith_site_;
-#define PITH_SITE_(text) 0
+ * OpenCL has no global variables, so pith_fault_ is passed down to each function that asserts. A site is a
+ * number that the library can look up. */
 
 typedef PITH_GLOBAL uint32_t *pith_fault_pointer_;
 
@@ -34,11 +30,6 @@ PITH_FUNCTION bool pith_assert_(bool holds, pith_fault_pointer_ fault, uint32_t 
         PITH_RECORD_FAULT_(fault, site);
     return holds;
 }
-
-#define PITH_ASSERT(condition) \
-    pith_assert_(!!(condition), pith_fault_, pith_site_code_(__FILE__, __LINE__, #condition))
-
-#define pith_bounded_(index, extent, checked, dimension, site) (index)
 
 /* ---- Groups: the members of a team, or the lanes of a member ---- */
 
@@ -74,7 +65,7 @@ PITH_FUNCTION void pith_wait_(pith_group_ group, int threads)
 
 /* Replaces `words` with those of rank `source`. The whole group calls it, and every source lies in its
  * caller's aligned run of `reach` ranks. */
-PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_t *words, int count)
+PITH_FUNCTION void pith_fetch_few_(pith_group_ group, int source, int reach, uint32_t *words, int count)
 {
     const int thread = pith_thread_(), from = thread + (source - group.rank_) * group.stride_;
     const int threads = group.size_ * group.stride_;
@@ -97,6 +88,19 @@ PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_
             words[k + 1] = group.slots_[threads + from];
         pith_block_barrier_();
     }
+}
+
+/* The same for any number. More than registers hold go in turns, which keeps the code short. */
+PITH_FUNCTION void pith_fetch_(pith_group_ group, int source, int reach, uint32_t *words, int count)
+{
+    if (count <= 64) {
+        pith_fetch_few_(group, source, reach, words, count);
+        return;
+    }
+#pragma unroll 1
+    for (int done = 0; done + 2 <= count; done += 2)
+        pith_fetch_few_(group, source, reach, words + done, 2);
+    pith_fetch_few_(group, source, reach, words + count - count % 2, count % 2);
 }
 
 /* ---- Votes among a member's lanes. There is more than one lane only on NVIDIA's GPUs. ---- */

@@ -1,4 +1,4 @@
-/* POSIX's constants, for devices, and for a host whose <math.h> hides them under -std=c11. */
+/* POSIX's constants, for a host whose <math.h> hides them under -std=c11. */
 #ifndef M_PI
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074

@@ -11,25 +11,11 @@
     PITH_FUNCTION float pith_##name##f_ floats { return PITH_FLOAT_MATH_(name) arguments; }
 #define PITH_WRAP_UNARY_(name) PITH_WRAP_(name, (double x), (float x), (x))
 #define PITH_WRAP_BINARY_(name) PITH_WRAP_(name, (double x, double y), (float x, float y), (x, y))
-#define PITH_WRAP_TEST_(name)                                                                 \
-    PITH_OVERLOADED_ int pith_##name##_(double x) { return name(x) != 0; }                    \
-    PITH_OVERLOADED_ int pith_##name##_(float x) { return name(x) != 0; }
 
 PITH_UNARY_MATH_(PITH_WRAP_UNARY_)
 PITH_BINARY_MATH_(PITH_WRAP_BINARY_)
 PITH_WRAP_(fma, (double x, double y, double z), (float x, float y, float z), (x, y, z))
 PITH_WRAP_(ldexp, (double x, int n), (float x, int n), (x, n))
-PITH_WRAP_TEST_(isfinite)
-PITH_WRAP_TEST_(isinf)
-PITH_WRAP_TEST_(isnan)
-PITH_WRAP_TEST_(signbit)
 /* clang-format on */
-
-#define isfinite pith_isfinite_
-#define isinf pith_isinf_
-#define isnan pith_isnan_
-#define signbit pith_signbit_
-
-#include <pith/kernel/math_names.h>
 
 #endif

@@ -2,10 +2,10 @@
 
 #if PITH_T_IS(PITH_WITH_F32)
 #define PITH_BITS_ uint32_t
-#define PITH_FABS_ fabsf
+#define PITH_FABS_ PITH_MATH_(fabsf)
 #else
 #define PITH_BITS_ uint64_t
-#define PITH_FABS_ fabs
+#define PITH_FABS_ PITH_MATH_(fabs)
 #endif
 
 PITH_FUNCTION PITH_BITS_ PITH_PASTE_(PITH_TYPED(pith), _bits)(PITH_T real)

@@ -5,7 +5,7 @@
 
 #define PITH_START_(mode, T) PITH_START_##mode##_(T)
 #define PITH_JOIN_(mode, T, a, b) PITH_JOIN_##mode##_(T, a, b)
-#define PITH_FINISH_(mode, T, a) PITH_FINISH_##mode##_(a)
+#define PITH_FINISH_(mode, T, a) PITH_FINISH_##mode##_(T, a)
 
 #define PITH_START_BY_(name, types, T, which) PITH_SELECT_(name, types, *(T *)0)((T *)0, which)
 
@@ -33,16 +33,31 @@
 #define PITH_JOIN_BIT_OR_(T, a, b) ((T)((a) | (b)))
 #define PITH_JOIN_CUSTOM_(T, a, b) T##_join(a, b)
 
-#define PITH_FINISH_SUM_(a) (a)
-#define PITH_FINISH_PRODUCT_(a) (a)
-#define PITH_FINISH_MIN_(a) (a)
-#define PITH_FINISH_MAX_(a) (a)
-#define PITH_FINISH_MINLOC_(a) PITH_SELECT_(pith_found, PITH_LOCATEDS_, a)(a)
-#define PITH_FINISH_MAXLOC_(a) PITH_SELECT_(pith_found, PITH_LOCATEDS_, a)(a)
-#define PITH_FINISH_ALL_(a) (a)
-#define PITH_FINISH_ANY_(a) (a)
-#define PITH_FINISH_BIT_AND_(a) (a)
-#define PITH_FINISH_BIT_OR_(a) (a)
-#define PITH_FINISH_CUSTOM_(a) (a)
+#define PITH_FINISH_SUM_(T, a) (a)
+#define PITH_FINISH_PRODUCT_(T, a) (a)
+#define PITH_FINISH_MIN_(T, a) (a)
+#define PITH_FINISH_MAX_(T, a) (a)
+#define PITH_FINISH_MINLOC_(T, a) PITH_SELECT_(pith_found, PITH_LOCATEDS_, a)(a)
+#define PITH_FINISH_MAXLOC_(T, a) PITH_SELECT_(pith_found, PITH_LOCATEDS_, a)(a)
+#define PITH_FINISH_ALL_(T, a) (a)
+#define PITH_FINISH_ANY_(T, a) (a)
+#define PITH_FINISH_BIT_AND_(T, a) (a)
+#define PITH_FINISH_BIT_OR_(T, a) (a)
+#define PITH_FINISH_CUSTOM_(T, a) (a)
+
+/* An array of `count` reducers is one, of the mode ARRAY. */
+#define PITH_START_ARRAY_ PITH_START_CUSTOM_
+#define PITH_JOIN_ARRAY_ PITH_JOIN_CUSTOM_
+#define PITH_FINISH_ARRAY_(T, a) T##_finish(a)
+
+/* clang-format off */
+#define PITH_EACH_OF_(count, value) for (int pith_k = 0; pith_k < (count); ++pith_k) pith_a.all_[pith_k] = value; return pith_a
+#define PITH_ARRAY_REDUCER_(name, mode, T, count) \
+    typedef struct { T all_[count]; } name; \
+    PITH_FUNCTION name name##_identity(void) { name pith_a; PITH_EACH_OF_(count, PITH_START_(mode, T)); } \
+    PITH_FUNCTION name name##_join(name pith_a, name pith_b) \
+    { PITH_EACH_OF_(count, PITH_JOIN_(mode, T, pith_a.all_[pith_k], pith_b.all_[pith_k])); } \
+    PITH_FUNCTION name name##_finish(name pith_a) { PITH_EACH_OF_(count, PITH_FINISH_(mode, T, pith_a.all_[pith_k])); }
+/* clang-format on */
 
 #endif

@@ -10,7 +10,6 @@
 #define PITH_SCRATCH
 
 #define restrict __restrict__
-#define _Static_assert static_assert
 
 /* clang-format off */
 /* Statements as one expression. */

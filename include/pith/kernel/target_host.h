@@ -1,5 +1,5 @@
-/* The kernel language on a CPU: both in the generated unit, which defines PITH_TARGET_HOST_, and in any
- * file that includes a kernel file for its launchers. */
+/* The kernel language on a CPU: both in generated code, which defines PITH_TARGET_HOST_, and in any file that
+ * includes a kernel file for its launchers. */
 #ifndef PITH_KERNEL_TARGET_HOST_H
 #define PITH_KERNEL_TARGET_HOST_H
 
@@ -14,14 +14,16 @@
 #define PITH_BODY_FUNCTION_ static inline __attribute__((always_inline, unused))
 #else
 #define PITH_CONVENTION_
+#define PITH_BODY_FUNCTION_ PITH_FUNCTION
 #endif
 
+#ifndef PITH_ON_CPU /* pith-kernels also has the compiler check the other branches */
 #define PITH_ON_CPU 1
+#endif
 #define PITH_FUNCTION static inline __attribute__((always_inline, unused PITH_CONVENTION_))
 #define PITH_CONSTANT static const __attribute__((unused))
 #define PITH_GLOBAL
 #define PITH_SCRATCH
-#define PITH_PLAIN_(pointer) (pointer)
 
 /* A refused launch does nothing, and its status is the only sign of that. */
 #define PITH_MUST_CHECK_ __attribute__((warn_unused_result))
@@ -35,13 +37,12 @@
 #ifndef _Static_assert
 #define _Static_assert static_assert
 #endif
-#else
+#elif !defined(PITH_TARGET_HOST_)
 #define PITH_LAUNCHER_(name, parameters) pith_status name parameters PITH_MUST_CHECK_;
 #endif
 
 #ifdef PITH_TARGET_HOST_
 #include <pith/kernel/host_math.h>
-#include <pith/kernel/math_names.h>
 #endif
 
 #include <pith/kernel/cpu.h>

@@ -10,8 +10,6 @@
 #define PITH_GLOBAL __global
 #define PITH_SCRATCH __local
 
-#define register
-
 /* clang-format off */
 /* Statements as one expression. */
 #define PITH_BEGIN_ __extension__({

@@ -37,9 +37,12 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
         return pith_refuse(
             "'%s' takes elements aligned to %d bytes, but those of the view '%s' are aligned to %ld", name,
             parameter->alignment, info->label, pith_type_alignment(info->type));
-    if (parameter->role == PITH_ROLE_REDUCER_ && info->count != 1)
-        return pith_refuse("the result '%s' needs a view of one element, but '%s' has %ld", name, info->label,
-                           info->count);
+    if (parameter->role == PITH_ROLE_REDUCER_ && info->count != parameter->elements)
+        return parameter->elements == 1
+                   ? pith_refuse("the result '%s' needs a view of one element, but '%s' has %ld", name,
+                                 info->label, info->count)
+                   : pith_refuse("the result '%s' needs a view of %d elements, but '%s' has %ld", name,
+                                 parameter->elements, info->label, info->count);
     if (parameter->rank && parameter->rank != info->shape.rank)
         return pith_refuse("'%s' takes a view of rank %d, but '%s' has rank %d", name, parameter->rank,
                            info->label, info->shape.rank);
@@ -50,16 +53,45 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
     return PITH_OK;
 }
 
-/* Of a view whose element i every iteration i touches. */
-static pith_status check_reach(const pith_launch *launch, int k)
+/* The dimensions that have more than one element, from the fastest, as the digits of a number; 0 if fewer
+ * than two have. */
+static int layout_code(const pith_view *view)
 {
-    const pith_index begin = launch->domain.begin[2], end = begin + launch->domain.count;
-    const pith_view_info *info = &((const pith_view *)launch->arguments[k])->info;
-    if (begin == end || (begin >= 0 && end <= info->count))
+    const pith_view_info *info = &view->info;
+    int order[PITH_MAX_RANK], code = 0;
+    if (info->shape.rank < 2 || info->count == 0)
+        return 0;
+    pith_order_dimensions(info->shape.rank, info->stride, order);
+    for (int d = 0; d < info->shape.rank; ++d)
+        code = info->shape.extent[order[d]] > 1 ? 10 * code + order[d] + 1 : code;
+    return code > 10 ? code : 0;
+}
+
+static bool is_row_major(int code)
+{
+    while (code > 10 && code / 10 % 10 > code % 10)
+        code /= 10;
+    return code < 10;
+}
+
+/* One subscript would mean different elements of the two. */
+static pith_status check_layouts(const pith_launch *launch)
+{
+    int first[2] = {-1, -1};
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        const pith_view *view = pith_view_argument(launch, k);
+        const int code = view && !launch->kernel->parameters[k].rank ? layout_code(view) : 0;
+        if (code && first[is_row_major(code)] < 0)
+            first[is_row_major(code)] = k;
+    }
+    if (first[0] < 0 || first[1] < 0)
         return PITH_OK;
-    return pith_refuse("the range reaches %s[%ld], but the view '%s' has %ld elements",
-                       launch->kernel->parameters[k].name, begin < 0 ? begin : end - 1, info->label,
-                       info->count);
+    return pith_refuse(
+        "'%s' (view '%s') is row-major and '%s' (view '%s') is not, but both are plain pointers; declare "
+        "them with RANK(n) "
+        "and use PITH_AT, or make one a vector with pith_view_reinterpret",
+        launch->kernel->parameters[first[1]].name, pith_view_argument(launch, first[1])->info.label,
+        launch->kernel->parameters[first[0]].name, pith_view_argument(launch, first[0])->info.label);
 }
 
 /* Against the arguments before argument `k`. */
@@ -121,11 +153,12 @@ static pith_status check_launch(const pith_queue *queue, const pith_policy *poli
         if (!pith_takes_view(launch, k))
             continue;
         PITH_TRY(check_view(queue->device, &kernel->parameters[k], launch->arguments[k]));
-        if (kernel->parameters[k].at_index)
-            PITH_TRY(check_reach(launch, k));
         PITH_TRY(check_overlap(launch, k));
     }
-    return kernel->pattern == PITH_PATTERN_TEAM_ ? place_scratch(queue->device, launch) : PITH_OK;
+    if (kernel->pattern == PITH_PATTERN_TEAM_)
+        PITH_TRY(place_scratch(queue->device, launch));
+    PITH_TRY(check_layouts(launch));
+    return pith_check_subscripts(queue->device, launch);
 }
 
 /* Copies the fields of a finished value to views in a GPU's memory. */
@@ -138,7 +171,8 @@ static pith_status send_results(pith_queue *queue, const pith_launch *launch, vo
         const pith_parameter_ *result = &launch->kernel->parameters[k];
         if (result->role == PITH_ROLE_REDUCER_)
             status = backend->transfer(queue, pith_view_argument(launch, k)->address,
-                                       (pith_address){&from, result->offset}, result->size);
+                                       (pith_address){&from, result->offset},
+                                       (pith_index)result->size * result->elements);
     }
     const pith_status waited = backend->wait(queue);
     return status ? status : waited;
@@ -204,6 +238,6 @@ void pith_deliver_results(const pith_launch *launch, const void *value)
             continue;
         void *to = launch->into ? pith_pointer(pith_view_argument(launch, k)->address)
                                 : (void *)launch->arguments[k];
-        memcpy(to, (const char *)value + result->offset, (size_t)result->size);
+        memcpy(to, (const char *)value + result->offset, (size_t)result->size * (size_t)result->elements);
     }
 }

@@ -7,8 +7,16 @@
 
 #include <pith/detail/abi.h>
 
-/* A policy in plain terms. A range of lower rank, or a league, uses the last dimensions. */
+/* The indices as the user gave them. */
+typedef struct pith_box {
+    int rank;
+    pith_index begin[PITH_MAX_RANK], end[PITH_MAX_RANK];
+} pith_box;
+
+/* A policy in plain terms. A range of lower rank, or a league, uses the last dimensions; one of higher rank
+ * has all its outer ones in the first. */
 typedef struct pith_domain {
+    pith_box box;
     pith_index begin[3], extent[3], count;
     pith_index tile[3]; /* PITH_AUTO where the user named none */
     bool tiled, dynamic;
@@ -30,6 +38,9 @@ typedef struct pith_launch {
 
 pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kernel, const pith_policy *policy,
                              pith_domain *domain);
+
+/* Refuses a launch that is certain to leave a view, or to race. */
+pith_status pith_check_subscripts(const pith_device *device, const pith_launch *launch);
 
 static inline bool pith_takes_view(const pith_launch *launch, int k)
 {

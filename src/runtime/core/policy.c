@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* A range's kind is its rank. A modifier that does not apply leaves a kind that says so. */
-enum { LEAGUE = 4, BAD_TILES, BAD_LANES, BAD_RESIDENT };
+enum { LEAGUE = PITH_MAX_RANK + 1, BAD_TILES, BAD_LANES, BAD_RESIDENT };
 
 /* Low enough that a range padded to whole tiles can still be counted. */
 #define MAX_INDICES ((pith_index)1 << 59)
@@ -15,6 +15,38 @@ pith_policy pith_range_3d(pith_index begin0, pith_index end0, pith_index begin1,
                           pith_index begin2, pith_index end2)
 {
     return (pith_policy){.kind_ = 3, .begin_ = {begin0, begin1, begin2}, .end_ = {end0, end1, end2}};
+}
+
+/* `range` with one more dimension before its own. */
+static pith_policy within(pith_index begin, pith_index end, pith_policy range)
+{
+    for (int d = 2; d >= 0; --d) {
+        range.outer_begin_[d] = d ? range.outer_begin_[d - 1] : begin;
+        range.outer_end_[d] = d ? range.outer_end_[d - 1] : end;
+    }
+    range.kind_ += 1;
+    return range;
+}
+
+pith_policy pith_range_4d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                          pith_index begin2, pith_index end2, pith_index begin3, pith_index end3)
+{
+    return within(begin0, end0, pith_range_3d(begin1, end1, begin2, end2, begin3, end3));
+}
+
+pith_policy pith_range_5d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                          pith_index begin2, pith_index end2, pith_index begin3, pith_index end3,
+                          pith_index begin4, pith_index end4)
+{
+    return within(begin0, end0, pith_range_4d(begin1, end1, begin2, end2, begin3, end3, begin4, end4));
+}
+
+pith_policy pith_range_6d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1,
+                          pith_index begin2, pith_index end2, pith_index begin3, pith_index end3,
+                          pith_index begin4, pith_index end4, pith_index begin5, pith_index end5)
+{
+    return within(begin0, end0,
+                  pith_range_5d(begin1, end1, begin2, end2, begin3, end3, begin4, end4, begin5, end5));
 }
 
 pith_policy pith_range_2d(pith_index begin0, pith_index end0, pith_index begin1, pith_index end1)
@@ -81,8 +113,8 @@ pith_policy pith_dynamic(pith_policy policy, pith_index grain)
 
 static pith_status check_kind(int given, int wanted)
 {
-    static const char *const makers[] = {"nothing", "pith_range", "pith_range_2d", "pith_range_3d",
-                                         "pith_league"};
+    static const char *const makers[] = {"nothing",       "pith_range",    "pith_range_2d", "pith_range_3d",
+                                         "pith_range_4d", "pith_range_5d", "pith_range_6d", "pith_league"};
     if (given == wanted)
         return PITH_OK;
     if (given == BAD_TILES)
@@ -122,22 +154,29 @@ pith_status pith_league_shape(const pith_device *device, pith_policy league, int
 static pith_status read_extents(const pith_policy *policy, int rank, pith_domain *domain)
 {
     bool overflows = false, empty = false;
-    domain->count = 1;
-    for (int d = 0; d < 3; ++d) {
-        const pith_index begin = policy->begin_[d], end = policy->end_[d];
+    domain->count = domain->extent[0] = domain->extent[1] = 1;
+    domain->box.rank = rank;
+    for (int k = 0; k < rank; ++k) {
+        const int d = k + 3 - rank;
+        const pith_index begin = domain->box.begin[k] = d < 0 ? policy->outer_begin_[k] : policy->begin_[d];
+        const pith_index end = domain->box.end[k] = d < 0 ? policy->outer_end_[k] : policy->end_[d];
         if (end < begin)
             return policy->kind_ == LEAGUE
                        ? pith_refuse("the number of teams, %ld, is negative", end)
-                       : pith_refuse("dimension %d of the range ends at %ld, before it begins at %ld",
-                                     d + rank - 3, end, begin);
+                       : pith_refuse("dimension %d of the range ends at %ld, before it begins at %ld", k, end,
+                                     begin);
+        pith_index extent;
+        empty |= end == begin;
+        overflows |= __builtin_sub_overflow(end, begin, &extent);
+        overflows |= __builtin_mul_overflow(domain->count, extent, &domain->count);
+        domain->begin[d < 0 ? 0 : d] = d <= 0 && rank > 3 ? 0 : begin;
+        domain->extent[d < 0 ? 0 : d] = d <= 0 ? domain->count : extent;
+    }
+    for (int d = 0; d < 3; ++d) {
         if (policy->tile_[d] < 0)
             return pith_refuse("the tile's extent %ld is negative", policy->tile_[d]);
-        domain->begin[d] = begin;
         domain->tile[d] = policy->tile_[d];
         domain->tiled |= policy->tile_[d] != PITH_AUTO;
-        empty |= end == begin;
-        overflows |= __builtin_sub_overflow(end, begin, &domain->extent[d]);
-        overflows |= __builtin_mul_overflow(domain->count, domain->extent[d], &domain->count);
     }
     if (empty)
         domain->count = domain->extent[0] = domain->extent[1] = domain->extent[2] = 0;
@@ -155,12 +194,12 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
                             .distributed = policy->distributed_};
     PITH_TRY(kernel->pattern == PITH_PATTERN_TEAM_
                  ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
-                 : check_kind(policy->kind_, kernel->rank));
+                 : check_kind(policy->kind_, kernel->dimensions));
     if (policy->distributed_ && kernel->pattern == PITH_PATTERN_SCAN_)
         return pith_refuse("a scan cannot be distributed over several processes");
     if (policy->grain_ < 0)
         return pith_refuse("the grain %ld is negative", policy->grain_);
     if (policy->resident_ < 0)
         return pith_refuse("the number of resident threads, %ld, is negative", policy->resident_);
-    return read_extents(policy, kernel->rank, domain);
+    return read_extents(policy, kernel->dimensions, domain);
 }

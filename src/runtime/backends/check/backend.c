@@ -2,9 +2,7 @@
 #include "runtime/backends/host/backend.h"
 
 #include "runtime/backends/check/fibers.h"
-#include "runtime/backends/check/poison.h"
-#include "runtime/backends/check/race.h"
-#include "runtime/backends/check/watch.h"
+#include "runtime/backends/check/recorder.h"
 #include "runtime/backends/host/run.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/status.h"
@@ -17,27 +15,36 @@
 enum {
     AUTOMATIC_TEAM = 5, /* not a power of two, and a divisor of few sizes */
     MAX_LANES = 4,
-    SCRATCH_BYTES = 30 << 10,  /* what the smallest OpenCL device leaves */
-    FINE_SCRAMBLING = 1 << 26, /* above this many indices, only whole blocks change places */
+    SCRATCH_BYTES = 30 << 10, /* what the smallest OpenCL device leaves */
 };
 
 typedef struct {
-    pith_mutex lock; /* one operation at a time, or the watch would blame a kernel for another's writes */
+    pith_mutex lock; /* for the fibers and the recorder */
     pith_fibers *fibers;
-    pith_race race;
+    pith_recorder *recorder;
 } checker;
+
+static void close_check(pith_device *device)
+{
+    checker *state = device->state;
+    if (state->fibers)
+        pith_fibers_destroy(state->fibers);
+    free(state->recorder);
+    free(state);
+}
 
 static pith_status open_check(pith_device *device, int index, const pith_device_options *options)
 {
     (void)index, (void)options;
-    checker *state = calloc(1, sizeof *state);
-    pith_fibers *fibers = state ? pith_fibers_create() : NULL;
-    if (!fibers) {
-        free(state);
+    checker *state = device->state = calloc(1, sizeof *state);
+    if (!state)
+        return pith_out_of_memory();
+    state->fibers = pith_fibers_create();
+    state->recorder = pith_recorder_create();
+    if (!state->fibers || !state->recorder) {
+        close_check(device);
         return pith_out_of_memory();
     }
-    state->fibers = fibers;
-    device->state = state;
     pith_host_describe(device);
     snprintf(device->target, sizeof device->target, "baseline");
     device->info.compute_units = 1;
@@ -48,29 +55,26 @@ static pith_status open_check(pith_device *device, int index, const pith_device_
     return PITH_OK;
 }
 
-static void close_check(pith_device *device)
-{
-    checker *state = device->state;
-    pith_fibers_destroy(state->fibers);
-    free(state->race.copies);
-    free(state);
-}
-
 /* ---- Memory ---- */
+
+/* Fills memory that no kernel should rely on with a word that, repeated, is a NaN in both real types. */
+static void poison(char *first, pith_index bytes)
+{
+    for (char *at = first; at < first + bytes; ++at)
+        *at = (char)(0xFFFBADA5U >> 8 * ((uintptr_t)at % 4));
+}
 
 static pith_status allocate(pith_memory *memory)
 {
-    const pith_index bytes = memory->bytes + 2 * (pith_index)PITH_GUARD_BYTES;
-    if (posix_memalign(&memory->handle, PITH_ALIGNMENT, (size_t)bytes) != 0)
+    if (posix_memalign(&memory->base, PITH_ALIGNMENT, (size_t)memory->bytes) != 0)
         return pith_out_of_memory();
-    pith_poison(memory->handle, bytes, PITH_POISON);
-    memory->base = (char *)memory->handle + PITH_GUARD_BYTES;
+    poison(memory->base, memory->bytes);
     return PITH_OK;
 }
 
 static void release(pith_memory *memory)
 {
-    free(memory->handle);
+    free(memory->base);
 }
 
 static pith_status zero(pith_queue *queue, const pith_memory *memory)
@@ -82,77 +86,17 @@ static pith_status zero(pith_queue *queue, const pith_memory *memory)
 
 static pith_status transfer(pith_queue *queue, pith_address to, pith_address from, pith_index bytes)
 {
-    checker *state = queue->device->state;
-    pith_lock(&state->lock);
+    (void)queue;
     memcpy(pith_pointer(to), pith_pointer(from), (size_t)bytes);
-    pith_unlock(&state->lock);
     return PITH_OK;
 }
 
-/* ---- Ranges ---- */
-
-/* Runs indices [first, first + count) of a box, counted row by row, one at a time in a scrambled order. */
-static void scramble(pith_run *run, const pith_work_ *box, pith_index first, pith_index count)
-{
-    const pith_index columns = box->end[2] - box->begin[2], rows = box->end[1] - box->begin[1];
-    const pith_index step = pith_scrambling_step(count);
-    checker *state = run->runner.supervisor;
-    pith_work_ one = *box;
-    one.opens = one.closes = false;
-    for (pith_index done = 0, turn = step % count; done < count; ++done, turn = (turn + step) % count) {
-        const pith_index index = first + turn;
-        const pith_index at[3] = {index / columns / rows, index / columns % rows, index % columns};
-        for (int d = 0; d < 3; ++d) {
-            one.begin[d] = box->begin[d] + at[d];
-            one.end[d] = one.begin[d] + 1;
-        }
-        one.lane = box->lane + at[0] * box->lane_step[0] + at[1] * box->lane_step[1] + at[2];
-        run->loop(&one);
-        pith_race_count(run->launch, &state->race);
-    }
-}
+/* ---- Launches ---- */
 
 static void supervise_range(pith_run *run, pith_work_ *work)
 {
-    const pith_index columns = work->end[2] - work->begin[2];
-    const pith_index count = (work->end[0] - work->begin[0]) * (work->end[1] - work->begin[1]) * columns;
-    if (work->last || count == 0 || run->launch->domain.count > FINE_SCRAMBLING) {
-        run->loop(work);
-    } else if (run->value_bytes == 0) {
-        scramble(run, work, 0, count);
-    } else {
-        /* The fixed order leaves free only terms in different lanes. */
-        pith_work_ nothing = *work;
-        nothing.end[2] = nothing.begin[2];
-        nothing.closes = false;
-        run->loop(&nothing);
-        for (pith_index first = 0, length; first < count; first += length) {
-            length = pith_smaller(columns - first % columns, PITH_CHUNK_LANES_);
-            scramble(run, work, first, length);
-        }
-        nothing.opens = false;
-        nothing.closes = work->closes;
-        run->loop(&nothing);
-    }
-}
-
-/* ---- Teams ---- */
-
-static pith_index piece_bytes(const pith_launch *launch, int k)
-{
-    return pith_scratch_count(launch, k) * launch->kernel->parameters[k].size;
-}
-
-/* Moves the pieces of scratch apart, so that each has its own guard zones. */
-static void guard_scratch(pith_launch *launch)
-{
-    launch->scratch_bytes = 0;
-    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
-        if (launch->kernel->parameters[k].role == PITH_ROLE_SCRATCH_) {
-            launch->scratch_offset[k] = pith_align(launch->scratch_bytes, PITH_ALIGNMENT) + PITH_GUARD_BYTES;
-            launch->scratch_bytes = launch->scratch_offset[k] + piece_bytes(launch, k) + PITH_GUARD_BYTES;
-        }
-    }
+    (void)run;
+    pith_run_recorded(work);
 }
 
 /* Scrambled pieces are single teams. */
@@ -162,47 +106,33 @@ static void supervise_team(pith_run *run, pith_work_ *work)
     const checker *state = run->runner.supervisor;
     work->team_size = launch->domain.team_size;
     work->vector_length = launch->domain.vector_length;
-    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
-        if (launch->kernel->parameters[k].role != PITH_ROLE_SCRATCH_)
-            continue;
-        char *piece = work->scratch + launch->scratch_offset[k];
-        pith_poison(piece, piece_bytes(launch, k), PITH_POISON);
-        pith_guard(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar);
-    }
-    if (!pith_fibers_run(state->fibers, run->loop, work))
+    poison(work->scratch, launch->scratch_bytes);
+    pith_record_team(work);
+    if (!pith_fibers_run(state->fibers, pith_run_recorded, work))
         pith_run_fail("in team %ld, not every member reached the same barrier, reduction, scan or broadcast",
                       work->begin[2]);
-    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
-        if (launch->kernel->parameters[k].role != PITH_ROLE_SCRATCH_)
-            continue;
-        const char *piece = work->scratch + launch->scratch_offset[k];
-        if (!pith_guards_hold(piece, piece_bytes(launch, k), launch->kernel->parameters[k].scalar))
-            pith_run_fail("team %ld wrote outside the scratch '%s'", work->begin[2],
-                          launch->kernel->parameters[k].name);
-    }
+}
+
+static pith_status run_recorded(pith_device *device, const pith_launch *launch)
+{
+    checker *state = device->state;
+    const bool league = launch->kernel->pattern == PITH_PATTERN_TEAM_;
+    PITH_TRY(pith_recorder_begin(state->recorder, launch));
+    if (league)
+        PITH_TRY(pith_fibers_reserve(state->fibers, pith_stack_for(launch->kernel)));
+    return pith_run_launch(
+        device, &(pith_runner){1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range, state},
+        launch);
 }
 
 static pith_status launch_checked(pith_queue *queue, const pith_launch *launch)
 {
     checker *state = queue->device->state;
-    const bool league = launch->kernel->pattern == PITH_PATTERN_TEAM_;
-    const pith_runner runner = {1, PITH_LOOP_CHECKED_, league ? supervise_team : supervise_range, state};
-    pith_launch guarded = *launch;
-    guard_scratch(&guarded);
-
-    pith_watch watch;
     pith_lock(&state->lock);
-    pith_watch_begin(launch, &watch);
-    pith_status ran = league ? pith_fibers_reserve(state->fibers, pith_stack_for(launch->kernel)) : PITH_OK;
-    if (!ran)
-        ran = pith_race_begin(launch, &state->race);
-    if (!ran)
-        ran = pith_run_launch(queue->device, &runner, &guarded);
-    if (!ran)
-        ran = pith_race_end(launch, &state->race);
-    const pith_status watched = pith_watch_end(launch, &watch);
+    const pith_status status = run_recorded(queue->device, launch);
+    pith_recorder_end(state->recorder);
     pith_unlock(&state->lock);
-    return watched ? watched : ran;
+    return status;
 }
 
 const pith_backend pith_check_backend = {

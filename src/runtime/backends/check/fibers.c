@@ -1,5 +1,6 @@
 #include "runtime/backends/check/fibers.h"
 
+#include "runtime/backends/check/recorder.h"
 #include "runtime/backends/host/run.h"
 
 #include <alloca.h>
@@ -106,6 +107,8 @@ static bool release(fiber *team, int threads, int stride, int level)
                    (size_t)team->count * sizeof(uint32_t));
         team[k].state = READY;
     }
+    if (team->count == 0)
+        pith_record_barrier((int)(team - working->team), threads);
     return true;
 }
 
@@ -126,6 +129,7 @@ static void prepare(pith_fibers *fibers, int k, const pith_work_ *work)
 static void resume(pith_fibers *fibers, fiber *next)
 {
     fibers->current = next;
+    pith_record_thread((int)(next - fibers->team));
     swapcontext(&fibers->scheduler, &next->context);
 }
 

@@ -5,8 +5,6 @@
 
 #include <pith/detail/abi.h>
 
-enum { PITH_MAX_FIBERS = 64 };
-
 typedef struct pith_fibers pith_fibers;
 
 /* NULL if there is no memory. */

@@ -5,16 +5,13 @@
 #include "runtime/backends/gpu/variant.h"
 #include "runtime/core/cache.h"
 
-/* After the device's constants: C++'s spelling of typeof, of a compound literal's type, and of INFINITY and
- * NAN. */
-#define PITH_NVRTC_PROLOGUE                                          \
-    "#define pith_k_warp_ 32\n"                                      \
-    "#define pith_k_nvidia_ 1\n"                                     \
-    "#define __typeof__ decltype\n"                                  \
-    "template <class T> using pith_named_ = T;\n"                    \
-    "#define pith_k_literal_(T) pith_named_<T>\n"                    \
-    "#define pith_k_special_(quotient, bits) __int_as_float(bits)\n" \
-    "#define pith_k_special_in_table_(quotient, bits) (quotient)\n"
+/* After the device's constants: C++'s spelling of typeof, and of a compound literal's type. */
+#define PITH_NVRTC_PROLOGUE                       \
+    "#define pith_k_warp_ 32\n"                   \
+    "#define pith_k_nvidia_ 1\n"                  \
+    "#define __typeof__ decltype\n"               \
+    "template <class T> using pith_named_ = T;\n" \
+    "#define pith_k_literal_(T) pith_named_<T>\n"
 
 /* A version is major * 1000 + minor * 10, and an architecture is 90 for sm_90. CUDA 12.0 brought C++20. */
 enum { PITH_OLDEST_CUDA = 12000 };

@@ -49,8 +49,8 @@ static pith_status load_or_compile(pith_device *device, const pith_kernel_ *kern
 {
     const pith_gpu *gpu = device->state;
     char main[512], helper[512];
-    snprintf(main, sizeof main, "%s_kernel_", kernel->name);
-    snprintf(helper, sizeof helper, "%s_helper_", kernel->name);
+    snprintf(main, sizeof main, "%s_kernel_", kernel->entry);
+    snprintf(helper, sizeof helper, "%s_helper_", kernel->entry);
     const char *const names[PITH_ENTRIES] = {main, kernel->value_size > 0 ? helper : NULL};
 
     pith_cache_slot slot;

@@ -29,11 +29,6 @@ void pith_assertion_failed_(const char *site)
     pith_run_fail("%s", site);
 }
 
-void pith_index_outside_(const char *site, int dimension, pith_index index, pith_index extent)
-{
-    pith_run_fail("%s: index %ld is outside dimension %d, of extent %ld", site, index, dimension, extent);
-}
-
 /* ---- Work space ----
  * It belongs to the launching thread, so launches from several threads need no lock. */
 

@@ -37,7 +37,7 @@ struct pith_run {
     int shares;
 
     atomic_bool failed;
-    char failure[512];
+    char failure[1024];
 };
 
 pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch);

@@ -43,7 +43,7 @@ pith_streams pith_plan_streams(const pith_device *device, const pith_launch *lau
     for (int k = 0; k < kernel->parameter_count; ++k) {
         const pith_parameter_ *view = &kernel->parameters[k];
         if (view->pace > 0 && pith_view_argument(launch, k)->info.count >= domain->count) {
-            streams.fetched |= 1U << k;
+            streams.fetched |= 1UL << k;
             bytes += bytes_per_index(view) * domain->count;
             widest = pith_larger(widest, bytes_per_index(view));
         }
@@ -59,7 +59,7 @@ pith_streams pith_plan_streams(const pith_device *device, const pith_launch *lau
             continue;
         const char *base = pith_pointer(pith_view_argument(launch, k)->address);
         if ((uintptr_t)element(base, domain->begin[2], view->size) % sizeof(pith_piece_) == 0) {
-            streams.stored |= 1U << k;
+            streams.stored |= 1UL << k;
             room -= streams.strip * view->size;
         }
     }
@@ -74,7 +74,7 @@ void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pi
     _Alignas(PITH_ALIGNMENT) char stage[STAGE_BYTES];
     pith_argument_ arguments[PITH_MAX_PARAMETERS_];
     memcpy(arguments, work->arguments, (size_t)kernel->parameter_count * sizeof *arguments);
-    const uint32_t stored = kernel->pattern == PITH_PATTERN_SCAN_ && !work->last ? 0 : streams->stored;
+    const uint64_t stored = kernel->pattern == PITH_PATTERN_SCAN_ && !work->last ? 0 : streams->stored;
     pith_work_ strip = *work;
     strip.arguments = arguments;
     for (pith_index first = work->begin[2]; first < work->end[2]; first += streams->strip) {
@@ -85,20 +85,20 @@ void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pi
         strip.opens = work->opens && first == work->begin[2];
         strip.closes = work->closes && strip.end[2] == work->end[2];
 
-        for (uint32_t rest = streams->fetched; rest; rest &= rest - 1) {
-            const int k = __builtin_ctz(rest);
+        for (uint64_t rest = streams->fetched; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
             const pith_index size = bytes_per_index(&kernel->parameters[k]);
             pith_prefetch(element(arguments[k].data, first + streams->ahead, size), length * size);
         }
         char *place = stage;
-        for (uint32_t rest = stored; rest; rest &= rest - 1) {
-            const int k = __builtin_ctz(rest);
+        for (uint64_t rest = stored; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
             arguments[k].data = element(place, -first, kernel->parameters[k].size);
             place += streams->strip * kernel->parameters[k].size;
         }
         loop(&strip);
-        for (uint32_t rest = stored; rest; rest &= rest - 1) {
-            const int k = __builtin_ctz(rest);
+        for (uint64_t rest = stored; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
             const pith_index size = kernel->parameters[k].size;
             pith_stream_(element(work->arguments[k].data, first, size),
                          element(arguments[k].data, first, size), length * size, false);

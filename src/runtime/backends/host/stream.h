@@ -10,7 +10,7 @@
 typedef struct pith_streams {
     pith_index strip;         /* indices; 0 if the launch does not stream */
     pith_index ahead;         /* indices */
-    uint32_t fetched, stored; /* a bit for each parameter */
+    uint64_t fetched, stored; /* a bit for each parameter */
 } pith_streams;
 
 /* The plan depends on the launch and the machine, and not on the number of threads. */

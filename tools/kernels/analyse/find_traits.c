@@ -1,0 +1,172 @@
+#include "analyse/passes.h"
+
+enum { LIGHT_OPERATIONS = 36, WIDEST_PACE = 64, WIDEST_GRANULE = 16 };
+
+/* A smaller frame is of scalars, which an optimised build keeps in registers. */
+enum { SCALAR_FRAME = 256 };
+
+/* ---- The body ---- */
+
+typedef struct {
+    kernel *kernel;
+    long operations;
+    parameter_set written, exposed; /* an exposed view's address is compared, or turned into a number */
+    LIST(const token *) fields;     /* that it names */
+} survey;
+
+static void note_access(survey *seen, const region *into, int granule, bool writes)
+{
+    seen->written |= writes ? into->parameters : 0;
+    EACH(each, seen->kernel->parameters)
+    if ((into->parameters & set_of(seen->kernel, each)) && granule < each->granule)
+        each->granule = granule;
+}
+
+static int granule_of(const node *place)
+{
+    int granule = natural_alignment(place->type);
+    for (; place->kind == FIELD || place->kind == ELEMENT; place = place->a)
+        granule =
+            place->kind == FIELD && place->field->alignment < granule ? place->field->alignment : granule;
+    return granule;
+}
+
+static bool survey_node(node *at, void *context)
+{
+    static const char in_libmvec[] = "sin sinf cos cosf tan tanf pow asinh asinhf acosh acoshf atanh atanhf "
+                                     "cbrt cbrtf erf erff erfc erfcf";
+    survey *seen = context;
+    if (at->kind == LOAD || at->kind == ASSIGN)
+        note_access(seen, at->a->place, granule_of(at->a), at->kind == ASSIGN);
+    if (is_atomic(at))
+        note_access(seen, at->list.all[0]->type->region, at->list.all[0]->type->of->bytes, true);
+    for (int k = 0; k < 2 && is_intrinsic(at, "PITH_COPY_BYTES_"); ++k)
+        note_access(seen, at->list.all[k]->type->region, 1, k == 0);
+    if ((at->kind == CONVERT && at->type->kind != POINTER && at->a->type->kind == POINTER) ||
+        (at->kind == BINARY && at->b->type->kind == POINTER))
+        seen->exposed |= at->a->type->region->parameters | (at->b ? at->b->type->region->parameters : 0);
+    if (at->kind == FIELD)
+        APPEND(seen->fields, at->field->name);
+    if (at->kind == INTRINSIC && starts_with(at->text, "pith_"))
+        seen->kernel->calls_libmvec |=
+            is_among(formatted("%.*s", (int)strlen(at->text) - 6, at->text + 5), in_libmvec);
+    return true;
+}
+
+static bool count_operations(node *at, void *context)
+{
+    static const char cheap[] = "pith_add pith_sub pith_min pith_max pith_abs";
+    long *count = context;
+    const char *own = at->kind == CALL && at->function->name->in_library ? text_of(at->function->name) : NULL;
+    if (at->kind == LOOP || at->kind == COLLECTIVE || at->kind == AT || at->kind == SWITCH ||
+        (own && (!is_among(formatted("%.8s", own), cheap) || own[8] != '_')) ||
+        (at->kind == INTRINSIC && !is_intrinsic(at, "pith_fabs_ pith_fabsf_ pith_fma_ pith_fmaf_")))
+        *count += LIGHT_OPERATIONS;
+    else if (at->kind == CALL && !own && *count <= LIGHT_OPERATIONS)
+        visit_nodes(at->function->body, count_operations, count);
+    *count += at->kind != LOAD && at->kind != CONVERT && at->kind != DEREFERENCE && at->kind != BLOCK;
+    return *count <= LIGHT_OPERATIONS;
+}
+
+/* Each call counts, since it is inlined. */
+static bool add_frames(node *at, void *context)
+{
+    long *total = context, frame = 0;
+    if (at->kind != CALL)
+        return true;
+    EACH(each, at->function->all)
+    frame += size_of((*each)->type);
+    *total += frame > SCALAR_FRAME ? frame : 0;
+    visit_nodes(at->function->body, add_frames, total);
+    return true;
+}
+
+/* ---- Views ---- */
+
+/* How many elements the access moves from one index to the next, or 0. */
+static int pace_of(const view_access *access)
+{
+    int64_t bytes;
+    const long element = size_of(access->at.of->type);
+    if (!access->is_certain || access->path || access->at.rank ||
+        !is_constant(factor_of(access->at.offset, only_atom(index_of(0))), &bytes))
+        return 0;
+    return bytes > 0 && bytes % element == 0 && bytes / element <= WIDEST_PACE ? (int)(bytes / element) : 0;
+}
+
+static bool stores_own_element(const view_access *access)
+{
+    const long element = size_of(access->at.of->type);
+    return !access->reads && !access->is_atomic && access->bytes == element && access->at.rank == 0 &&
+           is_same(access->at.offset, times(index_of(0), number(element))) && !access->at.offset->may_wrap;
+}
+
+/* Whether it lies within the element that the iteration's own indices name. */
+static bool is_within_own_element(const kernel *of, const view_access *access)
+{
+    const long element = size_of(access->at.of->type);
+    const polynomial *within = access->at.rank || of->rank > 1
+                                   ? access->at.offset
+                                   : minus(access->at.offset, times(index_of(0), number(element)));
+    int64_t offset;
+    bool holds = (access->at.rank ? access->at.rank : 1) == of->rank && is_constant(within, &offset) &&
+                 !within->may_wrap && offset >= 0 && offset + access->bytes <= element;
+    for (int d = 0; holds && d < access->at.rank; ++d)
+        holds = is_same(access->at.axes[d], index_of(d)) && !access->at.axes[d]->may_wrap;
+    return holds;
+}
+
+static void find_use(const kernel *of, parameter *view, const survey *seen)
+{
+    const bool is_plain = of->findings->is_complete && !view->aliased && !(seen->exposed & set_of(of, view));
+    bool only_stores = true, surely_stores = false;
+    int rank = -1;
+    view->exclusive = is_plain && of->pattern != PITH_PATTERN_TEAM_;
+    EACH(each, of->findings->accesses)
+    {
+        if (each->at.of != view)
+            continue;
+        view->exclusive &= is_within_own_element(of, each) && (rank < 0 || rank == each->at.rank);
+        rank = each->at.rank;
+        if (of->rank > 1 || of->pattern == PITH_PATTERN_TEAM_ || view->rank)
+            continue;
+        view->pace = view->pace ? view->pace : pace_of(each);
+        only_stores &= stores_own_element(each);
+        surely_stores |= each->is_certain && !each->path;
+    }
+    view->overwritten = is_plain && only_stores && surely_stores;
+}
+
+/* A field of a struct of views counts only as far as this kernel uses it. */
+static void narrow_role(const kernel *of, parameter *view, const survey *seen)
+{
+    bool is_named = false;
+    EACH(each, seen->fields)
+    is_named |= *each == view->field->name || (view->layout_field && *each == view->layout_field->name);
+    view->role = !is_named                          ? PITH_ROLE_UNUSED_
+                 : seen->written & set_of(of, view) ? view->role
+                                                    : PITH_ROLE_IN_;
+}
+
+void find_traits(kernel *of)
+{
+    survey seen = {.kernel = of};
+    EACH(each, of->parameters)
+    each->granule = WIDEST_GRANULE;
+    visit_program(of->body->body, survey_node, &seen);
+    EACH(each, of->parameters)
+    {
+        if (is_view(each))
+            find_use(of, each, &seen);
+        if (is_view(each) && each->field)
+            narrow_role(of, each, &seen);
+    }
+    add_frames(&(node){CALL, .function = of->body}, &of->private_bytes);
+    if (of->private_bytes >= MAX_BYTES)
+        reject(of->where, "the variables of '%s' take 1 GiB or more; use a view", of->name);
+    visit_nodes(of->body->body, count_operations, &seen.operations);
+    of->light =
+        seen.operations <= LIGHT_OPERATIONS && of->private_bytes == 0; /* it is repeated eight times */
+    EACH(each, of->parameters)
+    of->light &= each->elements == 0;
+}

@@ -1,0 +1,173 @@
+/* A team's loops as plain loops. Its members, or a member's lanes, are a pith_group_, of which
+ * kernel/collectives.h has the exchanges. On a CPU the group's size is the constant 1, except on the check
+ * device. */
+#include "print/printer.h"
+
+/* The names in one loop's text. Pith's own need no number, since an inner loop's hide them only within it. */
+typedef struct {
+    printer *p;
+    FILE *out;
+    const node *body;
+    const char *index, *value, *type, *mode;
+} loop;
+
+static void put_turn(const loop *l, const char *before)
+{
+    fprintf(l->out, " { %s", before);
+    put_statement(l->p, l->out, l->body);
+    fputs(" }", l->out);
+}
+
+static void put_shared(const loop *l, const char *index_type)
+{
+    fprintf(l->out, " for (%s %s = pith_begin + pith_group.rank_; %s < pith_end; %s += pith_group.size_)",
+            index_type, l->index, l->index, l->index);
+    put_turn(l, "");
+}
+
+/* A GPU unrolls a loop completely only if every rank makes the same number of turns. */
+static void put_unrolled(const loop *l, const token *where)
+{
+    fprintf(l->out,
+            "\n#pragma unroll%sfor (int pith_turn = 0, %s = pith_group.rank_; pith_turn < pith_end; "
+            "pith_turn += pith_group.size_, %s += pith_group.size_) if (%s < pith_end)",
+            line_of(where), l->index, l->index, l->index);
+    put_turn(l, "");
+}
+
+/* Of the assignment `to[k] = from[k]`. */
+static void put_stream(const loop *l)
+{
+    const node *sides[] = {l->body->a, l->body->b->a};
+    const char *firsts[2];
+    for (int k = 0; k < 2; ++k)
+        firsts[k] = operand(l->p, sides[k]->kind == ELEMENT ? sides[k]->a : sides[k]->a->a);
+    fprintf(l->out, " pith_stream_((char *)%s, (char *)%s, pith_end * %ld, pith_group.avx512_);", firsts[0],
+            firsts[1], size_of(l->body->type));
+}
+
+/* A compiler may not reorder a sum of reals, so on a CPU the terms go to an array of partial results, which
+ * it can vectorise as it stands. One serves integers, which it reorders by itself, and structs. */
+static int parts_for(const type *of)
+{
+    return of->kind != REAL && !is_own_struct(of, "pith_cf") ? 1
+           : size_of(of) <= 4                                ? 64
+           : size_of(of) <= 8                                ? 32
+                                                             : 16;
+}
+
+static void put_in_parts(const loop *l, int parts)
+{
+    fprintf(l->out,
+            " %s pith_parts[%d]; for (int pith_k = 0; pith_k < %d; ++pith_k) pith_parts[pith_k] = %s;",
+            l->type, parts, parts, l->value);
+    fprintf(
+        l->out,
+        " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d * pith_group.size_)",
+        parts);
+    fprintf(l->out,
+            " for (pith_index %s = pith_next + pith_group.rank_, pith_part = 0, pith_length = "
+            "pith_pass_length_(pith_group, pith_end - pith_next, %d);"
+            " pith_part < pith_length; pith_parts[pith_part] = %s, ++pith_part, %s += pith_group.size_)",
+            l->index, parts, l->value, l->index);
+    put_turn(l, formatted("%s = pith_parts[pith_part];", l->value));
+    fprintf(l->out,
+            " _Pragma(\"GCC unroll 8\") for (int pith_half = %d; pith_half > 0; pith_half /= 2) for (int "
+            "pith_k = 0; pith_k < pith_half; ++pith_k)"
+            " pith_parts[pith_k] = PITH_JOIN_(%s, %s, pith_parts[pith_k], pith_parts[pith_k + pith_half]); "
+            "%s = pith_parts[0];",
+            parts / 2, l->mode, l->type, l->value);
+}
+
+/* The exchanges work on a copy, whose type is the reducer's own. */
+static void put_join(const loop *l, bool finishes)
+{
+    fprintf(l->out, " { %s pith_joined = %s; PITH_GROUP_JOIN_(pith_group, %s, %s, pith_joined); %s = %s; }",
+            l->type, l->value, l->mode, l->type, l->value,
+            finishes ? formatted("PITH_FINISH_(%s, %s, pith_joined)", l->mode, l->type) : "pith_joined");
+}
+
+static void put_reduction(const loop *l, const type *of)
+{
+    fprintf(l->out, " %s = PITH_START_(%s, %s);", l->value, l->mode, l->type);
+    if (is_gpu(l->p) || parts_for(of) == 1)
+        put_shared(l, "pith_index");
+    else
+        put_in_parts(l, parts_for(of));
+    put_join(l, true);
+}
+
+/* A round gives each rank one index. Its body runs once for the term and, after the butterfly, once more with
+ * the prefix. A group of one needs only the second run. */
+static void put_scan(const loop *l, const char *last)
+{
+    const char *s = l->value, *start = formatted("PITH_START_(%s, %s)", l->mode, l->type);
+    fprintf(l->out,
+            " %s pith_carry = %s; for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += "
+            "pith_group.size_) {",
+            l->type, start);
+    fprintf(
+        l->out,
+        " %s = pith_group.size_ > 1 ? %s : pith_carry; for (int %s = pith_group.size_ == 1; %s < 2; ++%s) {",
+        s, start, last, last, last);
+    fprintf(l->out, " for (pith_index %s = pith_next + pith_group.rank_; %s < pith_end; %s = pith_end)",
+            l->index, l->index, l->index);
+    put_turn(l, "");
+    fprintf(l->out,
+            " if (pith_group.size_ == 1) pith_carry = %s; else if (!%s) { %s pith_round = %s, pith_before = "
+            "pith_carry;",
+            s, last, l->type, s);
+    fprintf(l->out, " PITH_BUTTERFLY_(pith_group, %s, %s, pith_round, pith_before); %s = pith_before;",
+            l->mode, l->type, s);
+    fprintf(l->out,
+            " pith_carry = PITH_JOIN_(%s, %s, pith_carry, pith_round); } } } %s = PITH_FINISH_(%s, %s, "
+            "pith_carry);",
+            l->mode, l->type, s, l->mode, l->type);
+}
+
+void put_collective(printer *p, FILE *out, const node *at)
+{
+    const collective *shared = at->collective;
+    const reducer *joined = &shared->reducer;
+    const char *team = operand(p, at->a);
+    const loop l = {p,
+                    out,
+                    at->b,
+                    shared->index ? variable_name(p, shared->index) : NULL,
+                    shared->place ? operand(p, shared->place) : NULL,
+                    joined->mode   ? reducer_type(p, joined, 0)
+                    : joined->type ? type_name(p, unqualified(joined->type))
+                                   : NULL,
+                    joined->mode};
+    if (shared->kind == SINGLE) {
+        fprintf(out, "{ if (%s%s.lanes_.rank_ == 0)",
+                shared->among_lanes ? "" : formatted("%s.members_.rank_ == 0 && ", team), team);
+        put_turn(&l, "");
+        fputs(" }", out);
+        return;
+    }
+    fprintf(out, "{ const pith_group_ pith_group = %s.%s_;", team, shared->among_lanes ? "lanes" : "members");
+    if (shared->index) {
+        const char *begin = expression(p, shared->begin);
+        fprintf(out, " const %s pith_begin = %s, pith_end = %s;", type_name(p, shared->index->type), begin,
+                expression(p, shared->end));
+    }
+    if (shared->kind == SHARE_UNROLLED && is_gpu(p))
+        put_unrolled(&l, at->where);
+    else if (shared->kind == STREAM && p->target == CPU)
+        put_stream(&l);
+    else if (shared->kind == REDUCE)
+        put_reduction(&l, joined->type);
+    else if (shared->kind == SCAN)
+        put_scan(&l, variable_name(p, shared->last));
+    else if (shared->kind == JOIN)
+        put_join(&l, false);
+    else if (shared->kind == BROADCAST)
+        fprintf(out,
+                " const int pith_source = %s; PITH_GROUP_FETCH_(pith_group, %s, %s, pith_source, "
+                "pith_group.size_);",
+                expression(p, shared->source), l.type, l.value);
+    else
+        put_shared(&l, type_name(p, shared->index->type));
+    fputs(" }", out);
+}

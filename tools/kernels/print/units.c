@@ -1,0 +1,419 @@
+#include "print/units.h"
+
+#include "runtime/core/hash.h"
+
+#include <inttypes.h>
+#include <pith/types.h>
+
+/* What one parameter adds to each of the lists that detail/host.h and detail/gpu.h describe. */
+typedef struct {
+    const char *declared, *unpacked, *packed, *passed;
+} fragments;
+
+static const char *prefix_of(const kernel *of)
+{
+    const char *plain = user_name(&(printer){.target = CUDA}, of->name);
+    plain = formatted("%.*s", (int)(strlen(plain) - strlen("_u_")), plain);
+    return of->version ? formatted("%s_v%d", plain, of->version) : plain;
+}
+
+static const char *element_name(printer *p, const parameter *of)
+{
+    return of->role == PITH_ROLE_REDUCER_ ? reducer_type(p, &of->reducer, of->elements)
+                                          : type_name(p, unqualified(of->type));
+}
+
+/* OpenCL takes no bool among a kernel's arguments. */
+static const char *value_name(printer *p, const parameter *of, int k)
+{
+    if (!is_gpu(p) || !has_bool(of->type))
+        return element_name(p, of);
+    const char *name = formatted("%s_bytes%d_", prefix_of(p->kernel), k);
+    if (!recall(p, name))
+        fprintf(p->out, "typedef struct { uint8_t bytes[%ld] __attribute__((aligned(%d))); } %s;\n",
+                size_of(of->type), natural_alignment(of->type), remember(p, name, name));
+    return name;
+}
+
+static fragments host_fragments(printer *p, const parameter *of, int k)
+{
+    const char *spelt = element_name(p, of);
+    fragments made = {.passed = formatted(", pith_p%d", k)};
+    if (of->role == PITH_ROLE_REDUCER_) {
+        made.passed = formatted(", pith_address(pith_p%d)", k);
+    } else if (of->role == PITH_ROLE_VALUE_ || of->role == PITH_ROLE_FIXED_) {
+        made.declared = formatted(", const %s pith_p%d", spelt, k);
+        made.unpacked = formatted(", PITH_VALUE_ARGUMENT_(%s, %d)", spelt, k);
+    } else {
+        made.declared = formatted(", %s *%spith_p%d", spelt, of->aliased ? "" : "PITH_RESTRICT_ ", k);
+        made.unpacked = formatted(", PITH_%s_ARGUMENT_(%s, %d)", is_view(of) ? "VIEW" : "SCRATCH", spelt, k);
+    }
+    if (of->rank) {
+        made.declared = formatted("%s, const pith_axis_ *restrict pith_axes%d", made.declared, k);
+        made.unpacked = formatted("%s, pith_work->arguments[%d].axes", made.unpacked, k);
+        made.passed = formatted("%s, pith_axes%d", made.passed, k);
+    }
+    return made;
+}
+
+static fragments gpu_fragments(printer *p, const parameter *of, int k)
+{
+    const char *spelt = element_name(p, of);
+    fragments made = {.packed = formatted(" pith_index pith_p%d;", k)};
+    if (of->role == PITH_ROLE_FIXED_) {
+        int earlier = 0;
+        for (const parameter *each = of - k; each < of; ++each)
+            earlier += each->role == PITH_ROLE_FIXED_;
+        made = (fragments){.passed = formatted(", (%s)pith_k_fixed%d_", spelt, earlier)};
+    } else if (of->role == PITH_ROLE_VALUE_) {
+        made.packed = formatted(" %s pith_p%d;", value_name(p, of, k), k);
+        made.passed = formatted(", pith_packed.pith_p%d", k);
+    } else if (of->role == PITH_ROLE_SCRATCH_) {
+        made.passed = formatted(", PITH_PIECE_(%s, pith_p%d)", spelt, k);
+    } else if (of->role == PITH_ROLE_REDUCER_) {
+        made.declared = formatted(", PITH_GLOBAL char *pith_p%d", k);
+        made.passed = formatted(", pith_address(pith_p%d)", k);
+    } else {
+        const char *promise = of->aliased                 ? ""
+                              : of->role == PITH_ROLE_IN_ ? "PITH_RESTRICT_ "
+                                                          : "PITH_UNSHARED_ ";
+        made.declared = formatted(", PITH_GLOBAL %schar *%spith_p%d",
+                                  of->role == PITH_ROLE_IN_ ? "const " : "", promise, k);
+        made.passed = formatted(", PITH_BUFFER_(%s, pith_p%d)", spelt, k);
+    }
+    if (of->rank) {
+        made.packed = formatted("%s pith_axis_ pith_axes%d[%d];", made.packed, k, of->rank);
+        made.passed = formatted("%s, pith_packed.pith_axes%d", made.passed, k);
+    }
+    return made;
+}
+
+static const char *joined(const char *list, const char *more)
+{
+    return more ? formatted("%s%s", list, more) : list;
+}
+
+/* ---- The step: what a loop calls. It turns the launch's arguments into those of the body. ---- */
+
+typedef struct {
+    const char *parameters, *before, *arguments;
+} step;
+
+/* A range of more than three dimensions is launched as one of three, whose first takes in all the outer ones.
+ */
+static step step_indices(const printer *p, const kernel *of)
+{
+    if (of->pattern == PITH_PATTERN_TEAM_)
+        return (step){"pith_team pith_team_", "", "pith_team_"};
+    const char *const names[] = {"", "pith_k", "pith_j, pith_k", "pith_i, pith_j, pith_k"};
+    const char *const declared[] = {"", "pith_index pith_k", "pith_index pith_j, pith_index pith_k",
+                                    "pith_index pith_i, pith_index pith_j, pith_index pith_k"};
+    const int rank = of->rank < 3 ? of->rank : 3;
+    step made = {declared[rank],
+                 p->target == CHECKED
+                     ? formatted(" pith_check_iteration_(%s%s);", &"0, 0, "[3 * rank - 3], names[rank])
+                     : "",
+                 names[rank]};
+    if (of->pattern == PITH_PATTERN_SCAN_)
+        return (step){joined(made.parameters, ", bool pith_last"), made.before,
+                      joined(made.arguments, ", pith_last")};
+    if (of->rank > 3) {
+        made.before =
+            formatted("%s const pith_outer_indices_ pith_o = pith_split_outer_(pith_i, pith_outer, %d);",
+                      made.before, of->rank - 2);
+        made.arguments = names[2];
+        for (int d = of->rank - 3; d >= 0; --d)
+            made.arguments = formatted("pith_o.index_[%d], %s", d, made.arguments);
+    }
+    return made;
+}
+
+/* Adds the parameter to the step's own, and returns what the body gets for it. */
+static const char *take_parameter(printer *p, step *to, const parameter *of, int k)
+{
+    const type *seen = of->field ? of->field->type : of->variable->type;
+    if (of->role == PITH_ROLE_UNUSED_)
+        return of->field ? (of->rank ? "0, {0}" : "0") : expression(p, of->variable->initial);
+    if (of->role == PITH_ROLE_VALUE_ || of->role == PITH_ROLE_FIXED_) {
+        const char *spelt = element_name(p, of),
+                   *carrier = of->role == PITH_ROLE_VALUE_ ? value_name(p, of, k) : spelt;
+        to->parameters = formatted("%s, const %s pith_p%d", to->parameters, carrier, k);
+        if (strcmp(carrier, spelt) == 0)
+            return formatted("pith_p%d", k);
+        to->before = formatted("%s %s pith_v%d; PITH_COPY_BYTES_(&pith_v%d, &pith_p%d, %ld);", to->before,
+                               spelt, k, k, k, size_of(of->type));
+        return formatted("pith_v%d", k);
+    }
+    const char *space = is_view(of) ? "PITH_GLOBAL " : of->role == PITH_ROLE_SCRATCH_ ? "PITH_SCRATCH " : "";
+    to->parameters = formatted("%s, %s%s *pith_p%d%s", to->parameters, space, element_name(p, of), k,
+                               of->rank ? formatted(", const pith_axis_ *pith_axes%d", k) : "");
+    const char *pointer = formatted("(%s)pith_p%d%s", type_name(p, unqualified(seen)), k,
+                                    of->elements ? "->all_" : ""),
+               *axes = "";
+    for (int d = 0; d < of->rank; ++d)
+        axes = formatted("%s%spith_axes%d[%d]", axes, d ? ", " : "", k, d);
+    const type *layout = of->layout ? of->layout->type : of->layout_field ? of->layout_field->type : NULL;
+    return layout ? formatted("%s, %s", pointer, braced(p, layout, formatted("{{%s}}", axes))) : pointer;
+}
+
+static void put_step(printer *p, const kernel *of, const char *name)
+{
+    const char *body = function_name(p, of->body), *fields = NULL;
+    step made = step_indices(p, of);
+    EACH(each, of->parameters)
+    {
+        const char *given = take_parameter(p, &made, each, number_of(of, each));
+        if (each->field) {
+            fields = fields ? formatted("%s, %s", fields, given) : given;
+            if (each + 1 < of->parameters.all + of->parameters.count && each[1].variable == each->variable)
+                continue;
+            given = braced(p, each->variable->type, formatted("{%s}", fields));
+            fields = NULL;
+        }
+        made.arguments = formatted("%s, %s", made.arguments, given);
+    }
+    const bool passes_fault = is_gpu(p) && of->body->asserts;
+    fprintf(p->out, "%sPITH_BODY_FUNCTION_ void %s_%sstep_(%s%s%s) {%s %s(%s%s); }\n", line_of(of->where),
+            name, p->target == CHECKED ? "checked_" : "", made.parameters,
+            of->rank > 3 ? ", const pith_outer_ pith_outer" : "",
+            passes_fault ? ", pith_fault_pointer_ pith_fault_" : "", made.before, body,
+            passes_fault ? "pith_fault_, " : "", made.arguments);
+}
+
+/* ---- The description for the loops ---- */
+
+static bool is_ordered(const kernel *of)
+{
+    EACH(each, of->parameters)
+    if (each->reducer.join && of->pattern == PITH_PATTERN_SCAN_)
+        return true;
+    return false;
+}
+
+static void describe(printer *p, const kernel *of)
+{
+    static const char *const indices[] = {"", "k", "j, k", "i, j, k"};
+    const int rank = of->rank < 3 ? of->rank : 3, count = (int)of->parameters.count;
+    fragments lists = {"", "", "", ""};
+    const char *reducers = "";
+    for (int k = 0; k < count + (of->rank > 3); ++k) {
+        const parameter *each = &of->parameters.all[k];
+        const fragments outer = {", const pith_outer_ pith_outer",
+                                 formatted(", PITH_VALUE_ARGUMENT_(pith_outer_, %d)", k), NULL,
+                                 ", pith_outer"};
+        const fragments more = k == count ? (is_gpu(p) ? (fragments){.packed = " pith_outer_ pith_outer;",
+                                                                     .passed = ", pith_packed.pith_outer"}
+                                                       : outer)
+                               : each->role == PITH_ROLE_UNUSED_
+                                   ? (fragments){0}
+                                   : (is_gpu(p) ? gpu_fragments : host_fragments)(p, each, k);
+        lists = (fragments){joined(lists.declared, more.declared), joined(lists.unpacked, more.unpacked),
+                            joined(lists.packed, more.packed), joined(lists.passed, more.passed)};
+        if (k < count && each->role == PITH_ROLE_REDUCER_)
+            reducers = formatted("%s pith_each(%s, %s, pith_p%d)", reducers,
+                                 each->elements ? "ARRAY" : each->mode, element_name(p, each), k);
+    }
+    FILE *out = p->out;
+    fprintf(out, "#define PITH_K_(pith_suffix) %s##pith_suffix\n", prefix_of(of));
+    fprintf(out, "#define PITH_K_PATTERN_ %d\n#define PITH_K_RANK_ %d\n", (int)of->pattern + 1, rank);
+    fprintf(out, "#define PITH_K_LIGHT_ %d\n#define PITH_K_ORDERED_ %d\n", of->light, is_ordered(of));
+    fprintf(out, "#define PITH_K_INDICES_(i, j, k) %s%s\n", indices[rank],
+            of->pattern == PITH_PATTERN_SCAN_ ? ", false" : "");
+    fprintf(out, "#define PITH_K_PARAMETERS_ %s\n#define PITH_K_UNPACK_ %s\n#define PITH_K_PACKED_ %s\n",
+            lists.declared, lists.unpacked, lists.packed);
+    fprintf(out, "#define PITH_K_ARGUMENTS_(pith_address) %s%s\n", lists.passed,
+            is_gpu(p) && of->body->asserts ? ", pith_fault_" : "");
+    if (of->reduces)
+        fprintf(out, "#define PITH_K_REDUCERS_(pith_each) %s\n", reducers);
+    fprintf(out, "#include <pith/detail/%s_kernel.h>\n", is_gpu(p) ? "gpu" : "host");
+}
+
+char *gpu_unit(const kernel_file *file, target language, print_options options, device_texts *texts)
+{
+    text unit;
+    printer p = {language, text_begin(&unit), file, .options = options};
+    fputs("#include <pith/detail/gpu.h>\n", p.out);
+    EACH(each, file->kernels)
+    {
+        device_texts *own = &texts[each - file->kernels.all];
+        p.kernel = each;
+        p.assertions.all = NULL;
+        p.assertions.count = 0;
+        put_step(&p, each, own->entry = prefix_of(each));
+        describe(&p, each);
+        own->assertions.all = p.assertions.all;
+        own->assertions.count = p.assertions.count;
+    }
+    finish_printer(&p);
+    return text_end(&unit);
+}
+
+/* ---- The description for the library ---- */
+
+static pith_type scalar_code(const type *of)
+{
+    if (is_own_struct(of, "pith_cf"))
+        return size_of(of) == 8 ? PITH_CF32 : PITH_CF64;
+    if (of->kind == REAL)
+        return of->bytes == 4 ? PITH_F32 : PITH_F64;
+    return is_integer(of) ? PITH_I8 + 2 * __builtin_ctz((unsigned)of->bytes) +
+                                (of->is_unsigned && (of->kind == BOOLEAN || of->bytes > 1 || !of->is_twin))
+                          : 0;
+}
+
+static void put_parameters(FILE *out, const kernel *of, const char *name)
+{
+    fprintf(out, "static const pith_parameter_ %s_parameters_[] = {\n", name);
+    EACH(each, of->parameters)
+    {
+        fprintf(out, "    {%s, %s, %d, %d, .size = %ld, .alignment = %d, .rank = %d, .aliased = %d,\n",
+                quoted(each->name, strlen(each->name)), quoted(each->type_name, strlen(each->type_name)),
+                each->role, scalar_code(each->type), size_of(each->type), natural_alignment(each->type),
+                each->rank, each->aliased);
+        fprintf(out, "     .pace = %d, .overwritten = %d, .exclusive = %d, .granule = %d",
+                each->role == PITH_ROLE_UNUSED_ ? 0 : each->pace, each->overwritten, each->exclusive,
+                each->granule);
+        if (each->role == PITH_ROLE_REDUCER_)
+            fprintf(out, ", .elements = %ld, .offset = offsetof(%s_value_, pith_p%d)",
+                    each->elements ? each->elements : 1, name, number_of(of, each));
+        fputs("},\n", out);
+    }
+    fputs("    {\"the range\", \"pith_outer_\", PITH_ROLE_VALUE_, .size = sizeof(pith_outer_), .alignment = "
+          "8}};\n",
+          out);
+}
+
+static const char *as_lines(const char *contents)
+{
+    text lines;
+    FILE *out = text_begin(&lines);
+    for (size_t length; *contents; contents += length) {
+        length = strcspn(contents, "\n");
+        length += contents[length] != '\0';
+        fprintf(out, "\n        %s", quoted(contents, length));
+    }
+    return text_end(&lines);
+}
+
+static void put_descriptor(printer *p, const kernel_file *gpu, const device_texts *texts)
+{
+    const kernel *of = p->kernel, *on_gpu = &gpu->kernels.all[of - p->file->kernels.all];
+    const char *name = texts->entry,
+               *identity = formatted("%d %s %s", gpu->contract, texts->cuda, texts->opencl);
+    FILE *out = p->out;
+    fputs("#line 1 \"<pith-kernels>\"\n", out);
+    const char *cpu_check = launch_check(p, of, formatted("%s_cpu_check_", name));
+    const char *gpu_check =
+        on_gpu == of ? cpu_check : launch_check(p, on_gpu, formatted("%s_gpu_check_", name));
+    put_parameters(out, of, name);
+    fprintf(out, "static const pith_assertion_ %s_assertions_[] = {\n", name);
+    EACH(each, texts->assertions)
+    fprintf(out, "    {%" PRIu32 "U, %s},\n", each->code, quoted(each->text, strlen(each->text)));
+    fprintf(out, "    {0}};\nstatic const pith_kernel_ %s_kernel_ = {\n", name);
+    fprintf(out, "    .abi = PITH_ABI_, .name = %s, .entry = \"%s\",\n", quoted(of->name, strlen(of->name)),
+            name);
+    fprintf(out, "    .pattern = %d, .rank = %d, .dimensions = %d,\n", of->pattern,
+            of->rank < 3 ? of->rank : 3, of->rank);
+    fprintf(out, "    .parameter_count = %zu, .parameters = %s_parameters_,\n",
+            of->parameters.count + (of->rank > 3), name);
+    if (of->reduces)
+        fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
+    fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s), .assertions = %s_assertions_,\n", name, name);
+    fprintf(out, "    .cpu_check = %s, .gpu_check = %s,\n", cpu_check, gpu_check);
+    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light,
+            p->file->contract || of->calls_libmvec);
+    fprintf(out, "    .cpu_private_bytes = %ld, .gpu_private_bytes = %ld,\n", of->private_bytes,
+            on_gpu->private_bytes);
+    fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n",
+            (uint64_t)XXH3_64bits(identity, strlen(identity)), gpu->contract);
+    fprintf(out, "    .cuda =%s,\n    .opencl =%s};\n", as_lines(texts->cuda), as_lines(texts->opencl));
+}
+
+/* ---- Launchers ---- */
+
+static const char *launcher_parameters(printer *p, const kernel *of, bool into, const char **arguments)
+{
+    const char *parameters = "", *fields = "";
+    EACH(each, of->parameters)
+    {
+        const int k = number_of(of, each);
+        const bool is_value = is_among(each->mode, "VALUE FIXED SCRATCH"),
+                   reduces = each->role == PITH_ROLE_REDUCER_;
+        const char *spelt = each->role == PITH_ROLE_SCRATCH_ ? "pith_index"
+                            : is_value || (reduces && !into) ? type_name(p, unqualified(each->type))
+                                                             : "pith_view";
+        const char *own = formatted("%s %spith_p%d", spelt, is_value ? "" : "*", k);
+        *arguments = formatted("%s%s%spith_p%d, ", *arguments, is_value ? "&" : "",
+                               each->field ? formatted("pith_views%d.", each->variable->number) : "", k);
+        if (each->field) {
+            fields = formatted("%s %s;", fields, own);
+            if (k + 1 < (int)of->parameters.count && each[1].variable == each->variable)
+                continue;
+            own = formatted("struct {%s } pith_views%d", fields, each->variable->number);
+            fields = "";
+        }
+        parameters = formatted("%s, %s", parameters, own);
+    }
+    return parameters;
+}
+
+/* `of` is the last of the kernel's versions. */
+static void put_launcher(printer *p, const kernel *of, bool into)
+{
+    const char *arguments = "", *parameters = launcher_parameters(p, of, into, &arguments);
+    FILE *out = p->out;
+    fprintf(out, "%spith_status %s%s(pith_queue *pith_on, pith_policy pith_over%s) {", line_of(of->where),
+            of->name, into ? "_into" : "", parameters);
+    if (of->rank > 3)
+        fprintf(out, " const pith_outer_ pith_outer = pith_outer_of_(&pith_over, %d);", of->rank);
+    fprintf(out, " const void *const pith_arguments[] = {%s%s};", arguments,
+            of->rank > 3 ? "&pith_outer" : "0");
+    EACH(each, of->parameters)
+    {
+        const char *differs = "1", *listed = "";
+        EACH(choice, each->choices)
+        {
+            differs = formatted("%s && pith_p%d != (%s)%" PRIu64 "UL", differs, number_of(of, each),
+                                element_name(p, each), (uint64_t)*choice);
+            listed = formatted("%s%s%" PRId64, listed, *listed ? ", " : "", *choice);
+        }
+        if (*listed)
+            fprintf(out, " if (%s) return pith_refuse_choice_(&%s_kernel_, %d, pith_p%d, \"%s\");", differs,
+                    prefix_of(of), number_of(of, each), number_of(of, each), listed);
+    }
+    for (const kernel *version = of - (of->version ? of->version - 1 : 0); version <= of; ++version) {
+        const char *matches = "1";
+        EACH(each, version->parameters)
+        if (each->choices.count > 0 && version < of)
+            matches = formatted("%s && pith_p%d == %s", matches, number_of(version, each),
+                                operand(p, each->variable->initial));
+        fprintf(out, " if (%s) return pith_launch_(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);",
+                matches, prefix_of(version), into);
+    }
+    fputs(" }\n", out);
+}
+
+char *host_unit(const kernel_file *cpu, const kernel_file *gpu, print_options options,
+                const device_texts *texts)
+{
+    text unit;
+    printer p = {CPU, text_begin(&unit), cpu, .options = options};
+    fprintf(p.out, "/* Written by pith-kernels; edit the kernel file. */\n%s#include <pith/detail/host.h>\n",
+            cpu->contract ? "" : "#include <pith/detail/strict.h>\n");
+    EACH(each, cpu->kernels)
+    {
+        const device_texts *own = &texts[each - cpu->kernels.all];
+        p.kernel = each;
+        for (p.target = CPU; p.target <= CHECKED; ++p.target)
+            put_step(&p, each, own->entry);
+        p.target = CPU;
+        describe(&p, each);
+        put_descriptor(&p, gpu, own);
+        const bool is_last_version = each + 1 == cpu->kernels.all + cpu->kernels.count ||
+                                     each[1].version <= each->version || !each->version;
+        for (int into = 0; is_last_version && into <= each->reduces; ++into)
+            put_launcher(&p, each, into);
+    }
+    finish_printer(&p);
+    return text_end(&unit);
+}

@@ -1,0 +1,70 @@
+/* The kernels of a file, and what the analyses have found out about them. */
+#ifndef PITH_TOOLS_KERNELS_TREE_KERNEL_H
+#define PITH_TOOLS_KERNELS_TREE_KERNEL_H
+
+#include "tree/node.h"
+
+#include <pith/detail/abi.h>
+
+/* One argument of a launch. A struct of views gives one for each of its fields. */
+typedef struct {
+    const token *where;
+    const char *name;      /* "x", or "f.rho" */
+    const char *mode;      /* as it was written */
+    const char *type_name; /* likewise */
+    const type *type;      /* of a value or an element */
+    pith_role_ role;
+    int rank;
+    bool aliased;
+    long elements; /* of a reducer that is an array, else 0 */
+    reducer reducer;
+    LIST(int64_t) choices; /* of ONE_OF */
+
+    variable *variable, *layout; /* the body's; for a field, the whole struct and NULL */
+    const field *field, *layout_field;
+
+    int pace, granule; /* these four as in pith_parameter_ */
+    bool overwritten, exclusive;
+} parameter;
+
+/* A kernel whose parameters have ONE_OF comes in a version for each choice of them. */
+typedef struct {
+    const token *where;
+    const char *name;
+    int version; /* from 1, or 0 if it is the only one */
+    pith_pattern_ pattern;
+    int rank;
+    bool reduces;
+    function *body; /* it takes the indices, `last` or the team, and then the parameters */
+    LIST(parameter) parameters;
+
+    struct findings *findings; /* analyse/accesses.h */
+    bool light;                /* as in pith_kernel_ */
+    bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
+    long private_bytes;
+} kernel;
+
+typedef struct {
+    LIST(kernel) kernels;
+    bool contract;
+    const token *first; /* what came before it was included by the compiler's flags */
+    const char
+        *layout_tests; /* C that compiles after the file if its structs are laid out as the tree has them */
+} kernel_file;
+
+static inline bool is_view(const parameter *of)
+{
+    return of->role == PITH_ROLE_IN_ || of->role == PITH_ROLE_OUT_ || of->role == PITH_ROLE_INOUT_;
+}
+
+static inline int number_of(const kernel *in, const parameter *of)
+{
+    return (int)(of - in->parameters.all);
+}
+
+static inline parameter_set set_of(const kernel *in, const parameter *of)
+{
+    return (parameter_set)1 << number_of(in, of);
+}
+
+#endif
