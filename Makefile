@@ -6,6 +6,9 @@ ARM_CMAKE_FLAGS ?=
 PEER_CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 PREFIX ?= /usr/local
+# A folder of tests/ to which `make test` keeps; and ALL=1 to leave no slow test out.
+PART ?=
+ALL ?=
 JOBS ?= $(shell nproc)
 POCL ?= $(BUILD)/pocl
 
@@ -13,6 +16,8 @@ configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 configure_arm = cmake -S . -G Ninja --log-level=WARNING --toolchain $(CURDIR)/tests/platforms/aarch64.cmake \
 	-DCMAKE_SYSROOT=$(abspath $(BUILD))/arm-root -DPITH_NATIVE_BUILD=$(abspath $(BUILD)) \
 	-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON $(ARM_CMAKE_FLAGS)
+# Nearly all the time of these goes to a device's compiler. Of OpenCL's tests, those of the model run regardless.
+without_slow = -LE 'opencl|nvrtc|oclgrind' -E 'fetch_content|test_writes'
 run_tests = ctest -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 .PHONY: all install package demo test test-opencl test-arm test-amd bench lint record clean
@@ -39,8 +44,9 @@ test:
 	@scripts/need-packages build test
 	@scripts/need-python || echo "The report's tests will be skipped."
 	@$(configure) -DPITH_BUILD_TESTS=ON
-	@cmake --build $(BUILD) -j $(JOBS)
-	$(run_tests) --test-dir $(BUILD)
+	@cmake --build $(BUILD) -j $(JOBS) --target $(if $(PART),tests/$(PART)/)all
+	$(run_tests) --test-dir $(BUILD)$(if $(PART),/tests/$(PART)) $(if $(ALL),,$(without_slow))
+	$(if $(ALL)$(PART),,$(run_tests) --test-dir $(BUILD)/tests/model -L opencl --no-tests=ignore)
 
 # Three other platforms; docs/platforms.md says what each check covers.
 test-opencl:
@@ -83,6 +89,7 @@ bench:
 lint:
 	@scripts/need-packages build test lint
 	@$(configure) -DPITH_BUILD_TESTS=ON
+	scripts/check_layers.py
 	scripts/lint-python
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs clang-format --dry-run -Werror
 	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \

@@ -92,7 +92,7 @@ endif()
 
 pith_install_page(pith-kernels pith_kernels pith)
 pith_install_completion(pith-kernels pith)
-install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pith")
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pith")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pith"
     PATTERN __pycache__ EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Lowest first. A file belongs to the deepest of these folders that holds it, and may include from that
 # folder and from earlier ones.
-LAYERS = """
+LAYER_NAMES = """
     include
     src/runtime/core src/runtime/profile
     src/runtime/backends/host src/runtime/backends/check src/runtime/backends/gpu
@@ -22,7 +22,8 @@ LAYERS = """
     tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse tools/kernels/print tools/kernels
     bench/peers bench/harness bench/workloads tools/pith
     bench/driver bench/cases bench
-""".split()
+"""
+LAYERS = LAYER_NAMES.split()
 ROOTS = ("include", "src", "tools", "bench", "tools/kernels")
 
 
@@ -55,6 +56,8 @@ def faults() -> Iterator[str]:
             other = layer(included)
             if other and LAYERS.index(other) > LAYERS.index(own):
                 yield f"{file} includes {included}, but {other} is a later layer than {own}"
+            elif own == "src/mpi" and other not in ("include", "src/bridge", own):
+                yield f"{file} includes {included}, but it may reach the library only through src/bridge"
             elif module(included) != module(file):
                 uses.setdefault(module(file), set()).add(module(included))
     while True:

@@ -6,7 +6,7 @@ copy_project found
 
 # The tree as it stands, which need not be a checkout.
 mkdir origin
-cp -r "$SOURCE"/{CMakeLists.txt,README.md,bench,cmake,docs,examples,include,src,tools} origin
+cp -r "$SOURCE"/{CMakeLists.txt,*.md,bench,cmake,docs,examples,include,src,tools} origin
 export GIT_CONFIG_GLOBAL=/dev/null
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 git -C origin init --quiet

@@ -79,8 +79,7 @@ static const char *find_headers(words flags)
     add_words(&folders, flags);
     APPEND(folders, formatted("%s/../include", program ? dirname(program) : "."));
     free(program);
-    EACH(each, folders)
-    {
+    EACH(each, folders) {
         const char *folder = *each + (starts_with(*each, "-I") ? 2 : 0);
         if (*folder && access(formatted("%s/pith/kernel.h", folder), R_OK) == 0)
             return folder;
@@ -114,7 +113,7 @@ compiler find_compiler(words line, bool optimise)
 {
     compiler cc = {.optimise = optimise};
     EACH(each, line)
-    add_flag(cc.flags.count == 0 && !strchr("-@", **each) ? &cc.command : &cc.flags, *each, 0);
+        add_flag(cc.flags.count == 0 && !strchr("-@", **each) ? &cc.command : &cc.flags, *each, 0);
     const char *preferred = getenv("CC");
     if (cc.command.count == 0)
         add_split(&cc.command, preferred && *preferred ? preferred : "cc");
@@ -138,7 +137,7 @@ static bool is_on(const compiler *cc, const char *on, const char *off)
 {
     bool found = false;
     EACH(each, cc->flags)
-    found = is_among(*each, on) || (found && !is_among(*each, off));
+        found = is_among(*each, on) || (found && !is_among(*each, off));
     return found;
 }
 
@@ -151,8 +150,8 @@ print_options options_of(const compiler *cc)
 {
     print_options options = {.anything_aliases = is_on(cc, "-fno-strict-aliasing", "-fstrict-aliasing")};
     EACH(each, cc->flags)
-    if (starts_with(*each, "-ffile-prefix-map=") || starts_with(*each, "-fmacro-prefix-map="))
-        APPEND(options.prefix_maps, strchr(*each, '=') + 1);
+        if (starts_with(*each, "-ffile-prefix-map=") || starts_with(*each, "-fmacro-prefix-map="))
+            APPEND(options.prefix_maps, strchr(*each, '=') + 1);
     return options;
 }
 
@@ -236,7 +235,7 @@ words unit_flags(const compiler *cc, const kernel_file *file)
 {
     bool calls_libmvec = false;
     EACH(each, file->kernels)
-    calls_libmvec |= each->calls_libmvec;
+        calls_libmvec |= each->calls_libmvec;
     words flags = common_flags(cc);
     APPEND(flags, "-w"); /* the user's own text has had its warnings */
     APPEND(flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");

@@ -172,7 +172,7 @@ int main(int argc, char **argv)
     const char *path = absolute_path(given.input);
     const translation made = translate(&cc, path);
     EACH(each, given.targets)
-    verify_kernels(path, &made.gpu, made.texts, *each);
+        verify_kernels(path, &made.gpu, made.texts, *each);
     if (given.output)
         write_output(&given, &cc, &made);
     return EXIT_SUCCESS;

@@ -26,8 +26,8 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
     if (of->pattern == PITH_PATTERN_SCAN_)
         variant.tile[2] = has_warps /* one term a thread */;
     EACH(each, of->parameters)
-    if (each->role == PITH_ROLE_FIXED_)
-        variant.fixed[variant.fixed_count++] = 8;
+        if (each->role == PITH_ROLE_FIXED_)
+            variant.fixed[variant.fixed_count++] = 8;
     return variant;
 }
 
@@ -74,8 +74,7 @@ void verify_kernels(const char *path, const kernel_file *file, const device_text
         quit(EXIT_USAGE, "--verify takes cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND, not '%s'",
              wanted);
 
-    EACH(each, file->kernels)
-    {
+    EACH(each, file->kernels) {
         const device_texts *own = &texts[each - file->kernels.all];
         const pith_variant variant = typical_variant(each, !device && !command);
         pith_source source = {.name = each->name, .contract = file->contract};

@@ -157,8 +157,7 @@ static void record_access(walker *w, const region *into, const location *at, vie
 {
     const state *now = &w->frame->now;
     const parameter_set possible = at ? set_of(w->kernel, at->of) : into->parameters;
-    EACH(each, w->kernel->parameters)
-    {
+    EACH(each, w->kernel->parameters) {
         if (!(possible & set_of(w->kernel, each)) || !now->is_reachable)
             continue;
         if (made.writes && w->early_pass && each->role != PITH_ROLE_REDUCER_)
@@ -556,7 +555,7 @@ static void arrive(walker *w, const node *at)
         return;
     }
     EACH(each, own->labels)
-    own->now.is_reachable |= *each == at->text;
+        own->now.is_reachable |= *each == at->text;
     visit_nodes(own->function->body, forget_changed, w);
     own->now.is_certain = false;
     ++own->exits;
@@ -569,7 +568,7 @@ static void execute(walker *w, node *at)
     switch (at->kind) {
     case BLOCK:
         EACH(each, at->list)
-        execute(w, *each);
+            execute(w, *each);
         break;
     case DECLARE:
         set_variable(w, at->variable, at->a ? evaluate(w, at->a) : (value){0});
@@ -619,8 +618,7 @@ static void walk_kernel(const kernel *of, findings *found, bool is_last)
         arguments[d].number = index_of(d);
     if (of->pattern == PITH_PATTERN_SCAN_)
         arguments[1].number = number(is_last);
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         value *own = &arguments[each->variable->number];
         if (!each->field) {
             *own = parameter_value(of, each);

@@ -4,8 +4,7 @@
 
 void analyse(kernel_file *file)
 {
-    EACH(each, file->kernels)
-    {
+    EACH(each, file->kernels) {
         check_subset(each);
         each->findings = find_accesses(each);
         check_outputs(each);
@@ -54,8 +53,7 @@ void reconcile(kernel_file *cpu, kernel_file *gpu)
                    "from the kernel '%s' on, a CPU and a GPU see different kernels or parameters; keep #if "
                    "within the bodies",
                    named->name);
-        EACH(each, named->parameters)
-        {
+        EACH(each, named->parameters) {
             parameter *twin = &cpu->kernels.all[n].parameters.all[number_of(named, each)];
             if (each->role == PITH_ROLE_UNUSED_ ||
                 (each->role == PITH_ROLE_IN_ && twin->role != PITH_ROLE_UNUSED_))

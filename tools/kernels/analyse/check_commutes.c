@@ -56,12 +56,11 @@ static void run_body(experiment *e, const kernel *of)
                *values[PITH_MAX_PARAMETERS_] = {0};
     e->is_argument = true;
     EACH(each, of->body->parameters)
-    arguments[(*each)->number] = drawn(m, (*each)->type, (uint64_t)(*each)->number << 16);
+        arguments[(*each)->number] = drawn(m, (*each)->type, (uint64_t)(*each)->number << 16);
     e->is_argument = false;
     for (int d = 0; d < of->rank && of->pattern != PITH_PATTERN_TEAM_; ++d)
         arguments[d] = bytes_of(&long_type, (scalar){.bits = (uint64_t)(1 + e->run % 2)});
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         const long size = size_of(each->type), count = each->elements ? each->elements : 1;
         char *own = each->role == PITH_ROLE_REDUCER_ ? allocate((size_t)count, (size_t)size) : NULL;
         for (long k = 0; k < count && own && each->reducer.identity; ++k)
@@ -73,8 +72,8 @@ static void run_body(experiment *e, const kernel *of)
     }
     run(m, of->body, arguments);
     EACH(each, of->parameters)
-    if (each->reducer.join && of->pattern != PITH_PATTERN_SCAN_)
-        take_term(m, &each->reducer, each->where, values[number_of(of, each)]);
+        if (each->reducer.join && of->pattern != PITH_PATTERN_SCAN_)
+            take_term(m, &each->reducer, each->where, values[number_of(of, each)]);
 }
 
 typedef struct {
@@ -95,7 +94,7 @@ static void compare(const type *of, const char *a, const char *b, difference *fo
             compare(of->of, a + at, b + at, found);
     } else if (!of->record->is_union) {
         EACH(each, of->record->fields)
-        compare(each->type, a + each->offset, b + each->offset, found);
+            compare(each->type, a + each->offset, b + each->offset, found);
     }
 }
 
@@ -131,13 +130,12 @@ void check_commutes(kernel *of)
     bool has_custom = false;
     visit_program(of->body->body, find_custom_loop, &has_custom);
     EACH(each, of->parameters)
-    has_custom |= each->reducer.join && of->pattern != PITH_PATTERN_SCAN_;
+        has_custom |= each->reducer.join && of->pattern != PITH_PATTERN_SCAN_;
     experiment e = {.machine = {.draw = draw, .term = take_term}};
     for (; has_custom && e.run < RUNS; ++e.run)
         run_body(&e, of);
 
-    EACH(each, e.samples)
-    {
+    EACH(each, e.samples) {
         int tried = 0, failed = 0;
         for (int k = 0; k < RUNS; k += 2) {
             const int outcome = try_pair(&e.machine, each->of, each->terms[k], each->terms[k + 1]);

@@ -5,8 +5,8 @@ static bool has_counter(const polynomial *of)
     atoms varying = {0};
     add_varying(&varying, of);
     EACH(each, varying)
-    if ((*each)->kind != INDEX)
-        return true;
+        if ((*each)->kind != INDEX)
+            return true;
     return false;
 }
 
@@ -31,8 +31,7 @@ static bool happens_at_once(const view_access *read)
 
 static bool may_follow_a_write(const findings *found, const view_access *read)
 {
-    EACH(each, found->accesses)
-    {
+    EACH(each, found->accesses) {
         const bool in_an_earlier_turn =
             read->loop && each->loop == read->loop && !each->reads && !happens_at_once(read);
         if (each->writes && each->at.of == read->at.of && (each < read || in_an_earlier_turn) &&
@@ -45,8 +44,7 @@ static bool may_follow_a_write(const findings *found, const view_access *read)
 void check_outputs(kernel *of)
 {
     const findings *found = of->findings;
-    EACH(each, found->accesses)
-    {
+    EACH(each, found->accesses) {
         const parameter *view = each->at.of;
         if (each->reads && each->is_sure_of_view && view->role == PITH_ROLE_OUT_ && !view->aliased &&
             !view->field && found->is_complete && !may_follow_a_write(found, each))

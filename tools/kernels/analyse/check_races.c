@@ -47,8 +47,9 @@ static void check_update(kernel *of, const view_access *write, const view_access
     for (int k = 0; k <= write->at.rank; ++k)
         add_varying(&varying, subscript_of(write, k));
     EACH(each, varying)
-    if (*each == only_atom(index) || ((*each)->kind == DERIVED && depends_on((*each)->a, only_atom(index))))
-        APPEND(through, *each);
+        if (*each == only_atom(index) ||
+            ((*each)->kind == DERIVED && depends_on((*each)->a, only_atom(index))))
+            APPEND(through, *each);
     if (through.count == 0)
         add_race(of, (race){write, read, write->path, dimension, 1});
 
@@ -110,11 +111,11 @@ void check_races(kernel *of)
 {
     LIST(const view_access *) examined = {0};
     EACH(each, of->findings->accesses)
-    if (of->pattern != PITH_PATTERN_TEAM_ && examined.count < MOST_ACCESSES && is_examined(each))
-        APPEND(examined, each);
+        if (of->pattern != PITH_PATTERN_TEAM_ && examined.count < MOST_ACCESSES && is_examined(each))
+            APPEND(examined, each);
     EACH(write, examined)
-    EACH(read, examined)
-    if ((*write)->writes && (*read)->reads && (*write)->at.of == (*read)->at.of &&
-        (*write)->at.rank == (*read)->at.rank && (*write)->path == (*read)->path)
-        check_pair(of, *write, *read);
+        EACH(read, examined)
+            if ((*write)->writes && (*read)->reads && (*write)->at.of == (*read)->at.of &&
+                (*write)->at.rank == (*read)->at.rank && (*write)->path == (*read)->path)
+                check_pair(of, *write, *read);
 }

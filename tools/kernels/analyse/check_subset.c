@@ -18,8 +18,8 @@ static bool check_node(node *at, void *context)
     if (at->kind != VARIABLE || !at->variable->is_table)
         return true;
     EACH(each, seen->tables)
-    if (*each == at->variable)
-        return true;
+        if (*each == at->variable)
+            return true;
     APPEND(seen->tables, at->variable);
     if ((seen->table_bytes += size_of(at->variable->type)) > MAX_TABLE_BYTES)
         reject(at->where, "with '%s', the tables of '%s' pass 64 KiB; pass it as a view",
@@ -43,8 +43,7 @@ static void check_kept_loop(const kernel *of)
 static void check_total(const kernel *of, pith_role_ role, long most, const char *what)
 {
     long used = 0;
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         const int alignment = alignment_of(each->type);
         if (alignment > PITH_MAX_ALIGNMENT_)
             reject(each->where, "the type of '%s' asks for an alignment above %d", each->name,
@@ -65,8 +64,7 @@ void check_subset(kernel *of)
     check_total(of, PITH_ROLE_VALUE_, PITH_MAX_VALUE_BYTES_, "VALUE parameters");
     check_total(of, PITH_ROLE_REDUCER_, PITH_MAX_REDUCER_BYTES_, "reducers");
     visit_program(of->body->body, check_node, &seen);
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         if (each->reducer.join) {
             visit_program(each->reducer.identity->body, check_node, &seen);
             visit_program(each->reducer.join->body, check_node, &seen);

@@ -18,8 +18,8 @@ static void note_access(survey *seen, const region *into, int granule, bool writ
 {
     seen->written |= writes ? into->parameters : 0;
     EACH(each, seen->kernel->parameters)
-    if ((into->parameters & set_of(seen->kernel, each)) && granule < each->granule)
-        each->granule = granule;
+        if ((into->parameters & set_of(seen->kernel, each)) && granule < each->granule)
+            each->granule = granule;
 }
 
 static int granule_of(const node *place)
@@ -75,7 +75,7 @@ static bool add_frames(node *at, void *context)
     if (at->kind != CALL)
         return true;
     EACH(each, at->function->all)
-    frame += size_of((*each)->type);
+        frame += size_of((*each)->type);
     *total += frame > SCALAR_FRAME ? frame : 0;
     visit_nodes(at->function->body, add_frames, total);
     return true;
@@ -122,8 +122,7 @@ static void find_use(const kernel *of, parameter *view, const survey *seen)
     bool only_stores = true, surely_stores = false;
     int rank = -1;
     view->exclusive = is_plain && of->pattern != PITH_PATTERN_TEAM_;
-    EACH(each, of->findings->accesses)
-    {
+    EACH(each, of->findings->accesses) {
         if (each->at.of != view)
             continue;
         view->exclusive &= is_within_own_element(of, each) && (rank < 0 || rank == each->at.rank);
@@ -142,7 +141,7 @@ static void narrow_role(const kernel *of, parameter *view, const survey *seen)
 {
     bool is_named = false;
     EACH(each, seen->fields)
-    is_named |= *each == view->field->name || (view->layout_field && *each == view->layout_field->name);
+        is_named |= *each == view->field->name || (view->layout_field && *each == view->layout_field->name);
     view->role = !is_named                          ? PITH_ROLE_UNUSED_
                  : seen->written & set_of(of, view) ? view->role
                                                     : PITH_ROLE_IN_;
@@ -152,10 +151,9 @@ void find_traits(kernel *of)
 {
     survey seen = {.kernel = of};
     EACH(each, of->parameters)
-    each->granule = WIDEST_GRANULE;
+        each->granule = WIDEST_GRANULE;
     visit_program(of->body->body, survey_node, &seen);
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         if (is_view(each))
             find_use(of, each, &seen);
         if (is_view(each) && each->field)
@@ -168,5 +166,5 @@ void find_traits(kernel *of)
     of->light =
         seen.operations <= LIGHT_OPERATIONS && of->private_bytes == 0; /* it is repeated eight times */
     EACH(each, of->parameters)
-    of->light &= each->elements == 0;
+        of->light &= each->elements == 0;
 }

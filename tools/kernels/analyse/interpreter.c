@@ -73,8 +73,8 @@ char *drawn(machine *m, const type *of, uint64_t address)
                (size_t)size_of(of->of));
     if (of->kind == RECORD)
         EACH(each, of->record->fields)
-    memcpy(made + each->offset, drawn(m, each->type, address + (uint64_t)each->offset),
-           (size_t)size_of(each->type));
+            memcpy(made + each->offset, drawn(m, each->type, address + (uint64_t)each->offset),
+                   (size_t)size_of(each->type));
     return made;
 }
 
@@ -105,8 +105,8 @@ static void store(machine *m, const type *of, uint64_t address, const char *byte
 static uint64_t address_of_variable(machine *m, const variable *of)
 {
     EACH(each, m->objects)
-    if (each->of == of)
-        return (uint64_t)(each - m->objects.all + 1) << 32;
+        if (each->of == of)
+            return (uint64_t)(each - m->objects.all + 1) << 32;
     char *bytes = of->is_table ? (char *)evaluate(m, of->initial) : zeroed(m, of->type);
     APPEND(m->objects, {bytes, size_of(of->type), of});
     return (uint64_t)m->objects.count << 32;
@@ -129,7 +129,7 @@ static uint64_t locate(machine *m, const node *place)
         return scalar_at(&size_type, new_object(m, (char *)evaluate(m, place), size_of(place->type))).bits;
     uint64_t element = 0;
     EACH(each, place->list)
-    element = (61 * element + scalar_of(m, *each).bits) % (1 << 16);
+        element = (61 * element + scalar_of(m, *each).bits) % (1 << 16);
     return scalar_of(m, place->a).bits + element * (uint64_t)size_of(place->type);
 }
 

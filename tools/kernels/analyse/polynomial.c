@@ -23,8 +23,7 @@ const polynomial *of_atom(atom wanted)
 {
     if (wanted.kind == DERIVED && (!wanted.a || !wanted.b))
         return NULL;
-    EACH(each, known)
-    {
+    EACH(each, known) {
         const atom *other = *each;
         if (other->kind == wanted.kind && other->parameter == wanted.parameter &&
             other->position == wanted.position && other->op == wanted.op &&
@@ -180,7 +179,7 @@ void add_varying(atoms *to, const polynomial *a)
         for (const atom *const *each = a->terms[k].atoms; *each; ++each) {
             bool is_new = (*each)->varies;
             EACH(listed, *to)
-            is_new &= *listed != *each;
+                is_new &= *listed != *each;
             if (is_new)
                 APPEND(*to, *each);
         }

@@ -52,10 +52,10 @@ static target target_at(const reducer_watch *watch, const node *place)
         return make_target(loop->reducer.mode, text_of(own), text_of(own), team_variables);
     const kernel *in = watch->kernel;
     EACH(each, in->parameters)
-    if (each->role == PITH_ROLE_REDUCER_ && in->pattern != PITH_PATTERN_TEAM_ && place->place &&
-        place->place->parameters == set_of(in, each))
-        return make_target(each->mode, each->name, formatted(each->elements ? "%s[k]" : "*%s", each->name),
-                           set_of(in, each));
+        if (each->role == PITH_ROLE_REDUCER_ && in->pattern != PITH_PATTERN_TEAM_ && place->place &&
+            place->place->parameters == set_of(in, each))
+            return make_target(each->mode, each->name,
+                               formatted(each->elements ? "%s[k]" : "*%s", each->name), set_of(in, each));
     return (target){0};
 }
 
@@ -63,8 +63,8 @@ parameter_set reducers_at(const reducer_watch *watch, const node *place)
 {
     parameter_set found = team_loop_of(watch, place) ? team_variables : 0;
     EACH(each, watch->kernel->parameters)
-    if (each->role == PITH_ROLE_REDUCER_ && place->place)
-        found |= place->place->parameters & set_of(watch->kernel, each);
+        if (each->role == PITH_ROLE_REDUCER_ && place->place)
+            found |= place->place->parameters & set_of(watch->kernel, each);
     return found;
 }
 
@@ -108,8 +108,8 @@ static const char *last_operation(const reducer_watch *watch, const node *assign
                            ? text_of(outer->function->name)
                            : "";
     EACH(each, outer->list)
-    if (starts_with(name, "pith_") && is_load_of(watch, *each, of))
-        return formatted("%.*s", (int)strcspn(name + strlen("pith_"), "_"), name + strlen("pith_"));
+        if (starts_with(name, "pith_") && is_load_of(watch, *each, of))
+            return formatted("%.*s", (int)strcspn(name + strlen("pith_"), "_"), name + strlen("pith_"));
     return "";
 }
 
@@ -134,13 +134,13 @@ void check_store(const reducer_watch *watch, const node *assignment, value store
 
     const kernel *in = watch->kernel;
     EACH(each, in->parameters)
-    if (in->pattern == PITH_PATTERN_RANGE_ && (stored.reducers & set_of(in, each)) &&
-        space_of(assignment->a->place) == IN_VIEWS)
-        reject(
-            assignment->where,
-            "this stores a part of the reducer '%s', which depends on how the device shares out the terms; "
-            "PITH_SCAN gives each index the join of those before it",
-            each->name);
+        if (in->pattern == PITH_PATTERN_RANGE_ && (stored.reducers & set_of(in, each)) &&
+            space_of(assignment->a->place) == IN_VIEWS)
+            reject(assignment->where,
+                   "this stores a part of the reducer '%s', which depends on how the device shares out the "
+                   "terms; "
+                   "PITH_SCAN gives each index the join of those before it",
+                   each->name);
 }
 
 /* `if (x > *lowest) *lowest = x;` */

@@ -41,8 +41,7 @@ static const char *suggestion_for(const char *name)
         add_known_name(word);
     const char *nearest = NULL;
     size_t least = 4;
-    EACH(each, known_names)
-    {
+    EACH(each, known_names) {
         if ((*each)[strlen(*each) - 1] != '_' && edit_distance(name, *each) < least) {
             least = edit_distance(name, *each);
             nearest = *each;

@@ -180,7 +180,7 @@ function *instantiate(helper *called, const token *call)
 
     bool can_share = needs_body && !has_pointers(made->result);
     EACH(each, made->parameters)
-    can_share &= !has_pointers((*each)->type);
+        can_share &= !has_pointers((*each)->type);
     called->shared = can_share ? made : NULL;
     return made;
 }

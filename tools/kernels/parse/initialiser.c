@@ -65,8 +65,8 @@ static bool has_field(const field *in, const symbol *name)
 {
     if (!in->name)
         EACH(each, in->type->record->fields)
-    if (has_field(each, name))
-        return true;
+            if (has_field(each, name))
+                return true;
     return in->name && in->name->symbol == name;
 }
 
@@ -152,7 +152,7 @@ static node *finish_all(node *read)
     if (!read || read->kind != AGGREGATE)
         return read;
     EACH(each, read->list)
-    finish_all(*each);
+        finish_all(*each);
     return finished(read);
 }
 

@@ -171,8 +171,8 @@ static const type *own_type(const char *name)
 static variable *declare_parameter(const kernel *of, const token *name, const type *as, const char *advice)
 {
     EACH(each, parser.function->parameters)
-    if ((*each)->name->symbol == name->symbol)
-        reject(name, "the kernel '%s' uses the name '%s' twice", of->name, text_of(name));
+        if ((*each)->name->symbol == name->symbol)
+            reject(name, "the kernel '%s' uses the name '%s' twice", of->name, text_of(name));
     variable *made = declare_variable(name, constant(as));
     made->advice = advice;
     APPEND(parser.function->parameters, made);
@@ -192,8 +192,8 @@ static const field *field_named(const type *in, const char *name, const token *w
 {
     if (in->kind == RECORD)
         EACH(each, in->record->fields)
-    if (each->name && is(each->name, name))
-        return each;
+            if (each->name && is(each->name, name))
+                return each;
     reject(where, "the struct of views lacks '%s'", name);
 }
 
@@ -202,9 +202,9 @@ static void add_views(reading *r, entry from)
 {
     const token *opening = NULL;
     EACH(each, r->file)
-    if (each->function && is(each->function, "pith_views_") && is_word(from.type) &&
-        each->function[2].symbol == from.type.first->symbol)
-        opening = each->function + 1;
+        if (each->function && is(each->function, "pith_views_") && is_word(from.type) &&
+            each->function[2].symbol == from.type.first->symbol)
+            opening = each->function + 1;
     if (!opening || !is(opening, "(") || !is(opening + 2, ",") || from.options.first < from.options.end)
         reject(from.mode, "a VIEWS parameter is (VIEWS, type, name), whose type comes from PITH_VIEWS");
     const type *whole = read_element_type(from);
@@ -213,8 +213,7 @@ static void add_views(reading *r, entry from)
         formatted("this field of '%s' is IN or VALUE; declare it INOUT, or OUT, to write its elements",
                   text_of(from.name)));
     const entries fields = read_entries((span){opening + 3, opening->partner});
-    EACH(each, fields)
-    {
+    EACH(each, fields) {
         parameter *made = add_parameter(
             &r->made, read_parameter(*each, formatted("%s.%s", text_of(from.name), text_of(each->name))));
         if (!is_view(made) && made->role != PITH_ROLE_VALUE_)
@@ -270,8 +269,7 @@ static void add_plain(reading *r, entry from)
 static void check_roles(const kernel *read, const pattern_form *form)
 {
     bool has_reducer = false;
-    EACH(each, read->parameters)
-    {
+    EACH(each, read->parameters) {
         has_reducer |= each->role == PITH_ROLE_REDUCER_;
         if (each->role == PITH_ROLE_REDUCER_ && !form->reduces)
             reject(read->where, "'%s' is a reducer, which %s does not take; use a PITH_REDUCE pattern",
@@ -326,7 +324,7 @@ static long read_version(reading *r, const declaration *source, const pattern_fo
                form->macro, form->leading);
     const entries declared = read_entries(list);
     EACH(each, declared)
-    (is(each->mode, "VIEWS") ? add_views : add_plain)(r, *each);
+        (is(each->mode, "VIEWS") ? add_views : add_plain)(r, *each);
     check_roles(&r->made, form);
     r->made.body = close_function(source->body, outer);
     return r->versions;
@@ -349,7 +347,7 @@ static void read_kernel(kernel_file *into, declarations file, const declaration 
         reading r = {file, .choice = version};
         versions = read_version(&r, source, form);
         EACH(each, r.made.parameters)
-        r.made.version = each->choices.count > 0 ? (int)version + 1 : r.made.version;
+            r.made.version = each->choices.count > 0 ? (int)version + 1 : r.made.version;
         APPEND(into->kernels, r.made);
     }
 }
@@ -363,8 +361,7 @@ kernel_file parse_kernels(const char *path, const char *preprocessed, bool signe
         add_known_name(patterns[k].macro);
 
     kernel_file read = {0};
-    EACH(each, file)
-    {
+    EACH(each, file) {
         const token *first = each->tokens.first;
         read.contract |= is(first, "PITH_ALLOW_CONTRACTION");
         read.first = is(first, FILE_BEGINS) ? first : read.first;
@@ -375,8 +372,8 @@ kernel_file parse_kernels(const char *path, const char *preprocessed, bool signe
             reject_foreign_word(first);
     }
     EACH(each, file)
-    if (form_of(each))
-        read_kernel(&read, file, each);
+        if (form_of(each))
+            read_kernel(&read, file, each);
     if (read.kernels.count == 0)
         quit(EXIT_REJECTED, "%s holds no kernel; one begins with PITH_FOR or another pattern", path);
     read.layout_tests = layout_tests();

@@ -20,8 +20,7 @@ void open_file_scope(declarations file)
 {
     current_file = file.all;
     parser = (struct parser){0};
-    EACH(each, file)
-    {
+    EACH(each, file) {
         for (size_t k = 0; k < each->name_count; ++k) {
             file_name *name = in_file(each->names[k]->symbol);
             if (each->names[k] != each->function) {
@@ -39,8 +38,7 @@ void open_file_scope(declarations file)
 static file_name *read_sources(const symbol *name)
 {
     file_name *known = in_file(name);
-    EACH(each, known->sources)
-    {
+    EACH(each, known->sources) {
         if ((*each)->parsed)
             continue;
         const struct parser outer = parser;

@@ -70,11 +70,10 @@ static node *note_jump(node_kind kind, const token *name)
 
 void check_jumps(void)
 {
-    EACH(from, parser.jumps)
-    {
+    EACH(from, parser.jumps) {
         const jump *to = NULL;
         EACH(each, parser.jumps)
-        to = each->statement->kind == LABEL && each->statement->text == from->statement->text ? each : to;
+            to = each->statement->kind == LABEL && each->statement->text == from->statement->text ? each : to;
         if (!to)
             reject(from->statement->where, "there is no label '%s'", from->statement->text);
         if (to->within != from->within)

@@ -188,7 +188,7 @@ static const type *type_for(nodes enumerators, bool is_packed)
             const type *tried = integer_type(bytes, is_unsigned);
             bool fits = true;
             EACH(each, enumerators)
-            fits &= holds(tried, *each);
+                fits &= holds(tried, *each);
             if (fits)
                 return tried;
         }
@@ -225,8 +225,8 @@ static const type *read_enum(void)
     }
     const type *chosen = fixed && is_integer(fixed) ? fixed : type_for(enumerators, whole.is_packed);
     EACH(each, enumerators)
-    if (chosen == fixed || !holds(&int_type, *each))
-        (*each)->type = chosen;
+        if (chosen == fixed || !holds(&int_type, *each))
+            (*each)->type = chosen;
     if (tag)
         bind(tag, (binding){.is_tag = true, .type = chosen});
     parser.at = end;

@@ -138,8 +138,7 @@ node *subscript(const token *where, node *a, node *b)
 
 static node *find_member(node *of, const symbol *name)
 {
-    EACH(each, of->type->record->fields)
-    {
+    EACH(each, of->type->record->fields) {
         if (each->name && each->name->symbol != name)
             continue;
         node *part =
@@ -268,15 +267,14 @@ node *in_order(node *call)
 {
     size_t unsettled = 0;
     bool matters = false;
-    EACH(each, call->list)
-    {
+    EACH(each, call->list) {
         unsettled += !is_settled(*each);
         matters |= (*each)->is_impure;
     }
     node *before = NULL;
     EACH(each, call->list)
-    if (matters && !is_settled(*each) && --unsettled > 0)
-        before = set_aside(each, before);
+        if (matters && !is_settled(*each) && --unsettled > 0)
+            before = set_aside(each, before);
     return before ? sequence(before, finished(call)) : finished(call);
 }
 

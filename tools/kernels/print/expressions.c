@@ -146,10 +146,10 @@ static piece dereference(printer *p, const node *at)
     if (sum->kind != BINARY || sum->op != ADD)
         return (piece){formatted("*%s", at_least(p, sum, UNARY_PRECEDENCE)), UNARY_PRECEDENCE};
     EACH(each, p->kernel->parameters)
-    if (each->elements && sum->a->kind == LOAD && sum->a->a->variable == each->variable)
-        return (piece){formatted("%s[%s]", operand(p, sum->a),
-                                 bounded(p, at, sum->b, formatted("%ld", each->elements), 0, each->name)),
-                       POSTFIX};
+        if (each->elements && sum->a->kind == LOAD && sum->a->a->variable == each->variable)
+            return (piece){formatted("%s[%s]", operand(p, sum->a),
+                                     bounded(p, at, sum->b, formatted("%ld", each->elements), 0, each->name)),
+                           POSTFIX};
     return (piece){formatted("%s[%s]", operand(p, sum->a), expression(p, sum->b)), POSTFIX};
 }
 
@@ -193,7 +193,7 @@ static piece assertion(printer *p, const node *at)
     const uint32_t code = (uint32_t)XXH3_64bits(message, strlen(message)) | 1;
     bool is_new = true;
     EACH(each, p->assertions)
-    is_new &= each->code != code;
+        is_new &= each->code != code;
     if (is_new)
         APPEND(p->assertions, {code, message});
     return (piece){formatted("pith_assert_(%s, pith_fault_, %" PRIu32 "U)", holds, code), POSTFIX};

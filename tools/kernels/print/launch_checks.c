@@ -68,8 +68,7 @@ static void open_box(const writer *w, const condition *path, atoms used)
     for (const condition *each = path; each; each = each->earlier)
         add_varying(&used, each->at_least_zero);
     fputs("    {\n", w->out);
-    EACH(each, used)
-    {
+    EACH(each, used) {
         const int n = (*each)->number;
         if ((*each)->kind == INDEX)
             fprintf(w->out,
@@ -112,8 +111,8 @@ static void put_test(const writer *w, const test *of)
         const char *at =
             formatted("%" PRIu64 "UL + %s", (uint64_t)of->ends[end], sum_of(w, uniform_part(of->varying)));
         EACH(each, used)
-        at = formatted("%s + pith_corner_(%s, pith_low%d, pith_high%d, %d)", at,
-                       sum_of(w, factor_of(of->varying, *each)), (*each)->number, (*each)->number, end);
+            at = formatted("%s + pith_corner_(%s, pith_low%d, pith_high%d, %d)", at,
+                           sum_of(w, factor_of(of->varying, *each)), (*each)->number, (*each)->number, end);
         fprintf(w->out, "            PITH_REQUIRE_INSIDE_(%d, %d, %s, %d, %s)\n",
                 number_of(w->kernel, of->view), of->dimension, at, of->varying->may_wrap,
                 site_of(w, of->by[end]));
@@ -147,8 +146,7 @@ static void add_test(tests *to, const view_access *access, int dimension, const 
                         minus(subscript, number(first)),
                         {first, first + length - 1},
                         {access, access}};
-    EACH(each, *to)
-    {
+    EACH(each, *to) {
         if (each->view != added.view || each->path != added.path || each->dimension != dimension ||
             !is_same(each->varying, added.varying) || each->varying->may_wrap != added.varying->may_wrap)
             continue;
@@ -167,8 +165,7 @@ static void add_test(tests *to, const view_access *access, int dimension, const 
 const char *launch_check(printer *p, const kernel *of, const char *name)
 {
     tests all = {0};
-    EACH(each, of->findings->accesses)
-    {
+    EACH(each, of->findings->accesses) {
         if (!each->is_certain || !is_box(each->path) || each->bytes < 1 ||
             (each->at.of->role == PITH_ROLE_REDUCER_ && !each->at.of->elements))
             continue;
@@ -184,9 +181,9 @@ const char *launch_check(printer *p, const kernel *of, const char *name)
     text body, head;
     const writer w = {p, of, text_begin(&body), text_begin(&head)};
     EACH(each, all)
-    put_test(&w, each);
+        put_test(&w, each);
     EACH(each, of->findings->races)
-    put_race(&w, each);
+        put_race(&w, each);
     fprintf(p->out,
             "static pith_status %s(const pith_launch_facts_ *pith_launch)\n{\n%s%s    return PITH_OK;\n}\n",
             name, text_end(&head), text_end(&body));

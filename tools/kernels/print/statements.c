@@ -84,7 +84,7 @@ void put_statement(printer *p, FILE *out, const node *at)
     case BLOCK:
         fputs(" {", out);
         EACH(each, at->list)
-        put_statement(p, out, *each);
+            put_statement(p, out, *each);
         fputs(" }", out);
         break;
     case DECLARE:
@@ -129,8 +129,7 @@ static const char *function_text(printer *p, const function *of)
     text rest;
     FILE *out = text_begin(&rest);
     const char *separator = of->asserts && is_gpu(p) ? "(pith_fault_pointer_ pith_fault_, " : "(";
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         fprintf(out, "%s%s %s", separator, type_name(p, (*each)->type), variable_name(p, *each));
         separator = ", ";
     }
@@ -139,10 +138,10 @@ static const char *function_text(printer *p, const function *of)
                                : "(void) {",
           out);
     EACH(each, of->temporaries)
-    fprintf(out, " %s;", declared(p, *each));
+        fprintf(out, " %s;", declared(p, *each));
     const nodes body = of->body->list;
     EACH(each, body)
-    put_statement(p, out, *each);
+        put_statement(p, out, *each);
     if (p->target == CUDA && of->result->kind != VOID &&
         (body.count == 0 || body.all[body.count - 1]->kind != RETURN))
         fputs(" return {};", out);

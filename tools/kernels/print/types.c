@@ -12,12 +12,12 @@ static const char *spaces_in(const type *of, records *open)
         return formatted("%s%s", of->kind == POINTER ? formatted("%d", space_of(of->region)) : "",
                          spaces_in(of->of, open));
     EACH(each, *open)
-    if (*each == of->record->origin)
-        return "";
+        if (*each == of->record->origin)
+            return "";
     const char *all = "";
     APPEND(*open, of->record->origin);
     EACH(each, of->record->fields)
-    all = formatted("%s%s", all, spaces_in(each->type, open));
+        all = formatted("%s%s", all, spaces_in(each->type, open));
     --open->count;
     return all;
 }
@@ -40,9 +40,8 @@ static const char *record_name(printer *p, const type *of)
 
     int reached = 1;
     EACH(each, shape->fields)
-    reached = each->alignment > reached ? each->alignment : reached;
-    EACH(each, shape->fields)
-    {
+        reached = each->alignment > reached ? each->alignment : reached;
+    EACH(each, shape->fields) {
         const int natural = natural_alignment(each->type);
         const int wanted =
             each == shape->fields.all && shape->alignment > reached ? shape->alignment : each->alignment;

@@ -160,8 +160,7 @@ static void put_step(printer *p, const kernel *of, const char *name)
 {
     const char *body = function_name(p, of->body), *fields = NULL;
     step made = step_indices(p, of);
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         const char *given = take_parameter(p, &made, each, number_of(of, each));
         if (each->field) {
             fields = fields ? formatted("%s, %s", fields, given) : given;
@@ -185,8 +184,8 @@ static void put_step(printer *p, const kernel *of, const char *name)
 static bool is_ordered(const kernel *of)
 {
     EACH(each, of->parameters)
-    if (each->reducer.join && of->pattern == PITH_PATTERN_SCAN_)
-        return true;
+        if (each->reducer.join && of->pattern == PITH_PATTERN_SCAN_)
+            return true;
     return false;
 }
 
@@ -233,8 +232,7 @@ char *gpu_unit(const kernel_file *file, target language, print_options options, 
     text unit;
     printer p = {language, text_begin(&unit), file, .options = options};
     fputs("#include <pith/detail/gpu.h>\n", p.out);
-    EACH(each, file->kernels)
-    {
+    EACH(each, file->kernels) {
         device_texts *own = &texts[each - file->kernels.all];
         p.kernel = each;
         p.assertions.all = NULL;
@@ -264,8 +262,7 @@ static pith_type scalar_code(const type *of)
 static void put_parameters(FILE *out, const kernel *of, const char *name)
 {
     fprintf(out, "static const pith_parameter_ %s_parameters_[] = {\n", name);
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         fprintf(out, "    {%s, %s, %d, %d, .size = %ld, .alignment = %d, .rank = %d, .aliased = %d,\n",
                 quoted(each->name, strlen(each->name)), quoted(each->type_name, strlen(each->type_name)),
                 each->role, scalar_code(each->type), size_of(each->type), natural_alignment(each->type),
@@ -308,7 +305,7 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
     put_parameters(out, of, name);
     fprintf(out, "static const pith_assertion_ %s_assertions_[] = {\n", name);
     EACH(each, texts->assertions)
-    fprintf(out, "    {%" PRIu32 "U, %s},\n", each->code, quoted(each->text, strlen(each->text)));
+        fprintf(out, "    {%" PRIu32 "U, %s},\n", each->code, quoted(each->text, strlen(each->text)));
     fprintf(out, "    {0}};\nstatic const pith_kernel_ %s_kernel_ = {\n", name);
     fprintf(out, "    .abi = PITH_ABI_, .name = %s, .entry = \"%s\",\n", quoted(of->name, strlen(of->name)),
             name);
@@ -334,8 +331,7 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
 static const char *launcher_parameters(printer *p, const kernel *of, bool into, const char **arguments)
 {
     const char *parameters = "", *fields = "";
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         const int k = number_of(of, each);
         const bool is_value = is_among(each->mode, "VALUE FIXED SCRATCH"),
                    reduces = each->role == PITH_ROLE_REDUCER_;
@@ -368,11 +364,9 @@ static void put_launcher(printer *p, const kernel *of, bool into)
         fprintf(out, " const pith_outer_ pith_outer = pith_outer_of_(&pith_over, %d);", of->rank);
     fprintf(out, " const void *const pith_arguments[] = {%s%s};", arguments,
             of->rank > 3 ? "&pith_outer" : "0");
-    EACH(each, of->parameters)
-    {
+    EACH(each, of->parameters) {
         const char *differs = "1", *listed = "";
-        EACH(choice, each->choices)
-        {
+        EACH(choice, each->choices) {
             differs = formatted("%s && pith_p%d != (%s)%" PRIu64 "UL", differs, number_of(of, each),
                                 element_name(p, each), (uint64_t)*choice);
             listed = formatted("%s%s%" PRId64, listed, *listed ? ", " : "", *choice);
@@ -384,9 +378,9 @@ static void put_launcher(printer *p, const kernel *of, bool into)
     for (const kernel *version = of - (of->version ? of->version - 1 : 0); version <= of; ++version) {
         const char *matches = "1";
         EACH(each, version->parameters)
-        if (each->choices.count > 0 && version < of)
-            matches = formatted("%s && pith_p%d == %s", matches, number_of(version, each),
-                                operand(p, each->variable->initial));
+            if (each->choices.count > 0 && version < of)
+                matches = formatted("%s && pith_p%d == %s", matches, number_of(version, each),
+                                    operand(p, each->variable->initial));
         fprintf(out, " if (%s) return pith_launch_(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);",
                 matches, prefix_of(version), into);
     }
@@ -400,8 +394,7 @@ char *host_unit(const kernel_file *cpu, const kernel_file *gpu, print_options op
     printer p = {CPU, text_begin(&unit), cpu, .options = options};
     fprintf(p.out, "/* Written by pith-kernels; edit the kernel file. */\n%s#include <pith/detail/host.h>\n",
             cpu->contract ? "" : "#include <pith/detail/strict.h>\n");
-    EACH(each, cpu->kernels)
-    {
+    EACH(each, cpu->kernels) {
         const device_texts *own = &texts[each - cpu->kernels.all];
         p.kernel = each;
         for (p.target = CPU; p.target <= CHECKED; ++p.target)

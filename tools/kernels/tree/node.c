@@ -25,7 +25,7 @@ node *finished(node *made)
     add_child(made, made->b);
     add_child(made, made->c);
     EACH(each, made->list)
-    add_child(made, *each);
+        add_child(made, *each);
     if (made->function)
         add_part(made, made->function->depth, made->function->weight);
     if (made->depth > MAX_DEPTH)
@@ -42,7 +42,7 @@ void visit_nodes(node *root, bool (*visit)(node *, void *context), void *context
         return;
     visit_nodes(root->a, visit, context);
     EACH(each, root->list)
-    visit_nodes(*each, visit, context);
+        visit_nodes(*each, visit, context);
     visit_nodes(root->b, visit, context);
     visit_nodes(root->c, visit, context);
 }

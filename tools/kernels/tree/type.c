@@ -69,8 +69,8 @@ bool has_bool(const type *of)
 {
     if (of->kind == RECORD)
         EACH(each, of->record->fields)
-    if (has_bool(each->type))
-        return true;
+            if (has_bool(each->type))
+                return true;
     return of->kind == BOOLEAN || (of->kind == ARRAY && has_bool(of->of));
 }
 
@@ -217,8 +217,8 @@ static const type *renew(const type *of, const copying *open, long *budget)
     made->record->fields.all = NULL;
     made->record->fields.count = 0;
     EACH(each, origin->fields)
-    APPEND(made->record->fields, {each->name, renew(each->type, &(copying){open, made->record}, budget),
-                                  each->offset, each->alignment});
+        APPEND(made->record->fields, {each->name, renew(each->type, &(copying){open, made->record}, budget),
+                                      each->offset, each->alignment});
     return made;
 }
 

@@ -17,7 +17,7 @@ extern const pith_backend pith_cuda_backend;
 extern const pith_gpu_driver pith_cuda_driver;
 
 /* Makes the device's context current, and returns the caller's if that must be put back. A thread that had
- * none keeps this one, as it would after any call of CUDA's runtime; a CUDA-aware MPI needs that. */
+ * none keeps this one, as it would after any call of CUDA's runtime; other libraries count on that. */
 static inline CUcontext pith_cuda_enter(const pith_cuda *cuda)
 {
     CUcontext current = NULL;
