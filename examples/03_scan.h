@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_FUNCTION bool is_prime(int32_t n)
+static inline bool is_prime(int32_t n)
 {
     for (int32_t divisor = 2; divisor * divisor <= n; ++divisor)
         if (n % divisor == 0)

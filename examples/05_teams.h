@@ -3,7 +3,7 @@
 /* A team per row: reverses it and subtracts its mean. */
 PITH_TEAM(center_and_flip, team, (VALUE, pith_index, cols), (INOUT, float, a), (SCRATCH, float, staged))
 {
-    PITH_GLOBAL float *row = a + pith_league_rank(team) * cols;
+    float *row = a + pith_league_rank(team) * cols;
     float sum;
     PITH_TEAM_SUM(team, float, sum, j, cols) {
         staged[j] = row[j];

@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_CONSTANT uint8_t vowels[5] = {'a', 'e', 'i', 'o', 'u'};
+static const uint8_t vowels[5] = {'a', 'e', 'i', 'o', 'u'};
 
 PITH_FOR(count_vowels, i, (IN, uint8_t, text), (INOUT, int32_t, counts))
 {

@@ -9,12 +9,12 @@ typedef struct {
     float left, right, bottom, top;
 } bounds;
 
-PITH_FUNCTION bounds bounds_identity(void)
+static inline bounds bounds_identity(void)
 {
     return (bounds){INFINITY, -INFINITY, INFINITY, -INFINITY};
 }
 
-PITH_FUNCTION bounds bounds_join(bounds a, bounds b)
+static inline bounds bounds_join(bounds a, bounds b)
 {
     return (bounds){pith_min(a.left, b.left), pith_max(a.right, b.right), pith_min(a.bottom, b.bottom),
                     pith_max(a.top, b.top)};

@@ -12,15 +12,15 @@ typedef struct sorting_room {
     int32_t length[PARTS * MOST_LANES], chosen[MOST_LANES];
 } sorting_room;
 
-PITH_FUNCTION pith_index teams_by_length(pith_index items, pith_index lanes)
+static inline pith_index teams_by_length(pith_index items, pith_index lanes)
 {
     return (items + PARTS * lanes - 1) / (PARTS * lanes) * PARTS;
 }
 
 /* This lane's item, of those that `offsets` bounds; `items` or more if it has none. The first teams get the
  * longest, so that those do not start last. */
-PITH_FUNCTION pith_index item_by_length(pith_team team, pith_index items, PITH_GLOBAL const int64_t *offsets,
-                                        PITH_SCRATCH sorting_room *room)
+static inline pith_index item_by_length(pith_team team, pith_index items, const int64_t *offsets,
+                                        sorting_room *room)
 {
     const int lanes = pith_vector_length(team);
     if (lanes == 1)

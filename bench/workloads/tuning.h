@@ -9,19 +9,19 @@
  * time and keeps it in private arrays. On a GPU a strip is one item, and the loops over it vanish. */
 enum { TILE = 256, STRIP = PITH_ON_CPU ? 32 : 1, STRIPS = TILE / STRIP };
 
-PITH_FUNCTION pith_index strip_start(pith_team team, pith_index strip)
+static inline pith_index strip_start(pith_team team, pith_index strip)
 {
     return pith_league_rank(team) * TILE + strip * STRIP;
 }
 
 /* The items of the strip that begins at `first`, which is before `end`. A GPU knows it when it compiles. */
-PITH_FUNCTION int strip_length(pith_index first, pith_index end)
+static inline int strip_length(pith_index first, pith_index end)
 {
     return STRIP == 1 ? 1 : (int)pith_min(end - first, STRIP);
 }
 
 /* The same for a strip with room for `room` items, when `left` remain. */
-PITH_FUNCTION int run_length(int room, int left)
+static inline int run_length(int room, int left)
 {
     return room == 1 || left > room ? room : left;
 }

@@ -6,23 +6,23 @@
 
 enum { DIRECTIONS = 9 };
 
-PITH_CONSTANT int step_x[DIRECTIONS] = {0, 1, 0, -1, 0, 1, -1, -1, 1};
-PITH_CONSTANT int step_y[DIRECTIONS] = {0, 0, 1, 0, -1, 1, 1, -1, -1};
-PITH_CONSTANT double weight[DIRECTIONS] = {4.0 / 9,  1.0 / 9,  1.0 / 9,  1.0 / 9, 1.0 / 9,
-                                           1.0 / 36, 1.0 / 36, 1.0 / 36, 1.0 / 36};
+static const int step_x[DIRECTIONS] = {0, 1, 0, -1, 0, 1, -1, -1, 1};
+static const int step_y[DIRECTIONS] = {0, 0, 1, 0, -1, 1, 1, -1, -1};
+static const double weight[DIRECTIONS] = {4.0 / 9,  1.0 / 9,  1.0 / 9,  1.0 / 9, 1.0 / 9,
+                                          1.0 / 36, 1.0 / 36, 1.0 / 36, 1.0 / 36};
 
 typedef struct {
     double density, ux, uy;
 } fluid;
 
-PITH_FUNCTION double equilibrium(fluid state, int q)
+static inline double equilibrium(fluid state, int q)
 {
     const double along = 3 * (step_x[q] * state.ux + step_y[q] * state.uy);
     const double speed2 = state.ux * state.ux + state.uy * state.uy;
     return weight[q] * state.density * (1 + along + 0.5 * along * along - 1.5 * speed2);
 }
 
-PITH_FUNCTION fluid moments(const double populations[DIRECTIONS])
+static inline fluid moments(const double populations[DIRECTIONS])
 {
     double density = 0, px = 0, py = 0;
     for (int q = 0; q < DIRECTIONS; ++q) {
@@ -38,7 +38,7 @@ typedef struct {
     double wavenumber, speed;
 } vortex;
 
-PITH_FUNCTION fluid vortex_at(vortex flow, pith_index y, pith_index x)
+static inline fluid vortex_at(vortex flow, pith_index y, pith_index x)
 {
     const double kx = flow.wavenumber * (double)x, ky = flow.wavenumber * (double)y, u = flow.speed;
     return (fluid){1 - 0.75 * u * u * (cos(2 * kx) + cos(2 * ky)), -u * cos(kx) * sin(ky),

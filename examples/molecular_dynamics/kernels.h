@@ -14,23 +14,23 @@ typedef struct {
 } cube;
 
 /* Helpers take small structs by value, so they serve views and local variables alike. */
-PITH_FUNCTION vec3 plus_scaled(vec3 a, double scale, vec3 b)
+static inline vec3 plus_scaled(vec3 a, double scale, vec3 b)
 {
     return (vec3){a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z};
 }
 
-PITH_FUNCTION vec3 minus(vec3 a, vec3 b)
+static inline vec3 minus(vec3 a, vec3 b)
 {
     return (vec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-PITH_FUNCTION double squared(vec3 a)
+static inline double squared(vec3 a)
 {
     return a.x * a.x + a.y * a.y + a.z * a.z;
 }
 
 /* Moves a point by whole boxes, into the one whose lowest corner is at `low` on every axis. */
-PITH_FUNCTION vec3 wrapped(vec3 a, cube box, double low)
+static inline vec3 wrapped(vec3 a, cube box, double low)
 {
     const vec3 boxes = {floor((a.x - low) / box.length), floor((a.y - low) / box.length),
                         floor((a.z - low) / box.length)};
@@ -38,7 +38,7 @@ PITH_FUNCTION vec3 wrapped(vec3 a, cube box, double low)
 }
 
 /* Adds the force on an atom that lies `apart` from another, and returns the energy of the pair. */
-PITH_FUNCTION double interact(vec3 apart, vec3 *force)
+static inline double interact(vec3 apart, vec3 *force)
 {
     const double r2 = squared(apart), limit = CUTOFF * CUTOFF;
     if (r2 >= limit)
@@ -50,7 +50,7 @@ PITH_FUNCTION double interact(vec3 apart, vec3 *force)
 
 /* ---- The start: a face-centred cubic crystal, with random velocities ---- */
 
-PITH_CONSTANT vec3 basis[4] = {{0, 0, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 0.5, 0}};
+static const vec3 basis[4] = {{0, 0, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 0.5, 0}};
 
 PITH_FOR(place_atoms, i, (VALUE, pith_index, side), (VALUE, double, spacing), (VALUE, double, temperature),
          (OUT, vec3, position), (OUT, vec3, velocity))
@@ -69,7 +69,7 @@ PITH_FOR(place_atoms, i, (VALUE, pith_index, side), (VALUE, double, spacing), (V
  * Atoms that took their places in a cell with an atomic would be in another order on each run, and so would
  * the terms of each force. Here an atomic only counts, and a stable sort by cell gives the places. */
 
-PITH_FUNCTION int cell_along(double coordinate, cube box)
+static inline int cell_along(double coordinate, cube box)
 {
     return pith_max(0, pith_min((int)(coordinate / box.length * box.cells), box.cells - 1));
 }

@@ -4,19 +4,19 @@
 #define SIDE 128
 #define RATE 0.2
 
-PITH_FUNCTION bool on_rim(pith_index point)
+static inline bool on_rim(pith_index point)
 {
     const pith_index x = point % SIDE, y = point / SIDE;
     return x == 0 || x == SIDE - 1 || y == 0 || y == SIDE - 1;
 }
 
-PITH_FUNCTION double diffuse(double here, double north, double west, double east, double south)
+static inline double diffuse(double here, double north, double west, double east, double south)
 {
     return here + RATE * (north + west + east + south - 4 * here);
 }
 
 /* The shape that only fades. */
-PITH_FUNCTION double dome(pith_index point)
+static inline double dome(pith_index point)
 {
     const pith_index x = point % SIDE, y = point / SIDE;
     return pith_sinpi((double)x / (SIDE - 1)) * pith_sinpi((double)y / (SIDE - 1));
@@ -34,8 +34,7 @@ PITH_FOR(step_inside, i, (VALUE, pith_index, first), (IN, double, u), (INOUT, do
 }
 
 /* The ghosts are the SIDE points before the rank's `count`, and then the SIDE after them. */
-PITH_FUNCTION double at(pith_index i, pith_index count, PITH_GLOBAL const double *u,
-                        PITH_GLOBAL const double *ghosts)
+static inline double at(pith_index i, pith_index count, const double *u, const double *ghosts)
 {
     if (i < 0)
         return ghosts[SIDE + i];

@@ -9,7 +9,7 @@ typedef struct pith_random_origin {
     uint64_t seed, stream, block;
 } pith_random_origin;
 
-PITH_FUNCTION pith_random_block pith_block_after(pith_random_origin origin, pith_index i)
+static inline pith_random_block pith_block_after(pith_random_origin origin, pith_index i)
 {
     return pith_philox(origin.seed, origin.stream, origin.block + (uint64_t)i);
 }

@@ -17,7 +17,7 @@ typedef struct pith_offsets {
     pith_index to, from;
 } pith_offsets;
 
-PITH_FUNCTION pith_offsets pith_walk_to(const pith_walk walk, pith_index row, pith_index column)
+static inline pith_offsets pith_walk_to(const pith_walk walk, pith_index row, pith_index column)
 {
     pith_offsets at = {0, 0};
     PITH_UNROLL

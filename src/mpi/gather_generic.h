@@ -1,7 +1,7 @@
 /* Elements of any type, as runs of `words` words. */
 
-PITH_FUNCTION void PITH_TYPED(pith_move_element)(int32_t words, PITH_GLOBAL const PITH_T *from,
-                                                 pith_index source, PITH_GLOBAL PITH_T *to, pith_index target)
+static inline void PITH_TYPED(pith_move_element)(int32_t words, const PITH_T *from, pith_index source,
+                                                 PITH_T *to, pith_index target)
 {
     if (words == 1)
         to[target] = from[source];

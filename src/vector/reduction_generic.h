@@ -32,7 +32,7 @@ PITH_REDUCE(PITH_TYPED(pith_sum_magnitudes), i, (SUM, PITH_T, sum), (IN, PITH_T,
 }
 #endif
 
-PITH_FUNCTION PITH_T_REAL PITH_TYPED(pith_magnitude)(PITH_T x)
+static inline PITH_T_REAL PITH_TYPED(pith_magnitude)(PITH_T x)
 {
 #if PITH_T_IS(PITH_WITH_COMPLEX)
     return pith_abs(x.re) + pith_abs(x.im);
@@ -42,7 +42,7 @@ PITH_FUNCTION PITH_T_REAL PITH_TYPED(pith_magnitude)(PITH_T x)
 }
 
 /* Of `length` elements; negative if all are NaN. */
-PITH_FUNCTION PITH_T_REAL PITH_TYPED(pith_largest_magnitude)(pith_team team, const PITH_GLOBAL PITH_T *x,
+static inline PITH_T_REAL PITH_TYPED(pith_largest_magnitude)(pith_team team, const PITH_T *x,
                                                              pith_index length)
 {
     /* A turn takes an element from each quarter, which may overlap, so it costs little beside its loads. */

@@ -39,12 +39,12 @@ PITH_REDUCE(pith_sum_plain_squares, i, (SUM, double, plain), (IN, double, x))
 }
 
 /* NaN is good too, since it is the answer. */
-PITH_FUNCTION bool pith_plain_is_good(double plain)
+static inline bool pith_plain_is_good(double plain)
 {
     return !(plain < PITH_TINY_SUM || plain > DBL_MAX);
 }
 
-PITH_FUNCTION double pith_norm_of_sums(double small, double plain, double large)
+static inline double pith_norm_of_sums(double small, double plain, double large)
 {
     if (pith_plain_is_good(plain))
         return sqrt(plain);
@@ -69,13 +69,13 @@ PITH_FOR(pith_finish_norm_f64, i, (OUT, double, norm), (IN, double, small), (IN,
 #define PITH_SEARCH_BLOCK 1024
 
 /* The larger, and of equals the first; NaN never wins. As unsigned numbers, -1 loses to every index. */
-PITH_FUNCTION pith_loc_f64 pith_loc_f64_identity(void)
+static inline pith_loc_f64 pith_loc_f64_identity(void)
 {
     const pith_loc_f64 nowhere = {0, -1};
     return nowhere;
 }
 
-PITH_FUNCTION pith_loc_f64 pith_loc_f64_join(pith_loc_f64 a, pith_loc_f64 b)
+static inline pith_loc_f64 pith_loc_f64_join(pith_loc_f64 a, pith_loc_f64 b)
 {
     return b.value > a.value || (b.value == a.value && (uint64_t)b.index < (uint64_t)a.index) ? b : a;
 }

@@ -1,7 +1,7 @@
 /* The updates of one type. Factors arrive as pith_cf64, so that all types' launchers take the same arguments.
  */
 
-PITH_FUNCTION PITH_T PITH_TYPED(pith_rounded)(pith_cf64 a)
+static inline PITH_T PITH_TYPED(pith_rounded)(pith_cf64 a)
 {
 #if PITH_T_IS(PITH_WITH_COMPLEX)
     return PITH_TYPED(pith_make)((PITH_T_REAL)a.re, (PITH_T_REAL)a.im);

@@ -5,7 +5,7 @@
 #include <pith/kernel.h>
 
 /* The principal value. A modulus that would overflow is halved first. */
-PITH_FUNCTION pith_cf64 pith_complex_power(double re, double im, double exponent)
+static inline pith_cf64 pith_complex_power(double re, double im, double exponent)
 {
     const bool huge = fmax(fabs(re), fabs(im)) > 0x1p1023;
     const double scale = huge ? 0.5 : 1.0, angle = exponent * atan2(im, re);

@@ -18,13 +18,13 @@ typedef struct adamw_settings {
     float rate, eps;                        /* both times sqrt(1 - beta2^t), and the rate over 1 - beta1^t */
 } adamw_settings;
 
-PITH_CONSTANT float mean_levels[16] = {-0.8875F, -0.6625F, -0.4375F, -0.2125F, -0.0775F, -0.0325F,
-                                       -0.0055F, 0,        0.0055F,  0.0325F,  0.0775F,  0.2125F,
-                                       0.4375F,  0.6625F,  0.8875F,  1};
+static const float mean_levels[16] = {-0.8875F, -0.6625F, -0.4375F, -0.2125F, -0.0775F, -0.0325F,
+                                      -0.0055F, 0,        0.0055F,  0.0325F,  0.0775F,  0.2125F,
+                                      0.4375F,  0.6625F,  0.8875F,  1};
 
 /* The levels mirror about code 7, but for the last. A look-up is a vector's slowest operation, so a CPU
  * compares the code with each distance from there. */
-PITH_FUNCTION float mean_level(int code)
+static inline float mean_level(int code)
 {
     if (!PITH_ON_CPU)
         return mean_levels[code];
@@ -37,7 +37,7 @@ PITH_FUNCTION float mean_level(int code)
 
 /* A tie goes to the lower code, which below zero is the one farther out, so there the size is taken one float
  * larger. */
-PITH_FUNCTION int mean_code(float ratio)
+static inline int mean_code(float ratio)
 {
     const float size = pith_f32_from_bits(pith_f32_bits(fabsf(ratio)) + (ratio < 0));
     const bool four = size > 0.145F; /* a binary search among the seven midpoints */
@@ -49,13 +49,13 @@ PITH_FUNCTION int mean_code(float ratio)
 }
 
 /* For a ratio from 0 to 1. */
-PITH_FUNCTION int square_code(float ratio)
+static inline int square_code(float ratio)
 {
     return pith_max((int)ceilf(16 * ratio - 1.5F), 0);
 }
 
 /* The bits of a size, which order as sizes do; a CPU vectorises the maximum of integers. */
-PITH_FUNCTION int32_t size_bits(float x)
+static inline int32_t size_bits(float x)
 {
     return (int32_t)pith_f32_bits(fabsf(x));
 }

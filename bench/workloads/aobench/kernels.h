@@ -11,37 +11,37 @@ typedef struct vector {
     float x, y, z;
 } vector;
 
-PITH_FUNCTION float dot(vector a, vector b)
+static inline float dot(vector a, vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-PITH_FUNCTION vector cross(vector a, vector b)
+static inline vector cross(vector a, vector b)
 {
     return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-PITH_FUNCTION vector scaled(vector a, float factor)
+static inline vector scaled(vector a, float factor)
 {
     return (vector){factor * a.x, factor * a.y, factor * a.z};
 }
 
-PITH_FUNCTION vector plus(vector a, vector b)
+static inline vector plus(vector a, vector b)
 {
     return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
-PITH_FUNCTION vector minus(vector a, vector b)
+static inline vector minus(vector a, vector b)
 {
     return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-PITH_FUNCTION vector unit(vector a)
+static inline vector unit(vector a)
 {
     return scaled(a, 1 / sqrtf(dot(a, a)));
 }
 
-PITH_FUNCTION vector vector_at(PITH_GLOBAL const float *at)
+static inline vector vector_at(const float *at)
 {
     return (vector){at[0], at[1], at[2]};
 }
@@ -56,7 +56,7 @@ typedef struct hit {
     vector normal;  /* of any length */
 } hit;
 
-PITH_FUNCTION hit nearer(hit best, bool meets, float distance, vector normal)
+static inline hit nearer(hit best, bool meets, float distance, vector normal)
 {
     const bool wins = meets & (distance > 0) & (distance < best.distance);
     return (hit){
@@ -64,7 +64,7 @@ PITH_FUNCTION hit nearer(hit best, bool meets, float distance, vector normal)
         {wins ? normal.x : best.normal.x, wins ? normal.y : best.normal.y, wins ? normal.z : best.normal.z}};
 }
 
-PITH_FUNCTION hit meet_sphere(hit best, vector ray, PITH_GLOBAL const float *sphere)
+static inline hit meet_sphere(hit best, vector ray, const float *sphere)
 {
     const vector centre = vector_at(sphere);
     const float along = dot(centre, ray);
@@ -75,7 +75,7 @@ PITH_FUNCTION hit meet_sphere(hit best, vector ray, PITH_GLOBAL const float *sph
     return nearer(best, discriminant > 0, along - half_chord, minus(aside, scaled(ray, half_chord)));
 }
 
-PITH_FUNCTION hit trace(vector ray, PITH_GLOBAL const float *spheres, PITH_GLOBAL const float *plane)
+static inline hit trace(vector ray, const float *spheres, const float *plane)
 {
     hit best = {NEVER, {0, 0, 1}};
     best = meet_sphere(best, ray, spheres);
@@ -93,7 +93,7 @@ typedef struct frame {
     vector origin, e1, e2, normal;
 } frame;
 
-PITH_FUNCTION frame frame_at(vector point, vector normal)
+static inline frame frame_at(vector point, vector normal)
 {
     const vector size = {fabsf(normal.x), fabsf(normal.y), fabsf(normal.z)};
     const bool takes_y = (size.x >= 0.6F) & (size.y < 0.6F);
@@ -108,7 +108,7 @@ typedef struct cones {
     float x[STRIP], y[STRIP], z[STRIP], limit[STRIP];
 } cones;
 
-PITH_FUNCTION void set_cone(cones *c, int k, frame f, vector axis, float limit)
+static inline void set_cone(cones *c, int k, frame f, vector axis, float limit)
 {
     c->x[k] = dot(axis, f.e1);
     c->y[k] = dot(axis, f.e2);
@@ -117,7 +117,7 @@ PITH_FUNCTION void set_cone(cones *c, int k, frame f, vector axis, float limit)
 }
 
 /* From inside, only the far root is ahead, and that does not count. */
-PITH_FUNCTION void sphere_cone(cones *c, int k, frame f, PITH_GLOBAL const float *sphere)
+static inline void sphere_cone(cones *c, int k, frame f, const float *sphere)
 {
     const vector axis = minus(vector_at(sphere), f.origin);
     const float tangent_squared = dot(axis, axis) - sphere[3] * sphere[3];
@@ -125,7 +125,7 @@ PITH_FUNCTION void sphere_cone(cones *c, int k, frame f, PITH_GLOBAL const float
     set_cone(c, k, f, axis, tangent_squared > 0 ? tangent : INFINITY);
 }
 
-PITH_FUNCTION void plane_cone(cones *c, int k, frame f, PITH_GLOBAL const float *plane)
+static inline void plane_cone(cones *c, int k, frame f, const float *plane)
 {
     const vector normal = vector_at(plane + 3);
     const float gap = dot(minus(vector_at(plane), f.origin), normal);
@@ -133,12 +133,12 @@ PITH_FUNCTION void plane_cone(cones *c, int k, frame f, PITH_GLOBAL const float 
     set_cone(c, k, f, scaled(normal, copysignf(1, gap)), gap != 0 ? least_slope : INFINITY);
 }
 
-PITH_FUNCTION bool blocks(const cones *c, int k, vector ray)
+static inline bool blocks(const cones *c, int k, vector ray)
 {
     return c->x[k] * ray.x + c->y[k] * ray.y + c->z[k] * ray.z > c->limit[k];
 }
 
-PITH_FUNCTION float draw(uint32_t *state)
+static inline float draw(uint32_t *state)
 {
     *state ^= *state >> 6;
     *state ^= *state << 17;
@@ -146,7 +146,7 @@ PITH_FUNCTION float draw(uint32_t *state)
     return pith_f32_from_bits(0x3F800000 | (*state & 0x7FFFFF)) - 1;
 }
 
-PITH_FUNCTION vector draw_direction(uint32_t *state)
+static inline vector draw_direction(uint32_t *state)
 {
     const float spread = draw(state);
     /* Half a turn back, where the fast functions are at their best, and so with the radius negated. */

@@ -12,7 +12,7 @@ typedef struct contract {
 } contract;
 
 /* The payoff, where it is positive. */
-PITH_FUNCTION double gain(contract c, double price)
+static inline double gain(contract c, double price)
 {
     return c.sign * (price - c.strike);
 }
@@ -27,8 +27,8 @@ enum { PATH_TILE = 512, HELD_PATHS = PITH_ON_CPU ? PATH_TILE : 4, PATH_STRIDE = 
 enum { PIECE = PITH_ON_CPU ? 64 : HELD_PATHS };
 
 /* Takes PIECE paths, of which `left` places exist, to the date of `normals` and `prices`. */
-PITH_FUNCTION void step_paths(pith_team team, contract c, pith_index left, PITH_GLOBAL const double *normals,
-                              PITH_GLOBAL double *prices, double price[PIECE])
+static inline void step_paths(pith_team team, contract c, pith_index left, const double *normals,
+                              double *prices, double price[PIECE])
 {
     if (PITH_ON_CPU) {
         const pith_index count = pith_min(left, PIECE);
@@ -77,7 +77,7 @@ typedef struct factors {
     double inverse[TERMS];
 } factors;
 
-PITH_FUNCTION factors factor(const double m[MOMENTS])
+static inline factors factor(const double m[MOMENTS])
 {
     factors f;
     f.inverse[0] = m[0] >= 4 ? 1 / m[0] : 0;
@@ -92,7 +92,7 @@ PITH_FUNCTION factors factor(const double m[MOMENTS])
     return f;
 }
 
-PITH_FUNCTION void solve_fit(factors f, const double right[TERMS], double beta[TERMS])
+static inline void solve_fit(factors f, const double right[TERMS], double beta[TERMS])
 {
     const double y1 = right[1] - f.l10 * right[0];
     const double y2 = right[2] - f.l20 * right[0] - f.l21 * y1;
@@ -112,8 +112,8 @@ typedef struct path {
 } path;
 
 /* Gives every lane the total of each of SUMS rows of `length`. */
-PITH_FUNCTION void gather_totals(pith_team team, PITH_GLOBAL const double *rows, pith_index length,
-                                 PITH_SCRATCH double *shared, double totals[SUMS])
+static inline void gather_totals(pith_team team, const double *rows, pith_index length, double *shared,
+                                 double totals[SUMS])
 {
     PITH_TEAM_FOR(team, row, SUMS) {
         double total = 0;
@@ -128,19 +128,18 @@ PITH_FUNCTION void gather_totals(pith_team team, PITH_GLOBAL const double *rows,
         totals[row] = shared[row];
 }
 
-PITH_FUNCTION int thread_count(pith_team team)
+static inline int thread_count(pith_team team)
 {
     return pith_team_size(team) * pith_vector_length(team);
 }
 
-PITH_FUNCTION int thread_rank(pith_team team)
+static inline int thread_rank(pith_team team)
 {
     return pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team);
 }
 
 /* Stores the team's total of each sum in its own column of `rows`. */
-PITH_FUNCTION void store_totals(pith_team team, double sums[SUMS][PARTS], PITH_SCRATCH double *parts,
-                                PITH_GLOBAL double *rows)
+static inline void store_totals(pith_team team, double sums[SUMS][PARTS], double *parts, double *rows)
 {
     PITH_UNROLL
     for (int row = 0; row < SUMS; row++) {
@@ -170,9 +169,9 @@ PITH_TEAM(aop_exercise, team, (VALUE, contract, c), (VALUE, pith_index, date), (
     const pith_index begin = pith_league_rank(team) * length;
     const int count = (int)pith_min(c.paths - begin, length);
     const int threads = thread_count(team);
-    PITH_GLOBAL const double *now = prices + date * c.paths + begin;
-    PITH_GLOBAL const double *before = date > 0 ? now - c.paths : now;
-    PITH_GLOBAL double *cash = cashflow + begin;
+    const double *now = prices + date * c.paths + begin;
+    const double *before = date > 0 ? now - c.paths : now;
+    double *cash = cashflow + begin;
 
     const bool expires = date == c.dates - 1;
     double beta[TERMS] = {0};

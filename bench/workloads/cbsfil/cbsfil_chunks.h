@@ -5,8 +5,7 @@ enum { MAX_CHUNK = 20 };
 
 /* Filters a chunk of a column into `to`. A result is the sum of two recurrences: one over the rows down to
  * its own, whose state is `carried` from chunk to chunk, and one over the rows below. */
-PITH_FUNCTION void filter_column(strip s, int first, int rows, bool inside, PITH_SCRATCH float *carried,
-                                 PITH_SCRATCH float *to)
+static inline void filter_column(strip s, int first, int rows, bool inside, float *carried, float *to)
 {
     float above[MAX_CHUNK + 1];
     above[0] = first > 0 ? *carried : 0;
@@ -30,7 +29,7 @@ PITH_FUNCTION void filter_column(strip s, int first, int rows, bool inside, PITH
 }
 
 /* Runs both recurrences up to a quad, from REACH away. */
-PITH_FUNCTION quad_f32 filter_quad(PITH_SCRATCH const quad_f32 *own)
+static inline quad_f32 filter_quad(const quad_f32 *own)
 {
     float before = 0;
     float after = 0;
@@ -66,8 +65,8 @@ PITH_TEAM(cbsfil_by_chunks, team, (FIXED, int, wide), (FIXED, int, rows), (FIXED
     const tiling t = {given.height, given.width, given.tall, wide};
     const tile own = tile_of(t, pith_league_rank(team));
     const int pitch = pitch_for(wide);
-    PITH_SCRATCH float *chunk = (PITH_SCRATCH float *)quads + REACH;
-    PITH_SCRATCH float *carried = chunk + (pith_index)rows * pitch;
+    float *chunk = (float *)quads + REACH;
+    float *carried = chunk + (pith_index)rows * pitch;
 
     /* A last quad that is not whole reaches up to three pixels past the frame. */
     if (!aligned) {

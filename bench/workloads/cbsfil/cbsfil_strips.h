@@ -10,7 +10,7 @@ enum { ORIGIN = 3 * LINE, ROOM = ORIGIN + COLUMNS + 2 * LINE };
 
 /* Filters `count` columns of a band into column `at` of `to`. A result is the sum of two recurrences: one
  * over the rows down to its own, whose state is `carried` from band to band, and one over the rows below. */
-PITH_FUNCTION void filter_columns(strip s, int first, int count, float *restrict carried,
+static inline void filter_columns(strip s, int first, int count, float *restrict carried,
                                   float (*restrict to)[ROOM], int at)
 {
     for (int k = 0; first == 0 && k < count; k++) {
@@ -18,8 +18,8 @@ PITH_FUNCTION void filter_columns(strip s, int first, int count, float *restrict
         for (int r = -REACH; r < 0; r++)
             carried[k] = samples(s, r, false)[k] + POLE * carried[k];
     }
-    PITH_GLOBAL const float *rows[BAND];
-    PITH_GLOBAL const float *beyond[REACH];
+    const float *rows[BAND];
+    const float *beyond[REACH];
     for (int r = 0; r < BAND; r++)
         rows[r] = samples(s, first + r, false);
     for (int r = 0; r < REACH; r++)
@@ -42,7 +42,7 @@ PITH_FUNCTION void filter_columns(strip s, int first, int count, float *restrict
 
 /* A recurrence along a row would keep the vectors waiting. So the convolution is split into three short ones,
  * whose taps are 1, 2 and 4 apart. The first two run on to the end of a vector. */
-PITH_FUNCTION void filter_run(const float *from, PITH_GLOBAL float *to, int count)
+static inline void filter_run(const float *from, float *to, int count)
 {
     const float z2 = POLE * POLE;
     const float z4 = z2 * z2;
@@ -65,7 +65,7 @@ PITH_TEAM(cbsfil_by_strips, team, (VALUE, tiling, t), (IN, float, frames), (INOU
     alignas(64) float carried[CPU_WIDE + 2 * LINE];
     alignas(64) float band[BAND][ROOM] = {{0}};
     for (int first = 0; first < own.rows; first += BAND) {
-        PITH_GLOBAL float *corner = image + (pith_index)(own.top + first) * t.width + own.left;
+        float *corner = image + (pith_index)(own.top + first) * t.width + own.left;
         for (int left = 0; left < own.columns; left += COLUMNS) {
             /* The sides come with the first strip and the last. */
             const int count = pith_min(own.columns - left, COLUMNS);
@@ -79,7 +79,7 @@ PITH_TEAM(cbsfil_by_strips, team, (VALUE, tiling, t), (IN, float, frames), (INOU
             const int begin = left == 0 ? 0 : -LINE;
             const int end = last ? count : count - LINE;
             for (int r = 0; r < pith_min(BAND, own.rows - first); r++) {
-                PITH_GLOBAL float *row = corner + (pith_index)r * t.width + left;
+                float *row = corner + (pith_index)r * t.width + left;
                 pith_prefetch(row + (pith_index)(BAND + REACH) * t.width, count);
                 filter_run(&band[r][ORIGIN + begin], row + begin, end - begin);
                 for (int k = LINE; k < ORIGIN; k++)

@@ -22,12 +22,12 @@ typedef struct tile {
 } tile;
 
 /* Of a row with its frame, in whole cache lines. */
-PITH_FUNCTION int pitch_for(int wide)
+static inline int pitch_for(int wide)
 {
     return (wide + RIM + 15) / 16 * 16;
 }
 
-PITH_FUNCTION tile tile_of(tiling t, pith_index rank)
+static inline tile tile_of(tiling t, pith_index rank)
 {
     const int across = (t.width + t.wide - 1) / t.wide;
     const int top = (int)rank / across * t.tall;
@@ -42,7 +42,7 @@ PITH_FUNCTION tile tile_of(tiling t, pith_index rank)
 }
 
 /* Where place k of a rim lies, from the start of the `length` pixels that it surrounds. */
-PITH_FUNCTION int around(int k, int length)
+static inline int around(int k, int length)
 {
     return k < REACH ? k - REACH : k - REACH + length;
 }
@@ -51,13 +51,13 @@ PITH_FUNCTION int around(int k, int length)
 
 /* The sample that stands at any place of a line. The filter's starting sum stops at the line's end, so a
  * short line is mirrored only once at its start; beyond that are zeros, and this is `length` or more. */
-PITH_FUNCTION int mirrored(int place, int length)
+static inline int mirrored(int place, int length)
 {
     const int before_end = place < length ? place : 2 * length - 1 - place;
     return before_end < 0 ? -1 - before_end : before_end;
 }
 
-PITH_FUNCTION float extended(PITH_GLOBAL const float *image, tiling t, int row, int column)
+static inline float extended(const float *image, tiling t, int row, int column)
 {
     const int y = mirrored(row, t.height);
     const int x = mirrored(column, t.width);
@@ -65,8 +65,7 @@ PITH_FUNCTION float extended(PITH_GLOBAL const float *image, tiling t, int row, 
 }
 
 /* The same for `count` pixels of a row. Those within the image are a plain copy, which a CPU vectorises. */
-PITH_FUNCTION void save_run(PITH_GLOBAL const float *image, tiling t, int row, int column, int count,
-                            PITH_GLOBAL float *to)
+static inline void save_run(const float *image, tiling t, int row, int column, int count, float *to)
 {
     const int y = mirrored(row, t.height);
     const int begin = pith_max(-column, 0);
@@ -108,14 +107,13 @@ PITH_TEAM(cbsfil_save_frames, team, (VALUE, tiling, t), (IN, float, image), (OUT
 
 /* Neighbouring columns of a tile, or of one side of its frame. */
 typedef struct strip {
-    PITH_GLOBAL const float *ends, *middle;
+    const float *ends, *middle;
     int pitch, stride; /* from row to row in those two */
     int rows;          /* of the middle */
 } strip;
 
 /* From place `rim` of the sides, or if that is negative from a column of the tile itself. */
-PITH_FUNCTION strip strip_of(tiling t, tile own, PITH_GLOBAL const float *image,
-                             PITH_GLOBAL const float *frames, int column, int rim)
+static inline strip strip_of(tiling t, tile own, const float *image, const float *frames, int column, int rim)
 {
     strip s = {frames + own.ends + REACH + column, frames + own.sides + pith_max(rim, 0), pitch_for(t.wide),
                RIM, own.rows};
@@ -127,7 +125,7 @@ PITH_FUNCTION strip strip_of(tiling t, tile own, PITH_GLOBAL const float *image,
 }
 
 /* Past the frame, its last row repeats. `inside` promises that the row is one of the tile's. */
-PITH_FUNCTION PITH_GLOBAL const float *samples(strip s, int row, bool inside)
+static inline const float *samples(strip s, int row, bool inside)
 {
     if (inside || (row >= 0 && row < s.rows))
         return s.middle + (pith_index)row * s.stride;

@@ -8,13 +8,13 @@ typedef struct moments {
     uint32_t sum, squares;
 } moments;
 
-PITH_FUNCTION moments moments_identity(void)
+static inline moments moments_identity(void)
 {
     const moments none = {0, 0};
     return none;
 }
 
-PITH_FUNCTION moments moments_join(moments a, moments b)
+static inline moments moments_join(moments a, moments b)
 {
     a.sum += b.sum;
     a.squares += b.squares;
@@ -22,7 +22,7 @@ PITH_FUNCTION moments moments_join(moments a, moments b)
 }
 
 /* Of `count` values that are `stride` apart. */
-PITH_FUNCTION moments moments_of(PITH_GLOBAL const int32_t *x, pith_index stride, int count)
+static inline moments moments_of(const int32_t *x, pith_index stride, int count)
 {
     moments total = moments_identity();
     PITH_UNROLL
@@ -48,7 +48,7 @@ PITH_TEAM(channelsum_nchw, team, (VALUE, pith_index, channels), (VALUE, pith_ind
     const pith_index skipped = pith_league_rank(team) % pieces * length;
     const pith_index count = pith_min(length, area - skipped);
     const pith_index stride = count / STREAMS / 32 * 32; /* whole cache lines */
-    PITH_GLOBAL const int32_t *piece = x + plane * area + skipped;
+    const int32_t *piece = x + plane * area + skipped;
     moments total = moments_identity();
     PITH_TEAM_FOR(team, j, stride)
         total = moments_join(total, moments_of(piece + j, stride, STREAMS));

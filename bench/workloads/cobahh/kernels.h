@@ -8,19 +8,19 @@ typedef struct time_step {
 } time_step;
 
 /* z / (e^z - 1) */
-PITH_FUNCTION float bernoulli(float z)
+static inline float bernoulli(float z)
 {
     return z == 0 ? 1 : pith_fast_divf(z, expm1f(z));
 }
 
 /* Exponential Euler for dx/dt = source - rate x. */
-PITH_FUNCTION float relax(float x, float source, float rate, float dt)
+static inline float relax(float x, float source, float rate, float dt)
 {
     const float rest = pith_fast_divf(source, rate);
     return rest + (x - rest) * pith_fast_expf(-rate * dt);
 }
 
-PITH_FUNCTION float move_gate(float x, float opening, float closing, float dt)
+static inline float move_gate(float x, float opening, float closing, float dt)
 {
     return relax(x, opening, opening + closing, dt);
 }

@@ -11,7 +11,7 @@
 #define TINY DBL_MIN
 #endif
 
-PITH_FUNCTION PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
+static inline PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
 {
     const PITH_T_REAL re = pith_abs(z.re);
     const PITH_T_REAL im = pith_abs(z.im);
@@ -21,7 +21,7 @@ PITH_FUNCTION PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
 }
 
 /* Scaling both operands first keeps the divisor's square from overflowing or vanishing. */
-PITH_FUNCTION PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
+static inline PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
 {
     const PITH_T_REAL scale = RATIO((PITH_T_REAL)1, pith_abs(y.re) + pith_abs(y.im));
     x = pith_scale(x, scale);
@@ -30,7 +30,7 @@ PITH_FUNCTION PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
 }
 
 /* Returns how many of the identities hold, and sets *witness. */
-PITH_FUNCTION int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_REAL *witness)
+static inline int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_REAL *witness)
 {
     const PITH_T z_star = pith_conj(z);
     const PITH_T w_star = pith_conj(w);

@@ -7,7 +7,7 @@ PITH_ALLOW_CONTRACTION;
 
 /* Takes each element of a strip from the seed to its own state, by one squaring of the step for each of the
  * `bits` that an index has. */
-PITH_FUNCTION void jump_ahead(uint64_t seed, pith_index first, int bits, uint64_t state[STRIP])
+static inline void jump_ahead(uint64_t seed, pith_index first, int bits, uint64_t state[STRIP])
 {
     uint64_t multiplier = MULTIPLIER;
     uint64_t increment = 1;
@@ -23,7 +23,7 @@ PITH_FUNCTION void jump_ahead(uint64_t seed, pith_index first, int bits, uint64_
     }
 }
 
-PITH_FUNCTION double next_uniform(uint64_t *state)
+static inline double next_uniform(uint64_t *state)
 {
     *state = MULTIPLIER * *state + 1;
     return (double)(int64_t)(*state & INT64_MAX) * 0x1p-63;

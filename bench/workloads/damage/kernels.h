@@ -2,8 +2,7 @@
 
 enum { BROKEN = -1, AHEAD = 1024 };
 
-PITH_FUNCTION void store_node(pith_team team, int32_t count, int32_t family, PITH_GLOBAL int32_t *intact,
-                              PITH_GLOBAL double *damage)
+static inline void store_node(pith_team team, int32_t count, int32_t family, int32_t *intact, double *damage)
 {
     PITH_TEAM_SINGLE(team) {
         intact[pith_league_rank(team)] = count;

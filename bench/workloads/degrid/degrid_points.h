@@ -6,9 +6,8 @@ typedef struct PITH_TYPED(products) {
 } PITH_TYPED(products);
 
 /* A row is too short for a CPU to see the next one coming, so this prefetches the cells `ahead` of it. */
-PITH_FUNCTION void PITH_TYPED(add_row)(pith_team team, PITH_GLOBAL const PITH_T *cells,
-                                       PITH_GLOBAL const PITH_T *weights, int width, int ahead,
-                                       PITH_TYPED(products) *sums)
+static inline void PITH_TYPED(add_row)(pith_team team, const PITH_T *cells, const PITH_T *weights, int width,
+                                       int ahead, PITH_TYPED(products) *sums)
 {
     PITH_VECTOR_FOR(team, strip, (width + STRIP - 1) / STRIP) {
         const pith_index first = strip * STRIP;

@@ -18,7 +18,7 @@ typedef struct window_axis {
 } window_axis;
 
 /* `position` is counted in sub-cells. */
-PITH_FUNCTION window_axis clip_window(int position, degrid_sides sides)
+static inline window_axis clip_window(int position, degrid_sides sides)
 {
     const int origin = position / sides.sub_cells - sides.window / 2;
     return (window_axis){origin, pith_max(0, -origin), pith_min(sides.window, sides.grid - origin),

@@ -13,7 +13,7 @@ enum {
     BOTTOM_EDGE = 1 << RIGHT | 1 << LEFT
 };
 
-PITH_FUNCTION uint8_t square_of(const uint32_t *upper, const uint32_t *lower)
+static inline uint8_t square_of(const uint32_t *upper, const uint32_t *lower)
 {
     return (uint8_t)((is_alike(upper[0], lower[1]) ? FALLS : 0) | (is_alike(upper[1], lower[0]) ? RISES : 0) |
                      (is_alike(upper[0], lower[0]) ? LEFT_EDGE : 0) |
@@ -21,7 +21,7 @@ PITH_FUNCTION uint8_t square_of(const uint32_t *upper, const uint32_t *lower)
 }
 
 /* For the pixel at the top left of the square `below`. */
-PITH_FUNCTION uint8_t links_between(const uint8_t *above, const uint8_t *below)
+static inline uint8_t links_between(const uint8_t *above, const uint8_t *below)
 {
     return (uint8_t)((above[-1] & (1 << LEFT | 1 << UP_LEFT)) |
                      (above[0] & (1 << UP | 1 << UP_RIGHT | 1 << RIGHT)) |
@@ -29,7 +29,7 @@ PITH_FUNCTION uint8_t links_between(const uint8_t *above, const uint8_t *below)
 }
 
 /* Both diagonals are left set where they need a vote. */
-PITH_FUNCTION uint8_t cell_between(const uint8_t *above, const uint8_t *below)
+static inline uint8_t cell_between(const uint8_t *above, const uint8_t *below)
 {
     const uint8_t sides = (above[0] & BOTTOM_EDGE ? TOP_SIDE : 0) | (below[1] & LEFT_EDGE ? RIGHT_SIDE : 0) |
                           (below[0] & BOTTOM_EDGE ? BOTTOM_SIDE : 0) | (below[0] & LEFT_EDGE ? LEFT_SIDE : 0);
@@ -41,8 +41,8 @@ PITH_FUNCTION uint8_t cell_between(const uint8_t *above, const uint8_t *below)
 }
 
 /* The colours of `columns` pixels, with one before and two after. It fetches a third of the `next` row. */
-PITH_FUNCTION void read_row(PITH_GLOBAL const float *image, int height, int width, int row, int left,
-                            int columns, PITH_GLOBAL const float *next, uint32_t *colours)
+static inline void read_row(const float *image, int height, int width, int row, int left, int columns,
+                            const float *next, uint32_t *colours)
 {
     pith_prefetch(next - 3, 1);
     pith_prefetch(next + (pith_index)3 * columns, 1);
@@ -54,7 +54,7 @@ PITH_FUNCTION void read_row(PITH_GLOBAL const float *image, int height, int widt
             colours[k] = NO_COLOUR;
         return;
     }
-    PITH_GLOBAL const float *from = image + (pith_index)3 * (row * width + left);
+    const float *from = image + (pith_index)3 * (row * width + left);
     for (int first = 0; first < columns; first += PIECE) {
         const int end = pith_min(first + PIECE, columns);
         pith_prefetch(next + first, end - first);
@@ -64,8 +64,8 @@ PITH_FUNCTION void read_row(PITH_GLOBAL const float *image, int height, int widt
 }
 
 /* The squares between two rows of colours, with one before and one after. It fetches the other two thirds. */
-PITH_FUNCTION void compare_rows(const uint32_t *upper, const uint32_t *lower, int columns,
-                                PITH_GLOBAL const float *next, uint8_t *squares)
+static inline void compare_rows(const uint32_t *upper, const uint32_t *lower, int columns, const float *next,
+                                uint8_t *squares)
 {
     squares[-1] = square_of(upper - 1, lower - 1);
     squares[columns] = square_of(upper + columns, lower + columns);
@@ -78,8 +78,8 @@ PITH_FUNCTION void compare_rows(const uint32_t *upper, const uint32_t *lower, in
 }
 
 /* One atomic addition makes room for them all. */
-PITH_FUNCTION void list_crossings(const uint32_t *undecided, int corner, int columns,
-                                  PITH_GLOBAL int32_t *listed, PITH_GLOBAL crossing *crossings)
+static inline void list_crossings(const uint32_t *undecided, int corner, int columns, int32_t *listed,
+                                  crossing *crossings)
 {
     int found = 0;
     for (int k = 0; k < columns; k++)

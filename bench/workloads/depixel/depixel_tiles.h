@@ -4,13 +4,13 @@
 enum { ROWS = 16, PITCH = TILE + 2 };
 
 /* Shifts an answer into the bottom of `bits`. */
-PITH_FUNCTION uint32_t append(uint32_t bits, uint32_t answer)
+static inline uint32_t append(uint32_t bits, uint32_t answer)
 {
     return bits << 1 | answer >> 31;
 }
 
 /* Pairs are compared in reading order, so that a compiler sees those that two rows have in common. */
-PITH_FUNCTION uint32_t with_links(uint32_t bits, PITH_SCRATCH const uint32_t *at)
+static inline uint32_t with_links(uint32_t bits, const uint32_t *at)
 {
     const uint32_t own = at[0];
     bits = append(bits, alike(at[-1], own));
@@ -24,7 +24,7 @@ PITH_FUNCTION uint32_t with_links(uint32_t bits, PITH_SCRATCH const uint32_t *at
 }
 
 /* Both diagonals are left set where they need a vote. */
-PITH_FUNCTION uint32_t cell_at(PITH_SCRATCH const uint32_t *at)
+static inline uint32_t cell_at(const uint32_t *at)
 {
     const uint32_t nw = at[0];
     const uint32_t ne = at[1];
@@ -77,7 +77,7 @@ PITH_TEAM(depixel_link_tiles, team, (VALUE, int, height), (VALUE, int, width), (
         for (int r = 0; r < ROWS; r++) {
             if (r >= rows)
                 continue; /* NVIDIA's OpenCL unrolls no loop with a break */
-            PITH_SCRATCH const uint32_t *at = &colours[(r + 1) * PITCH + 1 + column];
+            const uint32_t *at = &colours[(r + 1) * PITCH + 1 + column];
             const uint32_t cell = cell_at(at);
             const uint32_t bytes = bytes_of(*at);
             links[corner + r * width] = with_links(bytes, at);

@@ -10,31 +10,31 @@ enum { TOP_SIDE = 1, RIGHT_SIDE = 2, BOTTOM_SIDE = 4, LEFT_SIDE = 8, FALLING = 1
 
 enum { NO_COLOUR = 400 }; /* for what lies outside the image: no pixel has a Y near this */
 
-PITH_FUNCTION uint32_t to_byte(float value)
+static inline uint32_t to_byte(float value)
 {
     const float scaled = 255 * value;
     return (uint32_t)pith_max(pith_min((int)scaled, 255), 0);
 }
 
-PITH_FUNCTION uint32_t colour_of(PITH_GLOBAL const float *pixel)
+static inline uint32_t colour_of(const float *pixel)
 {
     const float y = 0.299F * pixel[0] + 0.587F * pixel[1] + 0.114F * pixel[2];
     return to_byte(y) | to_byte(0.713F * (pixel[0] - y) + 0.5F) << 10 |
            to_byte(0.564F * (pixel[2] - y) + 0.5F) << 20;
 }
 
-PITH_FUNCTION uint32_t colour_at(PITH_GLOBAL const float *image, int height, int width, int row, int column)
+static inline uint32_t colour_at(const float *image, int height, int width, int row, int column)
 {
     const bool inside = row >= 0 && row < height && column >= 0 && column < width;
     return inside ? colour_of(image + (pith_index)3 * (row * width + column)) : NO_COLOUR;
 }
 
-PITH_FUNCTION uint32_t bytes_of(uint32_t colour)
+static inline uint32_t bytes_of(uint32_t colour)
 {
     return (colour & 0xFF) | (colour >> 2 & 0xFF00) | (colour >> 4 & 0xFF0000);
 }
 
-PITH_FUNCTION uint32_t colour_in(uint32_t word)
+static inline uint32_t colour_in(uint32_t word)
 {
     return (word & 0xFF00) >> 8 | (word & 0xFF0000) >> 6 | (word & 0xFF000000) >> 4;
 }
@@ -42,13 +42,13 @@ PITH_FUNCTION uint32_t colour_in(uint32_t word)
 /* A difference beyond its threshold, in either direction, borrows from the guard bit above it. */
 enum { GUARDS = 512 | 512 << 10 | 512 << 20, BIAS = GUARDS + (48 | 7 << 10 | 6 << 20) };
 
-PITH_FUNCTION bool is_alike(uint32_t a, uint32_t b)
+static inline bool is_alike(uint32_t a, uint32_t b)
 {
     return ((BIAS + (a - b)) & (BIAS - (a - b)) & GUARDS) == GUARDS;
 }
 
 /* The same answer as the top bit, which costs a GPU less to move into a word than a comparison's. */
-PITH_FUNCTION uint32_t alike(uint32_t a, uint32_t b)
+static inline uint32_t alike(uint32_t a, uint32_t b)
 {
     return (~((BIAS + a - b) & (BIAS + b - a)) & GUARDS) - 1;
 }
@@ -66,12 +66,12 @@ typedef struct crossing {
 
 /* ---- The second pass. A pixel is its place in `links`. ---- */
 
-PITH_FUNCTION int valence(uint32_t word)
+static inline int valence(uint32_t word)
 {
     return pith_popcount32(word & 0xFF);
 }
 
-PITH_FUNCTION int neighbour(int pixel, int direction, int width)
+static inline int neighbour(int pixel, int direction, int width)
 {
     const int down = (direction >= DOWN_RIGHT && direction <= DOWN_LEFT) - (direction <= UP_RIGHT);
     const int right =
@@ -82,7 +82,7 @@ PITH_FUNCTION int neighbour(int pixel, int direction, int width)
 enum { RING = -1 };
 
 /* How many more links the chain has that leaves `start` in a direction, or RING. */
-PITH_FUNCTION int follow(PITH_GLOBAL const uint32_t *links, int width, int start, int direction)
+static inline int follow(const uint32_t *links, int width, int start, int direction)
 {
     int length = 0;
     for (int pixel = neighbour(start, direction, width); valence(links[pixel]) == 2; length++) {
@@ -94,7 +94,7 @@ PITH_FUNCTION int follow(PITH_GLOBAL const uint32_t *links, int width, int start
     return length;
 }
 
-PITH_FUNCTION int curve(PITH_GLOBAL const uint32_t *links, int height, int width, int start, int direction)
+static inline int curve(const uint32_t *links, int height, int width, int start, int direction)
 {
     const int ahead = follow(links, width, start, direction);
     if (ahead == RING)
@@ -106,14 +106,14 @@ PITH_FUNCTION int curve(PITH_GLOBAL const uint32_t *links, int height, int width
 enum { WINDOW = 8 };
 
 /* What a pixel of the window adds to the vote. */
-PITH_FUNCTION int balance(uint32_t other, uint32_t nw, uint32_t ne)
+static inline int balance(uint32_t other, uint32_t nw, uint32_t ne)
 {
     return (int)(alike(colour_in(other), colour_in(ne)) >> 31) -
            (int)(alike(colour_in(other), colour_in(nw)) >> 31);
 }
 
 /* Positive for the falling diagonal, negative for the rising one. The members share the window's columns. */
-PITH_FUNCTION int vote(pith_team team, PITH_GLOBAL const uint32_t *links, int height, int width, int nw)
+static inline int vote(pith_team team, const uint32_t *links, int height, int width, int nw)
 {
     const int ne = nw + 1;
     const int top = nw / width - 3;
@@ -144,8 +144,7 @@ PITH_FUNCTION int vote(pith_team team, PITH_GLOBAL const uint32_t *links, int he
 }
 
 /* For the first vote of a crossing. */
-PITH_FUNCTION void fetch_window(crossing c, int width, PITH_GLOBAL const uint32_t *links,
-                                PITH_GLOBAL const uint32_t *cells)
+static inline void fetch_window(crossing c, int width, const uint32_t *links, const uint32_t *cells)
 {
     const int pixel = c.top + (31 - pith_clz32(c.rows)) * width;
     pith_prefetch(cells + pixel, 1);

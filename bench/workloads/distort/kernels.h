@@ -22,7 +22,7 @@ typedef struct sample {
     bool inside;
 } sample;
 
-PITH_FUNCTION sample sample_for(framing down, framing across, float k, float row, float column)
+static inline sample sample_for(framing down, framing across, float k, float row, float column)
 {
     const float u = across.first + across.scale * column;
     const float v = down.first + down.scale * row;
@@ -45,14 +45,14 @@ typedef struct pair {
 } pair;
 
 /* A CPU makes this two loads. */
-PITH_FUNCTION pair pair_from_bytes(PITH_GLOBAL const uint8_t *at)
+static inline pair pair_from_bytes(const uint8_t *at)
 {
     return (pair){at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24,
                   at[4] | (uint32_t)at[5] << 8};
 }
 
 /* A GPU cannot load a word from any address, and so cuts the pair out of the two or three that hold it. */
-PITH_FUNCTION pair pair_from_words(PITH_GLOBAL const uint32_t *at, uint32_t skipped)
+static inline pair pair_from_words(const uint32_t *at, uint32_t skipped)
 {
     const uint32_t third = skipped == 3 ? at[2] : 0;
     const uint32_t digits = 0x3210 + 0x1111 * skipped;
@@ -60,7 +60,7 @@ PITH_FUNCTION pair pair_from_words(PITH_GLOBAL const uint32_t *at, uint32_t skip
 }
 
 /* Byte 0 to 5 of a pair. */
-PITH_FUNCTION uint32_t byte_of(pair p, uint32_t byte)
+static inline uint32_t byte_of(pair p, uint32_t byte)
 {
     return pith_pick_bytes(byte < 4 ? p.word : p.rest, 0, 0x4440 + byte % 4);
 }
@@ -68,7 +68,7 @@ PITH_FUNCTION uint32_t byte_of(pair p, uint32_t byte)
 /* A colour in the low three bytes. The four weights are integers that add up to 2^24, so the top byte of a
  * weighted sum is its whole part. Rounding can leave `neither` just below zero, which the sum's first term
  * makes up for. */
-PITH_FUNCTION uint32_t blend(pair upper, pair lower, float fx, float fy)
+static inline uint32_t blend(pair upper, pair lower, float fx, float fy)
 {
     const uint32_t right = (uint32_t)(int)(0x1p24F * fx);
     const uint32_t below = (uint32_t)(int)(0x1p24F * fy);
@@ -146,11 +146,11 @@ PITH_TEAM(distort_tiles, team, (FIXED, int, whole_words), (VALUE, framing, down)
         const int first = run % STORES * STORED;
         if (top + row >= down.length || left + first >= width)
             continue;
-        PITH_SCRATCH const uint32_t *from = &colours[row * PITCH + first];
+        const uint32_t *from = &colours[row * PITCH + first];
         const uint32_t at = 3 * (uint32_t)((top + row) * width + left + first);
         const int count = pith_min(width - left - first, STORED);
         if (whole_words) {
-            PITH_GLOBAL uint32_t *to = dst_words + at / 4;
+            uint32_t *to = dst_words + at / 4;
             for (int j = 0; j < (PITH_ON_CPU ? count / 4 : 1); j++, to += 3, from += 4) {
                 to[0] = pith_pick_bytes(from[0], from[1], 0x4210);
                 to[1] = pith_pick_bytes(from[1], from[2], 0x5421);

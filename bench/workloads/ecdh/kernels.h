@@ -12,21 +12,21 @@ typedef struct curve {
 } curve;
 
 /* The estimate of the quotient is at most one short. */
-PITH_FUNCTION int32_t reduced(curve c, uint32_t x)
+static inline int32_t reduced(curve c, uint32_t x)
 {
     const uint32_t rest = x - pith_mulhi32(x, c.reciprocal) * (uint32_t)c.p;
     return (int32_t)pith_min(rest, rest - (uint32_t)c.p);
 }
 
 /* For x from -p to p - 1. */
-PITH_FUNCTION int32_t lifted(curve c, int32_t x)
+static inline int32_t lifted(curve c, int32_t x)
 {
     return x < 0 ? x + c.p : x;
 }
 
 /* Inverts values from 1 to p - 1 by the extended Euclidean algorithm. Below 2^15, and with half added to the
  * dividend, a rough float quotient truncates exactly; unlike an integer one it vectorises. */
-PITH_FUNCTION void invert(curve c, int32_t values[STRIP])
+static inline void invert(curve c, int32_t values[STRIP])
 {
     float dividend[STRIP];
     float divisor[STRIP];
@@ -62,7 +62,7 @@ typedef struct points {
 } points;
 
 /* sum += term, where `wanted`. The term is neutral only if the sum is. */
-PITH_FUNCTION void add_points(curve c, points *sum, const points *term, const int32_t wanted[STRIP])
+static inline void add_points(curve c, points *sum, const points *term, const int32_t wanted[STRIP])
 {
     int32_t rise[STRIP];
     int32_t run[STRIP];

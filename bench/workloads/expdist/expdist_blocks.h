@@ -3,7 +3,7 @@ typedef struct PITH_TYPED(blob) {
     PITH_T y, scale;
 } PITH_TYPED(blob);
 
-PITH_FUNCTION PITH_T PITH_TYPED(overlap)(PITH_T dx, PITH_T dy, PITH_T scale)
+static inline PITH_T PITH_TYPED(overlap)(PITH_T dx, PITH_T dy, PITH_T scale)
 {
 #if PITH_T_IS(PITH_WITH_F32)
     return pith_fast_expf(pith_fast_divf(-(dx * dx + dy * dy), scale));

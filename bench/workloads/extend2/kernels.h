@@ -1,6 +1,6 @@
 #include "rows.h"
 
-PITH_FUNCTION int32_t best_match_of(PITH_GLOBAL const int8_t *subst)
+static inline int32_t best_match_of(const int8_t *subst)
 {
     int32_t best = 0;
     for (int k = 0; k < BASES * BASES; k++)
@@ -8,7 +8,7 @@ PITH_FUNCTION int32_t best_match_of(PITH_GLOBAL const int8_t *subst)
     return best;
 }
 
-PITH_FUNCTION int32_t band_for(scoring by, int32_t best_match, int32_t query_length)
+static inline int32_t band_for(scoring by, int32_t best_match, int32_t query_length)
 {
     const int32_t most = query_length * best_match + by.end_bonus;
     const int32_t gap = pith_min((most - by.ins_open) / by.ins_extend, (most - by.del_open) / by.del_extend);
@@ -33,8 +33,8 @@ typedef struct alignments {
     int32_t full[MOST_PAIRS], full_row[MOST_PAIRS], offset[MOST_PAIRS];
 } alignments;
 
-PITH_FUNCTION void start_pair(pith_team team, scoring by, int pairs, int k, alignments *a,
-                              PITH_GLOBAL const uint8_t *query, PITH_SCRATCH int32_t *state)
+static inline void start_pair(pith_team team, scoring by, int pairs, int k, alignments *a,
+                              const uint8_t *query, int32_t *state)
 {
     a->best[k] = a->seed[k];
     a->best_row[k] = a->best_column[k] = a->full[k] = a->full_row[k] = -1;
@@ -48,7 +48,7 @@ PITH_FUNCTION void start_pair(pith_team team, scoring by, int pairs, int k, alig
     }
 }
 
-PITH_FUNCTION void load_scores(matrix_rows *rows, int k, PITH_GLOBAL const int8_t *scores)
+static inline void load_scores(matrix_rows *rows, int k, const int8_t *scores)
 {
     rows->known[k] = (uint8_t)scores[0] | (uint32_t)(uint8_t)scores[1] << 8 |
                      (uint32_t)(uint8_t)scores[2] << 16 | (uint32_t)(uint8_t)scores[3] << 24;
@@ -56,7 +56,7 @@ PITH_FUNCTION void load_scores(matrix_rows *rows, int k, PITH_GLOBAL const int8_
 }
 
 /* Takes in row i of a pair, and sets its next window, which is [0, 0) if the pair has ended. */
-PITH_FUNCTION void conclude_row(scoring by, int i, int k, int32_t edge, alignments *a, matrix_rows *rows)
+static inline void conclude_row(scoring by, int i, int k, int32_t edge, alignments *a, matrix_rows *rows)
 {
     const int32_t highest = (int32_t)((uint32_t)rows->key[k] / MAX_QUERY);
     const int32_t column = rows->key[k] & (MAX_QUERY - 1);
@@ -77,9 +77,8 @@ PITH_FUNCTION void conclude_row(scoring by, int i, int k, int32_t edge, alignmen
 }
 
 /* Takes the pairs through their rows in step, until the last one ends. */
-PITH_FUNCTION void align(pith_team team, scoring by, int pairs, alignments *a, pith_index max_target,
-                         PITH_GLOBAL const uint8_t *target, PITH_GLOBAL const int8_t *subst,
-                         PITH_SCRATCH int32_t *state)
+static inline void align(pith_team team, scoring by, int pairs, alignments *a, pith_index max_target,
+                         const uint8_t *target, const int8_t *subst, int32_t *state)
 {
     matrix_rows rows;
     for (int k = 0; k < pairs; k++) {

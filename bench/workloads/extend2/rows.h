@@ -15,7 +15,7 @@ typedef struct scoring {
 /* What scratch holds for each column and pair. */
 enum { DIAGONAL, DELETION, QUERY_BASE, FIELDS };
 
-PITH_FUNCTION int slot(int pairs, int column, int field)
+static inline int slot(int pairs, int column, int field)
 {
     return (column * FIELDS + field) * pairs;
 }
@@ -37,20 +37,20 @@ typedef struct column_run {
 } column_run;
 
 /* A base of the query is kept as the shift that brings its score to the top of `known`; N's is negative. */
-PITH_FUNCTION int32_t shift_of(int base)
+static inline int32_t shift_of(int base)
 {
     return 24 - 8 * base;
 }
 
 /* All ones if column j is in pair k's window. The runs cover the union of the windows, which for one pair is
  * its own. Masks keep a compiler from making branches of the stores. */
-PITH_FUNCTION int32_t window_mask(const matrix_rows *rows, int pairs, int k, int j)
+static inline int32_t window_mask(const matrix_rows *rows, int pairs, int k, int j)
 {
     const uint32_t begin = (uint32_t)rows->begin[k];
     return pairs == 1 ? -1 : -(int32_t)((uint32_t)j - begin < (uint32_t)rows->end[k] - begin);
 }
 
-PITH_FUNCTION int32_t match_score(const matrix_rows *rows, int k, int32_t diagonal, int32_t shift)
+static inline int32_t match_score(const matrix_rows *rows, int k, int32_t diagonal, int32_t shift)
 {
     const int32_t known = (int32_t)(rows->known[k] << (shift & 31)) >> 24;
     const int32_t unknown = rows->unknown[k];
@@ -60,8 +60,8 @@ PITH_FUNCTION int32_t match_score(const matrix_rows *rows, int k, int32_t diagon
 
 /* Gaps open only from matches, so the insertion that enters a run is a running maximum over the runs before:
  * one from column c arrives at j with the score match + c ins_extend - ins_open - j ins_extend. */
-PITH_FUNCTION int32_t insertion_into(pith_team team, scoring by, int pairs, int k, const matrix_rows *rows,
-                                     const column_run *run, PITH_SCRATCH const int32_t *state)
+static inline int32_t insertion_into(pith_team team, scoring by, int pairs, int k, const matrix_rows *rows,
+                                     const column_run *run, const int32_t *state)
 {
     int32_t reach = 0;
     for (int j = run->from; j < run->to; j++) {
@@ -80,8 +80,8 @@ PITH_FUNCTION int32_t insertion_into(pith_team team, scoring by, int pairs, int 
 }
 
 /* `cell` is the column's part of scratch. Outside its window a pair's entries keep their values. */
-PITH_FUNCTION void advance_column(scoring by, int pairs, int j, matrix_rows *rows, column_run *run,
-                                  PITH_SCRATCH int32_t *cell)
+static inline void advance_column(scoring by, int pairs, int j, matrix_rows *rows, column_run *run,
+                                  int32_t *cell)
 {
     for (int k = 0; k < pairs; k++) {
         const int32_t inside = window_mask(rows, pairs, k, j);
@@ -106,8 +106,8 @@ PITH_FUNCTION void advance_column(scoring by, int pairs, int j, matrix_rows *row
 }
 
 /* Over the columns [left, right). Scratch is not to be read again before a barrier. */
-PITH_FUNCTION void advance_rows(pith_team team, scoring by, int pairs, int left, int right, matrix_rows *rows,
-                                PITH_SCRATCH int32_t *state)
+static inline void advance_rows(pith_team team, scoring by, int pairs, int left, int right, matrix_rows *rows,
+                                int32_t *state)
 {
     const int share = (right - left + pith_team_size(team) - 1) / pith_team_size(team);
     column_run run;

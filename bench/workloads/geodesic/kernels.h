@@ -13,14 +13,14 @@ typedef struct bearing {
     float cos, sin;
 } bearing;
 
-PITH_FUNCTION bearing bearing_of(float degrees)
+static inline bearing bearing_of(float degrees)
 {
     const float half_turns = degrees * (1.0F / 180);
     return (bearing){pith_cospif(half_turns), pith_sinpif(half_turns)};
 }
 
 /* `from` turned by at most 0.03 radians. */
-PITH_FUNCTION bearing nudged(bearing from, float radians)
+static inline bearing nudged(bearing from, float radians)
 {
     const float cosine = 1 - 0.5F * radians * radians;
     const float sine = radians - radians * radians * radians * (1.0F / 6);
@@ -29,7 +29,7 @@ PITH_FUNCTION bearing nudged(bearing from, float radians)
 
 /* The angle of a unit vector whose sine is not negative, within 5e-7. It is the arcsine of the smaller part,
  * so nothing is divided. */
-PITH_FUNCTION float radians_of(bearing b)
+static inline float radians_of(bearing b)
 {
     const bool steep = b.sin > fabsf(b.cos);
     const float x = steep ? b.cos : b.sin;
@@ -41,7 +41,7 @@ PITH_FUNCTION float radians_of(bearing b)
 }
 
 /* Normalising a vector keeps a pole on its own side, where the tangent of a rounded 90 degrees does not. */
-PITH_FUNCTION bearing reduced_latitude(float degrees, float flattening)
+static inline bearing reduced_latitude(float degrees, float flattening)
 {
     const bearing phi = bearing_of(degrees);
     const float x = phi.cos;
@@ -59,7 +59,7 @@ typedef struct arcs {
 } arcs;
 
 /* One pass of Vincenty's iteration for pair k. Returns how far it moved lambda. */
-PITH_FUNCTION float refine_arc(arcs *a, int k, float f)
+static inline float refine_arc(arcs *a, int k, float f)
 {
     const bearing lambda = nudged((bearing){a->cos_longitude[k], a->sin_longitude[k]}, a->excess[k]);
     const float east = a->cos_u2[k] * lambda.sin;
@@ -86,7 +86,7 @@ PITH_FUNCTION float refine_arc(arcs *a, int k, float f)
     return change;
 }
 
-PITH_FUNCTION float arc_length(const arcs *a, int k, ellipsoid earth)
+static inline float arc_length(const arcs *a, int k, ellipsoid earth)
 {
     const float s = a->sin_sigma[k];
     const float m = a->cos_2mid[k];

@@ -26,13 +26,13 @@ typedef struct targets {
 } targets;
 
 /* The long-range force, which a mesh supplies, at the squared distance rho. */
-PITH_FUNCTION float mesh_force(float rho)
+static inline float mesh_force(float rho)
 {
     const float tail = -0.00109313F + rho * (6.05491e-5F + rho * -1.47177e-6F);
     return 0.269327F + rho * (-0.0750978F + rho * (0.0114808F + rho * tail));
 }
 
-PITH_FUNCTION void attract(targets *held, source from, force_law law)
+static inline void attract(targets *held, source from, force_law law)
 {
     PITH_UNROLL
     for (int k = 0; k < HELD_TARGETS; k++) {

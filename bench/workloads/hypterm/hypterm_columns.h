@@ -9,33 +9,33 @@ typedef struct sheet {
     int wide, tall;
 } sheet;
 
-PITH_FUNCTION int pitch_along(sheet s, int axis)
+static inline int pitch_along(sheet s, int axis)
 {
     return (axis == X ? s.wide : s.tall) + 2 * HALO + 1;
 }
 
 /* From one equation's lines to the next's. */
-PITH_FUNCTION int equation_step(sheet s)
+static inline int equation_step(sheet s)
 {
     return s.tall * pitch_along(s, X) + s.wide * pitch_along(s, Y);
 }
 
 /* Where the first equation's flow along an axis lies, for a point of the tile or of its halo along that axis.
  */
-PITH_FUNCTION int slot(sheet s, int axis, int x, int y)
+static inline int slot(sheet s, int axis, int x, int y)
 {
     return HALO +
            (axis == X ? y * pitch_along(s, X) + x : s.tall * pitch_along(s, X) + x * pitch_along(s, Y) + y);
 }
 
-PITH_FUNCTION void lay_out(sheet s, PITH_SCRATCH double *at, terms t)
+static inline void lay_out(sheet s, double *at, terms t)
 {
     PITH_UNROLL
     for (int e = 0; e < EQUATIONS; e++, at += equation_step(s))
         *at = t.of[e];
 }
 
-PITH_FUNCTION terms pick_up(sheet s, PITH_SCRATCH const double *at)
+static inline terms pick_up(sheet s, const double *at)
 {
     terms t;
     PITH_UNROLL
@@ -44,7 +44,7 @@ PITH_FUNCTION terms pick_up(sheet s, PITH_SCRATCH const double *at)
     return t;
 }
 
-PITH_FUNCTION void differentiate(PITH_SCRATCH double *line, int length)
+static inline void differentiate(double *line, int length)
 {
     double f[LONGEST_LINE + 2 * HALO];
     PITH_UNROLL
@@ -60,7 +60,7 @@ PITH_FUNCTION void differentiate(PITH_SCRATCH double *line, int length)
 
 /* The lines along x go to the first members and those along y to the last, which keeps them in different
  * warps. */
-PITH_FUNCTION void differentiate_all(pith_team team, sheet s, PITH_SCRATCH double *lines)
+static inline void differentiate_all(pith_team team, sheet s, double *lines)
 {
     const int from_last = pith_team_size(team) - 1 - pith_team_rank(team);
     for (int j = pith_team_rank(team); j < EQUATIONS * s.tall; j += pith_team_size(team))
@@ -74,12 +74,12 @@ typedef struct neighbour {
     int axis, x, y;
 } neighbour;
 
-PITH_FUNCTION int halo_points(sheet s)
+static inline int halo_points(sheet s)
 {
     return 2 * HALO * (s.wide + s.tall);
 }
 
-PITH_FUNCTION neighbour halo_point(sheet s, int j)
+static inline neighbour halo_point(sheet s, int j)
 {
     const int beside = 2 * HALO * s.tall;
     const int step = j < beside ? j % (2 * HALO) : (j - beside) / s.wide;
@@ -88,7 +88,7 @@ PITH_FUNCTION neighbour halo_point(sheet s, int j)
 }
 
 /* In plane z. A point beyond the grid stands for the nearest within. */
-PITH_FUNCTION pith_index place(grid g, tile t, int x, int y, int z)
+static inline pith_index place(grid g, tile t, int x, int y, int z)
 {
     return z * g.stride[Z] + pith_min(t.begin[Y] + y, g.extent[Y] - 1) * g.stride[Y] +
            pith_min(t.begin[X] + x, g.extent[X] - 1);

@@ -10,13 +10,13 @@ enum { RUN = 160, LINES = 12, VECTOR = 8 };
 enum { SPAN = RUN + 2 * HALO, ROW = EQUATIONS * SPAN };
 
 /* An equation's part of a line of the tile, in scratch for HALO planes. */
-PITH_FUNCTION PITH_SCRATCH double *kept(PITH_SCRATCH double *planes, int z, int line, int e)
+static inline double *kept(double *planes, int z, int line, int e)
 {
     return planes + (pith_index)(z % HALO * LINES + line) * ROW + (pith_index)e * SPAN;
 }
 
-PITH_FUNCTION void form_row(double row[EQUATIONS][SPAN], PITH_GLOBAL const double *cons,
-                            PITH_GLOBAL const double *q, pith_index field, int axis, int count)
+static inline void form_row(double row[EQUATIONS][SPAN], const double *cons, const double *q,
+                            pith_index field, int axis, int count)
 {
     for (int k = 0; k < count; k++) {
         const terms f = flow(state_at(cons + k, q + k, field, axis), axis);
@@ -25,7 +25,7 @@ PITH_FUNCTION void form_row(double row[EQUATIONS][SPAN], PITH_GLOBAL const doubl
     }
 }
 
-PITH_FUNCTION double derivative(const double *at)
+static inline double derivative(const double *at)
 {
     return weight(1) * (at[1] - at[-1]) + weight(2) * (at[2] - at[-2]) + weight(3) * (at[3] - at[-3]) +
            weight(4) * (at[4] - at[-4]);
@@ -33,10 +33,9 @@ PITH_FUNCTION double derivative(const double *at)
 
 /* With the flows along z of this plane and the four before it, finishes the results of the oldest in `done`,
  * and starts this plane's in their place. Its flows replace the oldest too. */
-PITH_FUNCTION void advance(grid g, int count, const double *along_x, const double *z0,
-                           PITH_SCRATCH const double *restrict z1, PITH_SCRATCH const double *restrict z2,
-                           PITH_SCRATCH const double *restrict z3, PITH_SCRATCH double *restrict z4,
-                           PITH_SCRATCH double *restrict waiting, double *done)
+static inline void advance(grid g, int count, const double *along_x, const double *z0,
+                           const double *restrict z1, const double *restrict z2, const double *restrict z3,
+                           double *restrict z4, double *restrict waiting, double *done)
 {
     for (int i = 0; i < count; i++) {
         done[i] = waiting[i] - g.dxinv[Z] * (weight(4) * z0[i] + weight(3) * z1[i] + weight(2) * z2[i] +
@@ -48,16 +47,15 @@ PITH_FUNCTION void advance(grid g, int count, const double *along_x, const doubl
     }
 }
 
-PITH_FUNCTION double flow_along_y(grid g, int e, PITH_GLOBAL const double *cons, PITH_GLOBAL const double *q,
-                                  int y)
+static inline double flow_along_y(grid g, int e, const double *cons, const double *q, int y)
 {
     return flow(state_at(cons + y * g.stride[Y], q + y * g.stride[Y], g.field, Y), Y).of[e];
 }
 
 /* Adds one equation's term along y to all the lines of a plane, whose corner `cons` and `q` point to. The
  * loops inside are short enough for compilers to unroll. */
-PITH_FUNCTION void add_along_y(grid g, int e, int count, PITH_GLOBAL const double *cons,
-                               PITH_GLOBAL const double *q, PITH_SCRATCH double *restrict waiting)
+static inline void add_along_y(grid g, int e, int count, const double *cons, const double *q,
+                               double *restrict waiting)
 {
     for (pith_index i = 0; i < count; i++) {
         double f[LINES + 2 * HALO];
@@ -73,15 +71,14 @@ PITH_FUNCTION void add_along_y(grid g, int e, int count, PITH_GLOBAL const doubl
 }
 
 /* Part `turn` of `turns` of the rows beside a tile, in the six fields that the flows along y depend on. */
-PITH_FUNCTION void fetch_halo(grid g, int lines, int count, PITH_GLOBAL const double *cons,
-                              PITH_GLOBAL const double *q, int turn, int turns)
+static inline void fetch_halo(grid g, int lines, int count, const double *cons, const double *q, int turn,
+                              int turns)
 {
     enum { ROWS = 6 * 2 * HALO };
     for (int k = turn * ROWS / turns; k < (turn + 1) * ROWS / turns; k++) {
         const int field = k / (2 * HALO);
         const int y = k % (2 * HALO) - HALO;
-        PITH_GLOBAL const double *from =
-            field < 4 ? cons + field * g.field : q + (field == 4 ? Y : 3) * g.field;
+        const double *from = field < 4 ? cons + field * g.field : q + (field == 4 ? Y : 3) * g.field;
         pith_prefetch(from + (y < 0 ? y : lines + y) * g.stride[Y], count + HALO);
     }
 }

@@ -16,14 +16,14 @@ typedef struct terms {
     double of[EQUATIONS];
 } terms;
 
-PITH_FUNCTION terms plus_scaled(terms a, double factor, terms b)
+static inline terms plus_scaled(terms a, double factor, terms b)
 {
     return (terms){{a.of[0] + factor * b.of[0], a.of[1] + factor * b.of[1], a.of[2] + factor * b.of[2],
                     a.of[3] + factor * b.of[3], a.of[4] + factor * b.of[4]}};
 }
 
 /* Of the point r ahead, in the derivative. */
-PITH_FUNCTION double weight(int r)
+static inline double weight(int r)
 {
     const int distance = r < 0 ? -r : r;
     const double size = distance == 1   ? 4.0 / 5
@@ -39,13 +39,12 @@ typedef struct state {
 } state;
 
 /* At the point that `cons` and `q` point to. */
-PITH_FUNCTION state state_at(PITH_GLOBAL const double *cons, PITH_GLOBAL const double *q, pith_index field,
-                             int axis)
+static inline state state_at(const double *cons, const double *q, pith_index field, int axis)
 {
     return (state){{cons[0], cons[field], cons[2 * field]}, cons[3 * field], q[axis * field], q[3 * field]};
 }
 
-PITH_FUNCTION terms flow(state s, int axis)
+static inline terms flow(state s, int axis)
 {
     const double *m = s.momentum;
     return (terms){{axis == X   ? m[X]
@@ -62,12 +61,12 @@ typedef struct tile {
     int begin[3], end[3];
 } tile;
 
-PITH_FUNCTION pith_index tiles_along(grid g, int axis)
+static inline pith_index tiles_along(grid g, int axis)
 {
     return (g.extent[axis] - 2 * HALO - 1) / g.tile[axis] + 1;
 }
 
-PITH_FUNCTION tile tile_of(grid g, pith_index rank)
+static inline tile tile_of(grid g, pith_index rank)
 {
     tile own;
     PITH_UNROLL

@@ -12,44 +12,44 @@ typedef struct update {
 } update;
 
 /* The row above or below, on the torus. */
-PITH_FUNCTION pith_index wrapped(pith_index i, pith_index n)
+static inline pith_index wrapped(pith_index i, pith_index n)
 {
     return i < 0 ? n - 1 : i == n ? 0 : i;
 }
 
 /* 1 if a site's fourth neighbour is stored one column to the left, 0 if one to the right. */
-PITH_FUNCTION int looks_left(update u, pith_index row)
+static inline int looks_left(update u, pith_index row)
 {
     return (row + u.colour) % 2 == 0;
 }
 
 /* The words of sites 4 * group to 4 * group + 3. */
-PITH_FUNCTION pith_random_block drawn(update u, uint32_t group)
+static inline pith_random_block drawn(update u, uint32_t group)
 {
     return pith_philox(u.key, (uint32_t)u.colour, (uint64_t)u.sweep << 32 | group);
 }
 
 /* A spin flips if two of its neighbours oppose it; a number below p(2) stands in for one of them, and one
  * below p(4) for both. */
-PITH_FUNCTION uint32_t luck(update u, float number)
+static inline uint32_t luck(update u, float number)
 {
     return (uint32_t)(number < u.p2) + (uint32_t)(number < u.p4);
 }
 
-PITH_FUNCTION uint32_t luck_of_word(update u, uint32_t word)
+static inline uint32_t luck_of_word(update u, uint32_t word)
 {
     return (uint32_t)(word < u.word2) + (uint32_t)(word < u.word4);
 }
 
 /* The luck of a group's four sites, a byte each. */
-PITH_FUNCTION uint32_t frozen_lucks(update u, PITH_GLOBAL const quad_f32 *group)
+static inline uint32_t frozen_lucks(update u, const quad_f32 *group)
 {
     const quad_f32 numbers = *group;
     return luck(u, numbers.v[0]) | luck(u, numbers.v[1]) << 8 | luck(u, numbers.v[2]) << 16 |
            luck(u, numbers.v[3]) << 24;
 }
 
-PITH_FUNCTION uint32_t drawn_lucks(update u, uint32_t group)
+static inline uint32_t drawn_lucks(update u, uint32_t group)
 {
     const pith_random_block bits = drawn(u, group);
     return luck_of_word(u, bits.word[0]) | luck_of_word(u, bits.word[1]) << 8 |
@@ -57,7 +57,7 @@ PITH_FUNCTION uint32_t drawn_lucks(update u, uint32_t group)
 }
 
 /* Updates four spins at once, each in its byte of a word. Bit 1 of a byte tells -1 from +1. */
-PITH_FUNCTION uint32_t updated(uint32_t spins, uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t lucks)
+static inline uint32_t updated(uint32_t spins, uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t lucks)
 {
     const uint32_t each = 0x01010101;
     const uint32_t twice_opposed = ((spins ^ a) & 2 * each) + ((spins ^ b) & 2 * each) +
@@ -72,18 +72,17 @@ enum { WORDS = PITH_ON_CPU ? 256 : 1 };
 
 /* A GPU takes the rows of the two colours in opposite orders, so that it starts on those still in its cache.
  */
-PITH_FUNCTION pith_index row_of(pith_team team, update u)
+static inline pith_index row_of(pith_team team, update u)
 {
     return !PITH_ON_CPU && u.colour ? u.rows - 1 - pith_league_rank(team) : pith_league_rank(team);
 }
 
-PITH_FUNCTION void update_row(pith_team team, update u, int words, pith_index row, int left, bool frozen,
-                              PITH_GLOBAL const quad_f32 *uniform, PITH_GLOBAL const uint32_t *other,
-                              PITH_GLOBAL uint32_t *own)
+static inline void update_row(pith_team team, update u, int words, pith_index row, int left, bool frozen,
+                              const quad_f32 *uniform, const uint32_t *other, uint32_t *own)
 {
-    PITH_GLOBAL const uint32_t *level = other + row * words;
-    PITH_GLOBAL const uint32_t *above = other + wrapped(row - 1, u.rows) * words;
-    PITH_GLOBAL const uint32_t *below = other + wrapped(row + 1, u.rows) * words;
+    const uint32_t *level = other + row * words;
+    const uint32_t *above = other + wrapped(row - 1, u.rows) * words;
+    const uint32_t *below = other + wrapped(row + 1, u.rows) * words;
     PITH_TEAM_FOR_UNROLLED(team, strip, (words + WORDS - 1) / WORDS) {
         const int first = strip * WORDS;
         const int count = run_length(WORDS, words - first);
@@ -106,9 +105,8 @@ PITH_FUNCTION void update_row(pith_team team, update u, int words, pith_index ro
 }
 
 /* On a GPU each direction gets its own code, in which the shifts are constants. */
-PITH_FUNCTION void update_either_row(pith_team team, update u, int words, bool frozen,
-                                     PITH_GLOBAL const quad_f32 *uniform, PITH_GLOBAL const uint32_t *other,
-                                     PITH_GLOBAL uint32_t *own)
+static inline void update_either_row(pith_team team, update u, int words, bool frozen,
+                                     const quad_f32 *uniform, const uint32_t *other, uint32_t *own)
 {
     const pith_index row = row_of(team, u);
     const int left = looks_left(u, row);
@@ -132,8 +130,8 @@ PITH_TEAM(ising_philox_rows, team, (VALUE, update, u), (FIXED, int, words), (IN,
 
 /* ---- Rows of any length, a site at a time ---- */
 
-PITH_FUNCTION void update_site(update u, pith_index row, pith_index column, uint32_t its_luck,
-                               PITH_GLOBAL const int8_t *other, PITH_GLOBAL int8_t *own)
+static inline void update_site(update u, pith_index row, pith_index column, uint32_t its_luck,
+                               const int8_t *other, int8_t *own)
 {
     const pith_index at = row * u.columns + column;
     const pith_index beside = wrapped(looks_left(u, row) ? column - 1 : column + 1, u.columns);

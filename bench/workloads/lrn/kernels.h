@@ -24,7 +24,7 @@ typedef struct walk {
     int newest;            /* the row that holds the latest channel */
 } walk;
 
-PITH_FUNCTION walk start_walk(pith_team team, lrn_settings s, pith_index walker)
+static inline walk start_walk(pith_team team, lrn_settings s, pith_index walker)
 {
     const pith_index first = pith_league_rank(team) % s.tiles * BREADTH + walker;
     const pith_index leg = pith_league_rank(team) / s.tiles;
@@ -38,12 +38,12 @@ PITH_FUNCTION walk start_walk(pith_team team, lrn_settings s, pith_index walker)
     return w;
 }
 
-PITH_FUNCTION int pieces_of(walk w)
+static inline int pieces_of(walk w)
 {
     return PIECES == 1 ? 1 : (w.count + SPAN - 1) / SPAN;
 }
 
-PITH_FUNCTION walk piece_of(walk w, int piece)
+static inline walk piece_of(walk w, int piece)
 {
     if (PIECES > 1) {
         w.origin += (pith_index)piece * SPAN;
@@ -55,12 +55,12 @@ PITH_FUNCTION walk piece_of(walk w, int piece)
 /* ---- Rows of recent channels. A CPU turns them as a ring. Registers cannot be indexed, so a GPU moves
  * their contents instead. ---- */
 
-PITH_FUNCTION int row_aged(walk w, int window, int age)
+static inline int row_aged(walk w, int window, int age)
 {
     return !PITH_ON_CPU ? age : w.newest + age < window ? w.newest + age : w.newest + age - window;
 }
 
-PITH_FUNCTION void age_rows(int window, float rows[][SPAN])
+static inline void age_rows(int window, float rows[][SPAN])
 {
     PITH_UNROLL
     for (int age = PITH_ON_CPU ? 0 : window - 1; age > 0; age--)
@@ -68,13 +68,13 @@ PITH_FUNCTION void age_rows(int window, float rows[][SPAN])
             rows[age][k] = rows[age - 1][k];
 }
 
-PITH_FUNCTION walk turned(walk w, int window)
+static inline walk turned(walk w, int window)
 {
     w.newest = PITH_ON_CPU ? row_aged(w, window, window - 1) : 0;
     return w;
 }
 
-PITH_FUNCTION void clear_rows(int count, float rows[PIECES][MAX_WINDOW][SPAN])
+static inline void clear_rows(int count, float rows[PIECES][MAX_WINDOW][SPAN])
 {
     for (int piece = 0; piece < PIECES; piece++) {
         PITH_UNROLL
@@ -85,7 +85,7 @@ PITH_FUNCTION void clear_rows(int count, float rows[PIECES][MAX_WINDOW][SPAN])
 }
 
 /* The sum of a window's rows, or of their squares. Adding afresh loses nothing to cancellation. */
-PITH_FUNCTION void sum_rows(walk w, int window, bool squared, float rows[][SPAN], float total[SPAN])
+static inline void sum_rows(walk w, int window, bool squared, float rows[][SPAN], float total[SPAN])
 {
     for (int k = 0; k < w.width; k++)
         total[k] = squared ? rows[0][k] * rows[0][k] : rows[0][k];
@@ -100,8 +100,7 @@ PITH_FUNCTION void sum_rows(walk w, int window, bool squared, float rows[][SPAN]
 }
 
 /* A channel that does not exist holds zeros. */
-PITH_FUNCTION void load_row(walk w, lrn_settings s, PITH_GLOBAL const float *from, pith_index c,
-                            float row[SPAN])
+static inline void load_row(walk w, lrn_settings s, const float *from, pith_index c, float row[SPAN])
 {
     if (PITH_ON_CPU) {
         /* A product, because gcc makes a plain copy a string instruction, which waits for streamed stores. */
@@ -117,7 +116,7 @@ PITH_FUNCTION void load_row(walk w, lrn_settings s, PITH_GLOBAL const float *fro
         row[k] = exists && k < w.count ? from[w.origin + c * s.positions + (pith_index)k * WALKERS] : 0;
 }
 
-PITH_FUNCTION void store_row(pith_team team, walk w, lrn_settings s, PITH_GLOBAL float *to, pith_index c,
+static inline void store_row(pith_team team, walk w, lrn_settings s, float *to, pith_index c,
                              const float row[SPAN])
 {
     if (PITH_ON_CPU)
@@ -129,7 +128,7 @@ PITH_FUNCTION void store_row(pith_team team, walk w, lrn_settings s, PITH_GLOBAL
 
 /* x^(-1/4), for a normal x. A CPU's divider is slower than its memory, so it takes a quarter of the exponent,
  * which is within 4%, and twice adds the first terms of the series for what is missing. */
-PITH_FUNCTION float inverse_fourth_root(float x)
+static inline float inverse_fourth_root(float x)
 {
     if (!PITH_ON_CPU)
         return pith_rsqrtf(pith_fast_sqrtf(x));
@@ -142,7 +141,7 @@ PITH_FUNCTION float inverse_fourth_root(float x)
 }
 
 /* omega^-beta and omega^-1 for the channel in the middle of the window. `by_roots` says that beta is 3/4. */
-PITH_FUNCTION void weigh(walk w, lrn_settings s, int window, int by_roots, float xs[][SPAN],
+static inline void weigh(walk w, lrn_settings s, int window, int by_roots, float xs[][SPAN],
                          float power[SPAN], float inverse[SPAN])
 {
     sum_rows(w, window, true, xs, power);
@@ -163,9 +162,8 @@ PITH_FUNCTION void weigh(walk w, lrn_settings s, int window, int by_roots, float
 }
 
 /* Reading channel c completes the window of channel c - reach. */
-PITH_FUNCTION void step_forward(pith_team team, walk w, lrn_settings s, int window, int by_roots,
-                                pith_index c, PITH_GLOBAL const float *x, PITH_GLOBAL float *y,
-                                float xs[][SPAN])
+static inline void step_forward(pith_team team, walk w, lrn_settings s, int window, int by_roots,
+                                pith_index c, const float *x, float *y, float xs[][SPAN])
 {
     const int reach = window / 2;
     age_rows(window, xs);
@@ -198,10 +196,9 @@ PITH_TEAM(lrn_forward, team, (FIXED, int, window), (FIXED, int, by_roots), (VALU
 
 /* Reading channel c completes the terms of channel c - reach, and with them the result for c - 2 reach.
  * `direct` is dy omega^-beta, and `shared` that times x / omega. */
-PITH_FUNCTION void step_backward(pith_team team, walk w, lrn_settings s, int window, int by_roots,
-                                 pith_index c, PITH_GLOBAL const float *x, PITH_GLOBAL const float *dy,
-                                 PITH_GLOBAL float *dx, float xs[][SPAN], float direct[][SPAN],
-                                 float shared[][SPAN])
+static inline void step_backward(pith_team team, walk w, lrn_settings s, int window, int by_roots,
+                                 pith_index c, const float *x, const float *dy, float *dx, float xs[][SPAN],
+                                 float direct[][SPAN], float shared[][SPAN])
 {
     const int reach = window / 2;
     age_rows(window, xs);

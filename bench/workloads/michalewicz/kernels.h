@@ -6,7 +6,7 @@ PITH_ALLOW_CONTRACTION;
 enum { POINTS = 192 };
 
 /* sin(x) sin(j x^2 / pi)^20. A CPU stops the power at 10^-30, because subnormal numbers stall it. */
-PITH_FUNCTION float michalewicz_term(float x, int j)
+static inline float michalewicz_term(float x, int j)
 {
     const float s = pith_fast_sinf((float)j * (float)(1 / PITH_PI) * x * x);
     const float s2 = !PITH_ON_CPU || s * s > 1e-3F ? s * s : 1e-3F;

@@ -8,12 +8,12 @@ typedef struct word_pair {
 } word_pair;
 
 /* With the masks, clang knows a rotation before it can merge the left shift into a multiplication. */
-PITH_FUNCTION uint64_t rotate_left(uint64_t v, uint64_t bits)
+static inline uint64_t rotate_left(uint64_t v, uint64_t bits)
 {
     return v << (bits & 63) | v >> (-bits & 63);
 }
 
-PITH_FUNCTION word_pair absorb(word_pair state, word_pair block)
+static inline word_pair absorb(word_pair state, word_pair block)
 {
     const uint64_t a = 0x87C37B91114253D5U;
     const uint64_t b = 0x4CF5AD432745937FU;
@@ -22,7 +22,7 @@ PITH_FUNCTION word_pair absorb(word_pair state, word_pair block)
     return state;
 }
 
-PITH_FUNCTION word_pair absorb_whole(word_pair state, word_pair block)
+static inline word_pair absorb_whole(word_pair state, word_pair block)
 {
     const word_pair mixed = absorb(state, block);
     state.first = 5 * (rotate_left(mixed.first, 27) + state.second) + 0x52DCE729;
@@ -30,7 +30,7 @@ PITH_FUNCTION word_pair absorb_whole(word_pair state, word_pair block)
     return state;
 }
 
-PITH_FUNCTION uint64_t avalanche(uint64_t v)
+static inline uint64_t avalanche(uint64_t v)
 {
     v = (v ^ v >> 33) * 0xFF51AFD7ED558CCDU;
     v = (v ^ v >> 33) * 0xC4CEB9FE1A85EC53U;
@@ -38,14 +38,14 @@ PITH_FUNCTION uint64_t avalanche(uint64_t v)
 }
 
 /* A CPU's compiler makes this one load. */
-PITH_FUNCTION uint64_t word_at(PITH_GLOBAL const uint8_t *at)
+static inline uint64_t word_at(const uint8_t *at)
 {
     return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
            (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
 }
 
 /* The bytes in [begin, end), at most eight, extended with zeros. */
-PITH_FUNCTION uint64_t short_word(PITH_GLOBAL const uint8_t *keys, pith_index begin, pith_index end)
+static inline uint64_t short_word(const uint8_t *keys, pith_index begin, pith_index end)
 {
     uint64_t word = 0;
     for (pith_index j = end - 1; j >= begin; j--)
@@ -56,8 +56,8 @@ PITH_FUNCTION uint64_t short_word(PITH_GLOBAL const uint8_t *keys, pith_index be
 enum { FETCHED_AHEAD = 2048 };
 
 /* The hash of the bytes from `begin` to `end`, given the state after those before `at`. */
-PITH_FUNCTION word_pair finish(word_pair state, PITH_GLOBAL const uint8_t *keys, pith_index begin,
-                               pith_index at, pith_index end)
+static inline word_pair finish(word_pair state, const uint8_t *keys, pith_index begin, pith_index at,
+                               pith_index end)
 {
     for (; at < end - 15; at += 16) {
         pith_prefetch(keys + at + FETCHED_AHEAD, 1);
@@ -75,7 +75,7 @@ PITH_FUNCTION word_pair finish(word_pair state, PITH_GLOBAL const uint8_t *keys,
     return hash;
 }
 
-PITH_FUNCTION word_pair seeded(uint32_t first_seed, pith_index key)
+static inline word_pair seeded(uint32_t first_seed, pith_index key)
 {
     const uint32_t seed = first_seed + (uint32_t)key;
     const word_pair state = {seed, seed};
@@ -96,7 +96,7 @@ PITH_FOR(murmurhash3_keys, i, (VALUE, uint32_t, first_seed), (IN, int64_t, offse
 enum { LINE = 8, PIECE = 16, PITCH = PIECE + 1 };
 
 /* The sixteen bytes that start `skipped` bytes into `low` and run on into `high`. */
-PITH_FUNCTION word_pair straddle(quad_u32 low, quad_u32 high, int skipped)
+static inline word_pair straddle(quad_u32 low, quad_u32 high, int skipped)
 {
     uint32_t w[8] = {low.v[0], low.v[1], low.v[2], low.v[3], high.v[0], high.v[1], high.v[2], high.v[3]};
     PITH_UNROLL
@@ -118,7 +118,7 @@ typedef struct span {
     int32_t skipped, last;
 } span;
 
-PITH_FUNCTION span span_of(pith_index begin, pith_index end, pith_index quads)
+static inline span span_of(pith_index begin, pith_index end, pith_index quads)
 {
     const pith_index first = begin / 16;
     const int blocks = (int)pith_max(pith_min((end - begin) / 16, quads - 1 - first), 0);
@@ -128,8 +128,8 @@ PITH_FUNCTION span span_of(pith_index begin, pith_index end, pith_index quads)
 }
 
 /* This lane's share of the piece of each key that starts `done` quads in. */
-PITH_FUNCTION void load_pieces(pith_team team, PITH_GLOBAL const quad_u32 *quads,
-                               PITH_SCRATCH const span *spans, int done, quad_u32 held[PIECE])
+static inline void load_pieces(pith_team team, const quad_u32 *quads, const span *spans, int done,
+                               quad_u32 held[PIECE])
 {
     PITH_UNROLL
     for (int turn = 0; turn < PIECE; turn++) {

@@ -3,7 +3,7 @@
 /* The square of a float is exact in double, so fusing it with the addition changes no bit. */
 PITH_ALLOW_CONTRACTION;
 
-PITH_FUNCTION double widened_square(float x)
+static inline double widened_square(float x)
 {
     return (double)x * (double)x;
 }

@@ -18,29 +18,29 @@ typedef struct pooling {
 } pooling;
 
 /* It has no windows if the padded image is smaller than one. */
-PITH_FUNCTION axis axis_of(int pixels, int kernel, int stride, int pad)
+static inline axis axis_of(int pixels, int kernel, int stride, int pad)
 {
     const int slack = pixels + 2 * pad - kernel;
     return (axis){pixels, slack < 0 ? 0 : slack / stride + 1, kernel, stride, pad};
 }
 
-PITH_FUNCTION int window_start(axis a, int window)
+static inline int window_start(axis a, int window)
 {
     return window * a.stride - a.pad;
 }
 
-PITH_FUNCTION int first_window(axis a, int pixel)
+static inline int first_window(axis a, int pixel)
 {
     return pith_max(pixel + a.pad - a.kernel + a.stride, 0) / a.stride;
 }
 
-PITH_FUNCTION int last_window(axis a, int pixel)
+static inline int last_window(axis a, int pixel)
 {
     return pith_min((pixel + a.pad) / a.stride, a.windows - 1);
 }
 
 /* One axis's factor of a window's weight in an average. */
-PITH_FUNCTION float share(axis a, int window, bool exclusive)
+static inline float share(axis a, int window, bool exclusive)
 {
     const int start = window_start(a, window);
     const int covered = exclusive ? pith_min(start + a.kernel, a.pixels) - pith_max(start, 0) : a.kernel;
@@ -55,7 +55,7 @@ typedef struct cover {
     float weight[COLUMNS];
 } cover;
 
-PITH_FUNCTION void find_covers(cover *covers, int reach, pooling g, bool maximum, int first, int count)
+static inline void find_covers(cover *covers, int reach, pooling g, bool maximum, int first, int count)
 {
     for (int k = 0; k < count; k++) {
         const int column = (first + k) / g.depth;
@@ -74,16 +74,16 @@ PITH_FUNCTION void find_covers(cover *covers, int reach, pooling g, bool maximum
 
 /* A strip, and its plane of each array. The average reads neither x nor y. */
 typedef struct strip {
-    PITH_GLOBAL const float *x, *y, *dy;
-    PITH_GLOBAL float *dx;
+    const float *x, *y, *dy;
+    float *dx;
     int count, length; /* its elements, and those of a whole row */
     int reach;         /* the most windows over one of them */
 } strip;
 
 /* What row p of the windows gives each element in an average. */
-PITH_FUNCTION void gather_averages(strip s, pooling g, const cover *covers, int p, float total[COLUMNS])
+static inline void gather_averages(strip s, pooling g, const cover *covers, int p, float total[COLUMNS])
 {
-    PITH_GLOBAL const float *dy = s.dy + (pith_index)p * g.across.windows * g.depth;
+    const float *dy = s.dy + (pith_index)p * g.across.windows * g.depth;
     for (int k = 0; k < s.count; k++)
         total[k] = covers[0].weight[k] * dy[covers[0].place[k]];
     PITH_UNROLL
@@ -93,7 +93,7 @@ PITH_FUNCTION void gather_averages(strip s, pooling g, const cover *covers, int 
 }
 
 /* One window of row p for each element: its maximum, and what an element equal to that gets. */
-PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, float highest[COLUMNS],
+static inline void gather_maxima(strip s, pooling g, const cover *over, int p, float highest[COLUMNS],
                                  float gradient[COLUMNS])
 {
     const pith_index row = (pith_index)p * g.across.windows * g.depth;
@@ -108,7 +108,7 @@ PITH_FUNCTION void gather_maxima(strip s, pooling g, const cover *over, int p, f
 enum { AHEAD = 4 }; /* rows, which a CPU fetches */
 
 /* Returns the first row that is still to be cleared. */
-PITH_FUNCTION int clear_rows(strip s, int begin, int end)
+static inline int clear_rows(strip s, int begin, int end)
 {
     for (pith_index r = begin; r < end; r++) {
         pith_prefetch(s.dx + (r + AHEAD) * s.length, s.count);
@@ -119,7 +119,7 @@ PITH_FUNCTION int clear_rows(strip s, int begin, int end)
     return pith_max(begin, end);
 }
 
-PITH_FUNCTION void sum_in_place(strip s, pooling g, const cover *covers, int top, int bottom)
+static inline void sum_in_place(strip s, pooling g, const cover *covers, int top, int bottom)
 {
     int cleared = top;
     for (int p = first_window(g.down, top); p <= last_window(g.down, bottom - 1); p++) {
@@ -149,14 +149,14 @@ enum { BAND = 16, UNROLLED_WINDOWS = 8 };
 
 /* Where it can be, a band is a whole number of strides. Then the windows lie in the same way over every band,
  * and the compiler knows which rows each one covers. */
-PITH_FUNCTION int band_rows(axis down)
+static inline int band_rows(axis down)
 {
     return down.stride <= BAND ? BAND / down.stride * down.stride : BAND;
 }
 
 /* Adds row p of the windows, which starts at row `start` of the band. One that does not exist adds zeros, so
  * that no test separates the loads of the others. */
-PITH_FUNCTION void add_windows(strip s, bool maximum, pooling g, const cover *covers, int p, int start,
+static inline void add_windows(strip s, bool maximum, pooling g, const cover *covers, int p, int start,
                                const float x[BAND], float sum[BAND])
 {
     const int nearest = pith_min(pith_max(p, 0), g.down.windows - 1);
@@ -176,7 +176,7 @@ PITH_FUNCTION void add_windows(strip s, bool maximum, pooling g, const cover *co
     }
 }
 
-PITH_FUNCTION void sum_band(strip s, bool maximum, pooling g, const cover *covers, int top)
+static inline void sum_band(strip s, bool maximum, pooling g, const cover *covers, int top)
 {
     const int height = band_rows(g.down);
     const int rows = g.down.pixels % height == 0 ? height : g.down.pixels - top;
@@ -208,8 +208,8 @@ PITH_FUNCTION void sum_band(strip s, bool maximum, pooling g, const cover *cover
 /* ---- The kernels ---- */
 
 /* A team takes `tall` rows, a whole number of bands. */
-PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PITH_GLOBAL const float *x,
-                          PITH_GLOBAL const float *y, PITH_GLOBAL const float *dy, PITH_GLOBAL float *dx)
+static inline void gather(pith_team team, bool maximum, pooling g, int tall, const float *x, const float *y,
+                          const float *dy, float *dx)
 {
     const int length = g.across.pixels * g.depth;
     const int tiles_across = (length + TILE - 1) / TILE;
@@ -226,7 +226,7 @@ PITH_FUNCTION void gather(pith_team team, bool maximum, pooling g, int tall, PIT
             continue;
         const pith_index pixels = plane * g.down.pixels * length + first;
         const pith_index windows = plane * g.down.windows * g.across.windows * g.depth;
-        PITH_GLOBAL float *sums = dx + pixels;
+        float *sums = dx + pixels;
         const int count = run_length(COLUMNS, length - first);
         const strip s = {maximum ? x + pixels : x, y + windows, dy + windows, sums, count, length, reach};
         if (PITH_ON_CPU && !maximum) {

@@ -14,7 +14,7 @@ typedef struct spread {
     int sum[COLUMNS]; /* each element's place among the shorter sums, and then the longer */
 } spread;
 
-PITH_FUNCTION void plan_spread(spread *plan, strip s, pooling g, int first)
+static inline void plan_spread(spread *plan, strip s, pooling g, int first)
 {
     const axis a = g.across;
     plan->lowest = (first + a.pad) / a.stride - (s.reach - 1);
@@ -27,9 +27,9 @@ PITH_FUNCTION void plan_spread(spread *plan, strip s, pooling g, int first)
     }
 }
 
-PITH_FUNCTION void spread_row(spread *plan, strip s, pooling g, int p, float total[COLUMNS])
+static inline void spread_row(spread *plan, strip s, pooling g, int p, float total[COLUMNS])
 {
-    PITH_GLOBAL const float *dy = s.dy + (pith_index)p * g.across.windows;
+    const float *dy = s.dy + (pith_index)p * g.across.windows;
     const int end = pith_min(plan->count, g.across.windows - plan->lowest);
     for (int i = pith_max(-plan->lowest, 0); i < end; i++)
         plan->weighed[i] = plan->weight[i] * dy[plan->lowest + i];
@@ -51,7 +51,7 @@ PITH_FUNCTION void spread_row(spread *plan, strip s, pooling g, int p, float tot
 /* ---- Down the rows ---- */
 
 /* Of rows [begin, end) of the windows, whose last `kept` are in a ring. */
-PITH_FUNCTION void add_rows(strip s, float rows[][COLUMNS], const float *shares, int kept, int begin, int end,
+static inline void add_rows(strip s, float rows[][COLUMNS], const float *shares, int kept, int begin, int end,
                             float sum[COLUMNS])
 {
     for (int k = 0; begin == end && k < s.count; k++)
@@ -68,7 +68,7 @@ PITH_FUNCTION void add_rows(strip s, float rows[][COLUMNS], const float *shares,
     }
 }
 
-PITH_FUNCTION void average_rows(pith_team team, strip s, pooling g, int first, int top, int bottom)
+static inline void average_rows(pith_team team, strip s, pooling g, int first, int top, int bottom)
 {
     cover covers[MAX_REACH];
     spread plan = {0};

@@ -26,7 +26,7 @@ typedef struct flock {
     int particles, coordinates;
 } flock;
 
-PITH_FUNCTION flock flock_of(pith_team team, swarm s)
+static inline flock flock_of(pith_team team, swarm s)
 {
     const pith_index first = pith_league_rank(team) * FLOCK;
     const int particles = (int)pith_min(s.particles - first, FLOCK);
@@ -34,14 +34,14 @@ PITH_FUNCTION flock flock_of(pith_team team, swarm s)
 }
 
 /* y - 1 */
-PITH_FUNCTION float deviation(float x)
+static inline float deviation(float x)
 {
     return (x - 1) * 0.25F;
 }
 
 /* sin(3.1415 y)^2. Whole periods are taken out of y exactly, and 3.1415's small shortfall from pi is put in
  * afterwards. That keeps the digits of a distant particle. */
-PITH_FUNCTION float squared_sine(float x)
+static inline float squared_sine(float x)
 {
     const float shortfall = (float)(1 - 3.1415 / PITH_PI);
     const float quarter = 0.25F * x;
@@ -51,15 +51,14 @@ PITH_FUNCTION float squared_sine(float x)
 }
 
 /* Each member must have written the `x` of its own turns. Ends with a barrier. */
-PITH_FUNCTION void square_sines(pith_team team, PITH_SCRATCH const float *x, PITH_SCRATCH float *sines,
-                                int count)
+static inline void square_sines(pith_team team, const float *x, float *sines, int count)
 {
     PITH_TEAM_FOR(team, e, count)
         sines[e] = squared_sine(x[e]);
     pith_team_barrier(team);
 }
 
-PITH_FUNCTION float levy(PITH_SCRATCH const float *x, PITH_SCRATCH const float *sines, int dims)
+static inline float levy(const float *x, const float *sines, int dims)
 {
     float f = sines[0] + deviation(x[dims - 1]) * deviation(x[dims - 1]);
     for (int j = 0; j < dims - 1; j++)
@@ -68,12 +67,12 @@ PITH_FUNCTION float levy(PITH_SCRATCH const float *x, PITH_SCRATCH const float *
 }
 
 /* A fitness is never negative, so these keys sort by fitness and then by particle. */
-PITH_FUNCTION uint64_t standing(float fitness, pith_index particle)
+static inline uint64_t standing(float fitness, pith_index particle)
 {
     return (uint64_t)pith_f32_bits(fitness) << 32 | (uint64_t)particle;
 }
 
-PITH_FUNCTION void set_attractor(PITH_GLOBAL float *attractor, int dims, pith_index j, float value)
+static inline void set_attractor(float *attractor, int dims, pith_index j, float value)
 {
     for (pith_index k = 0; k < FLOCK; k++)
         attractor[k * dims + j] = value;
@@ -138,7 +137,7 @@ PITH_TEAM(pso_move, team, (FIXED, int, summing), (FIXED, int, dims), (VALUE, swa
     square_sines(team, x, sines, own.coordinates);
 
     /* A particle's decisions replace its sines, so that they too line up with the row. */
-    PITH_SCRATCH float *decisions = sines;
+    float *decisions = sines;
     PITH_TEAM_FOR(team, k, own.particles) {
         const pith_index particle = own.first + k;
         const float fitness = levy(&x[k * s.dims], &sines[k * s.dims], s.dims);

@@ -10,18 +10,18 @@ enum { BATCH = PITH_ON_CPU ? 64 : 16 };
 /* The turning points that are not yet counted, followed by those of the batch. The first `room` entries,
  * which are all that most histories need, lie in scratch, interleaved with those of the other lanes. */
 typedef struct list {
-    PITH_SCRATCH double *near;
-    PITH_GLOBAL double *far;
+    double *near;
+    double *far;
     int room, lanes;
     bool fits; /* a promise that only the near entries are used */
 } list;
 
-PITH_FUNCTION double entry(list l, int k)
+static inline double entry(list l, int k)
 {
     return l.fits || k < l.room ? l.near[(pith_index)k * l.lanes] : l.far[k];
 }
 
-PITH_FUNCTION void set_entry(list l, int k, double value)
+static inline void set_entry(list l, int k, double value)
 {
     if (l.fits || k < l.room)
         l.near[(pith_index)k * l.lanes] = value;
@@ -42,8 +42,8 @@ typedef struct backlog {
 } backlog;
 
 typedef struct counter {
-    PITH_GLOBAL double *records;
-    PITH_SCRATCH double *staged;
+    double *records;
+    double *staged;
     backlog waiting; /* here `count` includes what did not fit, and was stored at once */
     int capacity;
     int depth;            /* of the list */
@@ -51,7 +51,7 @@ typedef struct counter {
     bool rising, falling; /* the latest step that was not flat */
 } counter;
 
-PITH_FUNCTION void emit(counter *s, double weight, double a, double b)
+static inline void emit(counter *s, double weight, double a, double b)
 {
     const double record[3] = {weight, fabs(a - b), (a + b) / 2};
     if (s->waiting.count + 3 <= s->capacity) {
@@ -67,8 +67,7 @@ PITH_FUNCTION void emit(counter *s, double weight, double a, double b)
 }
 
 /* All the lanes call this. Each keeps back what starts a sector, unless it `ends` here. */
-PITH_FUNCTION void flush(pith_team team, counter *s, bool ends, PITH_SCRATCH const double *staged,
-                         PITH_SCRATCH backlog *backlogs)
+static inline void flush(pith_team team, counter *s, bool ends, const double *staged, backlog *backlogs)
 {
     const int count = s->waiting.count;
     const int excess = pith_max(count - s->capacity + 2, 0) / 3 * 3;
@@ -103,13 +102,13 @@ typedef struct double_pair {
 /* BATCH samples, also as pairs. Those from `first` to `last` are the history's; `last` is BATCH if it goes
  * on. */
 typedef struct batch {
-    PITH_GLOBAL const double *samples;
-    PITH_GLOBAL const double_pair *pairs;
+    const double *samples;
+    const double_pair *pairs;
     int first, last;
 } batch;
 
 /* A GPU takes a whole batch, in which the first and last samples repeat: that changes nothing. */
-PITH_FUNCTION void load_batch(batch b, double_pair held[BATCH / 2])
+static inline void load_batch(batch b, double_pair held[BATCH / 2])
 {
     if (b.first == 0 && b.last == BATCH) {
         PITH_UNROLL
@@ -124,7 +123,7 @@ PITH_FUNCTION void load_batch(batch b, double_pair held[BATCH / 2])
 }
 
 /* Puts the turning points of a batch behind the list, and returns where they end. */
-PITH_FUNCTION int find_turns(counter *s, list l, batch b)
+static inline int find_turns(counter *s, list l, batch b)
 {
     double_pair held[BATCH / 2];
     if (!PITH_ON_CPU)
@@ -147,7 +146,7 @@ PITH_FUNCTION int find_turns(counter *s, list l, batch b)
 }
 
 /* For a CPU, which keeps the top of the list in registers. */
-PITH_FUNCTION void count_by_points(counter *s, list l, int end)
+static inline void count_by_points(counter *s, list l, int end)
 {
     double a = entry(l, pith_max(s->depth - 2, 0));
     double b = entry(l, s->depth - 1);
@@ -168,7 +167,7 @@ PITH_FUNCTION void count_by_points(counter *s, list l, int end)
 }
 
 /* For a GPU. Each step either closes a cycle or appends a point, so that the lanes stay in one loop. */
-PITH_FUNCTION void count_by_steps(counter *s, list l, int end)
+static inline void count_by_steps(counter *s, list l, int end)
 {
     for (int next = s->depth; next < end;) {
         const double a = entry(l, pith_max(s->depth - 2, 0));
@@ -184,7 +183,7 @@ PITH_FUNCTION void count_by_steps(counter *s, list l, int end)
     }
 }
 
-PITH_FUNCTION void count_batch(counter *s, list l, bool fits, batch b)
+static inline void count_batch(counter *s, list l, bool fits, batch b)
 {
     l.fits = fits;
     const int end = find_turns(s, l, b);

@@ -16,7 +16,7 @@ typedef struct band {
     int top, bottom;
 } band;
 
-PITH_FUNCTION band band_of(pith_team team, pith_index first_plane, axis down)
+static inline band band_of(pith_team team, pith_index first_plane, axis down)
 {
     const int per_plane = (down.to + ROWS - 1) / ROWS;
     const int top = (int)(pith_league_rank(team) % per_plane) * ROWS;
@@ -24,12 +24,12 @@ PITH_FUNCTION band band_of(pith_team team, pith_index first_plane, axis down)
                   pith_min(top + ROWS, down.to)};
 }
 
-PITH_FUNCTION int stack_of(int planes)
+static inline int stack_of(int planes)
 {
     return pith_min(planes, STACK);
 }
 
-PITH_FUNCTION int nearest(axis a, int j)
+static inline int nearest(axis a, int j)
 {
     return (2 * j + 1) * a.from / (2 * a.to);
 }
@@ -40,7 +40,7 @@ typedef struct between {
     int low, part;
 } between;
 
-PITH_FUNCTION between neighbours(axis a, int j)
+static inline between neighbours(axis a, int j)
 {
     const int position = pith_max((2 * j + 1) * a.from - a.to, 0);
     const int low = pith_min(position / (2 * a.to), pith_max(a.from - 2, 0));

@@ -3,8 +3,7 @@
  * column. */
 
 /* Has a CPU fetch a row of the next plane, which lies too far ahead for it to guess. */
-PITH_FUNCTION void PITH_TYPED(fetch_ahead)(PITH_GLOBAL const PITH_T *row, axis down, axis across, int begin,
-                                           int last)
+static inline void PITH_TYPED(fetch_ahead)(const PITH_T *row, axis down, axis across, int begin, int last)
 {
     if (PITH_ON_CPU && (last - begin) / COLUMNS * (int)sizeof(PITH_T) < 64)
         pith_prefetch(row + (pith_index)down.from * across.from + begin, last + 1 - begin);
@@ -23,8 +22,8 @@ PITH_TEAM(PITH_TYPED(resize_nearest), team, (FIXED, int, planes), (FIXED, int, r
             column[k] = nearest(across, first + k);
 
         for (int y = b.top; y < b.bottom; y++) {
-            PITH_GLOBAL const PITH_T *from = src + (b.plane * down.from + nearest(down, y)) * across.from;
-            PITH_GLOBAL PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
+            const PITH_T *from = src + (b.plane * down.from + nearest(down, y)) * across.from;
+            PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
             for (int done = 0; done < planes; done += stack_of(planes)) {
                 PITH_T pixel[STACK][COLUMNS];
                 PITH_UNROLL
@@ -51,7 +50,7 @@ PITH_TEAM(PITH_TYPED(resize_nearest), team, (FIXED, int, planes), (FIXED, int, r
 #define ROUNDED int32_t
 #endif
 
-PITH_FUNCTION BLEND PITH_TYPED(mix)(BLEND a, BLEND b, BLEND share)
+static inline BLEND PITH_TYPED(mix)(BLEND a, BLEND b, BLEND share)
 {
     return a + share * (b - a);
 }
@@ -81,8 +80,8 @@ PITH_TEAM(PITH_TYPED(resize_bilinear), team, (FIXED, int, planes), (FIXED, int, 
         for (int y = b.top; y < b.bottom; y++) {
             const between rows = neighbours(down, y);
             const BLEND fy = (BLEND)rows.part * per_row_part;
-            PITH_GLOBAL const PITH_T *from = src + (b.plane * down.from + rows.low) * across.from;
-            PITH_GLOBAL PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
+            const PITH_T *from = src + (b.plane * down.from + rows.low) * across.from;
+            PITH_T *to = dst + (b.plane * down.to + y) * across.to + first;
             for (int done = 0; done < planes; done += stack_of(planes)) {
                 /* A CPU gathers one pixel at a time, and then blends in vectors. */
                 ROUNDED corner[STACK][4][COLUMNS];
@@ -91,8 +90,8 @@ PITH_TEAM(PITH_TYPED(resize_bilinear), team, (FIXED, int, planes), (FIXED, int, 
                     PITH_TYPED(fetch_ahead)(from, down, across, begin, last);
                     PITH_TYPED(fetch_ahead)(from + below, down, across, begin, last);
                     for (int k = 0; k < count; k++) {
-                        PITH_GLOBAL const PITH_T *upper = from + left[k];
-                        PITH_GLOBAL const PITH_T *lower = upper + below;
+                        const PITH_T *upper = from + left[k];
+                        const PITH_T *lower = upper + below;
                         corner[s][0][k] = upper[0];
                         corner[s][1][k] = upper[right];
                         corner[s][2][k] = lower[0];

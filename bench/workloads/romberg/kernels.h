@@ -2,13 +2,13 @@
 
 PITH_ALLOW_CONTRACTION;
 
-PITH_FUNCTION double integrand(double x)
+static inline double integrand(double x)
 {
     return exp(x) * pith_sinpi(x * (1 / PITH_PI));
 }
 
 /* Turns the trapezoid rules into the diagonal of Romberg's table, a column at a time, and returns its end. */
-PITH_FUNCTION double extrapolate(PITH_SCRATCH double *rules, int levels)
+static inline double extrapolate(double *rules, int levels)
 {
     double power = 1;
     for (int column = 1; column < levels; column++) {

@@ -65,13 +65,13 @@ PITH_TEAM(softmax_in_cache, team, (VALUE, int, cols), (IN, float, x), (OUT, floa
 /* Partial results, which let a CPU vectorise a maximum or a sum. */
 enum { PARTS = PITH_ON_CPU ? 16 : 1 };
 
-PITH_FUNCTION float fold(bool summing, float a, float b)
+static inline float fold(bool summing, float a, float b)
 {
     return summing ? a + b : b > a ? b : a;
 }
 
 /* The sum or the maximum of a row. */
-PITH_FUNCTION float fold_row(bool summing, PITH_GLOBAL const float *row, int cols)
+static inline float fold_row(bool summing, const float *row, int cols)
 {
     float total = summing ? 0 : -INFINITY;
     float part[PARTS];

@@ -1,14 +1,14 @@
 #include "../tuning.h"
 
 /* Setting bit 5 makes a capital its small letter. */
-PITH_FUNCTION bool is_letter(uint8_t byte)
+static inline bool is_letter(uint8_t byte)
 {
     return (uint8_t)((byte | 0x20) - 'a') < 26;
 }
 
 /* The words that start in [begin, end), which must be few enough for a byte to count: a CPU then keeps a
  * counter in every byte of a vector. */
-PITH_FUNCTION uint8_t starts_between(PITH_GLOBAL const uint8_t *text, pith_index begin, pith_index end)
+static inline uint8_t starts_between(const uint8_t *text, pith_index begin, pith_index end)
 {
     uint8_t starts = 0;
     for (pith_index i = begin; i < end; i++)
@@ -33,7 +33,7 @@ PITH_REDUCE(wordcount_spans, k, (SUM, int32_t, count), (VALUE, pith_index, from)
 
 /* Bit 7 of each byte says whether it is a letter. Seven bits plus a bias carry into the eighth, no further.
  */
-PITH_FUNCTION uint32_t letter_flags(uint32_t bytes)
+static inline uint32_t letter_flags(uint32_t bytes)
 {
     const uint32_t each = 0x01010101U;
     const uint32_t small = (bytes | 0x20 * each) & 0x7F * each;

@@ -6,7 +6,7 @@
 #define PITH_ORDINAL(key) PITH_TYPED(pith_ordinal)(key, order)
 
 /* The values wait in the spare array, which these keys have left. */
-PITH_FUNCTION void PITH_TYPED(pith_insert_keys)(int order, int words, PITH_PAIRS home, PITH_PAIRS spare,
+static inline void PITH_TYPED(pith_insert_keys)(int order, int words, PITH_PAIRS home, PITH_PAIRS spare,
                                                 pith_index begin, pith_index end)
 {
     for (pith_index i = begin + 1; i < end; ++i) {
@@ -23,9 +23,8 @@ PITH_FUNCTION void PITH_TYPED(pith_insert_keys)(int order, int words, PITH_PAIRS
 }
 
 /* The bits in which the keys differ. Meanwhile it fetches their places in `other`, if those are `cached`. */
-PITH_FUNCTION PITH_T PITH_TYPED(pith_survey_run)(int order, int words, bool cached,
-                                                 PITH_GLOBAL const PITH_T *keys, PITH_PAIRS other,
-                                                 pith_index begin, pith_index end)
+static inline PITH_T PITH_TYPED(pith_survey_run)(int order, int words, bool cached, const PITH_T *keys,
+                                                 PITH_PAIRS other, pith_index begin, pith_index end)
 {
     PITH_T varying = 0;
     for (pith_index i = begin; i < end; i += PITH_BATCH_KEYS) {
@@ -42,7 +41,7 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_survey_run)(int order, int words, bool cach
 
 /* Puts the keys in the order of their highest digits, in sides[0]. Returns the lowest bit that this covers,
  * or 0 if no lower one varies. Keys that pass the cache get one digit, after which the runs may fit. */
-PITH_FUNCTION int PITH_TYPED(pith_sort_high_digits)(int order, int words, const PITH_PAIRS *sides, bool away,
+static inline int PITH_TYPED(pith_sort_high_digits)(int order, int words, const PITH_PAIRS *sides, bool away,
                                                     pith_index begin, pith_index end)
 {
     const bool cached = (end - begin) * ((int)sizeof(PITH_T) + 4 * words) <= PITH_CACHED_BYTES;
@@ -76,9 +75,8 @@ PITH_FUNCTION int PITH_TYPED(pith_sort_high_digits)(int order, int words, const 
 
 /* The first key from `i` on whose tie with the one before it, in the bits from `shift` up, is as `tied` says.
  */
-PITH_FUNCTION pith_index PITH_TYPED(pith_find_tie)(int order, int shift, bool tied,
-                                                   PITH_GLOBAL const PITH_T *keys, pith_index i,
-                                                   pith_index end)
+static inline pith_index PITH_TYPED(pith_find_tie)(int order, int shift, bool tied, const PITH_T *keys,
+                                                   pith_index i, pith_index end)
 {
     for (; i + 32 <= end; i += 32) {
         PITH_T ties = 0;

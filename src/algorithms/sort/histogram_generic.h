@@ -5,8 +5,7 @@
 #define PITH_SLOT(key, pass) \
     ((pass)*PITH_DIGITS + (int)PITH_TYPED(pith_digit)(key, order, (pass)*PITH_DIGIT_BITS))
 
-PITH_FUNCTION void PITH_TYPED(pith_tally_digits)(PITH_SCRATCH uint32_t *tallies, int copies, PITH_T key,
-                                                 int order)
+static inline void PITH_TYPED(pith_tally_digits)(uint32_t *tallies, int copies, PITH_T key, int order)
 {
     PITH_UNROLL
     for (int pass = 0; pass < PITH_PASSES; ++pass) {
@@ -31,7 +30,7 @@ PITH_TEAM(PITH_TYPED(pith_sort_histogram), team, (VALUE, pith_index, count),
     const PITH_T first_key = keys[0];
     pith_team_barrier(team);
 
-    PITH_SCRATCH uint32_t *own = tallies + thread % copies;
+    uint32_t *own = tallies + thread % copies;
     const pith_index stretch = (pith_index)threads * PITH_LOADED_KEYS,
                      whole = count - count % (stretch * teams);
     for (pith_index i = rank * stretch + thread; i < whole; i += teams * stretch) {

@@ -13,7 +13,7 @@
 #define PITH_KEYS_REAL 2
 
 /* A word whose order as an unsigned number is the key's. The two zeros get the same word, as do all NaNs. */
-PITH_FUNCTION uint32_t pith_ordinal_u32(uint32_t key, int order)
+static inline uint32_t pith_ordinal_u32(uint32_t key, int order)
 {
     const uint32_t sign = 1U << 31;
     if (order != PITH_KEYS_REAL)
@@ -22,7 +22,7 @@ PITH_FUNCTION uint32_t pith_ordinal_u32(uint32_t key, int order)
     return isnan(pith_f32_from_bits(key)) ? UINT32_MAX : number;
 }
 
-PITH_FUNCTION uint64_t pith_ordinal_u64(uint64_t key, int order)
+static inline uint64_t pith_ordinal_u64(uint64_t key, int order)
 {
     const uint64_t sign = (uint64_t)1 << 63;
     if (order != PITH_KEYS_REAL)
@@ -31,24 +31,24 @@ PITH_FUNCTION uint64_t pith_ordinal_u64(uint64_t key, int order)
     return isnan(pith_f64_from_bits(key)) ? UINT64_MAX : number;
 }
 
-PITH_FUNCTION uint32_t pith_digit_u32(uint32_t key, int order, int shift)
+static inline uint32_t pith_digit_u32(uint32_t key, int order, int shift)
 {
     return (pith_ordinal_u32(key, order) >> shift) % PITH_DIGITS;
 }
 
-PITH_FUNCTION uint32_t pith_digit_u64(uint64_t key, int order, int shift)
+static inline uint32_t pith_digit_u64(uint64_t key, int order, int shift)
 {
     return (uint32_t)(pith_ordinal_u64(key, order) >> shift) % PITH_DIGITS;
 }
 
 /* `varying` has a bit in each digit in which some keys differ. The other digits get no pass. */
-PITH_FUNCTION bool pith_digit_varies(uint64_t varying, int shift)
+static inline bool pith_digit_varies(uint64_t varying, int shift)
 {
     return (varying >> shift & (PITH_DIGITS - 1)) != 0;
 }
 
 /* Whether the passes below bit `shift` leave the keys in the spare array. */
-PITH_FUNCTION bool pith_keys_are_away(uint64_t varying, int shift)
+static inline bool pith_keys_are_away(uint64_t varying, int shift)
 {
     bool away = false;
     PITH_UNROLL

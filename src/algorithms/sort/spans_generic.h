@@ -2,8 +2,8 @@
 
 /* Keys and their values. */
 typedef struct {
-    PITH_GLOBAL PITH_T *keys;
-    PITH_GLOBAL uint32_t *values;
+    PITH_T *keys;
+    uint32_t *values;
 } PITH_TYPED(pith_pairs);
 
 #define PITH_PAIRS PITH_TYPED(pith_pairs)
@@ -15,8 +15,8 @@ PITH_REDUCE(PITH_TYPED(pith_sort_varying_bits), i, (BIT_OR, uint64_t, varying), 
 }
 
 /* The digits of the batch that begins at keys[i]. Returns how many there are. */
-PITH_FUNCTION int PITH_TYPED(pith_find_digits)(uint32_t *digits, int order, int shift,
-                                               PITH_GLOBAL const PITH_T *keys, pith_index i, pith_index end)
+static inline int PITH_TYPED(pith_find_digits)(uint32_t *digits, int order, int shift, const PITH_T *keys,
+                                               pith_index i, pith_index end)
 {
     const int count = (int)pith_min(end - i, PITH_BATCH_KEYS);
     pith_prefetch(keys + i + (pith_index)4 * PITH_BATCH_KEYS, count);
@@ -25,9 +25,8 @@ PITH_FUNCTION int PITH_TYPED(pith_find_digits)(uint32_t *digits, int order, int 
     return count;
 }
 
-PITH_FUNCTION void PITH_TYPED(pith_count_run)(pith_index *counts, int order, int shift,
-                                              PITH_GLOBAL const PITH_T *keys, pith_index begin,
-                                              pith_index end)
+static inline void PITH_TYPED(pith_count_run)(pith_index *counts, int order, int shift, const PITH_T *keys,
+                                              pith_index begin, pith_index end)
 {
     /* With one table, a run of equal digits would make each count wait for the last. */
     uint32_t tally[4][PITH_DIGITS] = {{0}}, digits[PITH_BATCH_KEYS];
@@ -45,7 +44,7 @@ PITH_FUNCTION void PITH_TYPED(pith_count_run)(pith_index *counts, int order, int
 }
 
 /* `far` says that the places are not in the cache. No processor foresees so many streams of writes. */
-PITH_FUNCTION void PITH_TYPED(pith_move_batch)(pith_index *cursors, const uint32_t *digits, int count,
+static inline void PITH_TYPED(pith_move_batch)(pith_index *cursors, const uint32_t *digits, int count,
                                                bool far, int words, PITH_PAIRS to, PITH_PAIRS from,
                                                pith_index i)
 {
@@ -61,7 +60,7 @@ PITH_FUNCTION void PITH_TYPED(pith_move_batch)(pith_index *cursors, const uint32
     }
 }
 
-PITH_FUNCTION void PITH_TYPED(pith_move_run)(pith_index *cursors, int order, int shift, bool far, int words,
+static inline void PITH_TYPED(pith_move_run)(pith_index *cursors, int order, int shift, bool far, int words,
                                              PITH_PAIRS to, PITH_PAIRS from, pith_index begin, pith_index end)
 {
     uint32_t digits[PITH_BATCH_KEYS];

@@ -39,30 +39,30 @@ typedef struct pith_sort_level {
 } pith_sort_level;
 
 /* The shift of the digit that begins with the highest of these bits. */
-PITH_FUNCTION int pith_highest_digit(uint64_t varying)
+static inline int pith_highest_digit(uint64_t varying)
 {
     return pith_max(64 - pith_clz64(varying) - PITH_DIGIT_BITS, 0);
 }
 
-PITH_FUNCTION pith_index pith_span_begin(pith_team team, pith_sort_pass pass)
+static inline pith_index pith_span_begin(pith_team team, pith_sort_pass pass)
 {
     return pith_league_rank(team) * pass.span;
 }
 
-PITH_FUNCTION pith_index pith_span_end(pith_team team, pith_sort_pass pass)
+static inline pith_index pith_span_end(pith_team team, pith_sort_pass pass)
 {
     return pith_min(pith_span_begin(team, pass) + pass.span, pass.count);
 }
 
 /* Counts lie digit by digit, and within a digit team by team, so that their prefix sums are places. */
-PITH_FUNCTION pith_index pith_count_slot(pith_team team, pith_index digit)
+static inline pith_index pith_count_slot(pith_team team, pith_index digit)
 {
     return digit * pith_league_size(team) + pith_league_rank(team);
 }
 
 /* A value is `words` 32-bit words: none, one or two. */
-PITH_FUNCTION void pith_move_value(int words, PITH_GLOBAL uint32_t *to, pith_index place,
-                                   PITH_GLOBAL const uint32_t *from, pith_index i)
+static inline void pith_move_value(int words, uint32_t *to, pith_index place, const uint32_t *from,
+                                   pith_index i)
 {
     if (words == 1) {
         to[place] = from[i];
@@ -75,8 +75,7 @@ PITH_FUNCTION void pith_move_value(int words, PITH_GLOBAL uint32_t *to, pith_ind
 
 /* The league shares the copy. A member loads several words before it stores any, to keep a GPU's memory busy.
  */
-PITH_FUNCTION void pith_copy_words(pith_team team, PITH_GLOBAL uint32_t *to, PITH_GLOBAL const uint32_t *from,
-                                   pith_index count)
+static inline void pith_copy_words(pith_team team, uint32_t *to, const uint32_t *from, pith_index count)
 {
     const pith_index step = pith_team_size(team), stretch = step * PITH_COPIED_WORDS;
     for (pith_index i = pith_league_rank(team) * stretch + pith_team_rank(team); i < count;

@@ -3,8 +3,8 @@
 #define PITH_STAGED_KEY PITH_PASTE_(PITH_TYPED(pith_any), _)
 
 /* Past the end a lane takes the highest key, whose place is then past the end too. */
-PITH_FUNCTION void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, int order, PITH_T *key,
-                                              PITH_GLOBAL const PITH_T *keys)
+static inline void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, int order, PITH_T *key,
+                                              const PITH_T *keys)
 {
     const int lanes = pith_vector_length(team);
     if (tile.whole) {
@@ -20,9 +20,8 @@ PITH_FUNCTION void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, in
 }
 
 /* Writes the sorted tile, and notes its digits. */
-PITH_FUNCTION void PITH_TYPED(pith_store_keys)(pith_team team, pith_tile tile, pith_sweep sweep, int order,
-                                               uint32_t *digits, PITH_GLOBAL PITH_T *keys,
-                                               PITH_SCRATCH const PITH_STAGED_KEY *sorted)
+static inline void PITH_TYPED(pith_store_keys)(pith_team team, pith_tile tile, pith_sweep sweep, int order,
+                                               uint32_t *digits, PITH_T *keys, const PITH_STAGED_KEY *sorted)
 {
     PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
@@ -45,8 +44,8 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
           (SCRATCH, uint32_t, runs), (SCRATCH, int64_t, shifts), (SCRATCH, uint64_t, stage),
           (SCRATCH, uint32_t, notes))
 {
-    PITH_GLOBAL uint64_t *page = bins + 1 + (pith_index)sweep.page * PITH_PAGE_WORDS;
-    PITH_SCRATCH uint32_t *own = tallies + (pith_index)pith_team_rank(team) * PITH_DIGITS;
+    uint64_t *page = bins + 1 + (pith_index)sweep.page * PITH_PAGE_WORDS;
+    uint32_t *own = tallies + (pith_index)pith_team_rank(team) * PITH_DIGITS;
     const uint64_t varying = bins[0];
     PITH_TEAM_SINGLE(team) {
         notes[0] = (uint32_t)pith_atomic_add(&page[PITH_DIGITS], (uint64_t)1);
@@ -80,12 +79,11 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     pith_team_barrier(team);
 
     const uint32_t parity = away ? 0 : PITH_TILE_PARITY;
-    PITH_GLOBAL uint32_t *own_status =
-        tile_status + (PITH_LOOK_BACK + sweep.first_tile + tile_index) * PITH_DIGITS;
+    uint32_t *own_status = tile_status + (PITH_LOOK_BACK + sweep.first_tile + tile_index) * PITH_DIGITS;
     pith_allot_runs(team, tile, own_status, tile_index == 0 ? parity | PITH_TILE_TOTAL : parity);
     pith_team_barrier(team);
 
-    PITH_SCRATCH PITH_STAGED_KEY *sorted = (PITH_SCRATCH PITH_STAGED_KEY *)stage;
+    PITH_STAGED_KEY *sorted = (PITH_STAGED_KEY *)stage;
     PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const uint32_t at = pith_take_place(team, own, pith_unpack(digits, PITH_DIGIT_BITS, k));

@@ -42,34 +42,34 @@ typedef struct pith_sweep {
 
 /* A team's tile, as one lane sees it. */
 typedef struct pith_tile {
-    int held;         /* keys per lane */
-    bool wide, whole; /* places may pass 32 bits; the tile ends within the array */
-    pith_index first; /* the lane's first key */
-    int left;         /* keys from there to the end of the array, or at least to that of the tile */
-    PITH_SCRATCH uint32_t *tallies;  /* a row of digits for each member */
-    PITH_SCRATCH uint32_t *runs;     /* each digit's count, above its start in the tile */
-    PITH_SCRATCH int64_t *shifts;    /* place j of the sorted tile belongs at shifts[digit] + j */
-    PITH_SCRATCH uint32_t *allotted; /* places that runs have taken so far */
+    int held;           /* keys per lane */
+    bool wide, whole;   /* places may pass 32 bits; the tile ends within the array */
+    pith_index first;   /* the lane's first key */
+    int left;           /* keys from there to the end of the array, or at least to that of the tile */
+    uint32_t *tallies;  /* a row of digits for each member */
+    uint32_t *runs;     /* each digit's count, above its start in the tile */
+    int64_t *shifts;    /* place j of the sorted tile belongs at shifts[digit] + j */
+    uint32_t *allotted; /* places that runs have taken so far */
 } pith_tile;
 
-PITH_FUNCTION int pith_thread_count(pith_team team)
+static inline int pith_thread_count(pith_team team)
 {
     return pith_team_size(team) * pith_vector_length(team);
 }
 
-PITH_FUNCTION int pith_thread_rank(pith_team team)
+static inline int pith_thread_rank(pith_team team)
 {
     return pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team);
 }
 
 /* Several small numbers share a register. They are put in order, from number 0. */
-PITH_FUNCTION void pith_pack(uint32_t *words, int bits, int k, uint32_t number)
+static inline void pith_pack(uint32_t *words, int bits, int k, uint32_t number)
 {
     const int bit = k * bits;
     words[bit / 32] = (bit % 32 == 0 ? 0 : words[bit / 32]) + (number << bit % 32);
 }
 
-PITH_FUNCTION uint32_t pith_unpack(const uint32_t *words, int bits, int k)
+static inline uint32_t pith_unpack(const uint32_t *words, int bits, int k)
 {
     return (words[k * bits / 32] >> k * bits % 32) % (1U << bits);
 }
@@ -79,8 +79,7 @@ PITH_FUNCTION uint32_t pith_unpack(const uint32_t *words, int bits, int k)
 /* Gives each digit a run of the tile, and each member in turn its part of the run, whose start replaces the
  * member's tally. The runs may lie in any order, so no member waits for another. Publishes each digit's
  * count. */
-PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL uint32_t *tile_status,
-                                   uint32_t flags)
+static inline void pith_allot_runs(pith_team team, pith_tile tile, uint32_t *tile_status, uint32_t flags)
 {
     const int members = pith_team_size(team);
     for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
@@ -110,7 +109,7 @@ PITH_FUNCTION void pith_allot_runs(pith_team team, pith_tile tile, PITH_GLOBAL u
 }
 
 /* Every lane brings a digit, and takes the next place of its run, in the order of the lanes. */
-PITH_FUNCTION uint32_t pith_take_place(pith_team team, PITH_SCRATCH uint32_t *cursors, uint32_t digit)
+static inline uint32_t pith_take_place(pith_team team, uint32_t *cursors, uint32_t digit)
 {
     const uint32_t lower =
         pith_vector_match(team, digit, PITH_DIGIT_BITS) & ((1U << pith_vector_rank(team)) - 1);
@@ -123,7 +122,7 @@ PITH_FUNCTION uint32_t pith_take_place(pith_team team, PITH_SCRATCH uint32_t *cu
 
 /* The keys of one digit in the portion's earlier tiles. Tiles are handed out in order to teams that are
  * already running, and each publishes its count before it waits for any other, so the wait ends. */
-PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *status, uint32_t parity)
+static inline uint32_t pith_look_back(uint32_t *status, uint32_t parity)
 {
     for (uint32_t sum = 0;;) {
         uint32_t seen[PITH_LOOK_BACK], last = 0, further = sum;
@@ -147,9 +146,9 @@ PITH_FUNCTION uint32_t pith_look_back(PITH_GLOBAL uint32_t *status, uint32_t par
 }
 
 /* Fills in the shifts, and publishes the totals. The portion's last tile fills in the next portion's page. */
-PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile tile, pith_index tile_index,
-                                   PITH_GLOBAL uint32_t *tile_status, uint32_t parity,
-                                   PITH_GLOBAL const uint64_t *page, PITH_GLOBAL uint64_t *next_page)
+static inline void pith_place_runs(pith_team team, pith_tile tile, pith_index tile_index,
+                                   uint32_t *tile_status, uint32_t parity, const uint64_t *page,
+                                   uint64_t *next_page)
 {
     for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
         const uint64_t place = page[digit];
@@ -163,20 +162,20 @@ PITH_FUNCTION void pith_place_runs(pith_team team, pith_tile tile, pith_index ti
 }
 
 /* Arithmetic in 32 bits takes fewer instructions and registers. */
-PITH_FUNCTION pith_index pith_place_of_key(pith_tile tile, uint32_t digit, int at)
+static inline pith_index pith_place_of_key(pith_tile tile, uint32_t digit, int at)
 {
     return tile.wide ? tile.shifts[digit] + at : (uint32_t)tile.shifts[digit] + (uint32_t)at;
 }
 
-PITH_FUNCTION bool pith_is_inside(pith_tile tile, pith_index place, pith_index count)
+static inline bool pith_is_inside(pith_tile tile, pith_index place, pith_index count)
 {
     return tile.wide ? place < count : (uint32_t)place < (uint32_t)count;
 }
 
 /* ---- Values, which follow their keys through the same registers and scratch ---- */
 
-PITH_FUNCTION void pith_load_values(pith_team team, pith_tile tile, int kind, uint64_t *value,
-                                    PITH_GLOBAL const uint32_t *values)
+static inline void pith_load_values(pith_team team, pith_tile tile, int kind, uint64_t *value,
+                                    const uint32_t *values)
 {
     PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
@@ -186,7 +185,7 @@ PITH_FUNCTION void pith_load_values(pith_team team, pith_tile tile, int kind, ui
         else if (kind == PITH_WORD_VALUES)
             value[k] = values[i];
         else if (kind == PITH_LONG_VALUES)
-            value[k] = ((PITH_GLOBAL const pith_any_u64_ *)values)[i];
+            value[k] = ((const pith_any_u64_ *)values)[i];
         else
             value[k] = values[2 * i] | (uint64_t)values[2 * i + 1] << 32;
     }
@@ -194,11 +193,11 @@ PITH_FUNCTION void pith_load_values(pith_team team, pith_tile tile, int kind, ui
 
 /* `places` are where the lane's values go in the tile, and `digits` those of the places that it writes out.
  */
-PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep sweep, int kind,
+static inline void pith_store_values(pith_team team, pith_tile tile, pith_sweep sweep, int kind,
                                      const uint64_t *value, const uint32_t *places, const uint32_t *digits,
-                                     PITH_GLOBAL uint32_t *values, PITH_SCRATCH uint64_t *longs)
+                                     uint32_t *values, uint64_t *longs)
 {
-    PITH_SCRATCH pith_any_u32_ *words = (PITH_SCRATCH pith_any_u32_ *)longs;
+    pith_any_u32_ *words = (pith_any_u32_ *)longs;
     pith_team_barrier(team);
     PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
@@ -218,7 +217,7 @@ PITH_FUNCTION void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
         if (kind == PITH_WORD_VALUES) {
             values[place] = words[at];
         } else if (kind == PITH_LONG_VALUES) {
-            ((PITH_GLOBAL pith_any_u64_ *)values)[place] = longs[at];
+            ((pith_any_u64_ *)values)[place] = longs[at];
         } else {
             values[2 * place] = (uint32_t)longs[at];
             values[2 * place + 1] = (uint32_t)(longs[at] >> 32);

@@ -12,7 +12,7 @@
 #define PITH_PRODUCT PITH_TYPED(pith_wide_product)
 #define PITH_REAL_PRODUCT(x, y) pith_real(PITH_PRODUCT(x, y))
 
-PITH_FUNCTION PITH_WIDE PITH_PRODUCT(PITH_T x, PITH_T y)
+static inline PITH_WIDE PITH_PRODUCT(PITH_T x, PITH_T y)
 {
     return pith_mul(pith_conj(PITH_WIDEN(x)), PITH_WIDEN(y));
 }

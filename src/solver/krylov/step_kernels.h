@@ -13,19 +13,19 @@ PITH_FOR(pith_cycle_set, i, (VALUE, pith_cycle, start), (OUT, pith_cycle, cycle)
     cycle[i] = start;
 }
 
-PITH_FUNCTION int pith_halt_unless_divisor(pith_cf64 z)
+static inline int pith_halt_unless_divisor(pith_cf64 z)
 {
     if (!isfinite(z.re) || !isfinite(z.im))
         return PITH_NOT_FINITE;
     return z.re == 0 && z.im == 0 ? PITH_BROKE_DOWN : 0;
 }
 
-PITH_FUNCTION int pith_halt_unless_positive(double x)
+static inline int pith_halt_unless_positive(double x)
 {
     return x < 0 ? PITH_INDEFINITE : pith_halt_unless_divisor(pith_make_cf64(x, 0));
 }
 
-PITH_FUNCTION void pith_count_iteration(PITH_GLOBAL pith_cycle *c, double norm)
+static inline void pith_count_iteration(pith_cycle *c, double norm)
 {
     c->iterations += 1;
     c->norm = norm;
@@ -35,7 +35,7 @@ PITH_FUNCTION void pith_count_iteration(PITH_GLOBAL pith_cycle *c, double norm)
 }
 
 /* Finds alpha = rho / divisor, unless the cycle has halted. */
-PITH_FUNCTION pith_cf64 pith_choose_alpha(PITH_GLOBAL pith_cycle *c, pith_cf64 divisor)
+static inline pith_cf64 pith_choose_alpha(pith_cycle *c, pith_cf64 divisor)
 {
     c->moving = !c->halt;
     c->alpha = c->moving ? pith_div(c->rho, divisor) : pith_make_cf64(0, 0);
@@ -47,7 +47,7 @@ PITH_FUNCTION pith_cf64 pith_choose_alpha(PITH_GLOBAL pith_cycle *c, pith_cf64 d
 PITH_FOR(pith_cg_step, i, (VALUE, int, step), (VALUE, int, preconditioned), (INOUT, pith_cycle, cycle),
          (INOUT, pith_sums, sums))
 {
-    PITH_GLOBAL pith_cycle *c = cycle + i;
+    pith_cycle *c = cycle + i;
     const pith_sums latest = sums[PITH_LATEST];
     const double product = preconditioned || step == PITH_STEP_ALPHA ? latest.dot.re : latest.squares;
     if (step == PITH_STEP_BETA && !c->halt)
@@ -66,7 +66,7 @@ PITH_FOR(pith_cg_step, i, (VALUE, int, step), (VALUE, int, preconditioned), (INO
  * omega. */
 PITH_FOR(pith_bicgstab_step, i, (VALUE, int, step), (INOUT, pith_cycle, cycle), (INOUT, pith_sums, sums))
 {
-    PITH_GLOBAL pith_cycle *c = cycle + i;
+    pith_cycle *c = cycle + i;
     const pith_sums latest = sums[PITH_LATEST];
     const pith_cf64 zero = pith_make_cf64(0, 0);
     if (step == PITH_STEP_BEGIN) {
@@ -101,7 +101,7 @@ typedef struct pith_rotation {
     double sine, unused;
 } pith_rotation;
 
-PITH_FUNCTION double pith_hypotenuse(double a, double b)
+static inline double pith_hypotenuse(double a, double b)
 {
     return pith_abs(pith_make_cf64(a, b));
 }
@@ -111,7 +111,7 @@ PITH_FUNCTION double pith_hypotenuse(double a, double b)
 PITH_FOR(pith_gmres_extend, i, (VALUE, pith_index, k), (INOUT, pith_cycle, cycle), (INOUT, pith_sums, sums),
          (INOUT, pith_rotation, rotations), (INOUT, pith_cf64, triangle))
 {
-    PITH_GLOBAL pith_cycle *c = cycle + i;
+    pith_cycle *c = cycle + i;
     const double below = sqrt(sums[PITH_LATEST].squares);
     sums[PITH_FACTOR].dot = pith_make_cf64(below > 0 && !c->halt ? 1 / below : 0, 0);
     if (k < 0)
@@ -119,7 +119,7 @@ PITH_FOR(pith_gmres_extend, i, (VALUE, pith_index, k), (INOUT, pith_cycle, cycle
     if (k < 0 || c->halt)
         return;
 
-    PITH_GLOBAL pith_cf64 *column = triangle + k * (k + 1) / 2;
+    pith_cf64 *column = triangle + k * (k + 1) / 2;
     pith_cf64 upper = sums[PITH_PROJECTIONS].dot;
     double largest = 0;
     for (pith_index j = 0; j < k; ++j) {
@@ -148,7 +148,7 @@ PITH_FOR(pith_gmres_extend, i, (VALUE, pith_index, k), (INOUT, pith_cycle, cycle
 PITH_FOR(pith_gmres_weigh, i, (IN, pith_cycle, cycle), (INOUT, pith_sums, sums),
          (IN, pith_rotation, rotations), (IN, pith_cf64, triangle))
 {
-    PITH_GLOBAL pith_sums *weights = sums + PITH_PROJECTIONS;
+    pith_sums *weights = sums + PITH_PROJECTIONS;
     const pith_index count = cycle[i].iterations;
     for (pith_index row = count - 1; row >= 0; --row) {
         pith_cf64 rest = rotations[row].right_side;

@@ -15,7 +15,7 @@
 
 /* The last of rows [row, rows] that starts at or before `entry`: the one that holds it, if any does. The cost
  * grows with the logarithm of the distance from `row`, which must not be past the answer. */
-PITH_FUNCTION pith_index pith_row_of(PITH_GLOBAL const int64_t *offsets, pith_index rows, pith_index row,
+static inline pith_index pith_row_of(const int64_t *offsets, pith_index rows, pith_index row,
                                      pith_index entry)
 {
     pith_index step = 1;
@@ -44,17 +44,17 @@ PITH_FUNCTION pith_index pith_row_of(PITH_GLOBAL const int64_t *offsets, pith_in
 
 /* The first two words of a value, or as many as it has. A GPU moves them in one access if they are `paired`:
  * aligned to 8 bytes. */
-PITH_FUNCTION uint64_t pith_read_words(int words, bool paired, PITH_GLOBAL const uint32_t *value)
+static inline uint64_t pith_read_words(int words, bool paired, const uint32_t *value)
 {
     if (paired)
-        return *(PITH_GLOBAL const pith_any_u64_ *)value;
+        return *(const pith_any_u64_ *)value;
     return words == 0 ? 0 : words == 1 ? value[0] : (uint64_t)value[1] << 32 | value[0];
 }
 
-PITH_FUNCTION void pith_write_words(int words, bool paired, PITH_GLOBAL uint32_t *value, uint64_t both)
+static inline void pith_write_words(int words, bool paired, uint32_t *value, uint64_t both)
 {
     if (paired)
-        *(PITH_GLOBAL pith_any_u64_ *)value = both;
+        *(pith_any_u64_ *)value = both;
     for (int word = 0; word < pith_min(words, 2) && !paired; ++word)
         value[word] = (uint32_t)(both >> 32 * word);
 }

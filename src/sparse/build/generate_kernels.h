@@ -15,7 +15,7 @@ typedef struct pith_grid {
 
 /* The entries in the rows before `row`: a full stencil each, less one for each face that a row's point is on.
  */
-PITH_FUNCTION pith_index pith_grid_entries_before(const pith_grid grid, int32_t row)
+static inline pith_index pith_grid_entries_before(const pith_grid grid, int32_t row)
 {
     pith_index entries = (pith_index)row * (2 * grid.dimensions + 1);
     for (int32_t d = 0, stride = 1; d < grid.dimensions && row > 0; ++d, stride *= grid.side) {
@@ -66,7 +66,7 @@ typedef struct pith_edge {
 #define PITH_TOP 49807U
 #define PITH_NOT_BOTTOM_RIGHT 62259U
 
-PITH_FUNCTION pith_edge pith_rmat_edge(const pith_rmat rmat, pith_index draw)
+static inline pith_edge pith_rmat_edge(const pith_rmat rmat, pith_index draw)
 {
     pith_edge edge = {0, 0};
     for (int32_t level = 0; level < rmat.scale; level += 8) {

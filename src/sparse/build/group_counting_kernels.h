@@ -26,7 +26,7 @@ typedef struct pith_part {
     pith_index entries; /* with their mirror images */
 } pith_part;
 
-PITH_FUNCTION pith_index pith_part_begin(const pith_counting job, pith_index part)
+static inline pith_index pith_part_begin(const pith_counting job, pith_index part)
 {
     return pith_min((job.entries + job.parts - 1) / job.parts * part, job.entries);
 }

@@ -17,7 +17,7 @@ typedef struct pith_digit_pass {
 } pith_digit_pass;
 
 /* A lane's entry k is k times the vector length further on. */
-PITH_FUNCTION pith_index pith_first_held(pith_team team, int held)
+static inline pith_index pith_first_held(pith_team team, int held)
 {
     const pith_index stretch = pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team);
     return stretch * held * pith_vector_length(team) + pith_vector_rank(team);
@@ -50,8 +50,8 @@ PITH_TEAM(pith_count_digits, team, (VALUE, pith_digit_pass, pass), (FIXED, int, 
 }
 
 /* The rows of a lane's entries, which lie from `low` to `high`. The searches go in step. */
-PITH_FUNCTION void pith_find_held_rows(PITH_GLOBAL const int64_t *offsets, uint32_t low, uint32_t high,
-                                       pith_index first, pith_index lanes, int held, int32_t *rows)
+static inline void pith_find_held_rows(const int64_t *offsets, uint32_t low, uint32_t high, pith_index first,
+                                       pith_index lanes, int held, int32_t *rows)
 {
     PITH_UNROLL
     for (int k = 0; k < held; ++k)
@@ -66,7 +66,7 @@ PITH_FUNCTION void pith_find_held_rows(PITH_GLOBAL const int64_t *offsets, uint3
 }
 
 /* Every lane brings a digit, and learns how many of it the member has seen before, in the list's order. */
-PITH_FUNCTION int32_t pith_rank_digit(pith_team team, int bits, PITH_SCRATCH int32_t *tallies, int32_t digit)
+static inline int32_t pith_rank_digit(pith_team team, int bits, int32_t *tallies, int32_t digit)
 {
     const uint32_t alike = pith_vector_match(team, (uint32_t)digit, bits);
     const int32_t before = tallies[digit];
@@ -80,8 +80,8 @@ PITH_FUNCTION int32_t pith_rank_digit(pith_team team, int bits, PITH_SCRATCH int
 
 /* Gives each digit a run of the tile, in any order, and turns each member's tally into the start of its part
  * of that. What is staged at j then belongs at shifts[digit] + j. The last tally is the room taken so far. */
-PITH_FUNCTION void pith_allot_digits(pith_team team, int digits, PITH_GLOBAL const int64_t *places,
-                                     PITH_SCRATCH int32_t *tallies, PITH_SCRATCH int64_t *shifts)
+static inline void pith_allot_digits(pith_team team, int digits, const int64_t *places, int32_t *tallies,
+                                     int64_t *shifts)
 {
     const int members = pith_team_size(team);
     PITH_EVERY_LANE_FOR(team, digit, digits)
@@ -114,7 +114,7 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
     const int length = members * lanes * held;
     const pith_index first = pith_first_held(team, held), last = pass.entries - 1;
     const pith_index stretch = pith_league_rank(team) * members + pith_team_rank(team);
-    PITH_SCRATCH int32_t *own = tallies + (pith_index)pith_team_rank(team) * digits;
+    int32_t *own = tallies + (pith_index)pith_team_rank(team) * digits;
 
     int32_t target[PITH_MOST_HELD], column[PITH_MOST_HELD], rank[PITH_MOST_HELD];
     uint64_t value[PITH_MOST_HELD];

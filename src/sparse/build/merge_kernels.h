@@ -5,13 +5,12 @@
 
 #include <pith/kernel.h>
 
-PITH_FUNCTION bool pith_is_head(PITH_GLOBAL const uint32_t *heads, pith_index k)
+static inline bool pith_is_head(const uint32_t *heads, pith_index k)
 {
     return (heads[k / 32] >> k % 32 & 1) != 0;
 }
 
-PITH_FUNCTION pith_index pith_heads_before(PITH_GLOBAL const uint32_t *heads,
-                                           PITH_GLOBAL const int64_t *before, pith_index k)
+static inline pith_index pith_heads_before(const uint32_t *heads, const int64_t *before, pith_index k)
 {
     return before[k / 32] + pith_popcount32(heads[k / 32] & ((1U << k % 32) - 1));
 }

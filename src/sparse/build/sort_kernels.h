@@ -20,8 +20,8 @@ PITH_FOR(pith_find_window_rows, window, (VALUE, pith_index, rows), (IN, int64_t,
 }
 
 /* The ranks of `count` entries of a row, from entry `at`. Those past the row's end have no meaning. */
-PITH_FUNCTION void pith_rank_in_row(PITH_SCRATCH const int32_t *row, int32_t length, int32_t at,
-                                    int32_t count, int32_t *ranks)
+static inline void pith_rank_in_row(const int32_t *row, int32_t length, int32_t at, int32_t count,
+                                    int32_t *ranks)
 {
     int32_t column[PITH_RANKED_AT_ONCE];
     for (int32_t l = 0; l < count; ++l) {

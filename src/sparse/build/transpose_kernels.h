@@ -7,8 +7,8 @@
 #define PITH_SYMMETRIC_STRETCH 128
 
 /* The position of entry (row, column) in a sorted row, or -1. */
-PITH_FUNCTION pith_index pith_position_of(PITH_GLOBAL const int64_t *offsets,
-                                          PITH_GLOBAL const int32_t *columns, int32_t row, int32_t column)
+static inline pith_index pith_position_of(const int64_t *offsets, const int32_t *columns, int32_t row,
+                                          int32_t column)
 {
     pith_index low = offsets[row], count = offsets[row + 1] - low;
     for (; count > 1; count -= count / 2)

@@ -27,7 +27,7 @@ typedef struct pith_coloring {
 } pith_coloring;
 
 /* The lower goes first. One to one, so no two vertices tie. */
-PITH_FUNCTION uint32_t pith_priority(const pith_coloring coloring, int32_t vertex)
+static inline uint32_t pith_priority(const pith_coloring coloring, int32_t vertex)
 {
     uint32_t priority = (uint32_t)vertex;
     for (int k = 0; coloring.scrambled && k < 3; ++k)
@@ -39,8 +39,7 @@ typedef struct pith_vertex_buffer {
     int32_t count, vertex[PITH_BUFFERED];
 } pith_vertex_buffer;
 
-PITH_FUNCTION void pith_flush_vertices(pith_vertex_buffer *buffer, PITH_GLOBAL int32_t *length,
-                                       PITH_GLOBAL int32_t *list)
+static inline void pith_flush_vertices(pith_vertex_buffer *buffer, int32_t *length, int32_t *list)
 {
     const int32_t at = buffer->count > 0 ? pith_atomic_add(length, buffer->count) : 0;
     for (int32_t k = 0; k < PITH_BUFFERED && k < buffer->count; ++k)
@@ -48,8 +47,8 @@ PITH_FUNCTION void pith_flush_vertices(pith_vertex_buffer *buffer, PITH_GLOBAL i
     buffer->count = 0;
 }
 
-PITH_FUNCTION void pith_push_vertex(int32_t vertex, pith_vertex_buffer *buffer, PITH_GLOBAL int32_t *length,
-                                    PITH_GLOBAL int32_t *list)
+static inline void pith_push_vertex(int32_t vertex, pith_vertex_buffer *buffer, int32_t *length,
+                                    int32_t *list)
 {
     buffer->vertex[buffer->count++ % PITH_BUFFERED] = vertex;
     if (buffer->count == PITH_BUFFERED)
@@ -64,14 +63,14 @@ PITH_TEAM(pith_count_waits, team, (VALUE, pith_coloring, coloring), (IN, int64_t
     const pith_index share = (coloring.vertices + pith_league_size(team) - 1) / pith_league_size(team);
     const pith_index first = share * pith_league_rank(team),
                      end = pith_min(first + share, (pith_index)coloring.vertices);
-    PITH_GLOBAL int32_t *length = counters + coloring.round % PITH_LIST_COUNTERS;
+    int32_t *length = counters + coloring.round % PITH_LIST_COUNTERS;
     pith_vertex_buffer buffer = {0};
     for (pith_index vertex = first; vertex < end; ++vertex) {
         const uint32_t priority = pith_priority(coloring, (int32_t)vertex);
         int64_t earlier = 0;
         for (int side = 0; side < coloring.sides && colors[vertex] == PITH_UNCOLORED; ++side) {
-            PITH_GLOBAL const int64_t *offsets = side ? in_offsets : out_offsets;
-            PITH_GLOBAL const int32_t *columns = side ? in_columns : out_columns;
+            const int64_t *offsets = side ? in_offsets : out_offsets;
+            const int32_t *columns = side ? in_columns : out_columns;
             PITH_TEAM_FOR(team, k, offsets[vertex], offsets[vertex + 1])
                 earlier += pith_priority(coloring, columns[k]) < priority &&
                            (!coloring.scrambled || colors[columns[k]] == PITH_UNCOLORED);
@@ -95,7 +94,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
     const pith_index listed = counters[coloring.round % PITH_LIST_COUNTERS];
     const pith_index share = (listed + pith_league_size(team) - 1) / pith_league_size(team);
     const pith_index first = share * pith_league_rank(team);
-    PITH_GLOBAL int32_t *next_length = counters + (coloring.round + 1) % PITH_LIST_COUNTERS;
+    int32_t *next_length = counters + (coloring.round + 1) % PITH_LIST_COUNTERS;
     pith_vertex_buffer buffer = {0};
     for (pith_index at = first; at < pith_min(first + share, listed); ++at) {
         const int32_t vertex = list[at];
@@ -107,8 +106,8 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
             lowest += 64;
             taken = 0;
             for (int side = 0; side < coloring.sides; ++side) {
-                PITH_GLOBAL const int64_t *offsets = side ? in_offsets : out_offsets;
-                PITH_GLOBAL const int32_t *columns = side ? in_columns : out_columns;
+                const int64_t *offsets = side ? in_offsets : out_offsets;
+                const int32_t *columns = side ? in_columns : out_columns;
                 PITH_TEAM_FOR(team, k, offsets[vertex], offsets[vertex + 1]) {
                     const int32_t neighbor = columns[k], color = colors[neighbor];
                     if (color >= lowest && color - lowest < 64)

@@ -23,8 +23,7 @@ PITH_FOR(pith_mark_rows, row, (IN, int64_t, offsets), (IN, int32_t, columns), (O
     marks[row] = length > PITH_SHORT_ROW ? PITH_MARK_LONG : shifted ? PITH_MARK_SHIFTED : PITH_MARK_SHORT;
 }
 
-PITH_FUNCTION bool pith_all_shifted(PITH_GLOBAL const uint8_t *marks, pith_index rows, pith_index begin,
-                                    pith_index end)
+static inline bool pith_all_shifted(const uint8_t *marks, pith_index rows, pith_index begin, pith_index end)
 {
     bool all = begin >= 0 && end <= rows;
     for (pith_index row = begin; all && row < end; ++row)
@@ -32,8 +31,7 @@ PITH_FUNCTION bool pith_all_shifted(PITH_GLOBAL const uint8_t *marks, pith_index
     return all;
 }
 
-PITH_FUNCTION bool pith_starts_task(const pith_task_rules rules, PITH_GLOBAL const uint8_t *marks,
-                                    pith_index row)
+static inline bool pith_starts_task(const pith_task_rules rules, const uint8_t *marks, pith_index row)
 {
     if ((row & (rules.tile - 1)) == 0 || marks[row] == PITH_MARK_LONG || marks[row - 1] == PITH_MARK_LONG)
         return true;
@@ -42,8 +40,8 @@ PITH_FUNCTION bool pith_starts_task(const pith_task_rules rules, PITH_GLOBAL con
             pith_all_shifted(marks, rules.rows, row - rules.band, row));
 }
 
-PITH_FUNCTION pith_row_task pith_short_task(const pith_task_rules rules, PITH_GLOBAL const int64_t *offsets,
-                                            PITH_GLOBAL const uint8_t *marks, pith_index row)
+static inline pith_row_task pith_short_task(const pith_task_rules rules, const int64_t *offsets,
+                                            const uint8_t *marks, pith_index row)
 {
     pith_index end = row + 1;
     while (end < rules.rows && !pith_starts_task(rules, marks, end))

@@ -1,4 +1,4 @@
-PITH_FUNCTION PITH_T PITH_TYPED(pith_narrow)(double re, double im)
+static inline PITH_T PITH_TYPED(pith_narrow)(double re, double im)
 {
 #if PITH_T_IS(PITH_WITH_COMPLEX)
     return PITH_TYPED(pith_make)((PITH_T_REAL)re, (PITH_T_REAL)im);
@@ -15,7 +15,7 @@ typedef struct PITH_TYPED(pith_factors) {
     bool reads_y;
 } PITH_TYPED(pith_factors);
 
-PITH_FUNCTION PITH_TYPED(pith_factors) PITH_TYPED(pith_factors_of)(const pith_product product)
+static inline PITH_TYPED(pith_factors) PITH_TYPED(pith_factors_of)(const pith_product product)
 {
     PITH_TYPED(pith_factors) factors;
     factors.alpha = PITH_TYPED(pith_narrow)(product.alpha.re, product.alpha.im);
@@ -24,8 +24,7 @@ PITH_FUNCTION PITH_TYPED(pith_factors) PITH_TYPED(pith_factors_of)(const pith_pr
     return factors;
 }
 
-PITH_FUNCTION void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) factors, PITH_T sum,
-                                              PITH_GLOBAL PITH_T *y)
+static inline void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) factors, PITH_T sum, PITH_T *y)
 {
     const PITH_T scaled = pith_mul(factors.alpha, sum);
     if (factors.reads_y)
@@ -34,8 +33,8 @@ PITH_FUNCTION void PITH_TYPED(pith_store_row)(const PITH_TYPED(pith_factors) fac
         *y = scaled;
 }
 
-PITH_FUNCTION void PITH_TYPED(pith_store_piece)(const pith_product product, const pith_row_task piece,
-                                                PITH_T sum, PITH_GLOBAL PITH_T *y, PITH_GLOBAL PITH_T *sums)
+static inline void PITH_TYPED(pith_store_piece)(const pith_product product, const pith_row_task piece,
+                                                PITH_T sum, PITH_T *y, PITH_T *sums)
 {
     if (piece.kind == PITH_TASK_PIECE)
         sums[piece.row] = sum;
@@ -45,9 +44,8 @@ PITH_FUNCTION void PITH_TYPED(pith_store_piece)(const pith_product product, cons
 
 /* ---- One thread to a share of the tasks ---- */
 
-PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBAL const int32_t *columns,
-                                                   PITH_GLOBAL const PITH_T *values,
-                                                   PITH_GLOBAL const PITH_T *x)
+static inline PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, const int32_t *columns,
+                                                   const PITH_T *values, const PITH_T *x)
 {
     PITH_T sum = PITH_NOTHING;
     for (pith_index k = 0; k < length; ++k)
@@ -55,7 +53,7 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_order)(pith_index length, PITH_GLOBA
     return sum;
 }
 
-PITH_FUNCTION PITH_T PITH_TYPED(pith_join_lanes)(PITH_T *lanes)
+static inline PITH_T PITH_TYPED(pith_join_lanes)(PITH_T *lanes)
 {
     for (pith_index width = PITH_ROW_LANES / 2; width > 0; width /= 2)
         for (pith_index l = 0; l < width; ++l)
@@ -64,10 +62,9 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_join_lanes)(PITH_T *lanes)
 }
 
 /* Towards the piece's end it asks for the next one, which may lie anywhere. */
-PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(const pith_row_task piece, pith_index next_begin,
-                                                   PITH_GLOBAL const int32_t *columns,
-                                                   PITH_GLOBAL const PITH_T *values,
-                                                   PITH_GLOBAL const PITH_T *x)
+static inline PITH_T PITH_TYPED(pith_sum_in_lanes)(const pith_row_task piece, pith_index next_begin,
+                                                   const int32_t *columns, const PITH_T *values,
+                                                   const PITH_T *x)
 {
     const pith_index end = piece.begin + piece.entries;
     const pith_index distance = pith_min((pith_index)piece.entries, (pith_index)PITH_PIECE_AHEAD);
@@ -91,9 +88,8 @@ PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_in_lanes)(const pith_row_task piece, pi
 
 /* `columns` and `values` start at the task, which has PITH_BAND_ROWS rows or more. The last group of them
  * overlaps the one before. */
-PITH_FUNCTION void PITH_TYPED(pith_sum_band)(const pith_row_task task, PITH_GLOBAL const int32_t *columns,
-                                             PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
-                                             PITH_T *all)
+static inline void PITH_TYPED(pith_sum_band)(const pith_row_task task, const int32_t *columns,
+                                             const PITH_T *values, const PITH_T *x, PITH_T *all)
 {
     const pith_index length = task.entries / task.rows;
     for (pith_index done = 0; done < task.rows; done += PITH_BAND_ROWS) {
@@ -114,10 +110,8 @@ PITH_FUNCTION void PITH_TYPED(pith_sum_band)(const pith_row_task task, PITH_GLOB
 }
 
 /* `offsets` starts at the task. */
-PITH_FUNCTION void PITH_TYPED(pith_sum_rows)(pith_index rows, PITH_GLOBAL const int64_t *offsets,
-                                             PITH_GLOBAL const int32_t *columns,
-                                             PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
-                                             PITH_T *sums)
+static inline void PITH_TYPED(pith_sum_rows)(pith_index rows, const int64_t *offsets, const int32_t *columns,
+                                             const PITH_T *values, const PITH_T *x, PITH_T *sums)
 {
     for (pith_index row = 0; row < rows; ++row) {
         const pith_index begin = offsets[row], length = offsets[row + 1] - begin;
@@ -128,13 +122,11 @@ PITH_FUNCTION void PITH_TYPED(pith_sum_rows)(pith_index rows, PITH_GLOBAL const 
 
 /* Runs tasks from `next` until one leaves the tile or follows a long row, and gives that one. Their rows of y
  * are stored together, and past the cache only if they fill whole lines. */
-PITH_FUNCTION pith_index PITH_TYPED(pith_multiply_tile)(const pith_team team, const pith_product product,
+static inline pith_index PITH_TYPED(pith_multiply_tile)(const pith_team team, const pith_product product,
                                                         pith_index next, pith_index end,
-                                                        PITH_GLOBAL const pith_row_task *tasks,
-                                                        PITH_GLOBAL const int64_t *offsets,
-                                                        PITH_GLOBAL const int32_t *columns,
-                                                        PITH_GLOBAL const PITH_T *values,
-                                                        PITH_GLOBAL const PITH_T *x, PITH_GLOBAL PITH_T *y)
+                                                        const pith_row_task *tasks, const int64_t *offsets,
+                                                        const int32_t *columns, const PITH_T *values,
+                                                        const PITH_T *x, PITH_T *y)
 {
     const PITH_TYPED(pith_factors) factors = PITH_TYPED(pith_factors_of)(product);
     const pith_index first = tasks[next].row;
@@ -197,11 +189,9 @@ PITH_TEAM(PITH_TYPED(pith_multiply_piece_shares), team, (VALUE, pith_product, pr
 /* A member's products in the round that starts at entry `first` of a task. A band's entry k
  * is in its row k / length, which `reciprocal`, 2^20 / length + 1, gives exactly; other tasks pass 0. Loads
  * past the end repeat the last entry, so that no branch keeps them from being in flight together. */
-PITH_FUNCTION void PITH_TYPED(pith_load_round)(uint32_t loads, uint32_t first, uint32_t entries,
-                                               uint32_t length, uint32_t reciprocal,
-                                               PITH_GLOBAL const int32_t *columns,
-                                               PITH_GLOBAL const PITH_T *values, PITH_GLOBAL const PITH_T *x,
-                                               PITH_T *products)
+static inline void PITH_TYPED(pith_load_round)(uint32_t loads, uint32_t first, uint32_t entries,
+                                               uint32_t length, uint32_t reciprocal, const int32_t *columns,
+                                               const PITH_T *values, const PITH_T *x, PITH_T *products)
 {
     uint32_t column[PITH_ROUND_LOADS];
     PITH_UNROLL
@@ -217,9 +207,8 @@ PITH_FUNCTION void PITH_TYPED(pith_load_round)(uint32_t loads, uint32_t first, u
 
 /* A row of a band that one round of loads covers. Neighbouring members use all of each line between them, so
  * staging the products would only add instructions. */
-PITH_FUNCTION PITH_T PITH_TYPED(pith_sum_narrow_row)(uint32_t length, PITH_GLOBAL const int32_t *columns,
-                                                     PITH_GLOBAL const PITH_T *values,
-                                                     PITH_GLOBAL const PITH_T *x)
+static inline PITH_T PITH_TYPED(pith_sum_narrow_row)(uint32_t length, const int32_t *columns,
+                                                     const PITH_T *values, const PITH_T *x)
 {
     PITH_T terms[PITH_ROUND_LOADS], sum = PITH_NOTHING;
     PITH_UNROLL

@@ -36,13 +36,13 @@ typedef struct pith_product {
 } pith_product;
 
 /* A row costs about as much as three entries. */
-PITH_FUNCTION pith_index pith_work_before(pith_index entry, pith_index row)
+static inline pith_index pith_work_before(pith_index entry, pith_index row)
 {
     return entry + 3 * row;
 }
 
 /* The first task of a share, when the work is cut into equal ones. */
-PITH_FUNCTION pith_index pith_first_task(const pith_product product, PITH_GLOBAL const pith_row_task *tasks,
+static inline pith_index pith_first_task(const pith_product product, const pith_row_task *tasks,
                                          pith_index share, pith_index shares)
 {
     const pith_index work = (product.cost + shares - 1) / shares * share;

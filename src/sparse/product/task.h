@@ -41,7 +41,7 @@ typedef struct pith_split_row {
     int32_t row, first;
 } pith_split_row;
 
-PITH_FUNCTION pith_index pith_row_pieces(pith_index length)
+static inline pith_index pith_row_pieces(pith_index length)
 {
     return (length + PITH_ROW_PIECE - 1) / PITH_ROW_PIECE;
 }
