@@ -37,6 +37,14 @@ PITH_FOR(awkward_names, i, (VALUE, bool, b), (VALUE, float3, uint), (FIXED, int8
     out[7] = sqrt(2.0F); /* NOLINT: as in C, the argument becomes a double */
 }
 
+PITH_FOR(through_integers, i, (VALUE, double, x), (OUT, double, out))
+{
+    int scaled = 1;
+    scaled *= x; /* NOLINT: as in C, the product is truncated */
+    out[0] = (int)x;
+    out[1] = scaled;
+}
+
 /* ---- Every math function, in both precisions ---- */
 
 #include <pith/kernel/math_list.h>

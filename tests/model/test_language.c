@@ -18,6 +18,14 @@ static void names_and_forms_that_devices_disagree_on(void **state)
         assert_same(got[k], expected[k]);
 }
 
+static void an_integer_has_no_negative_zero(void **state)
+{
+    (void)state;
+    pith_view *out = test_view(PITH_F64, PITH_SHAPE(2), NULL);
+    assert_ok(through_integers(test_queue, pith_range(0, 1), -0.5, out));
+    assert_memory_equal(test_read(out), ((double[]){0, 0}), sizeof(double[2]));
+}
+
 /* OpenCL allows its loosest functions 16 ulp. */
 static bool agrees(double got, double expected, double epsilon)
 {
@@ -149,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_forms_that_devices_disagree_on),
+        cmocka_unit_test(an_integer_has_no_negative_zero),
         cmocka_unit_test(math_functions_match_the_c_library),
         cmocka_unit_test(bit_functions),
         cmocka_unit_test(one_body_for_real_and_complex),

@@ -23,6 +23,21 @@
 #include <pith/detail/checked.h>
 #include <pith/detail/outer.h>
 
+/* An integer that is made from a real, by a cast or by a compound assignment. Under -fno-trapping-math, gcc
+ * 12 would turn it back into a real with trunc(), which makes (double)(int)-0.5 a negative zero. */
+#if !defined(__clang__) && __GNUC__ == 12
+#define PITH_TRUNCATED_(...) __builtin_assoc_barrier(__VA_ARGS__)
+#define PITH_TRUNCATING_(T, place, op, value)                                        \
+    ({                                                                               \
+        typedef __typeof__(place) __attribute__((aligned(1), may_alias)) pith_whole; \
+        pith_whole *const pith_at = &place;                                          \
+        *pith_at = PITH_TRUNCATED_((T)(*pith_at op value));                          \
+    })
+#else
+#define PITH_TRUNCATED_(...) __VA_ARGS__
+#define PITH_TRUNCATING_(T, place, op, value) (place op## = value)
+#endif
+
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))

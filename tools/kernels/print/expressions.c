@@ -161,6 +161,11 @@ static piece address(printer *p, const node *at)
     return may_differ ? cast_to(p, at->type, taken) : (piece){taken, decays ? POSTFIX : UNARY_PRECEDENCE};
 }
 
+static bool truncates_on_cpu(const printer *p, const type *from, const type *to)
+{
+    return !is_gpu(p) && from->kind == REAL && to->kind == INTEGER;
+}
+
 static piece assignment(printer *p, const node *at)
 {
     const char *place = at_least(p, at->a, UNARY_PRECEDENCE), *value = expression(p, at->b),
@@ -173,6 +178,10 @@ static piece assignment(printer *p, const node *at)
     if (report)
         return (piece){
             formatted("PITH_CHECK_WRITE_(%s, (%s), (%s), %s)", type_name(p, at->type), place, value, report),
+            POSTFIX};
+    if (at->op && truncates_on_cpu(p, at->b->type, at->type))
+        return (piece){
+            formatted("PITH_TRUNCATING_(%s, (%s), %s, (%s))", type_name(p, at->type), place, op, value),
             POSTFIX};
     if (at->is_postfix)
         return (piece){formatted("%s%s%s", operand(p, at->a), op, op), POSTFIX};
@@ -239,7 +248,10 @@ static piece conversion(printer *p, const node *at)
     if (at->type->kind == POINTER &&
         strcmp(type_name(p, unqualified(at->type)), type_name(p, unqualified(at->a->type))) == 0)
         return print(p, at->a);
-    return cast_to(p, at->type, at_least(p, at->a, UNARY_PRECEDENCE));
+    const piece made = cast_to(p, at->type, at_least(p, at->a, UNARY_PRECEDENCE));
+    return truncates_on_cpu(p, at->a->type, at->type)
+               ? (piece){formatted("PITH_TRUNCATED_(%s)", made.text), POSTFIX}
+               : made;
 }
 
 static piece binary(printer *p, const node *at)
