@@ -13,7 +13,11 @@ typedef struct {
     int cells; /* along a side, each at least as wide as the cutoff */
 } cube;
 
-/* Helpers take small structs by value, so they serve views and local variables alike. */
+/* What every kernel takes. The last five are the cell lists. */
+PITH_VIEWS(matter, (VALUE, cube, box), (INOUT, vec3, position), (INOUT, vec3, velocity), (INOUT, vec3, force),
+           (INOUT, int, cell), (INOUT, int, atom), (INOUT, vec3, sorted), (INOUT, int, population),
+           (IN, int, first));
+
 static inline vec3 plus_scaled(vec3 a, double scale, vec3 b)
 {
     return (vec3){a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z};
@@ -53,16 +57,16 @@ static inline double interact(vec3 apart, vec3 *force)
 static const vec3 basis[4] = {{0, 0, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 0.5, 0}};
 
 PITH_FOR(place_atoms, i, (VALUE, pith_index, side), (VALUE, double, spacing), (VALUE, double, temperature),
-         (OUT, vec3, position), (OUT, vec3, velocity))
+         (VIEWS, matter, m))
 {
     const pith_index unit = i / 4, x = unit % side, y = unit / side % side, z = unit / side / side;
     const vec3 corner = {spacing * (double)x, spacing * (double)y, spacing * (double)z};
-    position[i] = plus_scaled(corner, spacing, basis[i % 4]);
+    m.position[i] = plus_scaled(corner, spacing, basis[i % 4]);
 
     const uint64_t seed = 1, stream = (uint64_t)i;
-    velocity[i].x = sqrt(temperature) * pith_random_normal_f64(seed, stream, 0);
-    velocity[i].y = sqrt(temperature) * pith_random_normal_f64(seed, stream, 1);
-    velocity[i].z = sqrt(temperature) * pith_random_normal_f64(seed, stream, 2);
+    m.velocity[i].x = sqrt(temperature) * pith_random_normal_f64(seed, stream, 0);
+    m.velocity[i].y = sqrt(temperature) * pith_random_normal_f64(seed, stream, 1);
+    m.velocity[i].z = sqrt(temperature) * pith_random_normal_f64(seed, stream, 2);
 }
 
 /* ---- Cell lists ----
@@ -74,66 +78,63 @@ static inline int cell_along(double coordinate, cube box)
     return pith_max(0, pith_min((int)(coordinate / box.length * box.cells), box.cells - 1));
 }
 
-PITH_FOR(assign_cells, i, (VALUE, cube, box), (IN, vec3, position), (OUT, int, cell), (OUT, int, atom),
-         (INOUT, int, population))
+PITH_FOR(assign_cells, i, (VIEWS, matter, m))
 {
-    const vec3 at = position[i];
-    const int row = cell_along(at.z, box) * box.cells + cell_along(at.y, box);
-    cell[i] = row * box.cells + cell_along(at.x, box);
-    atom[i] = (int)i;
-    pith_atomic_add(&population[cell[i]], 1);
+    const vec3 at = m.position[i];
+    const int row = cell_along(at.z, m.box) * m.box.cells + cell_along(at.y, m.box);
+    m.cell[i] = row * m.box.cells + cell_along(at.x, m.box);
+    m.atom[i] = (int)i;
+    pith_atomic_add(&m.population[m.cell[i]], 1);
 }
 
-PITH_FOR(gather_positions, k, (IN, int, atom), (IN, vec3, position), (OUT, vec3, sorted))
+PITH_FOR(gather_positions, k, (VIEWS, matter, m))
 {
-    sorted[k] = position[atom[k]];
+    m.sorted[k] = m.position[m.atom[k]];
 }
 
 /* Cell c holds sorted[first[c]] up to sorted[first[c + 1]]. Each pair is visited from both of its ends, so
  * that an iteration writes only its own atom's force. */
-PITH_REDUCE(find_forces, k, (SUM, double, energy), (VALUE, cube, box), (IN, vec3, sorted), (IN, int, first),
-            (IN, int, atom), (OUT, vec3, force))
+PITH_REDUCE(find_forces, k, (SUM, double, energy), (VIEWS, matter, m))
 {
-    const vec3 here = sorted[k];
-    const int n = box.cells;
-    const int home[3] = {cell_along(here.x, box), cell_along(here.y, box), cell_along(here.z, box)};
+    const vec3 here = m.sorted[k];
+    const int n = m.box.cells;
+    const int home[3] = {cell_along(here.x, m.box), cell_along(here.y, m.box), cell_along(here.z, m.box)};
     vec3 total = {0, 0, 0};
     for (int near = 0; near < 27; ++near) {
         const int x = home[0] + near % 3 - 1, y = home[1] + near / 3 % 3 - 1, z = home[2] + near / 9 - 1;
         /* A cell beyond a face is the one at the opposite face, and feels this atom's image. */
         const int over_x = (x == n) - (x < 0), over_y = (y == n) - (y < 0), over_z = (z == n) - (z < 0);
         const int c = ((z - over_z * n) * n + y - over_y * n) * n + x - over_x * n;
-        const vec3 image = minus(here, (vec3){over_x * box.length, over_y * box.length, over_z * box.length});
-        for (int other = first[c]; other < first[c + 1]; ++other)
+        const vec3 image =
+            minus(here, (vec3){over_x * m.box.length, over_y * m.box.length, over_z * m.box.length});
+        for (int other = m.first[c]; other < m.first[c + 1]; ++other)
             if (other != k)
-                *energy += 0.5 * interact(minus(image, sorted[other]), &total);
+                *energy += 0.5 * interact(minus(image, m.sorted[other]), &total);
     }
-    force[atom[k]] = total;
+    m.force[m.atom[k]] = total;
 }
 
 /* ---- Velocity Verlet: half a kick, a drift, new forces, and half a kick ---- */
 
-PITH_FOR(kick_and_drift, i, (VALUE, cube, box), (VALUE, double, dt), (IN, vec3, force),
-         (INOUT, vec3, velocity), (INOUT, vec3, position))
+PITH_FOR(kick_and_drift, i, (VALUE, double, dt), (VIEWS, matter, m))
 {
-    velocity[i] = plus_scaled(velocity[i], dt / 2, force[i]);
-    position[i] = wrapped(plus_scaled(position[i], dt, velocity[i]), box, 0);
+    m.velocity[i] = plus_scaled(m.velocity[i], dt / 2, m.force[i]);
+    m.position[i] = wrapped(plus_scaled(m.position[i], dt, m.velocity[i]), m.box, 0);
 }
 
-PITH_REDUCE(kick, i, (SUM, double, energy), (VALUE, double, dt), (IN, vec3, force), (INOUT, vec3, velocity))
+PITH_REDUCE(kick, i, (SUM, double, energy), (VALUE, double, dt), (VIEWS, matter, m))
 {
-    velocity[i] = plus_scaled(velocity[i], dt / 2, force[i]);
-    *energy += 0.5 * squared(velocity[i]);
+    m.velocity[i] = plus_scaled(m.velocity[i], dt / 2, m.force[i]);
+    *energy += 0.5 * squared(m.velocity[i]);
 }
 
 /* ---- The check: each force again, from every other atom ---- */
 
-PITH_REDUCE(compare_forces, i, (MAX, double, error), (VALUE, cube, box), (VALUE, pith_index, atoms),
-            (IN, vec3, position), (IN, vec3, force))
+PITH_REDUCE(compare_forces, i, (MAX, double, error), (VALUE, pith_index, atoms), (VIEWS, matter, m))
 {
     vec3 total = {0, 0, 0};
     for (pith_index other = 0; other < atoms; ++other)
         if (other != i)
-            interact(wrapped(minus(position[i], position[other]), box, -box.length / 2), &total);
-    *error = pith_max(*error, sqrt(squared(minus(total, force[i]))));
+            interact(wrapped(minus(m.position[i], m.position[other]), m.box, -m.box.length / 2), &total);
+    *error = pith_max(*error, sqrt(squared(minus(total, m.force[i]))));
 }

@@ -9,10 +9,8 @@
 typedef struct {
     pith_queue *queue;
     pith_policy atoms;
-    cube box;
-    pith_view *position, *velocity, *force;
-    pith_view *cell, *atom, *sorted, *population, *first; /* the cell lists */
-    pith_view *potential, *kinetic;                       /* one element each, so that no step waits */
+    matter_views m;
+    pith_view *potential, *kinetic; /* one element each, so that no step waits */
 } simulation;
 
 static pith_view *array(pith_device *device, const char *label, pith_type type, pith_index count)
@@ -28,39 +26,39 @@ static simulation create_simulation(pith_device *device, pith_index atoms, doubl
     const pith_index cells = (pith_index)box.cells * box.cells * box.cells;
     return (simulation){.queue = pith_device_queue(device),
                         .atoms = pith_range(0, atoms),
-                        .box = box,
-                        .position = array(device, "position", PITH_TYPE(vec3), atoms),
-                        .velocity = array(device, "velocity", PITH_TYPE(vec3), atoms),
-                        .force = array(device, "force", PITH_TYPE(vec3), atoms),
-                        .cell = array(device, "cell", PITH_I32, atoms),
-                        .atom = array(device, "atom", PITH_I32, atoms),
-                        .sorted = array(device, "sorted", PITH_TYPE(vec3), atoms),
-                        .population = array(device, "population", PITH_I32, cells),
-                        .first = array(device, "first", PITH_I32, cells + 1),
+                        .m = {.box = box,
+                              .position = array(device, "position", PITH_TYPE(vec3), atoms),
+                              .velocity = array(device, "velocity", PITH_TYPE(vec3), atoms),
+                              .force = array(device, "force", PITH_TYPE(vec3), atoms),
+                              .cell = array(device, "cell", PITH_I32, atoms),
+                              .atom = array(device, "atom", PITH_I32, atoms),
+                              .sorted = array(device, "sorted", PITH_TYPE(vec3), atoms),
+                              .population = array(device, "population", PITH_I32, cells),
+                              .first = array(device, "first", PITH_I32, cells + 1)},
                         .potential = array(device, "potential", PITH_F64, 1),
                         .kinetic = array(device, "kinetic", PITH_F64, 1)};
 }
 
 static void release_simulation(const simulation *s)
 {
-    pith_view *const views[] = {s->position, s->velocity,   s->force, s->cell,      s->atom,
-                                s->sorted,   s->population, s->first, s->potential, s->kinetic};
+    pith_view *const views[] = {s->m.position, s->m.velocity,   s->m.force, s->m.cell,    s->m.atom,
+                                s->m.sorted,   s->m.population, s->m.first, s->potential, s->kinetic};
     for (size_t k = 0; k < sizeof views / sizeof(pith_view *); ++k)
         pith_view_release(views[k]);
 }
 
 static void step(const simulation *s, double dt)
 {
-    check(kick_and_drift(s->queue, s->atoms, s->box, dt, s->force, s->velocity, s->position));
+    check(kick_and_drift(s->queue, s->atoms, dt, s->m));
 
-    check(pith_fill(s->queue, s->population, PITH_I32, &(int){0}));
-    check(assign_cells(s->queue, s->atoms, s->box, s->position, s->cell, s->atom, s->population));
-    check(pith_prefix_sum_exclusive(s->queue, s->first, s->population));
-    check(pith_sort_by_key(s->queue, s->cell, s->atom));
-    check(gather_positions(s->queue, s->atoms, s->atom, s->position, s->sorted));
+    check(pith_fill(s->queue, s->m.population, PITH_I32, &(int){0}));
+    check(assign_cells(s->queue, s->atoms, s->m));
+    check(pith_prefix_sum_exclusive(s->queue, s->m.first, s->m.population));
+    check(pith_sort_by_key(s->queue, s->m.cell, s->m.atom));
+    check(gather_positions(s->queue, s->atoms, s->m));
 
-    check(find_forces_into(s->queue, s->atoms, s->potential, s->box, s->sorted, s->first, s->atom, s->force));
-    check(kick_into(s->queue, s->atoms, s->kinetic, dt, s->force, s->velocity));
+    check(find_forces_into(s->queue, s->atoms, s->potential, s->m));
+    check(kick_into(s->queue, s->atoms, s->kinetic, dt, s->m));
 }
 
 static double total_energy(const simulation *s)
@@ -83,7 +81,7 @@ static outcome melt(pith_device *device, pith_index side, pith_index steps)
     outcome found;
 
     /* A step of no length finds the first forces, and has a GPU compile the kernels before the timing. */
-    check(place_atoms(s.queue, s.atoms, side, spacing, temperature, s.position, s.velocity));
+    check(place_atoms(s.queue, s.atoms, side, spacing, temperature, s.m));
     step(&s, 0);
     found.first_energy = total_energy(&s) / (double)atoms;
 
@@ -95,7 +93,7 @@ static outcome melt(pith_device *device, pith_index side, pith_index steps)
 
     /* All the atoms of a small system, and a few of a large one. */
     const pith_policy sample = pith_range(0, pith_min(atoms, 1 + 10000000 / atoms));
-    check(compare_forces(s.queue, sample, &found.force_error, s.box, atoms, s.position, s.force));
+    check(compare_forces(s.queue, sample, &found.force_error, atoms, s.m));
     release_simulation(&s);
     return found;
 }
