@@ -198,7 +198,10 @@ static void assert_tutorial_mistake(const char *edit, const char *device)
     shell(0, "sed '%s' \"$ROOT/docs/tutorial.md\" | awk '/^```/ { file = $2; next } file { print > file }'",
           edit);
     link_program("");
-    shell(0, "! PITH_DEVICE=%s ./program 2>said && grep -xFf said \"$ROOT/docs/tutorial.md\"", device);
+    shell(0,
+          "! PITH_DEVICE=%s ./program 2>said && sed 's|/[^:]*/kernels.h|kernels.h|g' said | "
+          "grep -xFf - \"$ROOT/docs/tutorial.md\"",
+          device);
     assert_contains(shell_out, "move: ");
 }
 
@@ -206,7 +209,8 @@ static void the_mistakes_that_the_tutorial_invites(void **state)
 {
     (void)state;
     assert_tutorial_mistake("/check(move/s/N)/N + 1)/", "serial");
-    assert_tutorial_mistake("s/x\\[i\\] +=/x[0] +=/", "check");
+    assert_tutorial_mistake("s/x\\[i\\] +=/x[0] +=/", "serial");
+    assert_tutorial_mistake("s/x\\[i\\] +=/x[(int)stiffness[i]] +=/", "check");
 }
 
 /* A view that is wrongly taken for overwritten would lose its other elements, and one wrongly taken
