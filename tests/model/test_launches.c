@@ -55,7 +55,7 @@ static void a_range_outside_a_view_is_refused(void **state)
     pith_view *four = test_view(PITH_I32, PITH_SHAPE(2, 2), NULL),
               *five = test_view(PITH_I32, PITH_SHAPE(5), NULL);
     assert_fails(PITH_ERROR_ARGUMENT, add_to(test_queue, pith_range(0, 5), four, five),
-                 "add_to: the range reaches x[4], but the view 'tested' has 4 elements");
+                 "launch_kernels.h:9: the range reaches x[4], but the view 'tested' has 4 elements");
     assert_fails(PITH_ERROR_ARGUMENT, add_to(test_queue, pith_range(3, 1000000), five, four), "x[999999]");
     assert_fails(PITH_ERROR_ARGUMENT, total(test_queue, pith_range(-1, 2), NULL, five), "x[-1]");
     assert_fails(PITH_ERROR_ARGUMENT, number(test_queue, pith_range(0, 6), NULL, 1, five), "x[5]");

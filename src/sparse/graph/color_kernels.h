@@ -109,10 +109,13 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
                 const int64_t *offsets = side ? in_offsets : out_offsets;
                 const int32_t *columns = side ? in_columns : out_columns;
                 PITH_TEAM_FOR(team, k, offsets[vertex], offsets[vertex + 1]) {
-                    const int32_t neighbor = columns[k], color = colors[neighbor];
+                    const int32_t neighbor = columns[k];
+                    if (neighbor == vertex)
+                        continue;
+                    const int32_t color = colors[neighbor];
                     if (color >= lowest && color - lowest < 64)
                         taken |= (uint64_t)1 << (color - lowest);
-                    else if (color == PITH_UNCOLORED && lowest == 0 && neighbor != vertex &&
+                    else if (color == PITH_UNCOLORED && lowest == 0 &&
                              pith_atomic_add(waits + neighbor, (int64_t)-1) == 1)
                         pith_push_vertex(neighbor, &buffer, next_length, next_list);
                 }

@@ -74,8 +74,12 @@ static declaration read_declaration(const token *first, const token *end)
     }
     read.tokens.end = at + (at < end && !read.body);
     read.function = is_type && !read.body ? NULL : read.function;
-    if (!read.function)
+    if (read.function) {
+        read.name_count = 0;
+        add_name(&read, read.function);
+    } else {
         add_nested_names(&read);
+    }
     return read;
 }
 

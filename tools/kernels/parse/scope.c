@@ -23,9 +23,8 @@ void open_file_scope(declarations file)
     EACH(each, file) {
         for (size_t k = 0; k < each->name_count; ++k) {
             file_name *name = in_file(each->names[k]->symbol);
-            if (each->names[k] != each->function) {
-                if (!each->function)
-                    APPEND(name->sources, each);
+            if (!each->function) {
+                APPEND(name->sources, each);
             } else if (!name->meaning || each->body) {
                 name->meaning = NEW(binding, .helper = NEW(helper, .source = each));
                 if (each->function->in_library)

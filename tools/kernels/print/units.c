@@ -109,10 +109,12 @@ static step step_indices(const printer *p, const kernel *of)
     const char *const declared[] = {"", "pith_index pith_k", "pith_index pith_j, pith_index pith_k",
                                     "pith_index pith_i, pith_index pith_j, pith_index pith_k"};
     const int rank = of->rank < 3 ? of->rank : 3;
+    bool reports = false;
+    EACH(each, of->parameters)
+        reports |= p->target == CHECKED && (is_view(each) || each->elements);
     step made = {declared[rank],
-                 p->target == CHECKED
-                     ? formatted(" pith_check_iteration_(%s%s);", &"0, 0, "[3 * rank - 3], names[rank])
-                     : "",
+                 reports ? formatted(" pith_check_iteration_(%s%s);", &"0, 0, "[3 * rank - 3], names[rank])
+                         : "",
                  names[rank]};
     if (of->pattern == PITH_PATTERN_SCAN_)
         return (step){joined(made.parameters, ", bool pith_last"), made.before,
