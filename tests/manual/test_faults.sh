@@ -39,6 +39,6 @@ refuses 'not in examples/three.c' '~~~c examples/three.c\nint one;\nint three;\n
 refuses 'not in examples/three.c' '~~~c examples/three.c\nint three;\n...\nint one;\n~~~'
 refuses 'nothing includes a.inc' '~~~c a.inc\nint a;\n~~~'
 refuses 'page.md:2:.*absent' '~~~c a.c\nint a(void) { return absent(); }\n~~~'
-refuses 'page.md:3:.*long long' '~~~c a.h\n#include <pith/kernel.h>\nPITH_FOR(a, i, (OUT, int, b)) { b[i] = (int)(long long)i; }\n~~~'
+refuses 'page.md:3:.*long double' '~~~c a.h\n#include <pith/kernel.h>\nPITH_FOR(a, i, (OUT, int, b)) { b[i] = (int)(long double)i; }\n~~~'
 refuses 'a.c ends with status 3' '~~~c a.c\nint main(void) { return 3; }\n~~~'
 refuses 'a.c does not print a.out' '~~~c a.c\nint main(void) { return 0; }\n~~~\n~~~text a.out\n1\n~~~'

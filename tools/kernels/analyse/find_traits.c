@@ -1,6 +1,6 @@
 #include "analyse/passes.h"
 
-enum { LIGHT_OPERATIONS = 36, WIDEST_PACE = 64, WIDEST_GRANULE = 16 };
+enum { LIGHT_OPERATIONS = 52, WIDEST_PACE = 64, WIDEST_GRANULE = 16 };
 
 /* A smaller frame is of scalars, which an optimised build keeps in registers. */
 enum { SCALAR_FRAME = 256 };
@@ -88,7 +88,7 @@ static int pace_of(const view_access *access)
 {
     int64_t bytes;
     const long element = size_of(access->at.of->type);
-    if (!access->is_certain || access->path || access->at.rank ||
+    if (!access->is_certain || access->loop || access->at.rank ||
         !is_constant(factor_of(access->at.offset, only_atom(index_of(0))), &bytes))
         return 0;
     return bytes > 0 && bytes % element == 0 && bytes / element <= WIDEST_PACE ? (int)(bytes / element) : 0;
