@@ -113,12 +113,12 @@ static void put_scan(const loop *l, const char *last)
     fprintf(l->out, " for (pith_index %s = pith_next + pith_group.rank_; %s < pith_end; %s = pith_end)",
             l->index, l->index, l->index);
     put_turn(l, "");
-    fprintf(l->out,
-            " if (pith_group.size_ == 1) pith_carry = %s; else if (!%s) { %s pith_round = %s, pith_before = "
-            "pith_carry;",
-            s, last, l->type, s);
-    fprintf(l->out, " PITH_BUTTERFLY_(pith_group, %s, %s, pith_round, pith_before); %s = pith_before;",
-            l->mode, l->type, s);
+    fprintf(
+        l->out,
+        " if (pith_group.size_ == 1) pith_carry = %s; else if (!%s) { %s pith_round = %s, pith_before = %s;",
+        s, last, l->type, s, start);
+    fprintf(l->out, " PITH_BUTTERFLY_(pith_group, %s, %s, pith_round, pith_before);", l->mode, l->type);
+    fprintf(l->out, " %s = PITH_JOIN_(%s, %s, pith_carry, pith_before);", s, l->mode, l->type);
     fprintf(l->out,
             " pith_carry = PITH_JOIN_(%s, %s, pith_carry, pith_round); } } } %s = PITH_FINISH_(%s, %s, "
             "pith_carry);",
