@@ -3,6 +3,8 @@
 #ifndef PITH_KERNEL_PATTERNS_H
 #define PITH_KERNEL_PATTERNS_H
 
+#include <pith/kernel/one_of.h>
+
 /* The last index is the first of the variable arguments, so that a kernel may have no parameters. */
 #define PITH_FOR(name, ...) PITH_KERNEL_(name, (PITH_INDEX_(__VA_ARGS__)), __VA_ARGS__)
 #define PITH_FOR_2D(name, i, ...) PITH_KERNEL_(name, (PITH_INDEX_(i), PITH_INDEX_(__VA_ARGS__)), __VA_ARGS__)
@@ -60,7 +62,7 @@
 
 /* clang-format off */
 #define PITH_MODE_VALUE_(pick, type, name, ...) pick(type, type, const type name)
-#define PITH_MODE_FIXED_ PITH_MODE_VALUE_
+#define PITH_MODE_FIXED_(pick, type, name, option, ...) pick(type, type, PITH_FIXED_(type, name, option))
 #define PITH_MODE_VIEWS_(pick, type, name, ...) pick(type##_views, type##_views, const type name)
 #define PITH_MODE_IN_(pick, type, ...) PITH_MODE_OUT_(pick, const type, __VA_ARGS__)
 #define PITH_MODE_INOUT_ PITH_MODE_OUT_
