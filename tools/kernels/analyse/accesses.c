@@ -69,7 +69,8 @@ static void merge(walker *w, state other, state fork, bool something_left)
 
 static bool is_followed(const variable *of)
 {
-    return of && !of->is_table && (!of->address_taken || of->type->is_const) && !of->type->is_volatile;
+    return of && !of->is_table && (!of->address_taken || !of->is_changed || of->type->is_const) &&
+           !of->type->is_volatile;
 }
 
 static void set_variable(walker *w, const variable *of, value to)
@@ -80,11 +81,10 @@ static void set_variable(walker *w, const variable *of, value to)
         w->reducers.out_of_sight |= to.reducers;
 }
 
-static void forget(walker *w, const variable *of, parameter_set more)
+static void forget(walker *w, const variable *of)
 {
-    set_variable(
-        w, of,
-        (value){.reducers = more | (is_followed(of) ? w->frame->now.variables[of->number].reducers : 0)});
+    set_variable(w, of,
+                 (value){.reducers = is_followed(of) ? w->frame->now.variables[of->number].reducers : 0});
 }
 
 static const variable *changed_by(const node *at)
@@ -99,7 +99,7 @@ static bool forget_changed(node *at, void *context)
     const variable *changed = changed_by(at);
     const location *was = is_followed(changed) ? w->frame->now.variables[changed->number].address : NULL;
     if (changed)
-        forget(w, changed, 0);
+        forget(w, changed);
     if (was && at->op && at->a->kind == VARIABLE) /* a pointer that only moves stays in its view */
         w->frame->now.variables[changed->number].address = NEW(location, .of = was->of);
     return true;
@@ -199,10 +199,14 @@ static value assign(walker *w, node *at)
     record_access(w, place->place, address.address,
                   (view_access){at->where, .bytes = size_of(place->type), .reads = at->op != NO_OPERATOR,
                                 .writes = true});
-    if (place->kind == VARIABLE)
+    if (place->kind == VARIABLE) {
         set_variable(w, place->variable, stored);
-    else if (variable_of(place) || !place->place->parameters)
-        forget(w, variable_of(place), stored.reducers);
+    } else if (variable_of(place) || !place->place->parameters) { /* which part holds what is not followed */
+        const variable *whole = variable_of(place);
+        w->reducers.out_of_sight |=
+            stored.reducers | (is_followed(whole) ? w->frame->now.variables[whole->number].reducers : 0);
+        set_variable(w, whole, (value){0});
+    }
     return at->is_postfix ? old : stored;
 }
 
@@ -304,7 +308,8 @@ static value evaluate_binary(walker *w, node *at)
     }
     const value b = evaluate(w, at->b);
     check_step(at, a, b);
-    return at->b->type->kind == POINTER ? (value){0} : binary_value(at->op, at->a->type, a, b);
+    return at->b->type->kind == POINTER && !is_comparison(at->op) ? (value){0}
+                                                                  : binary_value(at->op, at->a->type, a, b);
 }
 
 static value evaluate(walker *w, node *at)
@@ -314,7 +319,7 @@ static value evaluate(walker *w, node *at)
     value found;
     switch (at->kind) {
     case CONSTANT:
-        found = (value){.number = is_integer(at->type) ? number((int64_t)at->value.bits) : NULL};
+        found = (value){.number = at->type->kind != REAL ? number((int64_t)at->value.bits) : NULL};
         found.number =
             at->type->is_unsigned && (int64_t)at->value.bits < 0 ? wrapping(found.number) : found.number;
         return found;

@@ -6,6 +6,7 @@ void analyse(kernel_file *file)
 {
     EACH(each, file->kernels) {
         check_subset(each);
+        find_changes(each);
         each->findings = find_accesses(each);
         check_outputs(each);
         check_races(each);

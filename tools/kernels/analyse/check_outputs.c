@@ -26,7 +26,7 @@ static bool happens_at_once(const view_access *read)
     const condition *each = read->path;
     while (each && each->bounds_a_loop)
         each = each->earlier;
-    return read->is_certain && !each;
+    return read->is_certain && !each && is_box(read->path);
 }
 
 static bool may_follow_a_write(const findings *found, const view_access *read)

@@ -7,6 +7,9 @@
 /* Rejects a type that kernels lack, a table that is too large, and a body that is still a loop. */
 void check_subset(kernel *of);
 
+/* Sets `is_changed` of each variable. One that is not keeps its value, even if a helper gets its address. */
+void find_changes(kernel *of);
+
 /* Rejects a read of an OUT view that no write can have come before. */
 void check_outputs(kernel *of);
 

@@ -24,14 +24,16 @@ typedef struct {
     const struct rule *rule; /* NULL if the place is none */
     const char *name, *spelt;
     parameter_set bit;
+    bool is_scanned;
 } target;
 
-static target make_target(const char *mode, const char *name, const char *spelt, parameter_set bit)
+static target make_target(const char *mode, const char *name, const char *spelt, parameter_set bit,
+                          bool is_scanned)
 {
     const struct rule *rule = rules;
     while (strcmp(rule->mode, mode) != 0)
         ++rule;
-    return (target){rule, name, spelt, bit};
+    return (target){rule, name, spelt, bit, is_scanned};
 }
 
 static const collective *team_loop_of(const reducer_watch *watch, const node *place)
@@ -49,13 +51,15 @@ static target target_at(const reducer_watch *watch, const node *place)
     const collective *loop = team_loop_of(watch, place);
     const token *own = loop ? loop->place->variable->name : NULL;
     if (own)
-        return make_target(loop->reducer.mode, text_of(own), text_of(own), team_variables);
+        return make_target(loop->reducer.mode, text_of(own), text_of(own), team_variables,
+                           loop->kind == SCAN);
     const kernel *in = watch->kernel;
     EACH(each, in->parameters)
         if (each->role == PITH_ROLE_REDUCER_ && in->pattern != PITH_PATTERN_TEAM_ && place->place &&
             place->place->parameters == set_of(in, each))
             return make_target(each->mode, each->name,
-                               formatted(each->elements ? "%s[k]" : "*%s", each->name), set_of(in, each));
+                               formatted(each->elements ? "%s[k]" : "*%s", each->name), set_of(in, each),
+                               in->pattern == PITH_PATTERN_SCAN_);
     return (target){0};
 }
 
@@ -113,10 +117,14 @@ static const char *last_operation(const reducer_watch *watch, const node *assign
     return "";
 }
 
-/* Such as `*found = true`, which no other term can change. */
+/* Such as `*found = true`, which no other term can change. A scan's terms come in order, so there a custom
+ * join may drop the earlier ones, and a function of the index may pass them all. */
 static bool may_absorb(const node *assignment, value stored, target of)
 {
     const node *given = assignment->b;
+    if (of.is_scanned &&
+        (is_among(of.rule->mode, "CUSTOM") || (is_among(of.rule->mode, "MIN MAX") && stored.number)))
+        return true;
     if (given->kind == CONSTANT && is_among(of.rule->mode, "ALL ANY PRODUCT"))
         return is_nonzero(given->value, given->type) == is_among(of.rule->mode, "ANY");
     return (given->kind == CONSTANT || is_uniform(stored.number)) && !is_among(of.rule->mode, "SUM PRODUCT");

@@ -34,9 +34,7 @@ value layout_value(const kernel *in, const parameter *view)
 
 value part_of(value whole, long k)
 {
-    value part = k >= 0 && k < whole.part_count ? whole.parts[k] : (value){0};
-    part.reducers |= whole.reducers;
-    return part;
+    return k >= 0 && k < whole.part_count ? whole.parts[k] : (value){.reducers = whole.reducers};
 }
 
 value either(value a, value b)
@@ -136,9 +134,10 @@ value converted_value(value x, const type *from, const type *to)
 {
     int64_t constant;
     if (to->kind == BOOLEAN && from->kind != BOOLEAN)
-        return is_integer(from) ? as_truth(x) : (value){.reducers = x.reducers};
+        return from->kind != REAL ? as_truth(x) : (value){.reducers = x.reducers};
     if (to->kind == POINTER && from->kind == POINTER)
-        return (value){.address = x.address,
+        return (value){.number = x.number,
+                       .address = x.address,
                        .target = are_compatible(from->of, to->of) ? x.target : NULL,
                        .reducers = x.reducers};
     if (!is_integer(to) || !is_integer(from))
@@ -198,7 +197,7 @@ value binary_value(operation op, const type *in, value a, value b)
     if (in->kind == POINTER && !is_comparison(op) && !b.address)
         result.address =
             moved(a.address, times(b.number, number(op == ADD ? size_of(in->of) : -size_of(in->of))));
-    else if (is_integer(in))
+    else if (is_integer(in) || (in->kind == POINTER && is_comparison(op)))
         result = is_comparison(op) ? compared(op, a.number, b.number)
                                    : (value){.number = arithmetic(op, in, a.number, b.number)};
     result.reducers = a.reducers | b.reducers;

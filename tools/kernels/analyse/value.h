@@ -22,7 +22,7 @@ typedef struct {
 
 /* Zero knows nothing. */
 typedef struct value {
-    const polynomial *number;
+    const polynomial *number; /* of an integer; zero for a null pointer */
     const location *address;
     const struct value *target; /* of a pointer to a constant */
     const struct value *parts;  /* of a struct or a short array, by field or element */

@@ -5,7 +5,7 @@ region *new_region(address_space space, parameter_set parameters)
     return NEW(region, .space = space, .parameters = parameters);
 }
 
-static region *leader_of(region *of)
+region *leader_of(region *of)
 {
     for (; of->leader; of = of->leader)
         if (of->leader->leader)

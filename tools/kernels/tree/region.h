@@ -16,12 +16,14 @@ typedef uint64_t parameter_set;
 typedef struct region {
     struct region *leader; /* of the regions that must have one address space; NULL for the leader itself */
     address_space space;   /* the leader's counts */
+    bool is_written; /* through a pointer; the leader's counts */
     parameter_set parameters;
     LIST(struct region *) successors;
 } region;
 
 region *new_region(address_space space, parameter_set parameters);
 
+region *leader_of(region *of);
 address_space space_of(region *of);
 
 /* Rejects the kernel if the two lie in different address spaces. */
