@@ -1,17 +1,25 @@
 set(everywhere DEVICES serial openmp check opencl cuda)
 
+pith_add_test(test_array_reducers SOURCES test_array_reducers.c fixed_order.c KERNELS array_reducer_kernels.h
+    ${everywhere})
 pith_add_test(test_atomics SOURCES test_atomics.c KERNELS atomic_kernels.h ${everywhere})
 pith_add_test(test_copies SOURCES test_copies.c ${everywhere})
 pith_add_test(test_devices SOURCES test_devices.c ${everywhere})
 pith_add_test(test_environment SOURCES test_environment.c KERNELS environment_kernels.h LIBRARIES OpenMP::OpenMP_C
     ${everywhere})
+pith_add_test(test_high_ranks SOURCES test_high_ranks.c fixed_order.c KERNELS high_rank_kernels.h ${everywhere})
 pith_add_test(test_language SOURCES test_language.c KERNELS language_kernels.h contracted_kernels.h ${everywhere})
 pith_add_test(test_launches SOURCES test_launches.c KERNELS launch_kernels.h LIBRARIES OpenMP::OpenMP_C ${everywhere})
+pith_add_test(test_one_meaning SOURCES test_one_meaning.c KERNELS meaning_kernels.h ${everywhere})
+pith_add_test(test_ordered_scans SOURCES test_ordered_scans.c KERNELS ordered_scan_kernels.h ${everywhere})
+pith_add_test(test_plain_c SOURCES test_plain_c.c KERNELS plain_c_kernels.h ${everywhere})
 pith_add_test(test_ranges SOURCES test_ranges.c KERNELS range_kernels.h LIBRARIES many_cores ${everywhere})
 pith_add_test(test_reductions SOURCES test_reductions.c fixed_order.c KERNELS reduction_kernels.h LIBRARIES many_cores
     ${everywhere})
+pith_add_test(test_refused_launches SOURCES test_refused_launches.c KERNELS subscript_kernels.h ${everywhere})
 pith_add_test(test_scans SOURCES test_scans.c KERNELS scan_kernels.h ${everywhere})
 pith_add_test(test_teams SOURCES test_teams.c KERNELS team_kernels.h ${everywhere})
+pith_add_test(test_view_structs SOURCES test_view_structs.c KERNELS view_struct_kernels.h ${everywhere})
 pith_add_test(test_views SOURCES test_views.c ${everywhere})
 
 pith_add_test(test_streams SOURCES test_streams.c KERNELS stream_kernels.h DEVICES serial openmp)
