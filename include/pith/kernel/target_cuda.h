@@ -4,6 +4,7 @@
 #define PITH_KERNEL_TARGET_CUDA_H
 
 #define PITH_FUNCTION static __device__ __forceinline__
+#define PITH_LARGE_FUNCTION_ static __device__ __noinline__
 #define PITH_OVERLOADED_ PITH_FUNCTION
 #define PITH_CONSTANT static __device__ const
 #define PITH_GLOBAL

@@ -21,6 +21,7 @@
 #define PITH_ON_CPU 1
 #endif
 #define PITH_FUNCTION static inline __attribute__((always_inline, unused PITH_CONVENTION_))
+#define PITH_LARGE_FUNCTION_ static __attribute__((noinline, unused))
 #define PITH_CONSTANT static const __attribute__((unused))
 #define PITH_GLOBAL
 #define PITH_SCRATCH

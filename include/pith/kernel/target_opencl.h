@@ -5,6 +5,7 @@
 #define PITH_KERNEL_TARGET_OPENCL_H
 
 #define PITH_FUNCTION static pith_k_inline_
+#define PITH_LARGE_FUNCTION_ static
 #define PITH_OVERLOADED_ PITH_FUNCTION __attribute__((overloadable))
 #define PITH_CONSTANT __constant
 #define PITH_GLOBAL __global

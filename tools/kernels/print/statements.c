@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* Nodes in a helper. Beside so many a call costs nothing, and copies of them can take minutes to compile. */
+enum { MOST_INLINED = 16384 };
+
 static const char *declared(printer *p, const variable *of)
 {
     const int alignment = of->alignment > alignment_of(of->type) ? of->alignment : alignment_of(of->type);
@@ -179,6 +182,7 @@ const char *function_name(printer *p, const function *of)
         name = remember(p, whole, fresh_name(p, of));
         const char *kind = strstr(rest, "PITH_CHECK_") && p->target == CHECKED ? "PITH_CHECKED_FUNCTION_"
                            : of == p->kernel->body                             ? "PITH_BODY_FUNCTION_"
+                           : of->weight > MOST_INLINED                         ? "PITH_LARGE_FUNCTION_"
                                                                                : "PITH_FUNCTION";
         fprintf(p->out, "%s%s %s %s%s", line_of(of->name), kind, result, name, rest);
     }
