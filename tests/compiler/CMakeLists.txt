@@ -1,3 +1,4 @@
+set(python sh -c "command -v python3 >/dev/null || exit ${PITH_SKIPPED} && exec python3 -B \"$@\"" sh)
 set(compiler "${CMAKE_C_COMPILER}")
 if(PITH_SANITIZE) # which also shows that the kernels have no undefined behaviour
     string(APPEND compiler " -fsanitize=${PITH_SANITIZE} -fno-sanitize-recover=all")
@@ -5,9 +6,8 @@ endif()
 
 # Each device gets kernels of its own, so that a run of the suite tries as many as it can.
 function(add_random_kernels device seed kernels level)
-    pith_register_test(random_kernels.${device} DEVICE ${device} ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
-        COMMAND sh -c "command -v python3 >/dev/null || exit ${PITH_SKIPPED}; exec python3 \"$@\"" sh
-            tests/compiler/random_kernels.py "${PROJECT_BINARY_DIR}" --devices ${device} --seed ${seed}
+    pith_register_test(random_kernels.${device} DEVICE ${device}
+        COMMAND ${python} tests/compiler/random_kernels.py "${PROJECT_BINARY_DIR}" --devices ${device} --seed ${seed}
             --kernels ${kernels} --levels ${level} --cc "${compiler}"
             "--libraries=${OpenMP_C_FLAGS} -pthread -lm -lz -ldl")
 endfunction()
@@ -18,4 +18,21 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_random_kernels(check 300 12 0)
     add_random_kernels(opencl 400 8 0)
     add_random_kernels(cuda 500 25 0)
+endif()
+
+add_executable(fuzz_front_end fuzz_front_end.c "$<FILTER:$<TARGET_OBJECTS:pith_compiler>,EXCLUDE,/main[.]c>")
+pith_strict(fuzz_front_end)
+target_include_directories(fuzz_front_end PRIVATE $<TARGET_PROPERTY:pith_compiler,INCLUDE_DIRECTORIES>)
+target_link_libraries(fuzz_front_end PRIVATE pith_runtime)
+set_target_properties(fuzz_front_end PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+if(NOT CMAKE_CROSSCOMPILING)
+    pith_register_test(test_limits COMMAND ${python} tests/compiler/test_limits.py $<TARGET_FILE:pith_kernels>
+        "${CMAKE_C_COMPILER}")
+    set_tests_properties(test_limits PROPERTIES LABELS once)
+    pith_register_test(fuzz_front_end COMMAND fuzz_front_end 0 300
+        tests/compiler/seed_kernels.h tests/model/language_kernels.h tests/model/range_kernels.h
+        tests/model/reduction_kernels.h tests/model/scan_kernels.h tests/model/team_kernels.h
+        examples/lattice_boltzmann/kernels.h examples/molecular_dynamics/kernels.h
+        -- "${CMAKE_C_COMPILER}" -Iinclude -Itests/model)
 endif()
