@@ -199,6 +199,8 @@ char *survey(const compiler *cc, const char *source, bool on_cpu)
 {
     words flags = reading_flags(cc);
     APPEND(flags, "-DPITH_TARGET_SURVEY_");
+    if (is_on(cc, "-fshort-enums", "-fno-short-enums"))
+        APPEND(flags, "-DPITH_SHORT_ENUMS_");
     APPEND(flags, formatted("-DPITH_ON_CPU=%d", on_cpu));
     return preprocess(cc, flags, source);
 }

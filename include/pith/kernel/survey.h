@@ -27,6 +27,9 @@
 #ifdef __CHAR_UNSIGNED__
 enum { pith_char_is_unsigned_ };
 #endif
+#ifdef PITH_SHORT_ENUMS_
+enum { pith_enums_are_short_ };
+#endif
 
 /* Its insides differ between targets. */
 typedef struct pith_team {

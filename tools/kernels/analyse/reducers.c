@@ -117,13 +117,23 @@ static const char *last_operation(const reducer_watch *watch, const node *assign
     return "";
 }
 
+/* Whether it rises with the index, for MAX, or falls, for MIN. */
+static bool passes_earlier_terms(const polynomial *stored, target of)
+{
+    atoms varying = {0};
+    int64_t slope;
+    if (is_affine(stored))
+        add_varying(&varying, stored);
+    return varying.count == 1 && is_constant(factor_of(stored, varying.all[0]), &slope) &&
+           is_among(of.rule->mode, slope > 0 ? "MAX" : "MIN");
+}
+
 /* Such as `*found = true`, which no other term can change. A scan's terms come in order, so there a custom
  * join may drop the earlier ones, and a function of the index may pass them all. */
 static bool may_absorb(const node *assignment, value stored, target of)
 {
     const node *given = assignment->b;
-    if (of.is_scanned &&
-        (is_among(of.rule->mode, "CUSTOM") || (is_among(of.rule->mode, "MIN MAX") && stored.number)))
+    if (of.is_scanned && (is_among(of.rule->mode, "CUSTOM") || passes_earlier_terms(stored.number, of)))
         return true;
     if (given->kind == CONSTANT && is_among(of.rule->mode, "ALL ANY PRODUCT"))
         return is_nonzero(given->value, given->type) == is_among(of.rule->mode, "ANY");

@@ -42,7 +42,7 @@ static const char *suggestion_for(const char *name)
     const char *nearest = NULL;
     size_t least = 4;
     EACH(each, known_names) {
-        if ((*each)[strlen(*each) - 1] != '_' && edit_distance(name, *each) < least) {
+        if (**each == *name && (*each)[strlen(*each) - 1] != '_' && edit_distance(name, *each) < least) {
             least = edit_distance(name, *each);
             nearest = *each;
         }

@@ -356,7 +356,8 @@ kernel_file parse_kernels(const char *path, const char *preprocessed, bool signe
 {
     const declarations file = split_declarations(tokenize(preprocessed));
     open_file_scope(file);
-    dialect = (struct dialect){look_up(intern("pith_char_is_unsigned_")) != NULL, signed_wraps};
+    dialect = (struct dialect){look_up(intern("pith_char_is_unsigned_")) != NULL,
+                               look_up(intern("pith_enums_are_short_")) != NULL, signed_wraps};
     for (size_t k = 0; k < COUNT_OF(patterns); ++k)
         add_known_name(patterns[k].macro);
 

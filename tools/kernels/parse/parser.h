@@ -47,7 +47,7 @@ extern struct parser {
 
 /* What the user's compiler and flags decide. */
 extern struct dialect {
-    bool char_is_unsigned, signed_wraps;
+    bool char_is_unsigned, enums_are_short, signed_wraps;
 } dialect;
 
 /* ---- tokens.c ---- */

@@ -223,7 +223,9 @@ static const type *read_enum(void)
         if (!is(parser.at, "}"))
             expect(",");
     }
-    const type *chosen = fixed && is_integer(fixed) ? fixed : type_for(enumerators, whole.is_packed);
+    const type *chosen = fixed && is_integer(fixed)
+                             ? fixed
+                             : type_for(enumerators, whole.is_packed || dialect.enums_are_short);
     EACH(each, enumerators)
         if (chosen == fixed || !holds(&int_type, *each))
             (*each)->type = chosen;
