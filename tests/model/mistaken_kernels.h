@@ -1,49 +1,82 @@
-/* Kernels with the mistakes that the check device is there to find. */
+/* Kernels with the mistakes that the check device is there to find. Each depends on data, so that neither the
+ * build step nor the launch can see it. */
 #include <pith/kernel.h>
 
-PITH_FOR(write_at, i, (VALUE, pith_index, offset), (INOUT, float, x))
+enum { ELEMENT_LINE = __LINE__ + 3 };
+static inline float element_of(const float *row, pith_index at)
 {
-    x[i + offset] += 1;
+    return row[at];
 }
 
-PITH_REDUCE(read_at, i, (SUM, double, sum), (VALUE, pith_index, offset), (IN, double, x))
+PITH_REDUCE(gather, i, (SUM, double, sum), (IN, int32_t, places), (IN, float, x))
 {
-    *sum += x[i + offset];
+    const float *second = x + 1;
+    *sum += element_of(second, places[i] - 1);
+}
+
+enum { DEPOSIT_LINE = __LINE__ + 3 };
+PITH_FOR(deposit, i, (IN, int32_t, places), (INOUT, float, x))
+{
+    x[places[i]] += 1;
+}
+
+PITH_FOR(deposit_atomically, i, (VALUE, pith_index, careless), (IN, int32_t, places), (INOUT, float, x))
+{
+    if (i == careless)
+        x[places[i]] = 0;
+    else
+        pith_atomic_add(&x[places[i]], 1);
+}
+
+PITH_FOR(store_at, i, (VALUE, float, slope), (IN, int32_t, places), (INOUT, float, x))
+{
+    x[places[i]] = 1 + slope * (float)i;
+}
+
+PITH_FOR(pull, i, (IN, int32_t, places), (IN, float, from, RANK(1), ALIASED),
+         (OUT, float, to, RANK(1), ALIASED))
+{
+    PITH_AT(to, i) = PITH_AT(from, places[i]) + 1;
+}
+
+PITH_FOR(change_one_part, i, (IN, int32_t, places), (INOUT, pith_cf32, z))
+{
+    *(i % 2 ? &z[places[i]].im : &z[places[i]].re) += 1;
 }
 
 enum { INDEXING_LINE = __LINE__ + 3 };
-PITH_FOR_2D(index_both, i, j, (OUT, float, a, RANK(2)))
+PITH_FOR_2D(index_both, i, j, (IN, int32_t, places), (INOUT, float, a, RANK(2)))
 {
-    PITH_AT(a, i, j) = 1;
+    PITH_AT(a, i, places[j]) += 1;
+}
+
+PITH_FOR_4D(forget_an_index, i, j, k, l, (IN, int32_t, places), (INOUT, float, a, RANK(3)))
+{
+    PITH_AT(a, places[i + j], k, l) += 1;
+}
+
+PITH_REDUCE(count_in_bins, i, (SUM, int32_t, bins, ELEMENTS(4)), (IN, int32_t, places))
+{
+    bins[places[i]] += 1;
+}
+
+PITH_SCAN(scatter_totals, i, last, (SUM, int32_t, total), (IN, int32_t, places), (OUT, int32_t, y))
+{
+    *total += 1;
+    if (last)
+        y[places[i]] = *total;
 }
 
 PITH_FOR(change_input, i, (IN, float, x, RANK(1)))
 {
-    *(PITH_GLOBAL float *)&PITH_AT(x, i) += 1;
+    *(float *)(uintptr_t)&PITH_AT(x, i) += 1;
 }
 
-PITH_FOR(rely_on_order, i, (VALUE, pith_index, back), (INOUT, int32_t, x))
-{
-    x[i] = x[i - back] + 1;
-}
-
-PITH_FOR(count_in_bins, i, (VALUE, pith_index, bins), (VALUE, bool, only_mark), (INOUT, int32_t, counts))
-{
-    counts[2 + i % bins] = only_mark ? 1 : counts[2 + i % bins] + 1;
-}
-
-PITH_REDUCE_2D(push_neighbour, i, j, (SUM, int32_t, pushes), (INOUT, double, force, RANK(2)))
-{
-    PITH_AT(force, i, j) += 1;
-    PITH_AT(force, i, j + 1) -= 1;
-    *pushes += 1;
-}
-
-PITH_TEAM(flip, team, (VALUE, bool, with_barrier), (VALUE, pith_index, n), (INOUT, float, x),
-          (SCRATCH, float, staged))
+PITH_TEAM(flip, team, (VALUE, bool, with_barrier), (VALUE, pith_index, n), (IN, int32_t, places),
+          (INOUT, float, x), (SCRATCH, float, staged))
 {
     PITH_TEAM_FOR(team, j, n)
-        staged[j] = x[j];
+        staged[places[j]] = x[j];
     if (with_barrier)
         pith_team_barrier(team);
     PITH_TEAM_FOR(team, j, n)
@@ -57,7 +90,8 @@ PITH_TEAM(diverge, team, (VALUE, int, absent), (VALUE, int, speaker))
         PITH_TEAM_BROADCAST(team, int, value, speaker);
 }
 
-PITH_TEAM(forget_the_lanes, team, (INOUT, int32_t, x))
+PITH_TEAM(count_members, team, (INOUT, int32_t, x))
 {
     x[pith_team_rank(team)] += 1;
+    pith_team_barrier(team);
 }
