@@ -1,5 +1,7 @@
-pith_add_test(test_build_step SOURCES test_build_step.c workshop.c LIBRARIES pith_test_shell)
-pith_add_test(test_strictness SOURCES test_strictness.c workshop.c LIBRARIES pith_test_shell)
+set(programs test_build_step test_refusals test_strictness test_toolchain test_traits)
+foreach(program IN LISTS programs)
+    pith_add_test(${program} SOURCES ${program}.c workshop.c LIBRARIES pith_test_shell)
+endforeach()
 pith_add_test(test_kernel_cache SOURCES test_kernel_cache.c workshop.c LIBRARIES pith_test_shell
     DEVICES opencl cuda)
 
@@ -7,5 +9,5 @@ set(compiler "${CMAKE_C_COMPILER}")
 if(PITH_SANITIZE)
     string(APPEND compiler " -fsanitize=${PITH_SANITIZE}")
 endif()
-set_property(TEST test_build_step test_strictness test_kernel_cache.opencl test_kernel_cache.cuda
+set_property(TEST ${programs} test_kernel_cache.opencl test_kernel_cache.cuda
     APPEND PROPERTY ENVIRONMENT "PITH_TEST_CC=${compiler}")

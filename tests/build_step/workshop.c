@@ -23,6 +23,14 @@ void write_text(const char *path, const char *text)
     assert_true(fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
+void write_kernel(const char *declarations, const char *signature, const char *body)
+{
+    char text[2048];
+    snprintf(text, sizeof text, "#include <pith/kernel.h>\n%s\n%s\n{ %s }\n", declarations,
+             signature ? signature : "PITH_FOR(k, i, (INOUT, float, x))", body);
+    write_text("kernels.h", text);
+}
+
 void link_program(const char *flags)
 {
     shell(0,

@@ -11,6 +11,10 @@ void open_workshop(void);
 
 void write_text(const char *path, const char *text);
 
+/* Writes kernels.h, with the declarations on line 2, the signature on line 3 and the body on line 4. With no
+ * signature, the kernel is `k`, over `i`, with an INOUT view of floats `x`. */
+void write_kernel(const char *declarations, const char *signature, const char *body);
+
 /* Builds ./program from kernels.h and main.c. */
 void link_program(const char *flags);
 
