@@ -61,8 +61,9 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
                 PITH_BODY_(pith_first + pith_run + pith_u, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
 
         PITH_VALUE_ pith_round = pith_value;
-        pith_value = pith_carry;
+        pith_value = PITH_IDENTITY_;
         PITH_BUTTERFLY_(pith_block, CUSTOM, PITH_VALUE_, pith_round, pith_value);
+        pith_value = PITH_JOINED_(pith_carry, pith_value);
         pith_carry = PITH_JOINED_(pith_carry, pith_round);
 
         PITH_UNROLL

@@ -24,8 +24,8 @@ PITH_FUNCTION int pith_partner_(pith_group_ group, int step)
     return whole || partner < group.size_ ? partner : first < group.size_ ? first : group.rank_;
 }
 
-/* Leaves the join of every rank's `total` in each of them, with the same bits, and joins those of the lower
- * ranks to `before`. */
+/* Leaves the join of every rank's `total` in each of them, with the same bits, and puts those of the lower
+ * ranks in front of `before`. */
 #define PITH_BUTTERFLY_(group, mode, T, total, before)                                 \
     PITH_BEGIN_                                                                    \
         PITH_UNROLL_STEPS_                                                                    \
