@@ -51,9 +51,24 @@
 #define PITH_FINISH_ARRAY_(T, a) T##_finish(a)
 
 /* clang-format off */
-#define PITH_EACH_OF_(count, value) for (int pith_k = 0; pith_k < (count); ++pith_k) pith_a.all_[pith_k] = value; return pith_a
+#ifdef PITH_ON_GPU_ /* unrolled, an array that is too long for registers takes minutes to compile */
+#define PITH_UNROLL_BY_(words) _Pragma(#words)
+#define PITH_UNROLL_FEW_(count) PITH_UNROLL_BY_(unroll (count <= 64 ? count : 1))
+#else
+#define PITH_UNROLL_FEW_(count)
+#endif
+#define PITH_EACH_OF_(count, value) PITH_UNROLL_FEW_(count) for (int pith_k = 0; pith_k < (count); ++pith_k) pith_a.all_[pith_k] = value; return pith_a
+#ifdef PITH_TARGET_CUDA_ /* whose compiler would unroll each copy too */
+#define PITH_COPIED_IN_A_LOOP_(name, count) \
+    name() = default; \
+    __device__ __forceinline__ name(const name &pith_b) { *this = pith_b; } \
+    __device__ __forceinline__ void operator=(const name &pith_b) \
+    { PITH_UNROLL_FEW_(count) for (int pith_k = 0; pith_k < (count); ++pith_k) all_[pith_k] = pith_b.all_[pith_k]; }
+#else
+#define PITH_COPIED_IN_A_LOOP_(name, count)
+#endif
 #define PITH_ARRAY_REDUCER_(name, mode, T, count) \
-    typedef struct { T all_[count]; } name; \
+    typedef struct name { T all_[count]; PITH_COPIED_IN_A_LOOP_(name, count) } name; \
     PITH_FUNCTION name name##_identity(void) { name pith_a; PITH_EACH_OF_(count, PITH_START_(mode, T)); } \
     PITH_FUNCTION name name##_join(name pith_a, name pith_b) \
     { PITH_EACH_OF_(count, PITH_JOIN_(mode, T, pith_a.all_[pith_k], pith_b.all_[pith_k])); } \
