@@ -37,6 +37,8 @@ PITH_FOR(awkward_names, i, (VALUE, bool, b), (VALUE, float3, uint), (FIXED, int8
     out[7] = sqrt(2.0F); /* NOLINT: as in C, the argument becomes a double */
 }
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wfloat-conversion"
 PITH_FOR(through_integers, i, (VALUE, double, x), (OUT, double, out))
 {
     int scaled = 1;
@@ -44,6 +46,7 @@ PITH_FOR(through_integers, i, (VALUE, double, x), (OUT, double, out))
     out[0] = (int)x;
     out[1] = scaled;
 }
+#pragma GCC diagnostic pop
 
 /* ---- Every math function, in both precisions ---- */
 
