@@ -27,11 +27,11 @@
  * 12 would turn it back into a real with trunc(), which makes (double)(int)-0.5 a negative zero. */
 #if !defined(__clang__) && __GNUC__ == 12
 #define PITH_TRUNCATED_(...) __builtin_assoc_barrier(__VA_ARGS__)
-#define PITH_TRUNCATING_(T, place, op, value)                                        \
-    ({                                                                               \
-        typedef __typeof__(place) __attribute__((aligned(1), may_alias)) pith_whole; \
-        pith_whole *const pith_at = &place;                                          \
-        *pith_at = PITH_TRUNCATED_((T)(*pith_at op value));                          \
+#define PITH_TRUNCATING_(T, place, op, value)                        \
+    ({                                                               \
+        typedef T __attribute__((aligned(1), may_alias)) pith_whole; \
+        pith_whole *const pith_at = (pith_whole *)&place;            \
+        *pith_at = PITH_TRUNCATED_((T)(*pith_at op value));          \
     })
 #else
 #define PITH_TRUNCATED_(...) __VA_ARGS__

@@ -181,7 +181,7 @@ static piece assignment(printer *p, const node *at)
             POSTFIX};
     if (at->op && truncates_on_cpu(p, at->b->type, at->type))
         return (piece){
-            formatted("PITH_TRUNCATING_(%s, (%s), %s, (%s))", type_name(p, at->type), place, op, value),
+            formatted("PITH_TRUNCATING_(%s, (%s), %s, (%s))", type_name(p, at->a->type), place, op, value),
             POSTFIX};
     if (at->is_postfix)
         return (piece){formatted("%s%s%s", operand(p, at->a), op, op), POSTFIX};
