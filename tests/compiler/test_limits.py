@@ -25,13 +25,13 @@ def kernel(body: str, before: str = "") -> str:
     )
 
 
-def helpers(depth: int, body: str) -> str:
-    """Each calls the one before, which `body` knows as @."""
-    bodies = ["x + 1", *(body.replace("@", f"f{k}") for k in range(depth))]
+def helpers(depth: int, body: str, star: str = "") -> str:
+    """Each calls the one before, which `body` knows as @. With a star, they take a pointer."""
+    bodies = [f"{star}x + 1", *(body.replace("@", f"f{k}") for k in range(depth))]
     text = "".join(
-        f"static unsigned f{k}(unsigned x) {{ return {each}; }}\n" for k, each in enumerate(bodies)
+        f"static unsigned f{k}(unsigned {star}x) {{ return {each}; }}\n" for k, each in enumerate(bodies)
     )
-    return kernel(f"x = f{depth}(x);", text)
+    return kernel(f"x = f{depth}({star and '&'}x);", text)
 
 
 def types(depth: int, form: str) -> str:
@@ -65,6 +65,9 @@ SHAPES = {
     "structs": Shape(lambda n: types(n, "struct {{ {} m; }} {}"), 31, 33, TYPES),
     "calls": Shape(lambda n: helpers(n, "@(x) + 1"), 280, 1501, NESTING),
     "doubling_calls": Shape(lambda n: helpers(n, "@(x) ^ @(x + 1)"), 17, 24, "more than 4000000 operations"),
+    "doubling_pointer_calls": Shape(
+        lambda n: helpers(n, "@(x) ^ @(x)", "*"), 14, 15, "more than 50000 calls"
+    ),
 }
 
 

@@ -113,11 +113,21 @@ void read_declaration(nodes *statements)
 
 /* ---- Functions ---- */
 
-struct parser open_function(const token *name, const type *result)
+/* A helper that takes a pointer is read anew for each call. */
+enum { MAX_INSTANCES = 50000 };
+static int instances; /* in the kernel that is being read */
+
+static struct parser open_function(const token *name, const type *result)
 {
     const struct parser outer = parser;
     parser = (struct parser){.at = outer.at, .function = NEW(function, name, .result = result)};
     return outer;
+}
+
+struct parser open_kernel(const token *name)
+{
+    instances = 0;
+    return open_function(name, &void_type);
 }
 
 function *close_function(const token *body, struct parser outer)
@@ -162,6 +172,8 @@ function *instantiate(helper *called, const token *call)
     if (called->is_open && needs_body)
         reject(call, "kernels cannot use recursion, and this call leads back to '%s'; write a loop",
                text_of(call));
+    if (++instances > MAX_INSTANCES)
+        reject(call, "with its helpers inlined, a kernel has more than %d calls; use loops", MAX_INSTANCES);
 
     descend();
     const struct parser outer = parser;

@@ -303,7 +303,7 @@ static long read_version(reading *r, const declaration *source, const pattern_fo
     r->versions = 1;
     parser.at = source->function;
     const type *team = own_type("pith_team");
-    const struct parser outer = open_function(name, &void_type);
+    const struct parser outer = open_kernel(name);
     for (int k = 0; k <= form->rank + (form->pattern == PITH_PATTERN_SCAN_); ++k) {
         const span item = next_item(&list);
         if (!is_word(item))

@@ -116,8 +116,8 @@ void read_declaration(nodes *statements);
 /* The tree of a helper for one call. Its body is NULL if it has none, or if the call is not evaluated. */
 function *instantiate(helper *called, const token *call);
 
-/* Around reading a function's parameters. The second reads its body, and returns to where the parser was. */
-struct parser open_function(const token *name, const type *result);
+/* Around reading a kernel's parameters. The second reads its body, and returns to where the parser was. */
+struct parser open_kernel(const token *name);
 function *close_function(const token *body, struct parser outer);
 
 /* C that asserts the layout of each struct that has been read and that has a name at file scope. */

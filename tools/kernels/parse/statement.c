@@ -71,6 +71,8 @@ static node *note_jump(node_kind kind, const token *name)
 void check_jumps(void)
 {
     EACH(from, parser.jumps) {
+        if (from->statement->kind == LABEL)
+            continue;
         const jump *to = NULL;
         EACH(each, parser.jumps)
             to = each->statement->kind == LABEL && each->statement->text == from->statement->text ? each : to;
