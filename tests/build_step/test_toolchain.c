@@ -87,7 +87,8 @@ static void a_debugger_finds_each_line(void **state)
 static void a_sanitizer_names_the_line(void **state)
 {
     (void)state;
-    if (strstr(getenv("COMPILE"), "thread"))
+    const char *compiler = getenv("COMPILE");
+    if (compiler && strstr(compiler, "thread"))
         skip();
     write_text("kernels.h", traced);
     build_program("-g -fsanitize=address -fno-sanitize=undefined -DSTEP=1");

@@ -45,7 +45,8 @@ static inline int add_keywords(int class, int local)
 
 enum { FACTS = 22 };
 
-/* The host calls this too, and so has the C compiler's answers. */
+/* The host calls this too, and so has the C compiler's answers. Each conversion is meant. */
+/* NOLINTBEGIN(bugprone-*,misc-redundant-expression,clang-analyzer-deadcode.*,performance-*) */
 static inline void find_facts(int64_t *facts, int one, double infinity)
 {
     const heading north = (heading)(one - 1);
@@ -86,6 +87,7 @@ static inline void find_facts(int64_t *facts, int one, double infinity)
 #endif
     *facts = __STDC_VERSION__;
 }
+/* NOLINTEND(bugprone-*,misc-redundant-expression,clang-analyzer-deadcode.*,performance-*) */
 
 PITH_FOR(report_facts, i, (VALUE, int, one), (VALUE, double, infinity), (OUT, int64_t, facts))
 {
