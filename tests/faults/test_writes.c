@@ -199,7 +199,7 @@ static void nor_where_every_file_needs_a_name(void **state)
 
 /* ---- The build step ---- */
 
-static void write_kernel(void)
+static void write_a_kernel(void)
 {
     write_text("k.h",
                "#include <pith/kernel.h>\nPITH_FOR(clear, i, (OUT, int32_t, x))\n{\n    x[i] = 0;\n}\n");
@@ -215,7 +215,7 @@ static void check_unit_is_last(const writer *w, bool killed)
 static void a_generated_unit(void **state)
 {
     (void)state;
-    write_kernel();
+    write_a_kernel();
     const writer w = {"pith-kernels k.h -o out/k.c --depfile out/k.d -- $COMPILE", "write", SAME, false};
     shell(0, "mkdir out old && %s && mv out new && for f in k.c k.c.flags k.d; do echo old >old/$f; done",
           w.command);
@@ -229,7 +229,7 @@ static void a_generated_unit(void **state)
 static void an_object_file(void **state)
 {
     (void)state;
-    write_kernel();
+    write_a_kernel();
     write_text("stops",
                "for word; do [ \"$last\" = -o ] && echo half >$word && eval $STOP; last=$word; done\n"
                "exec \"$@\"\n");
