@@ -1,16 +1,36 @@
 cmake_policy(VERSION 3.22) # whatever the including project asks for
 
+# The -std= flag that CMake gives <target>, as generator expressions.
+function(_pith_standard_flag result target)
+    set(standard "$<TARGET_PROPERTY:${target},C_STANDARD>")
+    set(extensions "$<TARGET_PROPERTY:${target},C_EXTENSIONS>")
+    set(is_strict "$<AND:$<NOT:$<STREQUAL:${extensions},>>,$<NOT:$<BOOL:${extensions}>>>")
+    set(features "$<TARGET_PROPERTY:${target},COMPILE_FEATURES>")
+    set(flag "$<${is_strict}:${CMAKE_C${CMAKE_C_STANDARD_DEFAULT}_STANDARD_COMPILE_OPTION}>")
+    foreach(year IN ITEMS 90 99 11 17 23)
+        set(is_wanted "$<STREQUAL:${standard},${year}>")
+        if(year MATCHES "17|23") # a feature is only a least standard, which may be below the compiler's default
+            set(has_to_rise "$<OR:$<BOOL:${standard}>,$<VERSION_GREATER:${year},${CMAKE_C_STANDARD_DEFAULT}>>")
+            set(is_wanted "$<OR:${is_wanted},$<AND:${has_to_rise},$<IN_LIST:c_std_${year},${features}>>>")
+        endif()
+        set(own "$<IF:${is_strict},${CMAKE_C${year}_STANDARD_COMPILE_OPTION},${CMAKE_C${year}_EXTENSION_COMPILE_OPTION}>")
+        set(flag "$<IF:${is_wanted},${own},${flag}>")
+    endforeach()
+    set(${result} "${flag}" PARENT_SCOPE)
+endfunction()
+
 # pith_add_kernels(<target> <file>...)
 #
-# Defines the launchers of each kernel file in <target>. The target's include directories and compile
-# definitions apply to the kernels on every device. Each file's folder joins the target's include path.
+# Defines the launchers of each kernel file in <target>. The target's include directories, definitions,
+# options and standard apply to the kernels on every device. Each file's folder joins the target's include path.
 function(pith_add_kernels target)
     if(NOT CMAKE_C_COMPILER_LOADED)
         message(FATAL_ERROR "Kernels are C, so pith_add_kernels needs that language: add C to project().")
     endif()
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    set(meaningful "^-([DUIO].|std=|m(arch|cpu|avx|sse|fma|no-)|f(openmp|sanitize=|visibility=|[a-z]+-prefix-map=))")
+    set(warnings "^-(W[^p]|Wp[a-z]|pedantic)") # given where the user's own sources include the file
+    _pith_standard_flag(standard ${target})
     set(visibility "$<TARGET_PROPERTY:${target},C_VISIBILITY_PRESET>")
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
     foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
@@ -20,7 +40,8 @@ function(pith_add_kernels target)
         list(APPEND flags ${more})
     endforeach()
     list(APPEND flags
-        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${meaningful}>"
+        "${standard}" "SHELL:$<TARGET_PROPERTY:${target},COMPILE_FLAGS>"
+        "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,EXCLUDE,${warnings}>"
         "$<$<BOOL:${visibility}>:-fvisibility=${visibility}>"
         "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
         "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>")

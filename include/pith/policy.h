@@ -13,7 +13,7 @@ typedef struct pith_policy {
     int kind_, dynamic_, team_size_, vector_length_;
     pith_index begin_[3], end_[3], tile_[3], grain_, resident_;
     pith_index outer_begin_[3], outer_end_[3]; /* the dimensions before the last three */
-    struct pith_distributed_range *distributed_;
+    struct pith_distributed_range_ *distributed_;
 } pith_policy;
 
 /* The indices [begin, end) in each dimension. The last dimension varies fastest. Over an empty range a launch

@@ -189,6 +189,17 @@ PITH_SCAN(leave_early, i, last, (SUM, int64_t, count), (INOUT, int64_t, x))
     x[i] = *count;
 }
 
+PITH_SCAN(write_in_a_switch, i, last, (SUM, int64_t, count), (OUT, int64_t, y))
+{
+    switch ((int)last) {
+    case 0:
+        break;
+    default:
+        y[i] = *count;
+    }
+    *count += 1;
+}
+
 PITH_SCAN(write_by_a_flag, i, last, (SUM, int64_t, count), (OUT, int64_t, y))
 {
     *count += i;

@@ -231,6 +231,7 @@ static void mistakes_in_a_scan(void **state)
         {"*s += x[i]; x[i] = *s;", "may write 'x' only in the last pass"},
         {"*s += x[i]; if (!last) x[i] = *s;", "only in the last pass"},
         {"*s += x[i]; if (last || i == 0) x[i] = *s;", "only in the last pass"},
+        {"switch ((int)last) { case 0: *s += 1; default: x[i] = *s; }", "only in the last pass"},
         {"*s += pith_atomic_add(x, 1);", "only in the last pass"},
         {"*s = x[i];", "write *s += term"},
         {"if (x[i] > 0) *top = x[i];", "write *top = pith_max(*top, term)"},

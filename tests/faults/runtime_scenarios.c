@@ -109,6 +109,8 @@ void launches(void)
 
     NEEDS_NO_MEMORY((pith_tiled_3d(pith_range_3d(0, 1, 0, 1, 0, 1), 1, 1, 1),
                      pith_tiled_2d(pith_range_2d(0, 1, 0, 1), 1, 1), pith_resident(pith_league(1, 1), 1)));
+    NEEDS_NO_MEMORY((pith_range_4d(0, 1, 0, 1, 0, 1, 0, 1), pith_range_5d(0, 1, 0, 1, 0, 1, 0, 1, 0, 1),
+                     pith_range_6d(0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1)));
     NEEDS_NO_MEMORY(league = pith_vectorized(pith_league(8, 4), PITH_AUTO));
     TRY(pith_league_shape(device, league, &members, &lanes));
     TRY(add_to(queue, pith_static(pith_range(0, 10000), 64), x, y));

@@ -37,8 +37,7 @@ typedef struct {
     char *printed;
 } outcome;
 
-/* Runs the compiler on `source`, as C on standard input, and keeps what it prints.
- */
+/* Runs the compiler on `source`, as C on standard input, and keeps what it prints. */
 static outcome run(const compiler *cc, words flags, const char *source)
 {
     words line = {0};
@@ -87,16 +86,18 @@ static const char *find_headers(words flags)
     quit(EXIT_USAGE, "cannot find pith/kernel.h; give the folder that holds it with -I");
 }
 
-/* As gcc reads an @file: words apart at white space, within which quotes and backslashes work. */
+/* Expands gcc's @file and CMake's SHELL:text, both words apart at white space, with quotes and backslashes.
+ */
 static void add_flag(words *to, const char *flag, int depth)
 {
     FILE *file = *flag == '@' && depth < 16 ? fopen(flag + 1, "r") : NULL;
-    if (!file) {
+    if (!file && !starts_with(flag, "SHELL:")) {
         APPEND(*to, flag);
         return;
     }
-    char *at = read_back(file);
-    fclose(file);
+    char *at = file ? read_back(file) : formatted("%s", flag + strlen("SHELL:"));
+    if (file)
+        fclose(file);
     while (*(at += strspn(at, " \t\r\n"))) {
         char *word = at, *end = at, quote = 0;
         for (; *at && (quote || !strchr(" \t\r\n", *at)); ++at) {
@@ -113,7 +114,9 @@ compiler find_compiler(words line, bool optimise)
 {
     compiler cc = {.optimise = optimise};
     EACH(each, line)
-        add_flag(cc.flags.count == 0 && !strchr("-@", **each) ? &cc.command : &cc.flags, *each, 0);
+        add_flag(cc.flags.count || strchr("-@", **each) || starts_with(*each, "SHELL:") ? &cc.flags
+                                                                                        : &cc.command,
+                 *each, 0);
     const char *preferred = getenv("CC");
     if (cc.command.count == 0)
         add_split(&cc.command, preferred && *preferred ? preferred : "cc");

@@ -7,9 +7,9 @@
 
 #include <pith/detail/abi.h>
 
-typedef struct pith_distributed_range pith_distributed_range;
+typedef struct pith_distributed_range_ pith_distributed_range;
 
-struct pith_distributed_range {
+struct pith_distributed_range_ {
     pith_index first, terms; /* this process's, among those of all */
     pith_index chunk;        /* their length */
 

@@ -11,6 +11,8 @@ set_source_files_properties(main.c PROPERTIES LANGUAGE CXX)
 target_link_libraries(app PRIVATE Pith::pith_static)
 pith_add_kernels(app kernels.h for_c_alone.h)
 target_compile_definitions(app PRIVATE "$<$<COMPILE_LANGUAGE:C>:WORDS=unsigned int>")
+target_compile_options(app PRIVATE "$<$<COMPILE_LANGUAGE:C>:-funsigned-char;SHELL:-D BITS=8>")
+set_target_properties(app PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF COMPILE_FLAGS "-DLEAST=0 -DMOST=255")
 
 if(Pith_mpi_FOUND)
     set_source_files_properties(ranks.c PROPERTIES LANGUAGE CXX)

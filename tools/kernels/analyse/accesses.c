@@ -9,9 +9,18 @@ typedef struct {
     bool is_reachable, is_certain;
 } state;
 
+/* The way into a switch. */
+typedef struct {
+    state entry;
+    bool is_decided; /* its operand is known, so that only one label, if any, is jumped to */
+    int64_t operand;
+    const node *label;
+} selection;
+
 typedef struct {
     const function *function;
-    state now, at_switch;
+    state now;
+    selection in_switch;
     value result;
     bool has_returned;
     int exits;    /* jumps so far, of any kind */
@@ -466,19 +475,33 @@ static void run_loop(walker *w, node *loop)
     w->loop = outer;
 }
 
+static bool find_label(node *at, void *context)
+{
+    selection *chosen = context;
+    if (at->kind == CASE && (at->a ? at->a->value.bits == (uint64_t)chosen->operand : !chosen->label))
+        chosen->label = at;
+    return at->kind != SWITCH && !at->type;
+}
+
 static void run_switch(walker *w, node *at)
 {
     survey seen = {0};
-    w->reducers.out_of_sight |= evaluate(w, at->a).reducers;
+    selection chosen = {0};
+    const value operand = evaluate(w, at->a);
+    w->reducers.out_of_sight |= operand.reducers;
+    chosen.is_decided = is_constant(operand.number, &chosen.operand) && chosen.operand >= 0;
+    visit_nodes(at->b, find_label, &chosen);
     visit_nodes(at->b, survey_body, &seen);
     visit_nodes(at->b, forget_changed, w);
-    const state outer = w->frame->at_switch, entry = w->frame->at_switch = copy_of(w, w->frame->now);
+    const selection outer = w->frame->in_switch;
+    const state entry = chosen.entry = copy_of(w, w->frame->now);
+    w->frame->in_switch = chosen;
     const int exits = w->frame->exits;
     w->frame->now.is_reachable = false;
     execute(w, at->b);
     leave(w, entry, seen.escapes || seen.continues);
     w->frame->exits = exits + (seen.escapes || seen.continues);
-    w->frame->at_switch = outer;
+    w->frame->in_switch = outer;
 }
 
 static void run_shared_loop(walker *w, node *at, const polynomial *begin, const polynomial *end, bool is_last)
@@ -556,7 +579,8 @@ static void arrive(walker *w, const node *at)
 {
     frame *own = w->frame;
     if (at->kind == CASE) {
-        leave(w, copy_of(w, own->at_switch), true);
+        if (!own->in_switch.is_decided || own->in_switch.label == at)
+            leave(w, copy_of(w, own->in_switch.entry), true);
         return;
     }
     EACH(each, own->labels)
