@@ -19,7 +19,8 @@ LAYER_NAMES = """
     src/solver/system src/solver/precondition src/solver/krylov src/solver
     src/bridge src/mpi
     tools/support
-    tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse tools/kernels/print tools/kernels
+    tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse
+    tools/kernels/print tools/kernels
     bench/peers bench/harness bench/workloads tools/pith
     bench/driver bench/cases bench
 """
@@ -47,7 +48,8 @@ def includes(file: Path) -> Iterator[Path]:
 
 def faults() -> Iterator[str]:
     uses: dict[str, set[str]] = {}
-    for file in sorted(file for root in ROOTS for file in Path(root).rglob("*.[ch]")):
+    files = {file for root in ROOTS for file in Path(root).rglob("*.[ch]") if ".venv" not in file.parts}
+    for file in sorted(files):
         own = layer(file)
         if own is None:
             yield f"{file} is in no layer"

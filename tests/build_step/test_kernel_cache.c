@@ -102,20 +102,18 @@ static void crowds_and_kills_leave_it_usable(void **state)
     assert_string_equal(shell_out, "2\n");
 }
 
+/* No kernel file should bring this about, so the device's text is spoilt in the program itself. */
 static void a_device_compilers_error_has_the_users_line(void **state)
 {
     (void)state;
-    write_text("weight.h", "#if defined(PITH_TARGET_CUDA_) || defined(PITH_TARGET_OPENCL_)\n"
-                           "#define WEIGHT unheard_of\n#else\n#define WEIGHT 1\n#endif\n");
+    write_text("weight.h", "#define WEIGHT 1234554321\n");
     write_kernels("", "WEIGHT");
     build_program("");
-    const char *const line = test_backend_is("cuda") ? "kernels.h(6)" : "kernels.h:6";
+    shell(0, "LC_ALL=C sed -i s/1234554321/unheard_of/ program");
     shell(0, "PITH_CACHE_DIR=cache PITH_DEVICE=$TESTED ./program");
     assert_contains(shell_out, "answer does not compile");
-    assert_contains(shell_out, line);
+    assert_contains(shell_out, test_backend_is("cuda") ? "kernels.h(6)" : "kernels.h:6");
     assert_contains(shell_out, "unheard_of");
-    shell(1, "pith-kernels kernels.h --verify %s -- $COMPILE", pith_device_describe(test_device)->backend);
-    assert_contains(shell_err, line);
 }
 
 int main(void)

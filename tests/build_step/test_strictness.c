@@ -54,7 +54,7 @@ static void the_search_finds_what_is_fused(void **state)
     assert_contains(shell_out, "<loose_");
 }
 
-/* Whatever operands the compiler chooses, the macros of detail/strict.h compute what two instructions would. */
+/* Whatever operands the compiler picks, the macros of detail/strict.h compute what two instructions do. */
 static void every_form_of_the_instruction_is_taken_apart(void **state)
 {
     (void)state;

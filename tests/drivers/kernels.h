@@ -2,7 +2,7 @@
 
 PITH_FOR(bump, i, (VALUE, pith_index, distance), (INOUT, int32_t, x))
 {
-    x[i * distance] += 1;
+    x[(i & INT32_MAX) * distance] += 1; /* not affine, so a bad distance reaches the device */
 }
 
 PITH_FOR(pass_on, i, (IN, int32_t, from), (OUT, int32_t, to))

@@ -1,7 +1,7 @@
 /* What Pith reads of the machine, from copies of /proc and /sys as other systems have them. */
+#include "command/shell.h"
 #include "runtime/core/cgroup.h"
 #include "runtime/core/machine.h"
-#include "command/shell.h"
 
 #include <limits.h>
 #include <unistd.h>

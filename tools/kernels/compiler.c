@@ -104,7 +104,7 @@ static void add_flag(words *to, const char *flag, int depth)
             if (*at == quote || (!quote && strchr("'\"", *at)))
                 quote = (char)(quote ? 0 : *at);
             else
-                *end++ = *at == '\\' && at[1] ? *++at : *at;
+                *end++ = *(*at == '\\' && at[1] ? ++at : at);
         }
         add_flag(to, formatted("%.*s", (int)(end - word), word), depth + 1);
     }

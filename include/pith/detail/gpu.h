@@ -15,6 +15,13 @@
 #define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 
+/* NVIDIA's compiler reads an argument with loads of its type's width, even a packed field that they then
+ * fault on. It cannot put together bytes whose origin is hidden from it. */
+#define PITH_COPY_PACKED_(to, from, bytes)           \
+    PITH_UNROLL                                      \
+    for (int pith_b = 0; pith_b < (bytes); ++pith_b) \
+    ((uint8_t *)(to))[pith_b] = (uint8_t)pith_hidden_(((const uint8_t *)(from))[pith_b])
+
 #define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]
 
 #define PITH_SIGNATURE_ \

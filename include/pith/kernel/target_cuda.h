@@ -51,6 +51,13 @@ PITH_FUNCTION pith_index pith_block_(int axis)
     return axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z;
 }
 
+/* The same word, of which the optimiser knows nothing. */
+PITH_FUNCTION uint32_t pith_hidden_(uint32_t word)
+{
+    asm("" : "+r"(word));
+    return word;
+}
+
 /* ---- Waiting and exchanging ---- */
 
 PITH_FUNCTION void pith_block_barrier_(void)

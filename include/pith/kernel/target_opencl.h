@@ -42,6 +42,13 @@ PITH_FUNCTION pith_index pith_block_(int axis)
     return (pith_index)(axis == 0 ? get_group_id(0) : axis == 1 ? get_group_id(1) : get_group_id(2));
 }
 
+/* The same word, of which the optimiser knows nothing. */
+PITH_FUNCTION uint32_t pith_hidden_(uint32_t word)
+{
+    const volatile uint32_t kept = word;
+    return kept;
+}
+
 /* ---- Waiting and exchanging ---- */
 
 PITH_FUNCTION void pith_block_barrier_(void)

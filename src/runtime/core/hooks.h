@@ -1,4 +1,5 @@
-/* How the library says what it is doing; profile/ supplies these functions. While nothing listens, a hook is one test of pith_profiling.
+/* How the library says what it is doing; profile/ supplies these functions. While nothing listens, a hook is
+ * one test of pith_profiling.
  *
  * Call a hook with no lock of a device or a queue held, unless it is within a launch. */
 #ifndef PITH_CORE_HOOKS_H

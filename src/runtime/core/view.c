@@ -118,6 +118,7 @@ pith_status pith_view_create_with(pith_device *device, const char *label, pith_t
     PITH_SCOPED(pith_view) *made = NULL;
     PITH_TRY(adopt(memory, false, label, &geometry, &made));
     if (!options->uninitialized)
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see a scoped variable's release */
         PITH_TRY(pith_in_context(zero(label, &memory), "view '%s'", label));
     *view = PITH_KEEP(made);
     return PITH_OK;

@@ -445,9 +445,9 @@ static void run_loop(walker *w, node *loop)
     visit_nodes(loop->a, survey_body, &seen);
     visit_nodes(loop->b, survey_body, &seen);
     const polynomial *first = seen.counter ? w->frame->now.variables[seen.counter->number].number : NULL;
-    const polynomial *counter =
-        first && !seen.changes_counter && (step->op == ADD || !step->type->is_unsigned) ? new_counter(w)
-                                                                                        : NULL;
+    const bool rises = steps_by_one && step->op == ADD,
+               falls = steps_by_one && !rises && !step->type->is_unsigned;
+    const polynomial *counter = first && !seen.changes_counter && (rises || falls) ? new_counter(w) : NULL;
     visit_nodes(loop, forget_changed, w);
     const state entry = copy_of(w, w->frame->now);
     const int outer = w->loop, exits = w->frame->exits;
@@ -460,7 +460,7 @@ static void run_loop(walker *w, node *loop)
     w->frame->now.is_certain = entry.is_certain && counter && !seen.breaks && !seen.escapes;
     w->reducers.out_of_sight |= test.reducers;
     if (counter && !test.number)
-        enter_counted(w, counter, first, step->op == ADD ? 1 : -1, test);
+        enter_counted(w, counter, first, rises ? 1 : -1, test);
     else
         assume(w, (value){.number = test.number}, true);
     w->frame->now.is_certain &= !test.number;
@@ -579,8 +579,9 @@ static void arrive(walker *w, const node *at)
 {
     frame *own = w->frame;
     if (at->kind == CASE) {
-        if (!own->in_switch.is_decided || own->in_switch.label == at)
-            leave(w, copy_of(w, own->in_switch.entry), true);
+        const selection *around = &own->in_switch;
+        if (around->entry.is_reachable && (!around->is_decided || around->label == at))
+            leave(w, copy_of(w, around->entry), true);
         return;
     }
     EACH(each, own->labels)

@@ -232,7 +232,7 @@ static const char *call_intrinsic(machine *m, const node *at, const char *const 
 
 const char *run(machine *m, const function *called, const char *const *arguments)
 {
-    for (size_t k = 0; k < called->parameters.count; ++k)
+    for (size_t k = 0; arguments && k < called->parameters.count; ++k)
         set(m, called->parameters.all[k], arguments[k]);
     return execute(m, called->body) == RETURNS && m->result ? m->result : zeroed(m, called->result);
 }
@@ -333,7 +333,7 @@ static ending run_collective(machine *m, const node *at)
     if (shared->last)
         set(m, shared->last, integer(&int_type, 1));
     execute(m, at->b);
-    if (shared->kind == REDUCE && joined->join)
+    if (shared->place && shared->kind == REDUCE && joined->join)
         m->term(m, joined, at->where, load(m, shared->place->type, locate(m, shared->place)));
     return GOES_ON;
 }

@@ -244,7 +244,7 @@ node *read_call(const token *name)
         !is_among(stem, "printf __printf_chk memcpy"))
         reject_unknown(name, true);
     const nodes arguments = read_arguments();
-    if (is_the_users || own_helper(text_of(name)))
+    if (declared && (is_the_users || own_helper(text_of(name))))
         return call_helper(name, declared, arguments);
     node *made = stand_in ? call_helper(name, stand_in, arguments) : call_special(name, stem, arguments);
     made = made ? made : call_overloaded(name, own_name, arguments);

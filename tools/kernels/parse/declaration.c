@@ -27,7 +27,7 @@ static void declare_typedef(declarator read)
     type *named = memcpy(allocate(1, sizeof *named), read.type, sizeof *named);
     named->may_alias |= read.attributes.may_alias;
     named->alignment = read.attributes.alignment ? read.attributes.alignment : named->alignment;
-    bind(read.name, (binding){.type = named});
+    bind_name(read.name, (binding){.type = named});
     find_definition(named);
     if (!parser.function)
         note_layout(text_of(read.name), named, read.name);
@@ -61,7 +61,7 @@ static void declare_static(declarator read)
         reject(read.name, "kernels cannot use the static or extern variable '%s': %s", text_of(read.name),
                made->refusal);
     if (!made->refusal || !earlier)
-        bind(read.name, (binding){.variable = made});
+        bind_name(read.name, (binding){.variable = made});
     if (made->refusal || refusal_of(read.type)) {
         skip_initialiser();
         return;

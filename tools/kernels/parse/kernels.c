@@ -367,7 +367,8 @@ kernel_file parse_kernels(const char *path, const char *preprocessed, bool signe
         read.contract |= is(first, "PITH_ALLOW_CONTRACTION");
         read.first = is(first, FILE_BEGINS) ? first : read.first;
         if (form_of(each) && first[2].kind == WORD && !look_up(first[2].symbol)) /* for whoever calls it */
-            bind(first + 2, (binding){.helper = NEW(helper, .source = NEW(declaration, .function = first))});
+            bind_name(first + 2,
+                      (binding){.helper = NEW(helper, .source = NEW(declaration, .function = first))});
         else if (!form_of(each) && !is(first, "PITH_ALLOW_CONTRACTION") &&
                  starts_with(text_of(first), "PITH_") && look_up(intern("pith_team")))
             reject_foreign_word(first);

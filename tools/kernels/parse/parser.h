@@ -66,7 +66,7 @@ void open_file_scope(declarations file);
 /* NULL if it means nothing here. */
 binding *look_up(const symbol *name);
 binding *look_up_tag(const symbol *name, bool in_this_block);
-binding *bind(const token *name, binding meaning);
+binding *bind_name(const token *name, binding meaning);
 /* Reads the definition of a struct that so far has only been named, if the file has one. */
 void find_definition(const type *of);
 

@@ -84,7 +84,7 @@ void find_definition(const type *of)
         read_sources(of->record->tag->symbol);
 }
 
-binding *bind(const token *name, binding meaning)
+binding *bind_name(const token *name, binding meaning)
 {
     binding *made = memcpy(allocate(1, sizeof meaning), &meaning, sizeof meaning);
     made->name = name->symbol;
@@ -114,7 +114,7 @@ variable *declare_variable(const token *name, const type *of)
     variable *made = NEW(variable, name, of, .number = (int)parser.function->all.count);
     APPEND(parser.function->all, made);
     if (name)
-        bind(name, (binding){.variable = made});
+        bind_name(name, (binding){.variable = made});
     else
         APPEND(parser.function->temporaries, made);
     return made;

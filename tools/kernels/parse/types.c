@@ -153,7 +153,7 @@ static const type *read_record(bool is_union)
     record *made = found->record;
     made->origin = made;
     if (tag && !known)
-        bind(tag, (binding){.is_tag = true, .type = found});
+        bind_name(tag, (binding){.is_tag = true, .type = found});
     if (tag && !is(parser.at, "{"))
         return found;
 
@@ -217,7 +217,7 @@ static const type *read_enum(void)
         if (given->kind != CONSTANT || !is_integer(given->type))
             reject(name, "the value of '%s' must be an integer constant", text_of(name));
         node *own = constant_of(name, holds(&int_type, given) ? &int_type : given->type, given->value.bits);
-        bind(name, (binding){.constant = own});
+        bind_name(name, (binding){.constant = own});
         APPEND(enumerators, own);
         next = constant_of(name, common_type(own->type, &long_type), own->value.bits + 1);
         if (!is(parser.at, "}"))
@@ -230,7 +230,7 @@ static const type *read_enum(void)
         if (chosen == fixed || !holds(&int_type, *each))
             (*each)->type = chosen;
     if (tag)
-        bind(tag, (binding){.is_tag = true, .type = chosen});
+        bind_name(tag, (binding){.is_tag = true, .type = chosen});
     parser.at = end;
     return chosen;
 }

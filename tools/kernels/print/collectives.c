@@ -135,9 +135,9 @@ void put_collective(printer *p, FILE *out, const node *at)
                     at->b,
                     shared->index ? variable_name(p, shared->index) : NULL,
                     shared->place ? operand(p, shared->place) : NULL,
-                    joined->mode   ? reducer_type(p, joined, 0)
-                    : joined->type ? type_name(p, unqualified(joined->type))
-                                   : NULL,
+                    joined->mode                ? reducer_type(p, joined, 0)
+                    : shared->kind == BROADCAST ? type_name(p, unqualified(joined->type))
+                                                : NULL,
                     joined->mode};
     if (shared->kind == SINGLE) {
         fprintf(out, "{ if (%s%s.lanes_.rank_ == 0)",
@@ -147,9 +147,10 @@ void put_collective(printer *p, FILE *out, const node *at)
         return;
     }
     fprintf(out, "{ const pith_group_ pith_group = %s.%s_;", team, shared->among_lanes ? "lanes" : "members");
+    const char *index_type = shared->index ? type_name(p, shared->index->type) : "";
     if (shared->index) {
         const char *begin = expression(p, shared->begin);
-        fprintf(out, " const %s pith_begin = %s, pith_end = %s;", type_name(p, shared->index->type), begin,
+        fprintf(out, " const %s pith_begin = %s, pith_end = %s;", index_type, begin,
                 expression(p, shared->end));
     }
     if (shared->kind == SHARE_UNROLLED && is_gpu(p))
@@ -168,6 +169,6 @@ void put_collective(printer *p, FILE *out, const node *at)
                 "pith_group.size_);",
                 expression(p, shared->source), l.type, l.value);
     else
-        put_shared(&l, type_name(p, shared->index->type));
+        put_shared(&l, index_type);
     fputs(" }", out);
 }

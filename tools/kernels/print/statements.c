@@ -76,7 +76,7 @@ static void put_loop(printer *p, FILE *out, const node *at)
     fputs(at->is_postfix ? "do" : formatted("for (; %s; %s)", test, step), out);
     put_body(p, out, at->b);
     if (at->is_postfix)
-        fprintf(out, "%swhile (%s);", line_of(at->a->where), test);
+        fprintf(out, "%swhile (%s);", line_of((at->a ? at->a : at)->where), test);
 }
 
 void put_statement(printer *p, FILE *out, const node *at)

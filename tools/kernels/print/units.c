@@ -23,10 +23,11 @@ static const char *element_name(printer *p, const parameter *of)
                                           : type_name(p, unqualified(of->type));
 }
 
-/* OpenCL takes no bool among a kernel's arguments. */
+/* OpenCL takes no bool among a kernel's arguments, and NVIDIA's GPUs no packed field, so these go as bytes.
+ */
 static const char *value_name(printer *p, const parameter *of, int k)
 {
-    if (!is_gpu(p) || !has_bool(of->type))
+    if (!is_gpu(p) || !(has_bool(of->type) || has_packed_field(of->type)))
         return element_name(p, of);
     const char *name = formatted("%s_bytes%d_", prefix_of(p->kernel), k);
     if (!recall(p, name))
@@ -142,8 +143,8 @@ static const char *take_parameter(printer *p, step *to, const parameter *of, int
         to->parameters = formatted("%s, const %s pith_p%d", to->parameters, carrier, k);
         if (strcmp(carrier, spelt) == 0)
             return formatted("pith_p%d", k);
-        to->before = formatted("%s %s pith_v%d; PITH_COPY_BYTES_(&pith_v%d, &pith_p%d, %ld);", to->before,
-                               spelt, k, k, k, size_of(of->type));
+        to->before = formatted("%s %s pith_v%d; PITH_COPY_%s_(&pith_v%d, &pith_p%d, %ld);", to->before, spelt,
+                               k, has_packed_field(of->type) ? "PACKED" : "BYTES", k, k, size_of(of->type));
         return formatted("pith_v%d", k);
     }
     const char *space = is_view(of) ? "PITH_GLOBAL " : of->role == PITH_ROLE_SCRATCH_ ? "PITH_SCRATCH " : "";

@@ -54,7 +54,7 @@ typedef struct variable {
     int alignment;
     bool is_table; /* static and const */
     bool address_taken;
-    bool is_changed; /* after its initial value, perhaps through a pointer; find_changes sets it */
+    bool is_changed;     /* after its initial value, perhaps through a pointer; find_changes sets it */
     node *initial;       /* of a table, and of any other constant */
     const char *refusal; /* for one at file scope that a kernel cannot use */
     const char *advice;  /* for whoever assigns to this parameter of a kernel, or to its elements */

@@ -16,7 +16,7 @@ typedef uint64_t parameter_set;
 typedef struct region {
     struct region *leader; /* of the regions that must have one address space; NULL for the leader itself */
     address_space space;   /* the leader's counts */
-    bool is_written; /* through a pointer; the leader's counts */
+    bool is_written;       /* through a pointer; the leader's counts */
     parameter_set parameters;
     LIST(struct region *) successors;
 } region;

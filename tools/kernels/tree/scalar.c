@@ -80,7 +80,7 @@ static bool operate_on_integers(operation op, const type *in, uint64_t a, uint64
     const int64_t x = (int64_t)a, y = (int64_t)b;
     if ((op == DIVIDE || op == REMAINDER) && (b == 0 || (!in->is_unsigned && x == INT64_MIN && y == -1)))
         return false;
-    if ((op == SHIFT_LEFT || op == SHIFT_RIGHT) && b >= 8U * (unsigned)in->bytes)
+    if ((op == SHIFT_LEFT || op == SHIFT_RIGHT) && b >= 8 * (uint64_t)in->bytes)
         return false;
     /* clang-format off */
     switch (op) {

@@ -65,6 +65,15 @@ bool has_pointers(const type *of)
            (of->kind == RECORD && of->record->has_pointers);
 }
 
+bool has_packed_field(const type *of)
+{
+    if (of->kind == RECORD)
+        EACH(each, of->record->fields)
+            if (each->alignment < natural_alignment(each->type) || has_packed_field(each->type))
+                return true;
+    return of->kind == ARRAY && has_packed_field(of->of);
+}
+
 bool has_bool(const type *of)
 {
     if (of->kind == RECORD)

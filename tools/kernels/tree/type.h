@@ -73,6 +73,9 @@ bool is_own_struct(const type *of, const char *tag);
 
 bool has_pointers(const type *of);
 bool has_bool(const type *of);
+
+/* Whether some field within is aligned less than its type is. */
+bool has_packed_field(const type *of);
 /* How deep pointers, arrays and structs nest in it. */
 int depth_of(const type *of);
 
