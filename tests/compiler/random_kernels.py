@@ -160,7 +160,8 @@ def compare(batch: Batch, kernels: list[Kernel], folder: Path) -> list[tuple[Ker
     options, level = LEVELS[batch.level]
     cc = [*batch.compiler, "-w", f"-I{INCLUDE}", "-ffp-contract=off"]
     execute(folder, batch.build / "pith-kernels", *options, "kernels.h", "-o", "kernels.o", "--", *cc, level)
-    execute(folder, *cc, "-DWITHOUT_PITH", "-c", "-x", "c", "kernels.h", "-o", "plain.o")
+    # Without -frounding-math, gcc gives 0.0 - (double)0 a minus sign.
+    execute(folder, *cc, "-DWITHOUT_PITH", "-frounding-math", "-c", "-x", "c", "kernels.h", "-o", "plain.o")
     execute(
         folder,
         *cc,

@@ -48,6 +48,13 @@ PITH_FOR(through_integers, i, (VALUE, double, x), (OUT, double, out))
 }
 #pragma GCC diagnostic pop
 
+/* Compilers have got both of these signs wrong. */
+PITH_FOR(negate, i, (VALUE, int16_t, lowest), (OUT, double, zero), (OUT, int64_t, wrapped))
+{
+    zero[i] = 0.0 - (double)i;
+    wrapped[i] = (int16_t)-lowest;
+}
+
 /* ---- Every math function, in both precisions ---- */
 
 #include <pith/kernel/math_list.h>

@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { N = 300000, SMALL_STACK = 128 << 10 };
@@ -159,6 +160,7 @@ static void a_caller_with_a_small_stack(void **state)
 
 int main(void)
 {
+    setenv("KMP_INHERIT_FP_CONTROL", "false", 1); /* or LLVM's OpenMP resets its threads in each region */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_callers_environment_reaches_no_kernel),
         cmocka_unit_test(a_kernel_raises_no_flag_of_the_callers),

@@ -26,6 +26,16 @@ static void an_integer_has_no_negative_zero(void **state)
     assert_memory_equal(test_read(out), ((double[]){0, 0}), sizeof(double[2]));
 }
 
+static void negation_gives_the_right_signs(void **state)
+{
+    (void)state;
+    pith_view *zero = test_view(PITH_F64, PITH_SHAPE(1), NULL),
+              *wrapped = test_view(PITH_I64, PITH_SHAPE(1), NULL);
+    assert_ok(negate(test_queue, pith_range(0, 1), INT16_MIN, zero, wrapped));
+    assert_memory_equal(test_read(zero), &(double){0}, sizeof(double));
+    assert_memory_equal(test_read(wrapped), &(int64_t){INT16_MIN}, sizeof(int64_t));
+}
+
 /* OpenCL allows its loosest functions 16 ulp. */
 static bool agrees(double got, double expected, double epsilon)
 {
@@ -158,6 +168,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_forms_that_devices_disagree_on),
         cmocka_unit_test(an_integer_has_no_negative_zero),
+        cmocka_unit_test(negation_gives_the_right_signs),
         cmocka_unit_test(math_functions_match_the_c_library),
         cmocka_unit_test(bit_functions),
         cmocka_unit_test(one_body_for_real_and_complex),

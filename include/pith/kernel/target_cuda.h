@@ -51,6 +51,35 @@ PITH_FUNCTION pith_index pith_block_(int axis)
     return axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z;
 }
 
+/* The fields of a packed struct, which NVRTC sees as bytes. */
+template <class T> PITH_FUNCTION T pith_load_packed_(const uint8_t *bytes)
+{
+    T value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+template <class T> PITH_FUNCTION T pith_store_packed_(uint8_t *bytes, T value)
+{
+    memcpy(bytes, &value, sizeof value);
+    return value;
+}
+
+template <class T, class F> PITH_FUNCTION T pith_update_packed_(uint8_t *bytes, F update)
+{
+    T value = pith_load_packed_<T>(bytes);
+    const T result = update(value);
+    pith_store_packed_<T>(bytes, value);
+    return result;
+}
+
+/* NVIDIA's assembler gets some kernels wrong that index a local packed struct by a variable. Where the
+ * library finds this name in a kernel's text, it turns that assembler's optimiser off. */
+PITH_FUNCTION uint8_t *pith_unoptimised_(uint8_t *bytes)
+{
+    return bytes;
+}
+
 /* The same word, of which the optimiser knows nothing. */
 PITH_FUNCTION uint32_t pith_hidden_(uint32_t word)
 {

@@ -99,6 +99,11 @@ static void read_arguments(const struct form *form, const token *name, collectiv
             require_writable(into->place = read_assignment());
             if (!are_compatible(into->place->type, of) && !(is_number(of) && is_number(into->place->type)))
                 reject(first, "the variable of %s must have its type, %s", text_of(name), spell(type_name));
+            for (const node *part = into->place; part->kind == FIELD || part->kind == ELEMENT; part = part->a)
+                if (has_packed_field(part->a->type) && part->kind == FIELD)
+                    reject(first,
+                           "the variable of %s cannot be a field of a packed struct; use one of its own",
+                           text_of(name));
             into->reducer = form->kind == BROADCAST ? (reducer){.type = of}
                                                     : make_reducer(mode, type_name, of, text_of(first));
             flow(into->place->type, of, first);

@@ -80,6 +80,8 @@ const char *initialiser(printer *p, const node *at, bool in_table)
     if (at->kind != AGGREGATE)
         return at->kind == CONSTANT ? constant(p, at, in_table).text : expression(p, at);
     const type *of = at->type;
+    if (is_opaque(p, of))
+        return opaque_initialiser(p, at, in_table);
     text values;
     FILE *out = text_begin(&values);
     const bool is_union = of->kind == RECORD && of->record->is_union;
@@ -155,6 +157,8 @@ static piece dereference(printer *p, const node *at)
 
 static piece address(printer *p, const node *at)
 {
+    if (is_within_opaque(p, at->a))
+        return cast_to(p, at->type, formatted("(%s)", bytes_of_part(p, at->a)));
     const bool decays = at->a->type->kind == ARRAY && at->type->of == at->a->type->of;
     const char *taken = formatted("%s%s", decays ? "" : "&", operand(p, at->a));
     const bool may_differ = space_of(at->type->region) == IN_TABLES || at->type->of->is_volatile;
@@ -166,8 +170,23 @@ static bool truncates_on_cpu(const printer *p, const type *from, const type *to)
     return !is_gpu(p) && from->kind == REAL && to->kind == INTEGER;
 }
 
+static piece assignment_within_opaque(printer *p, const node *at)
+{
+    const char *bytes = bytes_of_part(p, at->a), *op = operators[at->op].spelling,
+               *spelt = type_name(p, unqualified(at->a->type));
+    const char *value = expression(p, at->b);
+    if (!at->op)
+        return (piece){formatted("pith_store_packed_<%s>(%s, %s)", spelt, bytes, value), POSTFIX};
+    const char *update = at->is_postfix ? formatted("%s%s", op, op) : formatted(" %s= %s", op, value);
+    return (piece){formatted("pith_update_packed_<%s>(%s, [&](%s &pith_part) { return pith_part%s; })", spelt,
+                             bytes, spelt, update),
+                   POSTFIX};
+}
+
 static piece assignment(printer *p, const node *at)
 {
+    if (is_within_opaque(p, at->a))
+        return assignment_within_opaque(p, at);
     const char *place = at_least(p, at->a, UNARY_PRECEDENCE), *value = expression(p, at->b),
                *op = operators[at->op].spelling;
     const char *report = report_on(p, at, at->a->place);
@@ -248,6 +267,15 @@ static piece conversion(printer *p, const node *at)
     if (at->type->kind == POINTER &&
         strcmp(type_name(p, unqualified(at->type)), type_name(p, unqualified(at->a->type))) == 0)
         return print(p, at->a);
+    /* NVIDIA's assembler negates in 32 bits what its compiler narrowed to 16, so -32768 comes out positive.
+     */
+    const node *source = unconverted(at->a);
+    if (p->target == CUDA && at->type->kind == INTEGER && at->type->bytes == 2 &&
+        source->type->kind == INTEGER && at->a->type->kind == INTEGER &&
+        (source->kind == UNARY || source->kind == BINARY) &&
+        (source->op == NEGATE || source->op == SUBTRACT || source->op == MULTIPLY))
+        return cast_to(p, at->type,
+                       formatted("pith_hidden_((uint32_t)%s)", at_least(p, at->a, UNARY_PRECEDENCE)));
     const piece made = cast_to(p, at->type, at_least(p, at->a, UNARY_PRECEDENCE));
     return truncates_on_cpu(p, at->a->type, at->type)
                ? (piece){formatted("PITH_TRUNCATED_(%s)", made.text), POSTFIX}
@@ -257,6 +285,13 @@ static piece conversion(printer *p, const node *at)
 static piece binary(printer *p, const node *at)
 {
     const struct operator_form *op = &operators[at->op];
+    /* gcc turns 0.0 - x into -x, a negative zero, if it sees from x's form that x is not one itself. */
+    if (!is_gpu(p) && at->op == SUBTRACT && at->type->kind == REAL && at->a->kind == CONSTANT &&
+        at->a->value.real == 0) {
+        const char *spelt = type_name(p, unqualified(at->type)), *zero = expression(p, at->a);
+        return (piece){formatted("({ %s pith_zero = %s; pith_zero - %s; })", spelt, zero, operand(p, at->b)),
+                       POSTFIX};
+    }
     const char *left = at_least(p, at->a, op->precedence);
     const char *made = formatted("%s %s %s", left, op->spelling, at_least(p, at->b, op->precedence + 1));
     const bool subtracts_pointers =
@@ -267,6 +302,10 @@ static piece binary(printer *p, const node *at)
 static piece print(printer *p, const node *at)
 {
     const char *first, *second;
+    if (is_within_opaque(p, at)) {
+        first = type_name(p, unqualified(at->type));
+        return (piece){formatted("pith_load_packed_<%s>(%s)", first, bytes_of_part(p, at)), POSTFIX};
+    }
     switch (at->kind) {
     case VARIABLE:
         return (piece){variable_name(p, at->variable), POSTFIX};
@@ -284,7 +323,8 @@ static piece print(printer *p, const node *at)
     case TEXT:
         return (piece){quoted(at->text, (size_t)at->type->length - 1), POSTFIX};
     case AGGREGATE:
-        return (piece){braced(p, at->type, initialiser(p, at, false)), POSTFIX};
+        first = initialiser(p, at, false);
+        return (piece){is_opaque(p, at->type) ? first : braced(p, at->type, first), POSTFIX};
     case LOAD:
         first = report_on(p, at, at->a->place);
         second = first ? expression(p, at->a) : NULL;

@@ -85,4 +85,15 @@ void put_collective(printer *p, FILE *out, const node *at);
  * check. */
 const char *launch_check(printer *p, const kernel *of, const char *name);
 
+/* ---- Packed structs ---- */
+
+/* Whether the device sees this struct as mere bytes. */
+bool is_opaque(const printer *p, const type *of);
+
+/* Whether it is a part of such a struct, at any depth; and the address of that part's bytes. */
+bool is_within_opaque(const printer *p, const node *at);
+const char *bytes_of_part(printer *p, const node *at);
+
+const char *opaque_initialiser(printer *p, const node *at, bool in_table);
+
 #endif

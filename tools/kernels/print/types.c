@@ -38,6 +38,12 @@ static const char *record_name(printer *p, const type *of)
     if (!shape->is_complete)
         return name;
 
+    if (is_opaque(p, of)) {
+        fprintf(p->out, "%s %s { uint8_t bytes_[%ld] __attribute__((aligned(%d))); };\n", keyword, name,
+                shape->bytes, shape->alignment);
+        return name;
+    }
+
     int reached = 1;
     EACH(each, shape->fields)
         reached = each->alignment > reached ? each->alignment : reached;

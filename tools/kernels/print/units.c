@@ -1,5 +1,6 @@
 #include "print/units.h"
 
+#include "analyse/accesses.h"
 #include "runtime/core/hash.h"
 
 #include <inttypes.h>
@@ -57,6 +58,18 @@ static fragments host_fragments(printer *p, const parameter *of, int k)
     return made;
 }
 
+/* NVIDIA's compiler reads a restrict view through its read-only cache. It then forgets that a field is
+ * packed, and that a pointer which may point into this view may also point into one that is written. */
+static bool may_be_restrict(const kernel *of, const parameter *view)
+{
+    bool is_shared = false, any_is_written = false;
+    EACH(each, of->findings->accesses) {
+        is_shared |= !each->is_sure_of_view && each->at.of == view;
+        any_is_written |= !each->is_sure_of_view && each->at.of->role != PITH_ROLE_IN_;
+    }
+    return !view->aliased && !has_packed_field(view->type) && !(is_shared && any_is_written);
+}
+
 static fragments gpu_fragments(printer *p, const parameter *of, int k)
 {
     const char *spelt = element_name(p, of);
@@ -75,9 +88,9 @@ static fragments gpu_fragments(printer *p, const parameter *of, int k)
         made.declared = formatted(", PITH_GLOBAL char *pith_p%d", k);
         made.passed = formatted(", pith_address(pith_p%d)", k);
     } else {
-        const char *promise = of->aliased                 ? ""
-                              : of->role == PITH_ROLE_IN_ ? "PITH_RESTRICT_ "
-                                                          : "PITH_UNSHARED_ ";
+        const char *promise = !may_be_restrict(p->kernel, of) ? ""
+                              : of->role == PITH_ROLE_IN_     ? "PITH_RESTRICT_ "
+                                                              : "PITH_UNSHARED_ ";
         made.declared = formatted(", PITH_GLOBAL %schar *%spith_p%d",
                                   of->role == PITH_ROLE_IN_ ? "const " : "", promise, k);
         made.passed = formatted(", PITH_BUFFER_(%s, pith_p%d)", spelt, k);

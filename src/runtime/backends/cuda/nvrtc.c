@@ -173,14 +173,20 @@ pith_status pith_nvrtc_compile(const pith_source *source, int architecture, pith
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d", nearest == architecture ? "sm" : "compute",
              nearest);
     /* The host's compiler has already given its warnings. Division and square root are exact by default. */
-    const char *const options[] = {target, "--std=c++20", "--disable-warnings", "--generate-line-info",
-                                   source->contract ? "--fmad=true" : "--fmad=false"};
+    const char *const options[] = {target,
+                                   "--std=c++20",
+                                   "--disable-warnings",
+                                   "--generate-line-info",
+                                   source->contract ? "--fmad=true" : "--fmad=false",
+                                   "--ptxas-options=-O0"};
+    /* kernel/target_cuda.h says which kernels need the last. */
+    const int count = (int)(sizeof options / sizeof *options) - !strstr(source->text, "pith_unoptimised_ (");
     nvrtcProgram program;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, source->name, 0, NULL, NULL);
     if (result != NVRTC_SUCCESS)
         return pith_fail(status_of(result), "NVRTC: %s", api.nvrtcGetErrorString(result));
 
-    result = api.nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
+    result = api.nvrtcCompileProgram(program, count, options);
     if (result != NVRTC_SUCCESS) {
         pith_binary log;
         take(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, &log);
