@@ -91,7 +91,7 @@ static void a_sanitizer_names_the_line(void **state)
     if (compiler && strstr(compiler, "thread"))
         skip();
     write_text("kernels.h", traced);
-    build_program("-g -fsanitize=address -fno-sanitize=undefined -DSTEP=1");
+    build_program("-g -fsanitize=address -fno-sanitize=bounds,object-size -DSTEP=1");
     shell(0, "! PITH_DEVICE=serial ./program 2>said && grep -m1 -A3 AddressSanitizer said");
     assert_contains(shell_out, "stack-buffer-overflow");
     assert_contains(shell_out, "kernels.h:5");
