@@ -100,13 +100,13 @@ PITH_TEAM(vote, team, (VALUE, int, bits), (IN, uint32_t, words), (OUT, uint32_t,
     alike[own] = pith_vector_match(team, words[own], bits);
 }
 
-PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, char, tags),
+PITH_TEAM(reverse_through_scratch, team, (VALUE, pith_index, n), (SCRATCH, int8_t, tags),
           (SCRATCH, double, staged), (INOUT, double, x))
 {
     PITH_GLOBAL double *row = x + pith_league_rank(team) * n;
     PITH_ASSERT((uint64_t)staged % 8 == 0);
     PITH_TEAM_FOR(team, j, 3)
-        tags[j] = (char)(j - 1);
+        tags[j] = (int8_t)(j - 1);
     PITH_TEAM_FOR(team, j, n)
         staged[j] = row[j];
     pith_team_barrier(team);

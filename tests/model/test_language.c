@@ -13,7 +13,8 @@ static void names_and_forms_that_devices_disagree_on(void **state)
     assert_ok(awkward_names(test_queue, pith_range(0, 1), true, (float3){-3, 10, {0, 0, 4}}, -100,
                             (pith_cf64){0, 0.5}, UINT64_MAX,
                             test_view(PITH_F64, PITH_SHAPE(2), (double[]){2, 5}), out));
-    const double *got = test_read(out), expected[] = {13, 7, 6, 1, -99.5, 15 + 0x1p40 + 15 - 56, 15, sqrt(2)};
+    const double *got = test_read(out),
+                 expected[] = {13, 7, 6, 1, -99.5, 15 + 0x1p40 + 15 + (char)200, 15, sqrt(2)};
     for (size_t k = 0; k < COUNT(expected); ++k)
         assert_same(got[k], expected[k]);
 }

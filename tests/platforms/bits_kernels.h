@@ -36,8 +36,8 @@ enum { FUNCTIONS = 20 };
 MATH(f32, float, f)
 MATH(f64, double, )
 
-/* Plain char is unsigned in Arm's C, and signed in a kernel. */
+/* Narrowing wraps in the same way on every processor. */
 PITH_FOR(narrow, i, (OUT, int32_t, z), (IN, int32_t, x))
 {
-    z[i] = (char)x[i] / 3;
+    z[i] = (int8_t)x[i] / 3;
 }
