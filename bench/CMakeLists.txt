@@ -2,11 +2,21 @@
 add_executable(pith-bench
     main.c driver/benchmark_run.c driver/peer_registry.c driver/task.c
     cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
-    cases/matrices.c cases/models.c cases/products.c)
+    cases/matrices.c cases/models.c cases/products.c
+    cases/loops/inputs.c cases/loops/list.c cases/loops/loop.c cases/loops/score.c)
 set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(pith-bench PRIVATE pith_workloads ${CMAKE_DL_LIBS})
-pith_add_kernels(pith-bench cases/runtime_kernels.h)
+target_link_libraries(pith-bench PRIVATE pith_workloads loop_reference ${CMAKE_DL_LIBS})
+pith_add_kernels(pith-bench cases/runtime_kernels.h
+    loops/algebra.h loops/images.h loops/livermore.h loops/meshes.h loops/particles.h loops/stencils.h)
 pith_strict(pith-bench)
+
+# The loops' own text as plain C, which reads the peers' <pith/kernel.h>.
+add_library(loop_reference OBJECT cases/loops/reference.c)
+target_include_directories(loop_reference PRIVATE . peers/loops "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(loop_reference PRIVATE OpenMP::OpenMP_C)
+pith_strict(loop_reference)
+target_compile_options(loop_reference PRIVATE -ffp-contract=off
+    $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>) # gcc 12's vectoriser fuses some operations regardless
 
 # The program whose build build_time/run.py times.
 add_executable(five_kernels_pith build_time/with_pith.c)

@@ -1,5 +1,6 @@
 /* pith-bench: Pith against its peers on one device. docs/benchmarks.md gives the method. */
 #include "cases/cases.h"
+#include "cases/loops/score.h"
 #include "harness/parameters.h"
 #include "harness/result_json.h"
 #include "support/claims.h"
@@ -24,6 +25,7 @@ static const option list_option = {"list", .help = "list the cases"};
 typedef struct bench_state {
     benchmark_run *run;
     bool table;
+    score loops;
     int failures;
     phrase first_failure;
 } bench_state;
@@ -73,9 +75,12 @@ static outcome run_and_print(void *context, const bench_case *c, problem *p)
         if (s->table)
             printf("%s %s\n  not run: %s\n", p->workload->name, parameters_phrase(p).text, last_cause());
     }
+    const bool is_loop = c->run == run_loop;
+    if (s->table && is_loop && !status)
+        score_loop(&s->loops, s->run, p, first);
     for (size_t k = first; k < json_array_size(results); k++) {
         const json_t *entry = json_array_get(results, k);
-        if (s->table)
+        if (s->table && !is_loop)
             print_result(entry, json_array_get(results, first));
         if (text_member(entry, "reason", NULL))
             count_failure(s, p, text_member(entry, "implementation", NULL),
@@ -164,9 +169,14 @@ static outcome bench(const arguments *given)
     if (s.table)
         print_contenders(&run);
     PITH_TRY(visit_operands(given, run_and_print, &s));
-    PITH_TRY(write_document(path, json_pack("{so sI sO sO}", "machine", machine_json(), "peak_resident_bytes",
-                                            peak_resident_bytes(), "results", run.results, "missing",
-                                            run.registry.missing)));
+    print_score(&s.loops);
+    const limits *measured = &s.loops.limits;
+    json_t *of_device = measured->bytes_per_second > 0
+                            ? json_pack("[o]", limits_json(pith_device_describe(run.device), measured))
+                            : NULL;
+    PITH_TRY(write_document(path, json_pack("{so sI so* sO sO}", "machine", machine_json(),
+                                            "peak_resident_bytes", peak_resident_bytes(), "limits", of_device,
+                                            "results", run.results, "missing", run.registry.missing)));
     return s.failures ? FAILURE("%d failed, the first being %s", s.failures, s.first_failure.text) : DONE;
 }
 
@@ -179,6 +189,7 @@ static const command bench_command = {
                 &json_option, &list_option},
     .examples = "  pith-bench --backend openmp --json cpu.json\n"
                 "  pith-bench --backend cuda --peers cublas vector\n"
+                "  pith-bench --milliseconds 50 loops\n"
                 "  pith-bench scan:n=1e7,variant=f64\n",
     .run = bench,
     .stands_alone = true,

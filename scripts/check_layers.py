@@ -21,7 +21,7 @@ LAYER_NAMES = """
     tools/support
     tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse
     tools/kernels/print tools/kernels
-    bench/peers bench/harness bench/workloads tools/pith
+    bench/loops bench/peers bench/harness bench/workloads tools/pith
     bench/driver bench/cases bench
 """
 LAYERS = LAYER_NAMES.split()

@@ -9,8 +9,9 @@ static const struct group {
 } groups[] = {
     {"runtime", runtime_cases},      {"suite", suite_cases},      {"vector", vector_cases},
     {"algorithms", algorithm_cases}, {"products", product_cases}, {"matrices", matrix_cases},
+    {"loops", loop_cases},
 };
-enum { GROUPS = sizeof groups / sizeof *groups, MAX_NAMES = 64 };
+enum { GROUPS = sizeof groups / sizeof *groups, MAX_NAMES = 128 };
 
 static outcome apply_settings(problem *p, const char *settings)
 {
@@ -72,6 +73,6 @@ void print_cases(void)
     for (const struct group *g = groups; g < groups + GROUPS; g++) {
         printf("%s\n", g->name);
         for (const bench_case *c = g->cases; c->workload; c++)
-            printf("  %-16s%s\n", c->workload->name, c->workload->summary);
+            printf("  %-18s%s\n", c->workload->name, c->workload->summary);
     }
 }

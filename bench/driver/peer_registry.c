@@ -12,12 +12,19 @@ static const struct known_peer {
     {"kokkos_openmp", "kokkos", "openmp", "Kokkos 4.3 or later with OpenMP"},
     {"kokkos_fast_math", "kokkos-fast-math", "openmp", "Kokkos 4.3 or later with OpenMP"},
     {"plain_openmp", "plain-openmp", "openmp", "a C compiler with OpenMP"},
+    {"loops_kokkos_openmp", "kokkos", "openmp", "Kokkos 4.3 or later with OpenMP"},
+    {"loops_openmp", "plain-openmp", "openmp", "a C compiler with OpenMP"},
+    {"loops_fast_math", "openmp-fast-math", "openmp", "a C compiler with OpenMP"},
+    {"loops_ispc", "ispc", "openmp", "ISPC"},
     {"openblas", "openblas", "openmp", "OpenBLAS"},
     {"mkl", "mkl", "openmp", "MKL's static libraries"},
     {"mkl_sparse", "mkl", "openmp", "MKL's static libraries"},
     {"petsc", "petsc", "openmp", "PETSc 3.18 or later with real doubles and 32-bit indices"},
     {"scipy_sparse", "scipy", "openmp", "SciPy 1.12 or later"},
     {"kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
+    {"loops_kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
+    {"loops_cuda", "plain-cuda", "cuda", "the CUDA toolkit"},
+    {"loops_cuda_int", "plain-cuda-int", "cuda", "the CUDA toolkit"},
     {"cublas", "cublas", "cuda", "the CUDA toolkit"},
     {"cusparse", "cusparse", "cuda", "the CUDA toolkit"},
     {"cub", "cub", "cuda", "the CUDA toolkit"},
@@ -63,12 +70,22 @@ static outcome start_peer(const struct known_peer *which, const pith_device_info
     return error ? FAILURE("it did not start: %s", error) : DONE;
 }
 
-static bool has_started(const peer_registry *r, const char *implementation)
+bool peer_has_started(const peer_registry *r, const char *implementation)
 {
     for (int k = 0; k < r->count; k++)
         if (!strcmp(r->peers[k].implementation, implementation))
             return true;
     return false;
+}
+
+/* Of the same implementation for the same back end. */
+static int first_module(int k)
+{
+    int first = 0;
+    while (strcmp(known[first].implementation, known[k].implementation) != 0 ||
+           strcmp(known[first].backend, known[k].backend) != 0)
+        first++;
+    return first;
 }
 
 outcome peer_registry_open(peer_registry *r, const pith_device_info *device, const char *folder,
@@ -85,12 +102,12 @@ outcome peer_registry_open(peer_registry *r, const pith_device_info *device, con
         const file_path path = path_in(folder, name.text);
         PITH_TRY(claim_input(path.text));
         if (start_peer(&known[k], device, path.text, &r->peers[r->count]))
-            append(&reasons[k], "%s", last_cause());
+            append_item(&reasons[first_module(k)], ". ", "%s", last_cause());
         else
             r->count++;
     }
     for (int k = 0; k < KNOWN; k++) {
-        if (!*reasons[k].text || has_started(r, known[k].implementation))
+        if (!*reasons[k].text || peer_has_started(r, known[k].implementation))
             continue;
         json_t *entry = json_pack("{ss ss so}", "implementation", known[k].implementation, "backend",
                                   known[k].backend, "reason", text_json(reasons[k].text));

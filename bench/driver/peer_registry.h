@@ -27,4 +27,6 @@ outcome peer_registry_open(peer_registry *r, const pith_device_info *device, con
                            const char *wanted);
 void peer_registry_drop(peer_registry *r);
 
+bool peer_has_started(const peer_registry *r, const char *implementation);
+
 #endif

@@ -18,7 +18,12 @@ void task_add_view(task *t, const char *name, const pith_view *view)
     void *data = NULL;
     if (pith_view_host_pointer(view, &data) && pith_view_cuda_pointer(view, &data))
         data = NULL;
-    task_add(t, (task_operand){name, .data = data});
+    task_operand operand = {name, .data = data};
+    const pith_shape shape = pith_view_describe(view)->shape;
+    for (int axis = 0; axis < shape.rank && axis < (int)(sizeof operand.extent / sizeof *operand.extent);
+         axis++)
+        operand.extent[axis] = shape.extent[axis];
+    task_add(t, operand);
 }
 
 task task_of(const problem *p)

@@ -9,7 +9,7 @@ static inline int clamp_to(int value, int low, int high)
 
 /* Pixels beyond the edge repeat the nearest. */
 PITH_FOR_2D(convolve_clamped, y, x, (VALUE, int, m), (VALUE, int, n), (FIXED, int, radius),
-            (IN, float, weight), (IN, float, image), (OUT, float, result))
+            (IN, float, weight), (IN, float, image), (OUT, float, filtered))
 {
     float sum = 0;
     for (int dy = -radius; dy <= radius; dy++) {
@@ -19,7 +19,7 @@ PITH_FOR_2D(convolve_clamped, y, x, (VALUE, int, m), (VALUE, int, n), (FIXED, in
             sum += weight[(dy + radius) * (2 * radius + 1) + dx + radius] * image[row * n + column];
         }
     }
-    result[y * n + x] = sum;
+    filtered[y * n + x] = sum;
 }
 
 PITH_FOR_2D(sobel_edges, y, x, (VALUE, int, m), (VALUE, int, n), (IN, uint8_t, image), (OUT, uint8_t, edges))
@@ -35,9 +35,9 @@ PITH_FOR_2D(sobel_edges, y, x, (VALUE, int, m), (VALUE, int, n), (IN, uint8_t, i
 }
 
 PITH_FOR_2D(transpose_image, y, x, (VALUE, pith_index, m), (VALUE, pith_index, n), (IN, float, image),
-            (OUT, float, result))
+            (OUT, float, transposed))
 {
-    result[x * m + y] = image[y * n + x];
+    transposed[x * m + y] = image[y * n + x];
 }
 
 /* The Mandelbrot set, from -2 - 1.2i to 0.6 + 1.2i. */
@@ -82,13 +82,13 @@ static inline void deriche_line(const float *in, float *out, int length, pith_in
 }
 
 PITH_FOR(deriche_rows, y, (VALUE, int, n), (VALUE, float, alpha), (VALUE, float, decay), (IN, float, image),
-         (OUT, float, result))
+         (OUT, float, filtered))
 {
-    deriche_line(&image[y * n], &result[y * n], n, 1, alpha, decay);
+    deriche_line(&image[y * n], &filtered[y * n], n, 1, alpha, decay);
 }
 
 PITH_FOR(deriche_columns, x, (VALUE, int, m), (VALUE, int, n), (VALUE, float, alpha), (VALUE, float, decay),
-         (IN, float, image), (OUT, float, result))
+         (IN, float, image), (OUT, float, filtered))
 {
-    deriche_line(&image[x], &result[x], m, n, alpha, decay);
+    deriche_line(&image[x], &filtered[x], m, n, alpha, decay);
 }

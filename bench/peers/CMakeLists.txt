@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(PithPeers LANGUAGES C)
 
 set(PEER_FLAGS -O3 -march=native CACHE STRING "How the peers' code for the CPU is optimised")
+set(PEER_ISPC_FLAGS -O3 --target=host CACHE STRING "The same for ISPC")
 set(CMAKE_CUDA_ARCHITECTURES 80 90 CACHE STRING "")
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 set(CMAKE_BUILD_TYPE Release)
@@ -15,6 +16,18 @@ find_package(PkgConfig REQUIRED)
 # ---- On the CPU ----
 
 add_peer(plain_openmp SOURCES plain_openmp.c LIBRARIES OpenMP::OpenMP_C m)
+add_loops_peer(loops_openmp SOURCES loops/openmp.c LIBRARIES OpenMP::OpenMP_C m)
+add_loops_peer(loops_fast_math SOURCES loops/openmp.c LIBRARIES OpenMP::OpenMP_C m OPTIONS -ffast-math)
+
+find_program(ISPC ispc)
+if(ISPC)
+    execute_process(COMMAND ${ISPC} --version OUTPUT_VARIABLE ispc_banner)
+    string(REGEX MATCH "[0-9]+\\.[0-9.]+" ispc_version "${ispc_banner}")
+    add_custom_command(OUTPUT gangs.o gangs_ispc.h DEPENDS loops/gangs.ispc VERBATIM
+        COMMAND ${ISPC} ${PEER_ISPC_FLAGS} --pic "${PROJECT_SOURCE_DIR}/loops/gangs.ispc" -o gangs.o -h gangs_ispc.h)
+    add_peer(loops_ispc SOURCES loops/ispc.c gangs.o LIBRARIES OpenMP::OpenMP_C
+        OPTIONS "-I${PROJECT_BINARY_DIR}" "-DISPC_VERSION=\"${ispc_version}\"")
+endif()
 
 pkg_check_modules(openblas IMPORTED_TARGET openblas)
 if(openblas_FOUND)
@@ -58,6 +71,8 @@ if(CMAKE_CUDA_COMPILER)
     add_peer(cusparse SOURCES sparse/cusparse.cu LIBRARIES CUDA::cusparse CUDA::cublas)
     add_peer(cub SOURCES cub.cu)
     add_peer(cuda_driver SOURCES cuda_driver.cu LIBRARIES CUDA::cuda_driver)
+    add_loops_peer(loops_cuda SOURCES loops/cuda.cu)
+    add_loops_peer(loops_cuda_int SOURCES loops/cuda.cu OPTIONS -DPEER_INDEX=int)
 endif()
 
 # ---- Kokkos, built with position-independent code, for each space that it has ----
@@ -71,14 +86,16 @@ if(Kokkos_FOUND AND Kokkos_ENABLE_OPENMP)
     add_peer(kokkos_openmp SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=OpenMP)
     add_peer(kokkos_fast_math SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos m
         OPTIONS -DPEER_SPACE=OpenMP -ffast-math)
+    add_loops_peer(loops_kokkos_openmp SOURCES loops/kokkos.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=OpenMP)
 endif()
 if(Kokkos_FOUND AND Kokkos_ENABLE_CUDA)
     add_peer(kokkos_cuda SOURCES kokkos/module.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=Cuda)
+    add_loops_peer(loops_kokkos_cuda SOURCES loops/kokkos.cpp LIBRARIES Kokkos::kokkos OPTIONS -DPEER_SPACE=Cuda)
     add_executable(five_kernels_kokkos ../build_time/with_kokkos.cpp)
     target_link_libraries(five_kernels_kokkos PRIVATE Kokkos::kokkos)
     set(PEER_KOKKOS_VERSION ${Kokkos_VERSION} CACHE INTERNAL "For build_time/run.py")
 endif()
-foreach(module kokkos_openmp kokkos_fast_math kokkos_cuda five_kernels_kokkos)
+foreach(module kokkos_openmp kokkos_fast_math kokkos_cuda loops_kokkos_openmp loops_kokkos_cuda five_kernels_kokkos)
     if(TARGET ${module} AND Kokkos_ENABLE_CUDA)
         kokkos_compilation(TARGET ${module})
     endif()

@@ -12,3 +12,10 @@ function(add_peer name)
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
     target_link_options(${name} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
 endfunction()
+
+# The same for a module that compiles bench/loops, with loops/pith/kernel.h in place of Pith's own.
+function(add_loops_peer name)
+    add_peer(${name} ${ARGN})
+    target_include_directories(${name} PRIVATE
+        "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/loops" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../include")
+endfunction()

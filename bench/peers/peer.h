@@ -19,6 +19,7 @@ typedef struct task_operand {
     const char *name;
     double number;
     void *data;
+    int64_t extent[3]; /* of an array's first axes */
 } task_operand;
 
 enum { MAX_OPERANDS = 32 };

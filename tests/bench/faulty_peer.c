@@ -31,6 +31,18 @@ static const char *invent_sorted_keys(task *t)
     return NULL;
 }
 
+/* Only its last element is wrong, in the ninth digit. */
+static const char *stray_slightly(task *t)
+{
+    const int64_t n = task_whole(t, "n");
+    const double *y = task_array(t, "y");
+    double *x = task_array(t, "x");
+    for (int64_t k = 0; k < n - 1; k++)
+        x[k] = y[k + 1] - y[k];
+    x[n - 2] += 1e-9;
+    return NULL;
+}
+
 static const char *start(peer_setup *setup)
 {
     snprintf(setup->version, sizeof setup->version, "faulty");
@@ -38,10 +50,17 @@ static const char *start(peer_setup *setup)
 }
 
 static const routine routines[] = {
-    {"dot", .run = drop_a_term},       {"norm", .run = give_up},
-    {"axpy", .run = do_nothing},       {"abs-max", .run = do_nothing},
-    {"scan", .run = do_nothing},       {"sort", .run = invent_sorted_keys},
-    {"sort-pairs", .run = do_nothing}, {0},
+    {"dot", .run = drop_a_term},
+    {"norm", .run = give_up},
+    {"axpy", .run = do_nothing},
+    {"abs-max", .run = do_nothing},
+    {"scan", .run = do_nothing},
+    {"sort", .run = invent_sorted_keys},
+    {"sort-pairs", .run = do_nothing},
+    {"first_difference", .run = stray_slightly},
+    {"escape_time", .run = do_nothing},
+    {"inner_product", .run = do_nothing},
+    {0},
 };
 
 const peer bench_peer = {routines, .start = start, .own_threads = 1};

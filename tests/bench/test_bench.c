@@ -23,6 +23,40 @@ static void the_plain_peer_agrees_on_every_workload(void **state)
     assert_contains(shell_out, "plain-openmp");
 }
 
+static void the_loops_are_scored_against_the_plain_peer(void **state)
+{
+    (void)state;
+    shell(0, BENCH "--peers plain-openmp --json loops.json loops >table && tail -n 2 table");
+    assert_contains(shell_out, "the faster of Kokkos and the plain code     57 of 57");
+
+    /* The table's mean and worst are those of the results, to its two decimals. */
+    shell(0, "set -- $(tail -n 1 table | cut -c 53-) && jq -e --argjson mean $1 --argjson worst $2 '"
+             "[.results | group_by(.workload)[] | .[1].seconds.median / .[0].seconds.median] | "
+             "[(map(log) | add / length | exp) - $mean, min - $worst] | all(fabs < 0.006)' loops.json");
+    shell(0, "pith compare loops.json");
+    assert_contains(shell_out, "plain-openmp");
+}
+
+static void a_loop_beyond_the_cache_gets_its_share_of_the_bandwidth(void **state)
+{
+    (void)state;
+    const pith_index cache = pith_device_describe(pith_host())->cache_bytes;
+    shell(0, BENCH "--peers none --json loops.json jacobi_1d first_minimum:n=%.0f", (double)cache / 8 + 5e6);
+    assert_contains(shell_out, "if only streaming     1 of 2");
+    shell(0, "jq -e '.limits[0].bytes_per_second > 0' loops.json && pith compare loops.json loops.json");
+}
+
+static void a_wrong_loop_fails_and_the_others_go_on(void **state)
+{
+    (void)state;
+    shell(1, BENCH "--peers openblas first_difference escape_time inner_product gemm");
+    assert_contains(shell_err, "3 failed, the first being first_difference by openblas: x[999] is");
+    assert_contains(shell_out, "1 of 1001 are wrong");
+    assert_contains(shell_out, "1349 of 1349 are wrong");
+    assert_contains(shell_out, "q[0] is -nan");
+    assert_contains(shell_out, "\ngemm ");
+}
+
 static void a_wrong_answer_or_an_error_is_a_fail_without_a_time(void **state)
 {
     (void)state;
@@ -88,6 +122,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(the_plain_peer_agrees_on_every_workload),
+        shell_test(the_loops_are_scored_against_the_plain_peer),
+        shell_test(a_loop_beyond_the_cache_gets_its_share_of_the_bandwidth),
+        shell_test(a_wrong_loop_fails_and_the_others_go_on),
         shell_test(a_wrong_answer_or_an_error_is_a_fail_without_a_time),
         shell_test(an_absent_or_broken_module_is_listed_as_missing),
         shell_test(settings_choose_the_run),

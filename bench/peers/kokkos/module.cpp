@@ -7,22 +7,6 @@
 namespace
 {
 
-const char *start(peer_setup *setup)
-{
-    snprintf(setup->version, sizeof setup->version, "%d.%d.%02d", KOKKOS_VERSION_MAJOR, KOKKOS_VERSION_MINOR,
-             KOKKOS_VERSION_PATCH);
-    Kokkos::InitializationSettings settings;
-    settings.set_disable_warnings(true).set_device_id(setup->gpu);
-    Kokkos::initialize(on_host ? settings.set_num_threads(setup->threads) : settings);
-    return nullptr;
-}
-
-const char *wait_for_space()
-{
-    Space().fence();
-    return nullptr;
-}
-
 const routine routines[] = {
     {"stream", "triad", triad},
     {"stream", "dot", stream_dot},
@@ -49,4 +33,4 @@ const routine routines[] = {
 
 } // namespace
 
-const peer bench_peer = {routines, start, wait_for_space, Kokkos::finalize};
+const peer bench_peer = {routines, start_kokkos, wait_for_space, Kokkos::finalize};
