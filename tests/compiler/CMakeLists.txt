@@ -5,19 +5,25 @@ if(PITH_SANITIZE) # which also shows that the kernels have no undefined behaviou
 endif()
 
 # Each device gets kernels of its own, so that a run of the suite tries as many as it can.
-function(add_random_kernels device seed kernels level)
-    pith_register_test(random_kernels.${device} DEVICE ${device}
-        COMMAND ${python} tests/compiler/random_kernels.py "${PROJECT_BINARY_DIR}" --devices ${device} --seed ${seed}
-            --kernels ${kernels} --levels ${level} --cc "${compiler}"
+function(add_random_kernels family device seed kernels level)
+    pith_register_test(random_kernels.${family}.${device} DEVICE ${device}
+        COMMAND ${python} tests/compiler/random_kernels.py "${PROJECT_BINARY_DIR}" --family ${family}
+            --devices ${device} --seed ${seed} --kernels ${kernels} --levels ${level} --cc "${compiler}"
             "--libraries=${OpenMP_C_FLAGS} -pthread -lm -lz -ldl")
 endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING)
-    add_random_kernels(serial 100 8 3)
-    add_random_kernels(openmp 200 20 0)
-    add_random_kernels(check 300 12 0)
-    add_random_kernels(opencl 400 8 0)
-    add_random_kernels(cuda 500 25 0)
+    add_random_kernels(semantics serial 100 8 3)
+    add_random_kernels(semantics openmp 200 20 0)
+    add_random_kernels(semantics check 300 12 0)
+    add_random_kernels(semantics opencl 400 8 0)
+    add_random_kernels(semantics cuda 500 25 0)
+
+    add_random_kernels(loops serial 1000 75 3)
+    add_random_kernels(loops openmp 2000 75 3)
+    add_random_kernels(loops check 3000 25 3) # which shows that the generator keeps Pith's rules
+    add_random_kernels(loops opencl 4000 12 3)
+    add_random_kernels(loops cuda 5000 25 3)
 endif()
 
 add_executable(fuzz_front_end fuzz_front_end.c "$<FILTER:$<TARGET_OBJECTS:pith_compiler>,EXCLUDE,/main[.]c>")
