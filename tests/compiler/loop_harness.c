@@ -1,12 +1,16 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "loop_harness.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { SKIPPED = 77, INSTRUCTION_SETS = 3 };
+enum { SKIPPED = 77, INSTRUCTION_SETS = 3, PATIENCE_SECONDS = 60 };
 
 /* The whole of one array on the host, in row-major order. */
 typedef struct contents {
@@ -32,6 +36,28 @@ static void require(pith_status status)
     }
 }
 
+/* ---- Launches that do not return ---- */
+
+static char running[2048]; /* the device and the launch, as a message names them */
+
+static void report_signal(int number)
+{
+    (void)!write(STDERR_FILENO, running, strlen(running));
+    raise(number);
+}
+
+/* A sanitizer's own handlers stay, since they say more. */
+static void catch_signals(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGALRM};
+    for (size_t k = 0; k < sizeof fatal / sizeof *fatal; ++k) {
+        struct sigaction present;
+        if (sigaction(fatal[k], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(fatal[k],
+                      &(struct sigaction){.sa_handler = report_signal, .sa_flags = (int)SA_RESETHAND}, NULL);
+    }
+}
+
 /* ---- Devices ---- */
 
 void open_devices(const char *name)
@@ -49,6 +75,7 @@ void open_devices(const char *name)
     for (int k = 0; widest->host_memory && k < device_count; ++k)
         ((pith_device_info *)pith_device_describe(devices[k]))->cache_bytes = 1 << 18;
     require(pith_device_open("check", &checker));
+    catch_signals();
 }
 
 void close_devices(void)
@@ -78,14 +105,17 @@ static uint64_t draw(uint64_t *state)
     return x ^ x >> 32;
 }
 
-static scalar draw_scalar(uint64_t *state, const loop_array *array, int high, char code)
+static scalar draw_scalar(uint64_t *state, const loop_array *array, int high, int sign)
 {
+    const char code = array->codes[0];
     static const double special[] = {0, -0.0, 0, -0.0, 0, -0.0, 1, -1, 1, 0.5, INFINITY, -INFINITY, NAN, NAN};
     const uint64_t x = draw(state), kind = x & 255;
     uint64_t integer = kind < 128 ? x >> 8 ^ x << 48 : (x >> 8) % 16;
     double real = (double)(int64_t)x * 0x1p-62;
     if (array->fill == SPECIAL && kind < 96)
         real = special[(x >> 8) % (sizeof special / sizeof *special)];
+    if (array->fill == SPECIAL && real * sign < 0) /* so that a zero is often the least or the greatest */
+        real = -real;
     if (array->fill == WHOLE || array->fill == HOLES) {
         const int64_t whole = array->low + (int64_t)((x >> 8) % (uint64_t)(high - array->low + 1));
         integer = array->fill == HOLES && kind < 64 ? (uint64_t)1 << 40 : (uint64_t)whole;
@@ -128,8 +158,9 @@ static contents make_contents(const loop_array *array, const loop_placement *pla
     made.found = allocate(made.bytes);
 
     /* A view's scalars are all of one type. */
+    const int sign = (int)(seed % 3) - 1;
     for (size_t at = 0; !array->identity && at < made.bytes; at += scalar_size) {
-        const scalar x = draw_scalar(&seed, array, place->high, array->codes[0]);
+        const scalar x = draw_scalar(&seed, array, place->high, sign);
         memcpy(made.before + at, &x, scalar_size);
     }
     memcpy(made.expected, made.before, made.bytes);
@@ -230,7 +261,8 @@ static bool run_on(pith_device *device, const trial *t)
     for (int a = 0; a < t->kernel->array_count; ++a) {
         const loop_array *array = &t->kernel->arrays[a];
         const loop_placement *place = &t->launch->placements[a];
-        memset(t->arrays[place->owner].found, 0x55, t->arrays[place->owner].bytes);
+        if (t->arrays[a].found)
+            memset(t->arrays[a].found, 0x55, t->arrays[a].bytes);
         if (!array->identity && place->owner == a) {
             const pith_view_options options = {.layout =
                                                    place->column_major ? PITH_COLUMN_MAJOR : PITH_ROW_MAJOR};
@@ -262,17 +294,22 @@ static bool run_on(pith_device *device, const trial *t)
 /* An oracle's results stand in for those of plain C wherever the order of a reduction matters. */
 static bool agrees_on(pith_device *device, const trial *t, bool oracle)
 {
+    const pith_device_info *info = pith_device_describe(device);
+    snprintf(running, sizeof running, " on %s (%s), %s", info->name, info->target, t->launch->text);
+    alarm(PATIENCE_SECONDS);
     bool agrees = run_on(device, t);
+    alarm(0);
     for (int a = 0; agrees && a < t->kernel->array_count; ++a) {
         const contents *values = &t->arrays[a];
+        if (!values->found)
+            continue;
         if (oracle && t->kernel->arrays[a].order_matters)
             memcpy(values->expected, values->found, values->bytes);
-        else if (values->bytes)
+        else
             agrees = !print_difference(&t->kernel->arrays[a], &t->launch->placements[a], values);
     }
-    const pith_device_info *info = pith_device_describe(device);
     if (!agrees)
-        printf(" on %s (%s), %s", info->name, info->target, t->launch->text);
+        fputs(running, stdout);
     return agrees;
 }
 

@@ -9,7 +9,7 @@ enum { MOST_AXES = 4, MOST_ARGUMENTS = 32 };
 
 typedef enum fill {
     ORDINARY, /* integers of every size, and reals between -2 and 2 */
-    SPECIAL,  /* reals with many ties, both zeros, infinities and NaN */
+    SPECIAL,  /* reals with many ties, both zeros, infinities and NaN; in some launches, of one sign */
     WHOLE,    /* whole numbers from `low` to `high` */
     HOLES     /* the same, but a quarter are 2^40 */
 } fill;
@@ -67,7 +67,8 @@ typedef struct loop_kernel {
 void open_devices(const char *name);
 void close_devices(void);
 
-/* Prints one line: the first difference, or nothing. */
+/* Prints one line: the first difference, or nothing. A launch that faults, or takes a minute, is named on
+ * stderr, and its signal ends the program. */
 void compare_kernel(const loop_kernel *kernel);
 
 #endif

@@ -37,13 +37,14 @@ class Shapes(Statements):
             self.stencil: 6,
             self.interior: 2,
             self.boundary: 4,
+            self.regions: 4,
             self.masked: 3,
             self.product: 5,
             self.convolution: 3,
             self.recurrence: 4,
             self.escape: 3,
             self.private_array: 3,
-            self.extremum: 2,
+            self.extremum: 3,
             self.search: 2,
             self.reduction: 3,
             self.scatter: 4,
@@ -132,6 +133,19 @@ class Shapes(Statements):
             self.write(*[f"{y} = {self.constant()};"] * self.chance(0.7), "return;")
         self.write(f"{y} = {self.star(dimensions)};")
 
+    def regions(self) -> None:
+        """Tests of the indices, every one of which shows in the result."""
+        s = self.let(self.type, self.own(), "s")
+        for k in range(1, self.pick(3, 4, 5)):
+            test = self.pick(self.condition, self.comparison)()
+            forms = [
+                f"if ({test}) {s} += {2**k};",
+                f"{s} += {test} ? {2**k} : 0;",
+                f"{s} += {2**k} * ({test});",
+            ]
+            self.write(self.pick(forms[0], *forms))
+        self.finish(s)
+
     def masked(self) -> None:
         """A load or a division that is safe only under its guard."""
         s, d = self.let(self.type, self.own(), "s"), self.dimension()
@@ -190,7 +204,10 @@ class Shapes(Statements):
         )
         with self.loop(m, s) as p:
             a, b = self.operand(left, m, p), self.operand(right, m, p)
-            self.write(f"{s} += {self.combine(a, b) if self.rarely(0.4) else f'{a} * {b}'};")
+            if self.chance(0.12):  # the product of shortest paths
+                self.write(f"{s} = pith_{self.pick('min', 'max')}({s}, {a} {self.pick('+', '*')} {b});")
+            else:
+                self.write(f"{s} += {self.combine(a, b) if self.rarely(0.4) else f'{a} * {b}'};")
             if self.rarely(0.2):
                 inner = self.count()
                 with self.loop(inner, s) as q:
@@ -343,7 +360,8 @@ class Shapes(Statements):
             x, order = row(p), self.pick("<", ">", "<=", ">=")
             self.write(
                 self.pick(
-                    f"{best} = pith_{self.pick('min', 'max')}({best}, {x});",
+                    f"{best} = pith_min({best}, {x});",
+                    f"{best} = pith_max({best}, {x});",
                     f"{best} = pith_{self.pick('min', 'max')}({x}, {best});",
                     f"{best} = {x} {order} {best} ? {x} : {best};",
                     f"if ({x} {order} {best}) {best} = {x}, {where} = {p};",

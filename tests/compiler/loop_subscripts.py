@@ -173,7 +173,7 @@ class Subscripts:
                 return f"{c} {self.pick('+', '-')} {self.pick(*self.cell)}"
             case 3:
                 return f"{self.pick(*self.kernel.axes).index} - {k}"
-            case 4:
+            case 4 | 6:
                 index = self.pick(c, self.kernel.axes[-1].index)
                 offset = self.pick("- 2", "+ 100", "+ 250", "+ 32760", "+ 2147483640L")
                 return self.let(f"const {self.pick(*NARROW)}", f"{index} {offset}")

@@ -88,7 +88,7 @@ def execute(folder: Path, *command: str | Path) -> str:
     return ran.stdout
 
 
-def compare(batch: Batch, kernels: list[Kernel], folder: Path) -> list[tuple[Kernel, str]]:
+def compare(batch: Batch, kernels: list[Kernel], folder: Path) -> list[tuple[int, str]]:
     for name, text in FAMILIES[batch.family].files(kernels).items():
         (folder / name).write_text(text)
     options, level = LEVELS[batch.level]
@@ -98,7 +98,7 @@ def compare(batch: Batch, kernels: list[Kernel], folder: Path) -> list[tuple[Ker
     execute(folder, *cc, "-frounding-math", "-c", "plain.c")
     execute(folder, *cc, "main.c", "kernels.o", "plain.o", *batch.libraries, "-o", "main")
     return [
-        (kernel, difference)
+        (kernel.seed, difference)
         for device in batch.devices
         for kernel, difference in zip(
             kernels, execute(folder, folder / "main", device).splitlines(), strict=True
@@ -107,8 +107,9 @@ def compare(batch: Batch, kernels: list[Kernel], folder: Path) -> list[tuple[Ker
     ]
 
 
-def failures(batch: Batch, kernels: list[Kernel] | None = None) -> list[tuple[Kernel, str]]:
-    """What fails to build or to run is halved until the kernels at fault stand alone."""
+def failures(batch: Batch, kernels: list[Kernel] | None = None) -> list[tuple[int, str]]:
+    """What fails to build or to run is halved until the kernels at fault stand alone. Gives their
+    seeds, each with a reason."""
     kernels = kernels or [FAMILIES[batch.family].generate(seed) for seed in batch.seeds]
     try:
         with tempfile.TemporaryDirectory(prefix="pith-random-") as folder:
@@ -116,7 +117,7 @@ def failures(batch: Batch, kernels: list[Kernel] | None = None) -> list[tuple[Ke
     except StepError as error:
         half = len(kernels) // 2
         found = failures(batch, kernels[:half]) + failures(batch, kernels[half:]) if half else []
-        return found or [(kernel, str(error)) for kernel in kernels]
+        return found or [(kernel.seed, str(error)) for kernel in kernels]
 
 
 def report(batches: list[Batch], jobs: int) -> int:
@@ -124,13 +125,12 @@ def report(batches: list[Batch], jobs: int) -> int:
     with ProcessPoolExecutor(jobs) as pool:
         try:
             for batch, found in zip(batches, pool.map(failures, batches), strict=True):
-                for kernel, reason in found:
-                    options = (
-                        f"--family {batch.family} --seed {kernel.seed} --kernels 1 --levels {batch.level}"
-                    )
+                for seed, reason in found:
+                    kernel = FAMILIES[batch.family].generate(seed)
+                    options = f"--family {batch.family} --seed {seed} --kernels 1 --levels {batch.level}"
                     print(f"FAILED {options}: {reason}")
-                    print(kernel.text if kernel.seed not in failed and len(failed) < 3 else "", flush=True)
-                    failed.add(kernel.seed)
+                    print(kernel.text if seed not in failed and len(failed) < 3 else "", flush=True)
+                    failed.add(seed)
         except NoDeviceError as error:
             print(f"skipped: {error}")
             pool.shutdown(cancel_futures=True)
