@@ -1,6 +1,8 @@
 /* PolyBench's dense linear algebra and statistics. Matrices are row-major. */
 #include <pith/kernel.h>
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): subscripts fit an int */
+
 /* ---- Products of matrices ---- */
 
 /* C = alpha A B + beta C, where A has m columns and B has n. */
@@ -188,3 +190,5 @@ PITH_FOR_2D(floyd_warshall, i, j, (VALUE, int, n), (VALUE, int, k), (IN, int32_t
 {
     shorter[i * n + j] = pith_min(path[i * n + j], path[i * n + k] + path[k * n + j]);
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */

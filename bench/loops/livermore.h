@@ -1,6 +1,8 @@
 /* The Livermore loops that are parallel, under their numbers. A grid has n columns. */
 #include <pith/kernel.h>
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): subscripts fit an int */
+
 /* 1 */
 PITH_FOR(hydro_fragment, k, (VALUE, double, q), (VALUE, double, r), (VALUE, double, t), (IN, double, y),
          (IN, double, z), (OUT, double, x))
@@ -192,3 +194,5 @@ PITH_REDUCE(first_minimum, k, (MINLOC, pith_loc_f64, least), (IN, double, x))
 {
     *least = pith_minloc(*least, x[k], k);
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */

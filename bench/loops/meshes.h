@@ -1,6 +1,8 @@
 /* Finite elements and finite volumes. */
 #include <pith/kernel.h>
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): subscripts fit an int */
+
 /* The gradient in each spectral element's own coordinates. `d` differentiates along a line of nodes. */
 PITH_FOR_4D(spectral_gradient, e, k, j, i, (FIXED, int, nodes), (IN, double, d), (IN, double, u),
             (OUT, double, ur), (OUT, double, us), (OUT, double, ut))
@@ -56,3 +58,5 @@ PITH_FOR(csr_product, i, (IN, int32_t, start), (IN, int32_t, column), (IN, doubl
         sum += value[k] * x[column[k]];
     y[i] = sum;
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */

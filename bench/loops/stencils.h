@@ -2,6 +2,8 @@
  */
 #include <pith/kernel.h>
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): subscripts fit an int */
+
 /* ---- Explicit steps ---- */
 
 PITH_FOR(jacobi_1d, i, (IN, double, a), (OUT, double, b))
@@ -136,3 +138,5 @@ PITH_FOR(tridiagonal_columns, i, (VALUE, int, levels), (VALUE, pith_index, n), (
     for (int k = levels - 2; k >= 0; k--)
         x[k * n + i] -= upper[k] * x[(k + 1) * n + i];
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */

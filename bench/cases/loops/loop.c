@@ -82,7 +82,9 @@ static outcome find_answer(const problem *p, answer *expected)
     const char *error = run_reference(p->workload->name, &on_host);
     if (error)
         return FAILURE("the reference failed: %s", error);
-    FOR_ARRAYS(k, p, OUTPUT) {
+    for (int k = 0; k < MAX_ARRAYS; k++) {
+        if (!expected->outputs[k].data)
+            continue;
         expected->largest[k] = largest_magnitude(&p->arrays[k], expected->outputs[k].data);
         if (expected->largest[k] == 0 || isinf(expected->largest[k]))
             return FAILURE("the reference's %s is all zero or not finite", p->arrays[k].spec->name);

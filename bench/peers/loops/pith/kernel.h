@@ -136,10 +136,10 @@ static inline extents extents_of(pith_view *view)
 #define PASSED_INOUT PASSED_IN
 
 #define SEEN(mode, ...) SEEN_##mode(__VA_ARGS__, ~)
-#define SEEN_VALUE(type, name, ...) , const type name
-#define SEEN_FIXED(type, name, ...) , UNUSED const type name
+#define SEEN_VALUE(type, name, ...) , type name
+#define SEEN_FIXED(type, name, ...) , UNUSED type name
 #define SEEN_IN(type, name, ...) SEEN_OUT(const type, name, ~)
-#define SEEN_OUT(type, name, ...) , type *__restrict__ name, UNUSED const extents name##_extents
+#define SEEN_OUT(type, name, ...) , type *__restrict__ name, UNUSED extents name##_extents
 #define SEEN_INOUT SEEN_OUT
 
 /* ---- Kernels ---- */
