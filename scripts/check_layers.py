@@ -19,7 +19,7 @@ LAYER_NAMES = """
     src/solver/system src/solver/precondition src/solver/krylov src/solver
     src/bridge src/mpi
     tools/support
-    tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse
+    tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse tools/kernels/transform
     tools/kernels/print tools/kernels
     bench/loops bench/peers bench/harness bench/workloads tools/pith
     bench/driver bench/cases bench

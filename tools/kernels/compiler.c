@@ -149,6 +149,15 @@ bool signed_wraps(const compiler *cc)
     return is_on(cc, "-fwrapv -fno-strict-overflow", "-fno-wrapv -fstrict-overflow");
 }
 
+bool is_instrumented(const compiler *cc)
+{
+    bool found = false;
+    EACH(each, cc->flags)
+        found |= starts_with(*each, "-fsanitize=") ||
+                 is_among(*each, "--coverage -ftest-coverage -fcoverage-mapping");
+    return found;
+}
+
 print_options options_of(const compiler *cc)
 {
     print_options options = {.anything_aliases = is_on(cc, "-fno-strict-aliasing", "-fstrict-aliasing")};

@@ -18,6 +18,8 @@ compiler find_compiler(words line, bool optimise);
 
 /* What the user's flags say about the meaning of a kernel. */
 bool signed_wraps(const compiler *cc);
+/* Whether they ask for a sanitizer or for coverage, which should see the user's own statements. */
+bool is_instrumented(const compiler *cc);
 print_options options_of(const compiler *cc);
 
 /* Preprocesses the user's `source` with the user's flags, and with PITH_ON_CPU as given. */

@@ -3,6 +3,8 @@
 #include "compiler.h"
 #include "parse/kernels.h"
 #include "print/device_text.h"
+#include "print/explanation.h"
+#include "transform/transform.h"
 #include "verify.h"
 
 #include <errno.h>
@@ -19,7 +21,8 @@ static const char usage[] =
     "  -o OUT.c          write C instead, and OUT.c.flags; compile it with @OUT.c.flags last\n"
     "  -D, -U, -I        as for the compiler\n"
     "  --depfile FILE    write the headers that OUT depends on, as a Makefile rule\n"
-    "  --debug           do not add -O3, and build for the baseline instruction set alone\n"
+    "  --debug           run each body as written, without -O3, and for the baseline instruction set alone\n"
+    "  --explain         say, by line, what was done to each kernel and what prevented more\n"
     "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND now; needs no GPU\n"
     "  --help, --version\n"
     "\n"
@@ -30,7 +33,7 @@ static const char usage[] =
 typedef struct {
     const char *input, *output, *depfile;
     words targets, compiler_line;
-    bool debug;
+    bool debug, explains;
 } options;
 
 static bool ends_with(const char *word, const char *ending)
@@ -47,10 +50,13 @@ static _Noreturn void print_and_exit(const char *answer)
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"depfile", required_argument, NULL, 'd'}, {"debug", no_argument, NULL, 'g'},
-        {"verify", required_argument, NULL, 'v'},  {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},       {0}};
+    static const struct option known[] = {{"depfile", required_argument, NULL, 'd'},
+                                          {"debug", no_argument, NULL, 'g'},
+                                          {"verify", required_argument, NULL, 'v'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'V'},
+                                          {"explain", no_argument, NULL, 'e'},
+                                          {0}};
     options read = {0};
     words flags = {0};
     for (int option; (option = getopt_long(argc, argv, "-o:D:U:I:h", known, NULL)) != -1;) {
@@ -64,6 +70,8 @@ static options read_options(int argc, char **argv)
             read.depfile = optarg;
         else if (option == 'g')
             read.debug = true;
+        else if (option == 'e')
+            read.explains = true;
         else if (option == 'v')
             APPEND(read.targets, optarg);
         else if (option == 'h' || option == 'V')
@@ -119,6 +127,10 @@ static translation translate(const compiler *cc, const char *path)
     translation made = {.cpu = read_tree(cc, path, for_cpu, true)};
     made.gpu = strcmp(for_cpu, for_gpu) == 0 ? made.cpu : read_tree(cc, path, for_gpu, false);
     reconcile(&made.cpu, &made.gpu);
+    if (cc->optimise && !is_instrumented(cc))
+        transform_for_cpu(&made.cpu);
+    if (cc->optimise)
+        transform_for_gpu(&made.gpu);
 
     const print_options printing = options_of(cc);
     made.texts = allocate(made.gpu.kernels.count, sizeof *made.texts);
@@ -175,5 +187,8 @@ int main(int argc, char **argv)
         verify_kernels(path, &made.gpu, made.texts, *each);
     if (given.output)
         write_output(&given, &cc, &made);
+    const print_options printing = options_of(&cc);
+    if (given.explains)
+        print_and_exit(explanation(&made.cpu, &made.gpu, &printing));
     return EXIT_SUCCESS;
 }

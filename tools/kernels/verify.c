@@ -22,7 +22,11 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .lanes = lanes,
                             .block = {1, 1, PITH_CHUNK_LANES_},
                             .tile = {1, 1, 4 * (int64_t)PITH_CHUNK_LANES_},
-                            .tiled = true};
+                            .tiled = true,
+                            .rows = 1,
+                            .size_count = (int64_t)of->on_gpu.sizes.count,
+                            .gang = PITH_GPU_GANG_,
+                            .copy_elements = PITH_CHUNK_LANES_};
     if (of->pattern == PITH_PATTERN_SCAN_)
         variant.tile[2] = has_warps /* one term a thread */;
     EACH(each, of->parameters)

@@ -16,6 +16,8 @@
 #define PITH_MAX_VALUE_BYTES_ 3072
 #define PITH_MAX_REDUCER_BYTES_ 4096
 #define PITH_MAX_ALIGNMENT_ 128
+#define PITH_MAX_SIZES_ 48
+#define PITH_GPU_GANG_ 4 /* the most lanes, and the most rows */
 
 typedef enum pith_pattern_ { PITH_PATTERN_RANGE_, PITH_PATTERN_SCAN_, PITH_PATTERN_TEAM_ } pith_pattern_;
 
@@ -30,6 +32,30 @@ typedef enum pith_role_ {
     PITH_ROLE_UNUSED_ /* a field of a struct of views that the kernel never names, or a constant of ONE_OF */
 } pith_role_;
 
+/* How a CPU treats the copies of a view that the kernel only updates atomically, as arrays of numbers of one
+ * `size`. */
+typedef struct pith_copies_ {
+    int size;
+    void (*fill)(void *copy, pith_index count);
+    void (*join)(void *restrict copy, const void *other, pith_index count);
+    void (*deliver)(void *view, const void *copy, pith_index count);
+} pith_copies_;
+
+/* An integer that a GPU gains from knowing: part of a VALUE, or of a view's axes. */
+typedef struct pith_size_ {
+    int parameter, offset, bytes;
+    bool in_layout;
+} pith_size_;
+
+/* What the build step has found that bears on how a range is cut up. All zero if it found nothing. */
+typedef struct pith_shape_ {
+    int rows, lanes; /* that run in step through the body's loops */
+    int dense_bytes; /* of the widest element, if neighbouring iterations always reach neighbouring ones */
+    bool in_step, has_loops;
+    bool is_strided; /* neighbouring iterations reach distant elements of some view, */
+    bool transposes; /* of which neighbouring rows reach neighbouring ones */
+} pith_shape_;
+
 typedef struct pith_parameter_ {
     const char *name, *type_name;
     pith_role_ role;
@@ -43,7 +69,9 @@ typedef struct pith_parameter_ {
      * `granule` bytes, and a multiple of them. */
     int pace, granule;
     bool overwritten, exclusive;
-    int elements, offset; /* of a reducer; `offset` is in the struct that holds one value of each */
+    const pith_copies_ *copies; /* or NULL */
+    int gathered_bytes;         /* the like on a GPU: of one number, or 0 */
+    int elements, offset;       /* of a reducer; `offset` is in the struct that holds one value of each */
 } pith_parameter_;
 
 /* An argument as a CPU loop reads it. */
@@ -62,7 +90,8 @@ typedef struct pith_work_ {
     void *lanes; /* PITH_CHUNK_LANES_ of each reducer */
     pith_index lane, lane_step[2]; /* the lane of `begin`, and how it moves with the two outer indices */
     bool opens, closes;            /* start the lanes before the terms; join them into `value` after */
-    bool last;                     /* a scan's writing pass */
+    bool has_copies; /* the arguments are this thread's own copies of the views that may have one */
+    bool last;       /* a scan's writing pass */
 
     char *scratch;
     pith_index league_size;
@@ -106,7 +135,10 @@ typedef struct pith_kernel_ {
 
     pith_loop_function_ *loops[PITH_LOOPS_];
     pith_launch_check_ *cpu_check, *gpu_check; /* or NULL */
-    bool light;                                /* the body is a few cheap operations */
+    pith_shape_ cpu_shape, gpu_shape;
+    int size_count;
+    const pith_size_ *sizes;
+    bool light;        /* the body is a few cheap operations */
     bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
     /* The variables of one run of the body and of its helpers. */
     pith_index cpu_private_bytes, gpu_private_bytes;

@@ -10,3 +10,12 @@
 #undef PITH_K_UNPACK_
 #undef PITH_K_ARGUMENTS_
 #undef PITH_K_REDUCERS_
+#undef PITH_K_FORWARDED_
+#undef PITH_K_GATHERED_
+#undef PITH_K_GATHERS_
+#undef PITH_K_INTERIOR_
+#undef PITH_K_MERGES_
+#undef PITH_K_FULL_GANG_
+#undef PITH_K_ANY_GANG_
+#undef PITH_K_ROWS_
+#undef PITH_K_LANES_

@@ -9,10 +9,11 @@
 #include <pith/detail/order.h>
 #include <pith/kernel.h>
 
+#include <pith/detail/interior.h>
 #include <pith/detail/outer.h>
 
 #define PITH_BODY_ PITH_K_(_step_)
-#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)((PITH_GLOBAL char *)name + pith_packed.name))
+#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)PITH_ALIGNED_((PITH_GLOBAL char *)name + pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 
 /* NVIDIA's compiler reads an argument with loads of its type's width, even a packed field that they then
@@ -30,6 +31,21 @@
 
 #define PITH_STORE_FIELD_(mode, T, field) *PITH_BUFFER_(T, field) = PITH_FINISH_(mode, T, pith_value.field);
 #define PITH_STORE_RESULT_ PITH_K_REDUCERS_(PITH_STORE_FIELD_)
+
+/* What the plan's functions ask of the variant. */
+#define PITH_FIXED_SIZE_(k, value) \
+    (pith_k_sizes_ >> k & 1 ? (pith_index)pith_k_size##k##_ : (pith_index)(value))
+#define PITH_GATHERS_() (pith_k_copy_elements_ > 0)
+#define PITH_HINT_UNROLL_ PITH_UNROLL
+#define PITH_HINT_AHEAD_ pith_k_ahead_
+
+/* An index of a range. The mask changes nothing, but shows that 32 bits are enough, and that it is a
+ * `multiple`. */
+PITH_FUNCTION pith_index pith_index_at_(pith_index begin, pith_k_index_ offset, uint32_t multiple)
+{
+    return sizeof offset == 4 ? ((uint32_t)begin + (uint32_t)offset) & (PITH_NARROW_END_ - multiple)
+                              : begin + offset;
+}
 
 /* This block's tile or chunk along a dimension. */
 PITH_FUNCTION pith_index pith_unit_(pith_box_ box, int d)

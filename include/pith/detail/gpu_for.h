@@ -1,38 +1,104 @@
-/* A range on a GPU: one block per tile. The shapes of both are constants, so most of these loops vanish. */
+/* A range on a GPU: one block per tile, and in it a gang of pith_k_rows_ by pith_k_gang_ iterations for a
+ * thread at a time. All these shapes are constants, so most of the loops vanish. */
+
+/* What a gathered view needs before and after the iterations; see PITH_K_GATHERED_. */
+#define PITH_EACH_IN_COPY_(field)                                                                   \
+    for (int pith_at = pith_thread_(); PITH_GATHERS_() && pith_at < (int)pith_packed.field##_count; \
+         pith_at += pith_k_threads_)
+#define PITH_OPEN_COPY_(T, operation, field, identity)                        \
+    PITH_SHARED_ T field##_copy[PITH_GATHERS_() ? pith_k_copy_elements_ : 1]; \
+    PITH_EACH_IN_COPY_(field) field##_copy[pith_at] = identity;
+#define PITH_CLOSE_COPY_(T, operation, field, identity)                              \
+    PITH_EACH_IN_COPY_(field)                                                        \
+    {                                                                                \
+        const T pith_both[2] = {field##_copy[pith_at], identity};                    \
+        uint64_t pith_bits[2] = {0, 0};                                              \
+        PITH_COPY_BYTES_(&pith_bits[0], &pith_both[0], sizeof(T));                   \
+        PITH_COPY_BYTES_(&pith_bits[1], &pith_both[1], sizeof(T));                   \
+        if (pith_bits[0] != pith_bits[1])                                            \
+            pith_atomic_##operation(PITH_BUFFER_(T, field) + pith_at, pith_both[0]); \
+    }
+
+#define PITH_STEP_(step, row, lane, ...) \
+    PITH_K_(step)                        \
+    (PITH_K_INDICES_(pith_i, pith_j + (row), pith_k + (lane)*pith_stride) __VA_ARGS__ PITH_K_ARGUMENTS_())
 
 PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
+    PITH_K_GATHERED_(PITH_OPEN_COPY_)
+    if (PITH_K_GATHERS_ && PITH_GATHERS_())
+        pith_block_barrier_();
     const pith_box_ pith_box = pith_packed.box_;
     const uint32_t pith_thread = (uint32_t)pith_thread_();
-    const pith_index pith_x0 = pith_unit_(pith_box, 2) * pith_k_tile_x_;
-    const pith_index pith_y0 = PITH_K_RANK_ > 1 ? pith_unit_(pith_box, 1) * pith_k_tile_y_ : 0;
-    const pith_index pith_z0 = PITH_K_RANK_ > 2 ? pith_unit_(pith_box, 0) * pith_k_tile_z_ : 0;
-    const pith_index pith_x1 = pith_thread % pith_k_block_x_;
-    const pith_index pith_y1 = pith_thread / pith_k_block_x_ % pith_k_block_y_;
-    const pith_index pith_z1 = pith_thread / (pith_k_block_x_ * pith_k_block_y_) % pith_k_block_z_;
-    const bool pith_unrolls = pith_k_tile_x_ == 4 * pith_k_block_x_;
+    const int pith_stride = pith_k_adjacent_ ? 1 : pith_k_block_x_;
+    const pith_k_index_ pith_x0 = (pith_k_index_)pith_unit_(pith_box, 2) * pith_k_tile_x_;
+    const pith_k_index_ pith_y0 =
+        PITH_K_RANK_ > 1 ? (pith_k_index_)pith_unit_(pith_box, 1) * pith_k_tile_y_ : 0;
+    const pith_k_index_ pith_z0 =
+        PITH_K_RANK_ > 2 ? (pith_k_index_)pith_unit_(pith_box, 0) * pith_k_tile_z_ : 0;
+    const pith_k_index_ pith_x1 = pith_thread % pith_k_block_x_ * (pith_k_adjacent_ ? pith_k_gang_ : 1);
+    const pith_k_index_ pith_y1 = pith_thread / pith_k_block_x_ % pith_k_block_y_ * pith_k_rows_;
+    const pith_k_index_ pith_z1 = pith_thread / (pith_k_block_x_ * pith_k_block_y_) % pith_k_block_z_;
 
-    for (pith_index pith_z = pith_z1; pith_z < pith_k_tile_z_; pith_z += pith_k_block_z_) {
-        for (pith_index pith_y = pith_y1; pith_y < pith_k_tile_y_; pith_y += pith_k_block_y_) {
-            if ((PITH_K_RANK_ > 2 && pith_z0 + pith_z >= pith_box.extent_[0]) ||
-                (PITH_K_RANK_ > 1 && pith_y0 + pith_y >= pith_box.extent_[1]))
-                continue;
-#define PITH_VISIT_(x)                                                                                       \
-    PITH_BODY_(PITH_K_INDICES_(pith_box.begin_[0] + pith_z0 + pith_z, pith_box.begin_[1] + pith_y0 + pith_y, \
-                               pith_box.begin_[2] + pith_x0 + (x)) PITH_K_ARGUMENTS_())
-            if (pith_unrolls && pith_x0 + pith_k_tile_x_ <= pith_box.extent_[2]) {
-                /* With no test between them, the four iterations' loads are all in flight at once. */
-                PITH_UNROLL
-                for (int pith_u = 0; pith_u < 4; ++pith_u)
-                    PITH_VISIT_(pith_x1 + pith_u * pith_k_block_x_);
-            } else {
 #pragma unroll 1
-                for (pith_index pith_x = pith_x1; pith_x < pith_k_tile_x_; pith_x += pith_k_block_x_)
-                    if (pith_x0 + pith_x < pith_box.extent_[2])
-                        PITH_VISIT_(pith_x);
+    for (pith_k_index_ pith_z = pith_z1; pith_z < pith_k_tile_z_; pith_z += pith_k_block_z_) {
+#pragma unroll 1
+        for (pith_k_index_ pith_y = pith_y1; pith_y < pith_k_tile_y_;
+             pith_y += pith_k_block_y_ * pith_k_rows_) {
+#pragma unroll 1
+            for (pith_k_index_ pith_x = pith_x1; pith_x < pith_k_tile_x_;
+                 pith_x += pith_k_block_x_ * pith_k_gang_) {
+                const pith_k_index_ pith_rows_left =
+                    PITH_K_RANK_ > 1 ? (pith_k_index_)pith_box.extent_[1] - pith_y0 - pith_y : 1;
+                const pith_k_index_ pith_left = (pith_k_index_)pith_box.extent_[2] - pith_x0 - pith_x;
+                if (pith_left <= 0 || pith_rows_left <= 0 ||
+                    (PITH_K_RANK_ > 2 && pith_z0 + pith_z >= (pith_k_index_)pith_box.extent_[0]))
+                    continue;
+                const pith_index pith_i = pith_index_at_(pith_box.begin_[0], pith_z0 + pith_z, 1);
+                const pith_index pith_j = pith_index_at_(pith_box.begin_[1], pith_y0 + pith_y, 1);
+                const pith_index pith_k =
+                    pith_index_at_(pith_box.begin_[2], pith_x0 + pith_x, pith_k_adjacent_ ? pith_k_gang_ : 1);
+                bool pith_is_full =
+                    pith_rows_left >= pith_k_rows_ && pith_left > (pith_k_gang_ - 1) * pith_stride;
+#if PITH_K_INTERIOR_
+                PITH_UNROLL
+                for (int pith_r = 0; pith_r < pith_k_rows_; ++pith_r)
+                    pith_is_full &=
+                        PITH_STEP_(_interior_step_, pith_r, 0, ) > (pith_k_gang_ - 1) * pith_stride;
+#endif
+                /* With no test between them, the loads of a gang's iterations are all in flight at once. */
+                if (pith_is_full) {
+#if PITH_K_FULL_GANG_ && PITH_K_ROWS_ > 1
+                    PITH_STEP_(_full_gang_step_, 0, 0, , pith_k_rows_, pith_k_gang_, pith_stride);
+#else
+                    PITH_UNROLL
+                    for (int pith_r = 0; pith_r < pith_k_rows_; ++pith_r) {
+#if PITH_K_FULL_GANG_
+                        PITH_STEP_(_full_gang_step_, pith_r, 0, , 1, pith_k_gang_, pith_stride);
+#else
+                        PITH_UNROLL
+                        for (int pith_l = 0; pith_l < pith_k_gang_; ++pith_l)
+                            PITH_STEP_(_step_, pith_r, pith_l, );
+#endif
+                    }
+#endif
+                    continue;
+                }
+#if PITH_K_ANY_GANG_
+                PITH_STEP_(_edge_gang_step_, 0, 0, , pith_j + pith_rows_left, pith_k + pith_left,
+                           pith_k_rows_, pith_k_gang_, pith_stride);
+#else
+#pragma unroll 1
+                for (int pith_t = 0; pith_t < pith_k_rows_ * pith_k_gang_; ++pith_t)
+                    if (pith_t / pith_k_gang_ < pith_rows_left &&
+                        pith_t % pith_k_gang_ * pith_stride < pith_left)
+                        PITH_STEP_(_step_, pith_t / pith_k_gang_, pith_t % pith_k_gang_, );
+#endif
             }
-#undef PITH_VISIT_
         }
     }
+    if (PITH_K_GATHERS_ && PITH_GATHERS_())
+        pith_block_barrier_();
+    PITH_K_GATHERED_(PITH_CLOSE_COPY_)
 }

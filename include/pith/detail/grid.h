@@ -9,6 +9,9 @@
 #define PITH_TICKETS_OFFSET_ 128
 #define PITH_PARTIALS_OFFSET_ 32768
 
+/* A range within [0, this) has indices of 32 bits. */
+#define PITH_NARROW_END_ (1U << 30)
+
 /* Consecutive indices that a thread takes in one round of a scan. */
 #define PITH_SCAN_RUN_ 4
 

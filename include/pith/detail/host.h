@@ -11,6 +11,12 @@
  *   PITH_K_UNPACK_        the same, read from pith_work
  *   PITH_K_ARGUMENTS_(r)  the body's arguments, where r(field) is the address of a reducer's value
  *   PITH_K_REDUCERS_(X)   X(mode, type, field) for each reducer; undefined if there are none
+ *   PITH_K_FORWARDED_     the loop's parameters as arguments
+ * These describe its plan, which tools/kernels/tree/plan.h explains:
+ *   PITH_K_GATHERED_(X)   X(type, operation, field, identity) for each gathered view; PITH_K_GATHERS_ is 1 if
+ * there is one PITH_K_INTERIOR_      1 if NAME_interior_step_ exists, and 2 if it has quotients
+ *   PITH_K_MERGES_, PITH_K_FULL_GANG_, PITH_K_ANY_GANG_  1 if that step exists; the last is a GPU's edge gang
+ *   PITH_K_ROWS_, PITH_K_LANES_  the most that a gang has; 0 lanes for any number
  * The loops call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D
  * flags apply here too, which is why every name has Pith's prefix. */
 #ifndef PITH_DETAIL_HOST_H
@@ -21,6 +27,9 @@
 
 #include <pith/detail/abi.h>
 #include <pith/detail/checked.h>
+#include <pith/detail/host_copies.h>
+#include <pith/detail/host_hints.h>
+#include <pith/detail/interior.h>
 #include <pith/detail/outer.h>
 
 /* An integer that is made from a real, by a cast or by a compound assignment. Under -fno-trapping-math, gcc

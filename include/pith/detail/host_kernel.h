@@ -56,6 +56,14 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 }
 #endif
 
+PITH_K_GATHERED_(PITH_DEFINE_COPIES_)
+
+#ifdef PITH_K_REDUCERS_
+#define PITH_LANES_TYPE_ PITH_K_(_lanes_)
+#else
+#define PITH_LANES_TYPE_ void
+#endif
+
 /* No restrict here: at a barrier, the other members of a checked team write the same memory. */
 #define PITH_RESTRICT_
 #define PITH_ISA_ _checked_
@@ -63,6 +71,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_CHECKED_ true
 #define PITH_BODY_ PITH_K_(_checked_step_)
 #define PITH_WIDE_ 0
+#define PITH_GANGS_ 0
 #define PITH_AVX512_ false
 #include <pith/detail/host_loop.h>
 #undef PITH_CHECKED_
@@ -72,6 +81,24 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #define PITH_BODY_ PITH_K_(_step_)
 #define PITH_RESTRICT_ restrict
 
+/* What lies outside the interior. */
+#if PITH_K_ANY_GANG_ && (PITH_K_INTERIOR_ || PITH_K_GATHERS_)
+#ifdef PITH_AVX2_FEATURES_
+__attribute__((target(PITH_AVX2_FEATURES_)))
+#endif
+__attribute__((noinline)) static void
+PITH_K_(_edge_)(pith_index pith_i, pith_index pith_j, pith_index pith_k, pith_index pith_terms,
+                pith_index pith_lane, PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
+{
+#include <pith/detail/host_row.h>
+}
+#endif
+
+/* An x86 processor without AVX2 runs the body as written. */
+#ifndef PITH_AVX2_FEATURES_
+#undef PITH_GANGS_
+#define PITH_GANGS_ PITH_K_ANY_GANG_
+#endif
 #define PITH_ISA_ _baseline_
 #define PITH_ISA_TARGET_ PITH_BASELINE_
 #include <pith/detail/host_loop.h>
@@ -79,6 +106,8 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #ifdef PITH_AVX2_FEATURES_
 #undef PITH_WIDE_
 #define PITH_WIDE_ 1
+#undef PITH_GANGS_
+#define PITH_GANGS_ PITH_K_ANY_GANG_
 #define PITH_ISA_ _avx2_
 #define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
 #include <pith/detail/host_loop.h>
@@ -95,4 +124,6 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
 #undef PITH_BODY_
 #undef PITH_WIDE_
 #undef PITH_AVX512_
+#undef PITH_GANGS_
+#undef PITH_LANES_TYPE_
 #include <pith/detail/forget.h>

@@ -1,22 +1,17 @@
 /* One kernel's loop for one instruction set. Included by host_kernel.h.
  *
- * The body is inlined into a plain counted loop whose views are restrict parameters. That is all that the
- * vectoriser is told: `omp simd` and `ivdep` miscompile bodies that have private arrays. */
+ * The body is inlined into a plain counted loop whose views are restrict parameters. Only the plan's own
+ * loops tell the vectoriser more: `omp simd` and `ivdep` miscompile bodies that have private arrays. */
 
 #define PITH_ENTRY_ PITH_PASTE_(PITH_K_(), PITH_ISA_)
 #define PITH_LOOP_NAME_ PITH_PASTE_(PITH_ENTRY_, loop_)
-
-#ifdef PITH_K_REDUCERS_
-#define PITH_LANES_TYPE_ PITH_K_(_lanes_)
-#else
-#define PITH_LANES_TYPE_ void
-#endif
 
 __attribute__((noinline, PITH_ISA_TARGET_)) static void
 PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
                 PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
 {
-    const pith_index pith_begin = pith_work->begin[2], pith_end = pith_work->end[2];
+    const pith_index pith_begin = pith_work->begin[2];
+    pith_index pith_end = pith_work->end[2];
 
 #if PITH_K_PATTERN_ == 3
     pith_team pith_team_ = {
@@ -57,7 +52,8 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
         return;
     }
 #endif
-#if defined(PITH_K_REDUCERS_) && PITH_K_PATTERN_ == 1 && PITH_K_RANK_ == 1 && PITH_K_LIGHT_ && PITH_WIDE_
+#if defined(PITH_K_REDUCERS_) && PITH_K_PATTERN_ == 1 && PITH_K_RANK_ == 1 && PITH_K_LIGHT_ && PITH_WIDE_ && \
+    !PITH_GANGS_
     /* A whole chunk of the shortest kind: two lanes take their four terms and are joined, all in registers.
      */
     if (pith_work->opens && pith_work->closes && pith_end - pith_begin == 4 * PITH_CHUNK_LANES_) {
@@ -86,39 +82,42 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
         PITH_K_(_open_lanes_)(pith_lanes);
 #endif
     const pith_index pith_planes = PITH_K_RANK_ > 2 ? pith_work->end[0] - pith_work->begin[0] : 1;
-    const pith_index pith_rows = PITH_K_RANK_ > 1 ? pith_work->end[1] - pith_work->begin[1] : 1;
-    for (pith_index pith_plane = 0; pith_plane < pith_planes; ++pith_plane) {
-        for (pith_index pith_row = 0; pith_row < pith_rows; ++pith_row) {
-            PITH_UNUSED_ const pith_index pith_i = pith_work->begin[0] + pith_plane;
-            PITH_UNUSED_ const pith_index pith_j = pith_work->begin[1] + pith_row;
+    pith_index pith_rows = PITH_K_RANK_ > 1 ? pith_work->end[1] - pith_work->begin[1] : 1;
+#if PITH_K_MERGES_
+#define PITH_NO_LANE_(field) 0
+    const pith_index pith_length = pith_end - pith_begin;
+    if (!PITH_CHECKED_ && pith_rows > 1 && pith_length < PITH_CHUNK_LANES_ &&
 #ifdef PITH_K_REDUCERS_
-            pith_index pith_lane = (pith_work->lane + pith_plane * pith_work->lane_step[0] +
-                                    pith_row * pith_work->lane_step[1]) &
-                                   (PITH_CHUNK_LANES_ - 1);
-            for (pith_index pith_k = pith_begin; pith_k < pith_end; pith_lane = 0) {
-                const pith_index pith_terms = pith_min(pith_end - pith_k, PITH_CHUNK_LANES_ - pith_lane);
-                for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
-/* The vectoriser wants a small value in a variable. A large one, such as an array, stays where it is. */
-#define PITH_LANE_(field) pith_lanes->field[pith_lane + pith_t]
-#define PITH_LOAD_LANE_(mode, T, field) \
-    T field;                            \
-    if (sizeof(T) <= 64)                \
-        field = PITH_LANE_(field);
-#define PITH_STORE_LANE_(mode, T, field) \
-    if (sizeof(T) <= 64)                 \
-        PITH_LANE_(field) = field;
-#define PITH_IN_LANE_(field) (sizeof field <= 64 ? &field : &PITH_LANE_(field))
-                    PITH_K_REDUCERS_(PITH_LOAD_LANE_)
-                    PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_k + pith_t)
-                                   PITH_K_ARGUMENTS_(PITH_IN_LANE_));
-                    PITH_K_REDUCERS_(PITH_STORE_LANE_)
-                }
-                pith_k += pith_terms;
-            }
-#else
-            for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
-                PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_k) PITH_K_ARGUMENTS_());
+        pith_work->lane_step[1] == pith_length &&
 #endif
+        PITH_K_(_merges_step_)(PITH_K_INDICES_(pith_work->begin[0], 0, 0),
+                               pith_length PITH_K_ARGUMENTS_(PITH_NO_LANE_))) {
+        pith_end = pith_begin + pith_rows * pith_length;
+        pith_rows = 1;
+    }
+#endif
+    for (pith_index pith_plane = 0; pith_plane < pith_planes; ++pith_plane) {
+        for (pith_index pith_row = 0, pith_height; pith_row < pith_rows; pith_row += pith_height) {
+            const pith_index pith_i = pith_work->begin[0] + pith_plane,
+                             pith_j = pith_work->begin[1] + pith_row;
+            pith_height = PITH_GANGS_ && pith_rows - pith_row >= PITH_K_ROWS_ ? PITH_K_ROWS_ : 1;
+            for (pith_index pith_k = pith_begin, pith_terms, pith_patience = 1; pith_k < pith_end;
+                 pith_k += pith_terms) {
+#ifdef PITH_K_REDUCERS_
+                const pith_index pith_lane = (pith_work->lane + pith_plane * pith_work->lane_step[0] +
+                                              pith_row * pith_work->lane_step[1] + (pith_k - pith_begin)) &
+                                             (PITH_CHUNK_LANES_ - 1);
+                pith_terms = pith_min(pith_end - pith_k, PITH_CHUNK_LANES_ - pith_lane);
+#else
+                const pith_index pith_lane = 0;
+                pith_terms = pith_end - pith_k;
+#endif
+#if PITH_GANGS_
+#include <pith/detail/host_gangs.h>
+#else
+#include <pith/detail/host_row.h>
+#endif
+            }
         }
     }
 #ifdef PITH_K_REDUCERS_
@@ -135,6 +134,5 @@ static void PITH_ENTRY_(const pith_work_ *pith_work)
 
 #undef PITH_ENTRY_
 #undef PITH_LOOP_NAME_
-#undef PITH_LANES_TYPE_
 #undef PITH_ISA_
 #undef PITH_ISA_TARGET_

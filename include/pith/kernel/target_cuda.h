@@ -27,6 +27,7 @@
 #define PITH_SCRATCH_PARAMETER_
 #define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
 #define PITH_SHARED_ __shared__
+#define PITH_ALIGNED_(pointer) (pith_k_aligned_ ? __builtin_assume_aligned(pointer, 16) : pointer)
 
 /* From sm_90 on the library lets a kernel start before the last one's writes have landed, which makes a
  * launch cheaper. So each entry point begins by waiting for them. The test never holds; it keeps the compiler

@@ -1,12 +1,17 @@
 #include "analyse/polynomial.h"
 
-enum { MAX_ATOMS = 4096, SPARE_ATOMS = 8 }; /* the last are kept for indices */
+#include <pith/view.h>
+
+enum { MAX_ATOMS = 4096 };
 
 static LIST(const atom *) known;
 
+/* The indices stay, so that every kernel's polynomials have the same. */
 void forget_atoms(void)
 {
-    known.count = 0;
+    known.count = known.count < PITH_MAX_RANK ? 0 : PITH_MAX_RANK;
+    for (int d = 0; d < PITH_MAX_RANK; ++d)
+        index_of(d);
 }
 
 static const polynomial *of_term(term only)
@@ -31,7 +36,7 @@ const polynomial *of_atom(atom wanted)
             (wanted.kind != DERIVED || (is_same(other->a, wanted.a) && is_same(other->b, wanted.b))))
             return of_term((term){1, {other}});
     }
-    if (known.count >= MAX_ATOMS - SPARE_ATOMS && wanted.kind != INDEX)
+    if (known.count >= MAX_ATOMS)
         return NULL;
     wanted.number = (int)known.count;
     wanted.varies =

@@ -9,9 +9,10 @@ typedef enum {
     INDEX,   /* of the range's dimension `position`, or the rank of a team */
     COUNTER, /* of a loop in the body */
     LEAGUE_SIZE,
-    ARGUMENT, /* the integer of `type` at byte `position` of a parameter */
-    EXTENT,   /* of a parameter's dimension `position` */
-    DERIVED,  /* a op b */
+    ARGUMENT,   /* the integer of `type` at byte `position` of a parameter */
+    EXTENT,     /* of a parameter's dimension `position` */
+    DERIVED,    /* a op b */
+    EXPRESSION, /* number `position` in a pass's own list */
 } atom_kind;
 
 /* Equal atoms are one object. */

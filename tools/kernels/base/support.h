@@ -32,6 +32,10 @@ void *extend(void *array, size_t count, size_t size) __attribute__((returns_nonn
     } while (0)
 #define EACH(item, list) \
     for (__typeof__(*(list).all) *item = (list).all; item && item < (list).all + (list).count; ++item)
+/* The same for a list that a call gives. */
+#define EACH_OF(item, call)                                                                                 \
+    for (__typeof__(call) item##_list = call, *item##_once = &item##_list; item##_once; item##_once = NULL) \
+        EACH(item, item##_list)
 
 #define NEW(T, ...) ((T *)memcpy(allocate(1, sizeof(T)), &(T){__VA_ARGS__}, sizeof(T)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -159,7 +159,7 @@ static piece address(printer *p, const node *at)
 {
     if (is_within_opaque(p, at->a))
         return cast_to(p, at->type, formatted("(%s)", bytes_of_part(p, at->a)));
-    const bool decays = at->a->type->kind == ARRAY && at->type->of == at->a->type->of;
+    const bool decays = is_decay(at);
     const char *taken = formatted("%s%s", decays ? "" : "&", operand(p, at->a));
     const bool may_differ = space_of(at->type->region) == IN_TABLES || at->type->of->is_volatile;
     return may_differ ? cast_to(p, at->type, taken) : (piece){taken, decays ? POSTFIX : UNARY_PRECEDENCE};

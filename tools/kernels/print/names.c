@@ -64,9 +64,10 @@ static const char *table_name(printer *p, const variable *of)
 
 const char *variable_name(printer *p, const variable *of)
 {
-    return of->is_table ? table_name(p, of)
-           : of->name   ? user_name(p, text_of(of->name))
-                        : formatted("pith_t%d_", of->number);
+    return of->is_table               ? table_name(p, of)
+           : of->is_added && of->name ? user_name(p, formatted("pith_v%d_%s", of->number, text_of(of->name)))
+           : of->name                 ? user_name(p, text_of(of->name))
+                                      : formatted("pith_t%d_", of->number);
 }
 
 bool is_library_struct(const type *of)

@@ -33,12 +33,16 @@ static void put_declaration(printer *p, FILE *out, const node *at)
 /* Each compiler gets the hints that it knows. */
 static void put_pragmas(const printer *p, FILE *out, const char *pragmas)
 {
+    if (pragmas && (starts_with(pragmas, "PITH_HINT_") || (is_gpu(p) && is_among(pragmas, "PITH_UNROLL")))) {
+        fputs(pragmas, out);
+        return;
+    }
     char *rest = formatted("%s", pragmas ? pragmas : "");
     for (const char *line; (line = strtok_r(rest, "\n", &rest));) {
         const char *count = strstr(line, "unroll");
         count = count ? count + strlen("unroll") + strspn(count + strlen("unroll"), " (") : "";
         const long times = strtol(count, NULL, 10);
-        if (is_gpu(p) && (is_among(line, "PITH_UNROLL") || starts_with(line, "#pragma unroll"))) {
+        if (is_gpu(p) && starts_with(line, "#pragma unroll")) {
             fprintf(out, times > 0 && times < 1 << 16 ? "\n#pragma unroll %ld\n" : "\n#pragma unroll\n",
                     times);
             return;
@@ -155,8 +159,8 @@ static const char *function_text(printer *p, const function *of)
 /* A debugger knows a helper by its own name, unless the unit's headers may define that too. */
 static const char *fresh_name(printer *p, const function *of)
 {
-    const bool is_body = of == p->kernel->body;
-    const char *own = is_body ? formatted("%s_body_", text_of(of->name)) : text_of(of->name),
+    const char *role = of == p->kernel->body ? "body" : of->role;
+    const char *own = role ? formatted("%s_%s_", text_of(of->name), role) : text_of(of->name),
                *key = formatted("name %s", own);
     if (p->target != CPU || of->name->in_library || of->name->in_system || of->name < p->file->first ||
         recall(p, key))
@@ -181,7 +185,7 @@ const char *function_name(printer *p, const function *of)
     if (!(name = recall(p, whole))) {
         name = remember(p, whole, fresh_name(p, of));
         const char *kind = strstr(rest, "PITH_CHECK_") && p->target == CHECKED ? "PITH_CHECKED_FUNCTION_"
-                           : of == p->kernel->body                             ? "PITH_BODY_FUNCTION_"
+                           : of == p->kernel->body || of->role                 ? "PITH_BODY_FUNCTION_"
                            : of->weight > MOST_INLINED                         ? "PITH_LARGE_FUNCTION_"
                                                                                : "PITH_FUNCTION";
         fprintf(p->out, "%s%s %s %s%s", line_of(of->name), kind, result, name, rest);

@@ -1,6 +1,7 @@
 #include "print/units.h"
 
 #include "analyse/accesses.h"
+#include "print/steps.h"
 #include "runtime/core/hash.h"
 
 #include <inttypes.h>
@@ -8,34 +9,8 @@
 
 /* What one parameter adds to each of the lists that detail/host.h and detail/gpu.h describe. */
 typedef struct {
-    const char *declared, *unpacked, *packed, *passed;
+    const char *declared, *unpacked, *packed, *passed, *forwarded;
 } fragments;
-
-static const char *prefix_of(const kernel *of)
-{
-    const char *plain = user_name(&(printer){.target = CUDA}, of->name);
-    plain = formatted("%.*s", (int)(strlen(plain) - strlen("_u_")), plain);
-    return of->version ? formatted("%s_v%d", plain, of->version) : plain;
-}
-
-static const char *element_name(printer *p, const parameter *of)
-{
-    return of->role == PITH_ROLE_REDUCER_ ? reducer_type(p, &of->reducer, of->elements)
-                                          : type_name(p, unqualified(of->type));
-}
-
-/* OpenCL takes no bool among a kernel's arguments, and NVIDIA's GPUs no packed field, so these go as bytes.
- */
-static const char *value_name(printer *p, const parameter *of, int k)
-{
-    if (!is_gpu(p) || !(has_bool(of->type) || has_packed_field(of->type)))
-        return element_name(p, of);
-    const char *name = formatted("%s_bytes%d_", prefix_of(p->kernel), k);
-    if (!recall(p, name))
-        fprintf(p->out, "typedef struct { uint8_t bytes[%ld] __attribute__((aligned(%d))); } %s;\n",
-                size_of(of->type), natural_alignment(of->type), remember(p, name, name));
-    return name;
-}
 
 static fragments host_fragments(printer *p, const parameter *of, int k)
 {
@@ -50,12 +25,22 @@ static fragments host_fragments(printer *p, const parameter *of, int k)
         made.declared = formatted(", %s *%spith_p%d", spelt, of->aliased ? "" : "PITH_RESTRICT_ ", k);
         made.unpacked = formatted(", PITH_%s_ARGUMENT_(%s, %d)", is_view(of) ? "VIEW" : "SCRATCH", spelt, k);
     }
+    made.forwarded = made.declared ? made.passed : NULL;
     if (of->rank) {
+        made.forwarded = formatted("%s, pith_axes%d", made.forwarded, k);
         made.declared = formatted("%s, const pith_axis_ *restrict pith_axes%d", made.declared, k);
         made.unpacked = formatted("%s, pith_work->arguments[%d].axes", made.unpacked, k);
         made.passed = formatted("%s, pith_axes%d", made.passed, k);
     }
     return made;
+}
+
+static const gathering *gathering_of(const plan *in, int k)
+{
+    EACH(each, in->gathered)
+        if (each->parameter == k)
+            return each;
+    return NULL;
 }
 
 /* NVIDIA's compiler reads a restrict view through its read-only cache. It then forgets that a field is
@@ -99,100 +84,14 @@ static fragments gpu_fragments(printer *p, const parameter *of, int k)
         made.packed = formatted("%s pith_axis_ pith_axes%d[%d];", made.packed, k, of->rank);
         made.passed = formatted("%s, pith_packed.pith_axes%d", made.passed, k);
     }
+    if (gathering_of(&p->kernel->on_gpu, k))
+        made.packed = formatted("%s pith_index pith_p%d_count;", made.packed, k);
     return made;
 }
 
 static const char *joined(const char *list, const char *more)
 {
     return more ? formatted("%s%s", list, more) : list;
-}
-
-/* ---- The step: what a loop calls. It turns the launch's arguments into those of the body. ---- */
-
-typedef struct {
-    const char *parameters, *before, *arguments;
-} step;
-
-/* A range of more than three dimensions is launched as one of three, whose first takes in all the outer ones.
- */
-static step step_indices(const printer *p, const kernel *of)
-{
-    if (of->pattern == PITH_PATTERN_TEAM_)
-        return (step){"pith_team pith_team_", "", "pith_team_"};
-    const char *const names[] = {"", "pith_k", "pith_j, pith_k", "pith_i, pith_j, pith_k"};
-    const char *const declared[] = {"", "pith_index pith_k", "pith_index pith_j, pith_index pith_k",
-                                    "pith_index pith_i, pith_index pith_j, pith_index pith_k"};
-    const int rank = of->rank < 3 ? of->rank : 3;
-    bool reports = false;
-    EACH(each, of->parameters)
-        reports |= p->target == CHECKED && (is_view(each) || each->elements);
-    step made = {declared[rank],
-                 reports ? formatted(" pith_check_iteration_(%s%s);", &"0, 0, "[3 * rank - 3], names[rank])
-                         : "",
-                 names[rank]};
-    if (of->pattern == PITH_PATTERN_SCAN_)
-        return (step){joined(made.parameters, ", bool pith_last"), made.before,
-                      joined(made.arguments, ", pith_last")};
-    if (of->rank > 3) {
-        made.before =
-            formatted("%s const pith_outer_indices_ pith_o = pith_split_outer_(pith_i, pith_outer, %d);",
-                      made.before, of->rank - 2);
-        made.arguments = names[2];
-        for (int d = of->rank - 3; d >= 0; --d)
-            made.arguments = formatted("pith_o.index_[%d], %s", d, made.arguments);
-    }
-    return made;
-}
-
-/* Adds the parameter to the step's own, and returns what the body gets for it. */
-static const char *take_parameter(printer *p, step *to, const parameter *of, int k)
-{
-    const type *seen = of->field ? of->field->type : of->variable->type;
-    if (of->role == PITH_ROLE_UNUSED_)
-        return of->field ? (of->rank ? "0, {0}" : "0") : expression(p, of->variable->initial);
-    if (of->role == PITH_ROLE_VALUE_ || of->role == PITH_ROLE_FIXED_) {
-        const char *spelt = element_name(p, of),
-                   *carrier = of->role == PITH_ROLE_VALUE_ ? value_name(p, of, k) : spelt;
-        to->parameters = formatted("%s, const %s pith_p%d", to->parameters, carrier, k);
-        if (strcmp(carrier, spelt) == 0)
-            return formatted("pith_p%d", k);
-        to->before = formatted("%s %s pith_v%d; PITH_COPY_%s_(&pith_v%d, &pith_p%d, %ld);", to->before, spelt,
-                               k, has_packed_field(of->type) ? "PACKED" : "BYTES", k, k, size_of(of->type));
-        return formatted("pith_v%d", k);
-    }
-    const char *space = is_view(of) ? "PITH_GLOBAL " : of->role == PITH_ROLE_SCRATCH_ ? "PITH_SCRATCH " : "";
-    to->parameters = formatted("%s, %s%s *pith_p%d%s", to->parameters, space, element_name(p, of), k,
-                               of->rank ? formatted(", const pith_axis_ *pith_axes%d", k) : "");
-    const char *pointer = formatted("(%s)pith_p%d%s", type_name(p, unqualified(seen)), k,
-                                    of->elements ? "->all_" : ""),
-               *axes = "";
-    for (int d = 0; d < of->rank; ++d)
-        axes = formatted("%s%spith_axes%d[%d]", axes, d ? ", " : "", k, d);
-    const type *layout = of->layout ? of->layout->type : of->layout_field ? of->layout_field->type : NULL;
-    return layout ? formatted("%s, %s", pointer, braced(p, layout, formatted("{{%s}}", axes))) : pointer;
-}
-
-static void put_step(printer *p, const kernel *of, const char *name)
-{
-    const char *body = function_name(p, of->body), *fields = NULL;
-    step made = step_indices(p, of);
-    EACH(each, of->parameters) {
-        const char *given = take_parameter(p, &made, each, number_of(of, each));
-        if (each->field) {
-            fields = fields ? formatted("%s, %s", fields, given) : given;
-            if (each + 1 < of->parameters.all + of->parameters.count && each[1].variable == each->variable)
-                continue;
-            given = braced(p, each->variable->type, formatted("{%s}", fields));
-            fields = NULL;
-        }
-        made.arguments = formatted("%s, %s", made.arguments, given);
-    }
-    const bool passes_fault = is_gpu(p) && of->body->asserts;
-    fprintf(p->out, "%sPITH_BODY_FUNCTION_ void %s_%sstep_(%s%s%s) {%s %s(%s%s); }\n", line_of(of->where),
-            name, p->target == CHECKED ? "checked_" : "", made.parameters,
-            of->rank > 3 ? ", const pith_outer_ pith_outer" : "",
-            passes_fault ? ", pith_fault_pointer_ pith_fault_" : "", made.before, body,
-            passes_fault ? "pith_fault_, " : "", made.arguments);
 }
 
 /* ---- The description for the loops ---- */
@@ -205,17 +104,39 @@ static bool is_ordered(const kernel *of)
     return false;
 }
 
+/* Returns the arguments that the plan adds to the step's. */
+static const char *describe_plan(printer *p, const kernel *of)
+{
+    const plan *made = plan_of(p, of);
+    const char *gathered = "", *copies = "";
+    EACH(each, made->gathered) {
+        gathered =
+            formatted("%s pith_each(%s, %s, pith_p%d, %s)", gathered, type_name(p, each->identity->type),
+                      each->operation, each->parameter, expression(p, each->identity));
+        copies = is_gpu(p) ? formatted("%s, pith_p%d_copy", copies, each->parameter) : "";
+    }
+    fprintf(p->out, "#define PITH_K_GATHERED_(pith_each) %s\n#define PITH_K_GATHERS_ %d\n", gathered,
+            *gathered != 0);
+    fprintf(p->out, "#define PITH_K_INTERIOR_ %d\n#define PITH_K_MERGES_ %d\n",
+            made->interior ? 1 + made->has_quotients : 0, made->merges != NULL);
+    fprintf(p->out, "#define PITH_K_FULL_GANG_ %d\n#define PITH_K_ANY_GANG_ %d\n", made->full_gang != NULL,
+            made->any_gang || made->edge_gang);
+    fprintf(p->out, "#define PITH_K_ROWS_ %d\n#define PITH_K_LANES_ %d\n", made->shape.rows,
+            made->widest_lanes);
+    return copies;
+}
+
 static void describe(printer *p, const kernel *of)
 {
     static const char *const indices[] = {"", "k", "j, k", "i, j, k"};
     const int rank = of->rank < 3 ? of->rank : 3, count = (int)of->parameters.count;
-    fragments lists = {"", "", "", ""};
+    fragments lists = {"", "", "", "", ""};
     const char *reducers = "";
     for (int k = 0; k < count + (of->rank > 3); ++k) {
         const parameter *each = &of->parameters.all[k];
         const fragments outer = {", const pith_outer_ pith_outer",
                                  formatted(", PITH_VALUE_ARGUMENT_(pith_outer_, %d)", k), NULL,
-                                 ", pith_outer"};
+                                 ", pith_outer", ", pith_outer"};
         const fragments more = k == count ? (is_gpu(p) ? (fragments){.packed = " pith_outer_ pith_outer;",
                                                                      .passed = ", pith_packed.pith_outer"}
                                                        : outer)
@@ -223,12 +144,15 @@ static void describe(printer *p, const kernel *of)
                                    ? (fragments){0}
                                    : (is_gpu(p) ? gpu_fragments : host_fragments)(p, each, k);
         lists = (fragments){joined(lists.declared, more.declared), joined(lists.unpacked, more.unpacked),
-                            joined(lists.packed, more.packed), joined(lists.passed, more.passed)};
+                            joined(lists.packed, more.packed), joined(lists.passed, more.passed),
+                            joined(lists.forwarded, more.forwarded)};
         if (k < count && each->role == PITH_ROLE_REDUCER_)
             reducers = formatted("%s pith_each(%s, %s, pith_p%d)", reducers,
                                  each->elements ? "ARRAY" : each->mode, element_name(p, each), k);
     }
     FILE *out = p->out;
+    lists.passed = joined(lists.passed, describe_plan(p, of));
+    fprintf(out, "#define PITH_K_FORWARDED_ %s\n", lists.forwarded);
     fprintf(out, "#define PITH_K_(pith_suffix) %s##pith_suffix\n", prefix_of(of));
     fprintf(out, "#define PITH_K_PATTERN_ %d\n#define PITH_K_RANK_ %d\n", (int)of->pattern + 1, rank);
     fprintf(out, "#define PITH_K_LIGHT_ %d\n#define PITH_K_ORDERED_ %d\n", of->light, is_ordered(of));
@@ -253,7 +177,8 @@ char *gpu_unit(const kernel_file *file, target language, print_options options, 
         p.kernel = each;
         p.assertions.all = NULL;
         p.assertions.count = 0;
-        put_step(&p, each, own->entry = prefix_of(each));
+        own->entry = prefix_of(each);
+        put_steps(&p, each);
         describe(&p, each);
         own->assertions.all = p.assertions.all;
         own->assertions.count = p.assertions.count;
@@ -275,7 +200,7 @@ static pith_type scalar_code(const type *of)
                           : 0;
 }
 
-static void put_parameters(FILE *out, const kernel *of, const char *name)
+static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, const char *name)
 {
     fprintf(out, "static const pith_parameter_ %s_parameters_[] = {\n", name);
     EACH(each, of->parameters) {
@@ -286,6 +211,11 @@ static void put_parameters(FILE *out, const kernel *of, const char *name)
         fprintf(out, "     .pace = %d, .overwritten = %d, .exclusive = %d, .granule = %d",
                 each->role == PITH_ROLE_UNUSED_ ? 0 : each->pace, each->overwritten, each->exclusive,
                 each->granule);
+        const gathering *in_scratch = gathering_of(&on_gpu->on_gpu, number_of(of, each));
+        if (in_scratch)
+            fprintf(out, ", .gathered_bytes = %d", in_scratch->identity->type->bytes);
+        if (gathering_of(&of->on_cpu, number_of(of, each)))
+            fprintf(out, ", .copies = &%s_pith_p%d_copies_", name, number_of(of, each));
         if (each->role == PITH_ROLE_REDUCER_)
             fprintf(out, ", .elements = %ld, .offset = offsetof(%s_value_, pith_p%d)",
                     each->elements ? each->elements : 1, name, number_of(of, each));
@@ -308,6 +238,12 @@ static const char *as_lines(const char *contents)
     return text_end(&lines);
 }
 
+static const char *shape_text(const pith_shape_ *of)
+{
+    return formatted("{%d, %d, %d, %d, %d, %d, %d}", of->rows, of->lanes, of->dense_bytes, of->in_step,
+                     of->has_loops, of->is_strided, of->transposes);
+}
+
 static void put_descriptor(printer *p, const kernel_file *gpu, const device_texts *texts)
 {
     const kernel *of = p->kernel, *on_gpu = &gpu->kernels.all[of - p->file->kernels.all];
@@ -318,7 +254,11 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
     const char *cpu_check = launch_check(p, of, formatted("%s_cpu_check_", name));
     const char *gpu_check =
         on_gpu == of ? cpu_check : launch_check(p, on_gpu, formatted("%s_gpu_check_", name));
-    put_parameters(out, of, name);
+    put_parameters(out, of, on_gpu, name);
+    fprintf(out, "static const pith_size_ %s_sizes_[] = {", name);
+    EACH(each, on_gpu->on_gpu.sizes)
+        fprintf(out, "{%d, %d, %d, %d}, ", each->parameter, each->offset, each->bytes, each->in_layout);
+    fputs("{0}};\n", out);
     fprintf(out, "static const pith_assertion_ %s_assertions_[] = {\n", name);
     EACH(each, texts->assertions)
         fprintf(out, "    {%" PRIu32 "U, %s},\n", each->code, quoted(each->text, strlen(each->text)));
@@ -333,10 +273,13 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s), .assertions = %s_assertions_,\n", name, name);
     fprintf(out, "    .cpu_check = %s, .gpu_check = %s,\n", cpu_check, gpu_check);
+    fprintf(out, "    .cpu_shape = %s, .gpu_shape = %s,\n", shape_text(&of->on_cpu.shape),
+            shape_text(&on_gpu->on_gpu.shape));
+    fprintf(out, "    .size_count = %zu, .sizes = %s_sizes_,\n", on_gpu->on_gpu.sizes.count, name);
     fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light,
             p->file->contract || of->calls_libmvec);
-    fprintf(out, "    .cpu_private_bytes = %ld, .gpu_private_bytes = %ld,\n", of->private_bytes,
-            on_gpu->private_bytes);
+    fprintf(out, "    .cpu_private_bytes = %ld, .gpu_private_bytes = %ld,\n",
+            of->private_bytes + of->on_cpu.private_bytes, on_gpu->private_bytes);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), gpu->contract);
     fprintf(out, "    .cuda =%s,\n    .opencl =%s};\n", as_lines(texts->cuda), as_lines(texts->opencl));
@@ -414,7 +357,7 @@ char *host_unit(const kernel_file *cpu, const kernel_file *gpu, print_options op
         const device_texts *own = &texts[each - cpu->kernels.all];
         p.kernel = each;
         for (p.target = CPU; p.target <= CHECKED; ++p.target)
-            put_step(&p, each, own->entry);
+            put_steps(&p, each);
         p.target = CPU;
         describe(&p, each);
         put_descriptor(&p, gpu, own);

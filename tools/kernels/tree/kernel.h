@@ -2,9 +2,7 @@
 #ifndef PITH_TOOLS_KERNELS_TREE_KERNEL_H
 #define PITH_TOOLS_KERNELS_TREE_KERNEL_H
 
-#include "tree/node.h"
-
-#include <pith/detail/abi.h>
+#include "tree/plan.h"
 
 /* One argument of a launch. A struct of views gives one for each of its fields. */
 typedef struct {
@@ -42,6 +40,8 @@ typedef struct {
     bool light;                /* as in pith_kernel_ */
     bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
     long private_bytes;
+
+    plan on_cpu, on_gpu;
 } kernel;
 
 typedef struct {

@@ -106,6 +106,11 @@ node *unconverted(node *value)
     return value;
 }
 
+bool is_decay(const node *address)
+{
+    return address->a->type->kind == ARRAY && depth_of(address->type->of) < depth_of(address->a->type);
+}
+
 bool is_intrinsic(const node *call, const char *names)
 {
     return call->kind == INTRINSIC && is_among(call->text, names);

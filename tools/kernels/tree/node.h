@@ -33,7 +33,7 @@ typedef enum {
     BLOCK,   /* list */
     DECLARE, /* variable = a */
     IF,      /* if (a) b else c */
-    LOOP,    /* for (; a; c) b, with the pragmas in text */
+    LOOP,    /* for (; a; c) b, with the pragmas in text; a pass may name its own counter, the variable */
     SWITCH,  /* switch (a) b */
     CASE,    /* case a:, or default: */
     LABEL,   /* text: */
@@ -53,6 +53,7 @@ typedef struct variable {
     int number; /* among its function's variables */
     int alignment;
     bool is_table; /* static and const */
+    bool is_added; /* by a pass, so its name may not be unique */
     bool address_taken;
     bool is_changed;     /* after its initial value, perhaps through a pointer; find_changes sets it */
     node *initial;       /* of a table, and of any other constant */
@@ -66,6 +67,7 @@ typedef LIST(variable *) variables;
 typedef struct function {
     const token *name;
     const type *result;
+    const char *role; /* of one that a pass has derived from a kernel's body */
     variables parameters, temporaries;
     variables all; /* those, and the ones that it declares */
     node *body;
@@ -131,6 +133,9 @@ variable *variable_of(const node *place);
 
 /* Without the conversions around it. */
 node *unconverted(node *value);
+
+/* Whether an ADDRESS is that of an array's first element. */
+bool is_decay(const node *address);
 
 bool is_intrinsic(const node *call, const char *names);
 bool is_atomic(const node *call);

@@ -89,8 +89,8 @@ pith_status pith_gpu_report(pith_queue *queue);
 
 /* ---- Within this folder. The queue's lock is held for the last three. ---- */
 
-pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel,
-                                  const pith_variant *variant, const pith_program **program);
+pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, pith_variant *variant,
+                                  const pith_program **program);
 const char *pith_gpu_find_assertion(pith_gpu *gpu, uint32_t code);
 
 pith_status pith_gpu_reserve(pith_queue *queue, pith_index partial_bytes);

@@ -1,5 +1,6 @@
 /* Maps each pattern onto a GPU's blocks. Work that passes a device's grid limits becomes several calls. */
 #include "runtime/backends/gpu/packing.h"
+#include "runtime/backends/gpu/range_shape.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/order.h"
 
@@ -8,11 +9,13 @@
 enum {
     BLOCK = PITH_CHUNK_LANES_,
     WARP = 32,
-    MAX_BLOCKS = 1 << 22,      /* per call, which keeps OpenCL's count of threads within 32 bits */
-    MAX_OUTER_BLOCKS = 65535,  /* CUDA's limit on the two outer dimensions */
-    MAX_UNITS = 1 << 20,       /* of a reduction per call, which bounds the tickets and the partial results */
-    MAX_SPANS = 4096,          /* of a scan */
-    PLENTY = 1 << 22,          /* indices that fill any GPU even at four per thread */
+    MAX_BLOCKS = 1 << 22,     /* per call, which keeps OpenCL's count of threads within 32 bits */
+    MAX_OUTER_BLOCKS = 65535, /* CUDA's limit on the two outer dimensions */
+    MAX_UNITS = 1 << 20,      /* of a reduction per call, which bounds the tickets and the partial results */
+    MAX_SPANS = 4096,         /* of a scan */
+    PLENTY = 1 << 22,         /* indices that fill any GPU even at four per thread */
+    LARGE = 1 << 16,          /* indices that may repay compiling for the launch's sizes */
+    LARGE_WITH_LOOPS = 1 << 11,
     MAX_RESIDENT = 2048,       /* threads on a compute unit */
     PACKED_THREADS = 128,      /* of a block that holds several small teams */
     PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
@@ -61,6 +64,9 @@ static pith_status prepare(job *work, pith_variant *variant, pith_index partials
             launch->kernel->name, launch->kernel->gpu_private_bytes, variant->threads,
             work->queue->device->name);
     pith_fix_arguments(launch, variant);
+    const bool is_large =
+        launch->domain.count >= (launch->kernel->gpu_shape.has_loops ? LARGE_WITH_LOOPS : LARGE);
+    variant->size_mask = is_large ? ((uint64_t)1 << launch->kernel->size_count) - 1 : 0;
     PITH_TRY(pith_gpu_find_program(work->queue->device, launch->kernel, variant, &work->program));
     PITH_TRY(pith_gpu_reserve(work->queue, partials * launch->kernel->value_size));
     work->call.blocks[0] = work->call.blocks[1] = 1;
@@ -78,33 +84,12 @@ static pith_box_ whole_box(const pith_domain *domain)
 
 /* ---- For ---- */
 
-/* Extents are rounded up to powers of two, so that ranges of many sizes share a few variants. */
-static void shape_block(const pith_domain *domain, int rank, pith_index threads, pith_variant *variant)
-{
-    pith_index room = threads;
-    for (int d = 2; d >= 0; --d) {
-        const pith_index extent = pith_power_above(domain->extent[d]);
-        if (domain->tile[d] != PITH_AUTO) {
-            variant->tile[d] = pith_smaller(domain->tile[d], extent);
-            variant->block[d] = pith_smaller(pith_power_above(variant->tile[d]), room);
-        } else {
-            const pith_index inner = pith_smaller(pith_smaller(extent, BLOCK / 2), room);
-            variant->tile[d] = variant->block[d] = d < 3 - rank ? 1 : d == 3 - rank ? room : inner;
-        }
-        room /= variant->block[d];
-    }
-    variant->threads = threads / room;
-    if (domain->tile[2] == PITH_AUTO && domain->count >= PLENTY &&
-        domain->extent[2] >= 32 * variant->block[2])
-        variant->tile[2] *= 4;
-}
-
 static pith_status launch_for(job *work)
 {
     const pith_domain *domain = &work->launch->domain;
     pith_variant variant = {0};
-    shape_block(domain, work->launch->kernel->rank,
-                pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
+    pith_shape_range(work->queue->device, work->launch,
+                     pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
     PITH_TRY(prepare(work, &variant, 0));
 
     pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;

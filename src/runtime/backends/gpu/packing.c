@@ -47,6 +47,8 @@ pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *
             put(&into, &address.offset, word, word);
             if (view && parameter->rank)
                 put(&into, view->axes, parameter->rank * (pith_index)sizeof(pith_axis_), word);
+            if (view && parameter->gathered_bytes)
+                put(&into, &(pith_index){view->bytes / parameter->gathered_bytes}, word, word);
         } else if (parameter->role == PITH_ROLE_SCRATCH_) {
             put(&into, &launch->scratch_offset[k], word, word);
         } else if (parameter->role == PITH_ROLE_VALUE_) {
@@ -72,5 +74,13 @@ void pith_fix_arguments(const pith_launch *launch, pith_variant *variant)
             memcpy(&value, launch->arguments[k], (size_t)parameter->size);
             variant->fixed[variant->fixed_count++] = value;
         }
+    }
+    variant->size_count = launch->kernel->size_count;
+    for (int k = 0; k < launch->kernel->size_count; ++k) {
+        const pith_size_ *size = &launch->kernel->sizes[k];
+        const void *whole = size->in_layout ? pith_view_argument(launch, size->parameter)->axes
+                                            : launch->arguments[size->parameter];
+        variant->sizes[k] = 0;
+        memcpy(&variant->sizes[k], (const char *)whole + size->offset, (size_t)size->bytes);
     }
 }

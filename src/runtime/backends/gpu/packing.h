@@ -31,7 +31,7 @@ typedef union pith_packed {
 pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *launch, pith_packed *packed,
                                 pith_call *call);
 
-/* Appends the values of the FIXED arguments. */
+/* Fills in the values of the FIXED arguments and of the sizes. */
 void pith_fix_arguments(const pith_launch *launch, pith_variant *variant);
 
 #endif

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FULL_VERSIONS = 2, MOST_VERSIONS = 4 }; /* of one kernel, for its sizes */
+
 void pith_gpu_open(pith_device *device, pith_gpu *gpu)
 {
     device->state = gpu;
@@ -88,12 +90,38 @@ static pith_status build(void *context)
     return status;
 }
 
-static const pith_program *search(const pith_program *list, uint64_t id, const pith_variant *variant)
+static uint64_t equal_sizes(const pith_variant *a, const pith_variant *b)
+{
+    uint64_t equal = 0;
+    for (int k = 0; k < a->size_count; ++k)
+        equal |= (uint64_t)(a->sizes[k] == b->sizes[k]) << k;
+    return equal;
+}
+
+/* The program that knows most of this launch's sizes, unless a new one should be built; `size_mask` then says
+ * for which. A kernel's first launches get all that they ask for, the next only the sizes that have never
+ * changed, and later ones none. So sizes that keep changing cost a bounded number of compilations. */
+static const pith_program *search(const pith_program *list, uint64_t id, pith_variant *variant)
 {
     const size_t used = offsetof(pith_variant, fixed) + (size_t)variant->fixed_count * sizeof *variant->fixed;
-    while (list && !(list->id == id && memcmp(&list->variant, variant, used) == 0))
-        list = list->next;
-    return list;
+    const pith_program *best = NULL;
+    uint64_t steady = variant->size_mask;
+    int versions = 0;
+    for (; list; list = list->next) {
+        const uint64_t known = list->variant.size_mask,
+                       equal = list->id == id ? equal_sizes(&list->variant, variant) : 0;
+        if (list->id != id)
+            continue;
+        versions += known != 0;
+        steady &= known ? known & equal : steady;
+        if (!(known & ~equal) && memcmp(&list->variant, variant, used) == 0 &&
+            (!best || __builtin_popcountl(known) > __builtin_popcountl(best->variant.size_mask)))
+            best = list;
+    }
+    variant->size_mask = versions < FULL_VERSIONS   ? variant->size_mask
+                         : versions < MOST_VERSIONS ? steady
+                                                    : 0;
+    return best && !(variant->size_mask & ~best->variant.size_mask) ? best : NULL;
 }
 
 /* With its own copy of the assertions, since the kernel may be in a plug-in that is unloaded before it. */
@@ -134,8 +162,8 @@ static pith_status add_program(pith_device *device, const pith_kernel_ *kernel, 
     return status;
 }
 
-pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel,
-                                  const pith_variant *variant, const pith_program **program)
+pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, pith_variant *variant,
+                                  const pith_program **program)
 {
     pith_gpu *gpu = device->state;
     _Atomic(pith_program *) *bucket = &gpu->programs[kernel->id % PITH_PROGRAM_BUCKETS];

@@ -36,6 +36,19 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
         fprintf(out, "#define pith_k_block_%c_ %ld\n", "zyx"[d], variant -> block[d]);
         fprintf(out, "#define pith_k_tile_%c_ %ld\n", "zyx"[d], variant -> tile[d]);
     }
+    fprintf(out, "#define pith_k_rows_ %ld\n#define pith_k_gang_ %ld\n#define pith_k_adjacent_ %ld\n",
+            variant->rows, variant->gang, variant->adjacent);
+    fprintf(out, "#define pith_k_index_ %s\n#define pith_k_aligned_ %ld\n", variant->narrow ? "int" : "long",
+            variant->aligned);
+    if (variant->ahead > 0)
+        fprintf(out, "#define pith_k_ahead_ _Pragma(\"unroll %ld\")\n", variant->ahead);
+    else
+        fputs("#define pith_k_ahead_\n", out);
+    fprintf(out, "#define pith_k_copy_elements_ %ld\n#define pith_k_sizes_ %luUL\n", variant->copy_elements,
+            variant->size_mask);
+    for (int k = 0; k < variant->size_count; ++k)
+        fprintf(out, "#define pith_k_size%d_ %luUL\n", k,
+                variant->size_mask >> k & 1 ? (uint64_t)variant->sizes[k] : 0);
     for (int k = 0; k < variant->fixed_count; ++k)
         fprintf(out, "#define pith_k_fixed%d_ %luUL\n", k, (uint64_t)variant->fixed[k]);
     const bool written = fputs(kernel, out) >= 0 && !ferror(out);

@@ -2,6 +2,14 @@
 #include "runtime/backends/host/run.h"
 #include "runtime/core/integers.h"
 
+enum {
+    USUAL_THREADS = 16,   /* stands for their number where the blocks must not depend on it */
+    TRANSPOSED_SIDE = 64, /* a tile's lines of both views fit in the first-level cache */
+    SHARED_COLUMNS =
+        32, /* where rows share loads, a tile is a narrow column of gangs, which find those in a cache */
+    SHARED_GANGS = 8,
+};
+
 typedef struct {
     pith_index extent[3], count[3];
 } tiling;
@@ -15,15 +23,48 @@ static pith_index block_length(pith_index count)
     return pith_larger(few, pith_smaller(pith_power_below(count / 256), 4096));
 }
 
-static tiling tile_range(const pith_domain *domain)
+/* Whole gangs, unless the threads would then have unequal shares. */
+static pith_index gang_length(const pith_run *run, pith_index lanes)
 {
-    tiling tiles = {{1, 1, 1}, {1, 1, 1}};
-    pith_index room = block_length(domain->count);
+    const pith_domain *domain = &run->launch->domain;
+    const pith_index threads = run->launch->kernel->lanes_differ ? USUAL_THREADS : run->runner.threads;
+    const pith_index share = pith_ceil_div(domain->count, threads);
+    return share >= 8 * lanes
+               ? lanes
+               : pith_smaller(pith_align(pith_ceil_div(share, pith_ceil_div(share, lanes)), 8), lanes);
+}
+
+/* For the last two dimensions; 0 leaves the choice to the range's size. */
+static void choose_tile(const pith_run *run, pith_index wanted[3])
+{
+    const pith_shape_ *shape = &run->launch->kernel->cpu_shape;
+    const pith_domain *domain = &run->launch->domain;
     const bool many_rows = domain->extent[0] * domain->extent[1] >= 1024;
+    if (shape->transposes) {
+        wanted[1] = wanted[2] = TRANSPOSED_SIDE;
+    } else if (shape->rows > 1) {
+        wanted[2] = domain->extent[2] < 4 * shape->lanes ? domain->extent[2]
+                                                         : pith_larger(shape->lanes, SHARED_COLUMNS);
+        wanted[1] = shape->rows *
+                    pith_smaller(pith_ceil_div(domain->count, 256 * wanted[2] * shape->rows), SHARED_GANGS);
+    } else if (many_rows) {
+        wanted[2] = domain->extent[2];
+    } else if (shape->in_step) {
+        wanted[2] =
+            pith_larger(gang_length(run, shape->lanes), shape->lanes > 64 ? 0 : block_length(domain->count));
+    }
+}
+
+static tiling tile_range(const pith_run *run)
+{
+    const pith_domain *domain = &run->launch->domain;
+    tiling tiles = {{1, 1, 1}, {1, 1, 1}};
+    pith_index room = block_length(domain->count), wanted[3] = {0};
+    choose_tile(run, wanted);
     for (int d = 2; d >= 0; --d) {
         if (domain->extent[d] == 1) /* the divisions below are much of a short launch */
             continue;
-        const pith_index automatic = d == 2 && many_rows ? domain->extent[d] : pith_larger(room, 1);
+        const pith_index automatic = wanted[d] ? wanted[d] : pith_larger(room, 1);
         tiles.extent[d] =
             pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
         tiles.count[d] = pith_ceil_div(domain->extent[d], tiles.extent[d]);
@@ -74,7 +115,7 @@ pith_status pith_run_for(pith_run *run)
     if (run->launch->kernel->pattern == PITH_PATTERN_TEAM_) {
         pith_run_share(run, run_teams, NULL, run->launch->domain.count, 1);
     } else {
-        const tiling tiles = tile_range(&run->launch->domain);
+        const tiling tiles = tile_range(run);
         const bool merges = run->launch->kernel->rank == 1 && !run->launch->kernel->lanes_differ;
         pith_run_share(run, merges ? run_line : run_tiles, &tiles,
                        tiles.count[0] * tiles.count[1] * tiles.count[2],

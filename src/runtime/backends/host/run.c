@@ -1,13 +1,12 @@
 #include "runtime/backends/host/run.h"
 
+#include "runtime/backends/host/work_space.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/per_thread.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* ---- Failures inside a kernel ---- */
 
@@ -29,26 +28,7 @@ void pith_assertion_failed_(const char *site)
     pith_run_fail("%s", site);
 }
 
-/* ---- Work space ----
- * It belongs to the launching thread, so launches from several threads need no lock. */
-
-static char *work_space(pith_device *device, pith_index bytes)
-{
-    void **slot = pith_per_thread(PITH_SLOT_WORK_SPACE, free);
-    if (!slot)
-        return NULL;
-    pith_index *space = *slot; /* it begins with its own size */
-    if (!space || *space < bytes) {
-        space = aligned_alloc(PITH_ALIGNMENT, (size_t)(PITH_ALIGNMENT + bytes));
-        if (!space)
-            return NULL;
-        free(*slot);
-        *slot = space;
-        *space = bytes;
-        device->allocations += 1;
-    }
-    return (char *)space + PITH_ALIGNMENT;
-}
+/* ---- Work space ---- */
 
 pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
 {
@@ -56,7 +36,8 @@ pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
     run->personal_bytes =
         pith_align((PITH_CHUNK_LANES_ + 2 * PITH_PENDING_VALUES) * run->value_bytes, PITH_ALIGNMENT) +
         pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT);
-    run->shared = work_space(run->device, shared + run->runner.threads * run->personal_bytes);
+    run->shared = pith_work_space(run->device, PITH_SLOT_WORK_SPACE,
+                                  shared + run->runner.threads * run->personal_bytes);
     if (!run->shared)
         return pith_out_of_memory();
     run->personal = run->shared + shared;
@@ -67,13 +48,15 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
 {
     running = run;
     char *own = run->personal + thread * run->personal_bytes;
-    return (pith_work_){.arguments = run->arguments,
-                        .end = {1, 1, 0},
-                        .lanes = own,
-                        .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
-                        .scratch = own + run->personal_bytes -
-                                   pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
-                        .league_size = run->launch->domain.count};
+    return (pith_work_){
+        .arguments = run->copies.memory ? pith_own_copies(&run->copies, run->launch, run->arguments, thread)
+                                        : run->arguments,
+        .has_copies = run->copies.memory != NULL,
+        .end = {1, 1, 0},
+        .lanes = own,
+        .value = own + PITH_CHUNK_LANES_ * run->value_bytes,
+        .scratch = own + run->personal_bytes - pith_align(run->launch->scratch_bytes, PITH_ALIGNMENT),
+        .league_size = run->launch->domain.count};
 }
 
 void pith_end_work(const pith_run *run)
@@ -103,6 +86,8 @@ static pith_status run_pattern(void *context)
     PITH_TRY(kernel->value_size == 0                 ? pith_run_for(run)
              : kernel->pattern == PITH_PATTERN_SCAN_ ? pith_run_scan(run)
                                                      : pith_run_reduce(run));
+    if (run->copies.memory)
+        pith_deliver_copies(&run->copies, run->launch);
     if (run->failed)
         return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run->failure);
     if (kernel->value_size > 0 && !run->launch->domain.distributed) {
@@ -121,6 +106,7 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     run.runner = *runner;
     run.loop = kernel->loops[runner->loop];
     run.streams = pith_plan_streams(device, launch);
+    run.copies = runner->supervise ? (pith_copies){0} : pith_plan_copies(device, launch, runner->threads);
     run.value_bytes = kernel->value_size;
     run.conclude = NULL;
     run.shares = 0;

@@ -3,6 +3,7 @@
 #ifndef PITH_BACKENDS_HOST_RUN_H
 #define PITH_BACKENDS_HOST_RUN_H
 
+#include "runtime/backends/host/copies.h"
 #include "runtime/backends/host/stream.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/stack.h"
@@ -25,6 +26,7 @@ struct pith_run {
     pith_runner runner;
     pith_loop_function_ *loop;
     pith_streams streams;
+    pith_copies copies;
     pith_argument_ arguments[PITH_MAX_PARAMETERS_];
 
     pith_index value_bytes;  /* of the reducers' struct */

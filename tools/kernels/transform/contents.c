@@ -1,0 +1,166 @@
+#include "transform/contents.h"
+
+enum { CALL_OPERATIONS = 12 }; /* a function of <math.h> counts as this many */
+
+bool has(variables among, const variable *wanted)
+{
+    EACH(each, among)
+        if (*each == wanted)
+            return true;
+    return false;
+}
+
+void add_once(variables *to, variable *added)
+{
+    if (added && !has(*to, added))
+        APPEND(*to, added);
+}
+
+bool have_common(variables a, variables b)
+{
+    EACH(each, a)
+        if (has(b, *each))
+            return true;
+    return false;
+}
+
+static bool holds_array(const type *of)
+{
+    if (of->kind == RECORD)
+        EACH(each, of->record->fields)
+            if (holds_array(each->type))
+                return true;
+    return of->kind == ARRAY || (of->kind == RECORD && of->record->is_union);
+}
+
+static bool note_called(node *at, void *context)
+{
+    contents *found = context;
+    if (at->kind == CALL)
+        EACH(each, at->function->all)
+            found->has_arrays |= holds_array((*each)->type) || (*each)->address_taken;
+    if (at->kind == BINARY && at->type == &size_type) /* a subscript's, which a compiler mostly hoists */
+        return true;
+    found->operations += at->kind == INTRINSIC ? CALL_OPERATIONS
+                         : at->kind == BINARY && at->type->kind == REAL && at->op == DIVIDE
+                             ? CALL_OPERATIONS / 2
+                             : at->kind == BINARY || at->kind == CHOICE || (at->kind == ASSIGN && at->op);
+    return true;
+}
+
+static bool note(node *at, void *context);
+
+/* What is read on the way to a place that is not itself read. */
+static void note_way_to(node *place, contents *found)
+{
+    for (; place->kind == FIELD || place->kind == ELEMENT; place = place->a)
+        visit_nodes(place->b, note, found);
+    add_once(&found->mentioned, place->variable);
+    visit_nodes(place->a, note, found);
+}
+
+static bool note(node *at, void *context)
+{
+    contents *found = context;
+    variable *whole =
+        at->kind == LOAD || at->kind == ASSIGN || at->kind == ADDRESS ? variable_of(at->a) : NULL;
+    if ((at->kind == LOAD || at->kind == ASSIGN) && (!whole || whole->is_table)) {
+        APPEND(found->accesses, at);
+        found->stores |= at->kind == ASSIGN;
+    }
+    if (at->kind == LOOP)
+        APPEND(found->loops, at);
+    if (at->kind == DECLARE || at->kind == VARIABLE)
+        add_once(&found->mentioned, at->variable);
+    if (at->kind == DECLARE || at->kind == VARIABLE)
+        add_once(at->kind == DECLARE ? &found->declared : &found->read, at->variable);
+    if (at->kind == DECLARE)
+        found->has_arrays |= holds_array(at->variable->type);
+    if (at->kind == ADDRESS && whole && whole->is_added) {
+        add_once(&found->addressed, whole);
+        add_once(&found->assigned, whole);
+    }
+    if (at->kind == CALL || at->kind == INTRINSIC)
+        EACH(each, at->list) {
+            const type *given = (*each)->type;
+            found->hands_pointers |= has_pointers(given);
+            found->handed |= given->kind == POINTER ? given->region->parameters
+                             : has_pointers(given)  ? ~(parameter_set)0
+                                                    : 0;
+        }
+    if (at->kind != ASSIGN || !whole)
+        return true;
+    add_once(&found->assigned, whole);
+    note_way_to(at->a, found);
+    visit_nodes(at->b, note, found);
+    return false;
+}
+
+contents contents_of(node *root)
+{
+    contents found = {0};
+    visit_nodes(root, note, &found);
+    visit_program(root, note_called, &found);
+    return found;
+}
+
+contents contents_of_all(nodes statements)
+{
+    return contents_of(&(node){BLOCK, .list = statements});
+}
+
+typedef struct {
+    node_kind kind;
+    bool is_found;
+} search;
+
+static bool find_kind(node *at, void *context)
+{
+    search *for_kind = context;
+    for_kind->is_found |= at->kind == for_kind->kind;
+    return !for_kind->is_found;
+}
+
+bool contains(node *root, node_kind kind)
+{
+    search for_kind = {kind, false};
+    visit_nodes(root, find_kind, &for_kind);
+    return for_kind.is_found;
+}
+
+parameter_set changing_parameters(const kernel *of)
+{
+    parameter_set changing = 0;
+    EACH(each, of->parameters)
+        if (each->aliased || each->role == PITH_ROLE_OUT_ || each->role == PITH_ROLE_INOUT_ ||
+            each->role == PITH_ROLE_REDUCER_)
+            changing |= set_of(of, each);
+    return changing;
+}
+
+bool reads_changing(const kernel *of, node *value)
+{
+    const contents in = contents_of(value);
+    EACH(each, in.accesses)
+        if (((*each)->a->place->parameters & changing_parameters(of)) ||
+            space_of((*each)->a->place) == IN_VARIABLES)
+            return true;
+    return in.hands_pointers || value->is_impure;
+}
+
+bool is_fixed_place(const node *place)
+{
+    while (place->kind == FIELD || (place->kind == ELEMENT && place->b->kind == CONSTANT))
+        place = place->a;
+    return place->kind == VARIABLE;
+}
+
+variable *lane_index(const kernel *of)
+{
+    return of->body->parameters.all[of->rank - 1];
+}
+
+variable *row_index(const kernel *of)
+{
+    return of->rank > 1 ? of->body->parameters.all[of->rank - 2] : NULL;
+}

@@ -1,0 +1,45 @@
+/* What a piece of a flat body mentions. In a flat body, as inline_helpers.c makes it, an assignment is always
+ * a statement, nothing jumps, and each variable is declared once. */
+#ifndef PITH_TOOLS_KERNELS_TRANSFORM_CONTENTS_H
+#define PITH_TOOLS_KERNELS_TRANSFORM_CONTENTS_H
+
+#include "tree/build.h"
+#include "tree/kernel.h"
+
+typedef struct {
+    variables mentioned, read, declared;
+    variables assigned, addressed; /* in whole or in part; the second are among the first */
+    nodes accesses;                /* the loads and assignments through a pointer, or of a table */
+    nodes loops;
+    parameter_set handed; /* what calls get pointers into, atomics among them */
+    bool hands_pointers;  /* into anything */
+    bool stores;          /* through a pointer */
+    bool has_arrays;      /* private ones, also in what it calls */
+    long operations;
+} contents;
+
+/* `root` may be NULL. */
+contents contents_of(node *root);
+contents contents_of_all(nodes statements);
+
+bool has(variables among, const variable *wanted);
+void add_once(variables *to, variable *added);
+bool have_common(variables a, variables b);
+
+/* Whether there is a node of that kind in it. */
+bool contains(node *root, node_kind kind);
+
+/* The parameters whose elements may change while the kernel runs. */
+parameter_set changing_parameters(const kernel *of);
+
+/* Whether its value may depend on those, or on a variable through a pointer. */
+bool reads_changing(const kernel *of, node *value);
+
+/* Whether the subscripts of a place are all constants, and no pointer leads to it. */
+bool is_fixed_place(const node *place);
+
+/* The index of the range's last dimension, and of the one before it; NULL if there is none. */
+variable *lane_index(const kernel *of);
+variable *row_index(const kernel *of);
+
+#endif

@@ -1,0 +1,91 @@
+/* The passes that make a kernel fast, each in the file of its name. transform.c lists them in order. None
+ * changes the body as written, and none changes a bit of any iteration's results. */
+#ifndef PITH_TOOLS_KERNELS_TRANSFORM_PASSES_H
+#define PITH_TOOLS_KERNELS_TRANSFORM_PASSES_H
+
+#include "transform/interior.h"
+
+/* What keeps a pass from its work. */
+typedef struct {
+    const token *where;
+    const char *why;
+} obstacle;
+
+void remark(remarks *to, const token *where, const char *said);
+
+/* The flat form of the body, which contents.h describes and all later passes take; or NULL. */
+function *inline_helpers(const kernel *of, obstacle *met);
+
+/* Replaces each jump of one kind, to the end of the statements, by tests. No loop has a jump of its own left.
+ */
+nodes structure_jumps(function *in, nodes statements, node_kind kind);
+
+/* Drops the variables that nothing reads. */
+void remove_unused(function *in);
+
+/* Simplifies the body for the interior of the range, or with NO_SPLIT for all of it. SPLIT_ROWS looks along
+ * the last dimension, and SPLIT_BOX along each. */
+typedef enum { NO_SPLIT, SPLIT_ROWS, SPLIT_BOX } splitting;
+interior split_range(const kernel *of, const function *flat, splitting wanted, remarks *told);
+
+/* A function that says whether rows can run as one, for a body that was not split; or NULL if they never can.
+ */
+function *merge_rows(interior *whole, remarks *told);
+
+/* Keeps an element that every turn of a loop assigns in a variable. */
+void keep_in_variables(const kernel *of, function *in);
+
+/* Marks the loops of a few constant turns, which later passes take for straight code. */
+#define UNROLLED "PITH_HINT_UNROLL_"
+void unroll_short_loops(function *in);
+
+static inline bool is_unrolled(const node *loop)
+{
+    return loop->text && strcmp(loop->text, UNROLLED) == 0;
+}
+
+/* Marks the light loops, which a GPU unrolls when too few threads are there to keep its memory busy. */
+void unroll_for_latency(function *in);
+
+/* Lets a CPU vectorise a loop that only seeks the least or the greatest real in an iteration's own row, and
+ * marks it to be left alone. Returns whether there is one. */
+#define ALONG_ITSELF "PITH_HINT_FULL_"
+bool reorder_extremes(const kernel *of, function *in, remarks *told);
+
+/* Fills in `gathered`. */
+void find_gatherings(const kernel *of, const function *flat, plan *into);
+/* Makes those atomics plain updates on a CPU, and on a GPU lets them go to a copy in scratch. */
+void gather_atomics(const kernel *of, const plan *with, function *in, bool on_gpu);
+
+/* Fills in `sizes`, and lets a GPU's variant put a constant in place of each. */
+void fix_sizes(const kernel *of, function *in, plan *into);
+
+/* Which iterations run in step, and through which loops. */
+typedef struct {
+    int rows, lanes;
+    bool has_full;     /* a version for a constant number of lanes pays */
+    bool is_one_piece; /* each iteration must run whole before the next */
+    bool on_gpu;
+    nodes loops;
+    variables varying;
+    const type *mask;
+} gang;
+
+/* Also fills in the plan's `shape`. */
+gang choose_gang(const kernel *of, const function *in, bool on_gpu, bool has_quotients, plan *into);
+
+/* The same shape for another version of the body. */
+gang gang_like(const kernel *of, const function *in, const gang *model);
+
+typedef struct {
+    function *function;
+    bool is_one_loop;  /* over its lanes, so it takes any number */
+    bool spares_tests; /* of overlap, which the body as written would need */
+    long private_bytes;
+} formed_gang;
+
+/* `before` runs once for the gang. The function is NULL if a variable cannot be kept for each lane. */
+formed_gang form_gang(const kernel *of, const function *in, const gang *shape, nodes before, const char *role,
+                      obstacle *met);
+
+#endif
