@@ -135,6 +135,9 @@ typedef struct pith_kernel_ {
 
     pith_loop_function_ *loops[PITH_LOOPS_];
     pith_launch_check_ *cpu_check, *gpu_check; /* or NULL */
+    /* For a range of several dimensions: the element of view `k` that the first iteration of the work
+     * reaches, for each view with a `pace`, which is then 1. */
+    pith_index (*locate)(const pith_work_ *work, int k);
     pith_shape_ cpu_shape, gpu_shape;
     int size_count;
     const pith_size_ *sizes;

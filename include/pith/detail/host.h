@@ -15,10 +15,11 @@
  * These describe its plan, which tools/kernels/tree/plan.h explains:
  *   PITH_K_GATHERED_(X)   X(type, operation, field, identity) for each gathered view; PITH_K_GATHERS_ is 1 if
  * there is one PITH_K_INTERIOR_      1 if NAME_interior_step_ exists, and 2 if it has quotients
- *   PITH_K_MERGES_, PITH_K_FULL_GANG_, PITH_K_ANY_GANG_  1 if that step exists; the last is a GPU's edge gang
- *   PITH_K_ROWS_, PITH_K_LANES_  the most that a gang has; 0 lanes for any number
- * The loops call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D
- * flags apply here too, which is why every name has Pith's prefix. */
+ *   PITH_K_FIXED_         the argument for whose small values there are versions; undefined if there is none
+ *   PITH_K_LOCATES_, PITH_K_MERGES_, PITH_K_FULL_GANG_, PITH_K_ANY_GANG_  1 if that step exists; the last is
+ * a GPU's edge gang PITH_K_ROWS_, PITH_K_LANES_  the most that a gang has; 0 lanes for any number The loops
+ * call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D flags apply
+ * here too, which is why every name has Pith's prefix. */
 #ifndef PITH_DETAIL_HOST_H
 #define PITH_DETAIL_HOST_H
 
@@ -50,6 +51,13 @@
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
+
+PITH_FUNCTION void pith_move_located_(void *pith_to, const void *pith_from)
+{
+    typedef double __attribute__((may_alias)) pith_word;
+    ((pith_word *)pith_to)[0] = ((const pith_word *)pith_from)[0];
+    ((pith_word *)pith_to)[1] = ((const pith_word *)pith_from)[1];
+}
 
 static inline pith_outer_ pith_outer_of_(const pith_policy *pith_range, int pith_rank)
 {

@@ -26,6 +26,13 @@ pith_terms = pith_run;
 pith_patience = 1;
 #endif
 
+#ifdef PITH_EACH_FIXED_
+if (pith_height == PITH_K_ROWS_ && pith_terms == PITH_K_FIXED_ && pith_terms <= PITH_K_LANES_)
+    PITH_GANG_(_full_gang_step_, 0, PITH_K_ROWS_, PITH_K_FIXED_, 1);
+else
+    for (int pith_r = 0; pith_r < pith_height; ++pith_r)
+        PITH_K_(_edge_)(pith_i, pith_j + pith_r, pith_k, pith_terms, pith_lane, pith_lanes PITH_K_FORWARDED_);
+#else
 #if PITH_K_FULL_GANG_
 /* Four vectors of each variable, or two where several rows would not fit in 16 registers. */
 const pith_index pith_full = pith_max(PITH_K_LANES_ / (PITH_AVX512_                      ? 1
@@ -40,3 +47,4 @@ for (pith_index pith_width; pith_done < pith_terms; pith_done += pith_width) {
     for (int pith_r = 0; pith_r < pith_height; ++pith_r)
         PITH_GANG_(_gang_step_, pith_r, 1, pith_width, 1);
 }
+#endif

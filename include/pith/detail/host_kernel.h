@@ -71,7 +71,8 @@ PITH_K_GATHERED_(PITH_DEFINE_COPIES_)
 #define PITH_CHECKED_ true
 #define PITH_BODY_ PITH_K_(_checked_step_)
 #define PITH_WIDE_ 0
-#define PITH_GANGS_ 0
+#define PITH_GANGS_ (PITH_PLANNED_ && PITH_K_ANY_GANG_)
+#define PITH_PLANNED_ 0
 #define PITH_AVX512_ false
 #include <pith/detail/host_loop.h>
 #undef PITH_CHECKED_
@@ -82,7 +83,7 @@ PITH_K_GATHERED_(PITH_DEFINE_COPIES_)
 #define PITH_RESTRICT_ restrict
 
 /* What lies outside the interior. */
-#if PITH_K_ANY_GANG_ && (PITH_K_INTERIOR_ || PITH_K_GATHERS_)
+#if PITH_K_ANY_GANG_ && (PITH_K_INTERIOR_ || PITH_K_GATHERS_ || defined(PITH_K_FIXED_))
 #ifdef PITH_AVX2_FEATURES_
 __attribute__((target(PITH_AVX2_FEATURES_)))
 #endif
@@ -94,10 +95,41 @@ PITH_K_(_edge_)(pith_index pith_i, pith_index pith_j, pith_index pith_k, pith_in
 }
 #endif
 
+#if PITH_K_LOCATES_
+static inline pith_index PITH_K_(_locate_in_)(const pith_work_ *pith_work, int pith_view PITH_K_PARAMETERS_)
+{
+    return PITH_K_(_locate_step_)(
+        PITH_K_INDICES_(pith_work->begin[0], pith_work->begin[1], pith_work->begin[2]),
+        pith_view PITH_K_ARGUMENTS_());
+}
+
+static pith_index PITH_K_(_locate_view_)(const pith_work_ *pith_work, int pith_view)
+{
+    return PITH_K_(_locate_in_)(pith_work, pith_view PITH_K_UNPACK_);
+}
+#endif
+
+/* The versions for a FIXED value. Their loops are short, so AVX-512 takes those of AVX2. */
+#ifdef PITH_K_FIXED_
+#define PITH_ISA_ _fixed_
+#ifdef PITH_AVX2_FEATURES_
+#define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
+#else
+#define PITH_ISA_TARGET_
+#endif
+#define PITH_EACH_FIXED_
+#undef PITH_PLANNED_
+#define PITH_PLANNED_ (PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_)
+#include <pith/detail/host_loop.h>
+#undef PITH_PLANNED_
+#define PITH_PLANNED_ 0
+#undef PITH_EACH_FIXED_
+#endif
+
 /* An x86 processor without AVX2 runs the body as written. */
 #ifndef PITH_AVX2_FEATURES_
-#undef PITH_GANGS_
-#define PITH_GANGS_ PITH_K_ANY_GANG_
+#undef PITH_PLANNED_
+#define PITH_PLANNED_ 1
 #endif
 #define PITH_ISA_ _baseline_
 #define PITH_ISA_TARGET_ PITH_BASELINE_
@@ -106,8 +138,8 @@ PITH_K_(_edge_)(pith_index pith_i, pith_index pith_j, pith_index pith_k, pith_in
 #ifdef PITH_AVX2_FEATURES_
 #undef PITH_WIDE_
 #define PITH_WIDE_ 1
-#undef PITH_GANGS_
-#define PITH_GANGS_ PITH_K_ANY_GANG_
+#undef PITH_PLANNED_
+#define PITH_PLANNED_ 1
 #define PITH_ISA_ _avx2_
 #define PITH_ISA_TARGET_ target(PITH_AVX2_FEATURES_)
 #include <pith/detail/host_loop.h>
@@ -125,5 +157,6 @@ PITH_K_(_edge_)(pith_index pith_i, pith_index pith_j, pith_index pith_k, pith_in
 #undef PITH_WIDE_
 #undef PITH_AVX512_
 #undef PITH_GANGS_
+#undef PITH_PLANNED_
 #undef PITH_LANES_TYPE_
 #include <pith/detail/forget.h>

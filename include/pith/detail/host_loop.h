@@ -6,12 +6,20 @@
 #define PITH_ENTRY_ PITH_PASTE_(PITH_K_(), PITH_ISA_)
 #define PITH_LOOP_NAME_ PITH_PASTE_(PITH_ENTRY_, loop_)
 
+#ifdef PITH_EACH_FIXED_
+__attribute__((always_inline, PITH_ISA_TARGET_)) static inline void
+#else
 __attribute__((noinline, PITH_ISA_TARGET_)) static void
+#endif
 PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
                 PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
 {
     const pith_index pith_begin = pith_work->begin[2];
+#if defined(PITH_EACH_FIXED_) && PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_
+    pith_index pith_end = pith_begin + PITH_K_FIXED_;
+#else
     pith_index pith_end = pith_work->end[2];
+#endif
 
 #if PITH_K_PATTERN_ == 3
     pith_team pith_team_ = {
@@ -127,10 +135,31 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
 #endif
 }
 
+#ifdef PITH_EACH_FIXED_
+#define PITH_IF_FIXED_(value)   \
+    if (PITH_K_FIXED_ == value) \
+        return PITH_LOOP_NAME_(pith_work, pith_work->lanes PITH_K_UNPACK_), true;
+
+__attribute__((noinline, PITH_ISA_TARGET_)) static bool PITH_ENTRY_(const pith_work_ *pith_work)
+{
+    /* Long rows have their gangs. Short ones are likely to be as long as the loops, as in a tensor product.
+     */
+    if (PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_ && pith_work->end[2] - pith_work->begin[2] != PITH_K_FIXED_)
+        return false;
+    PITH_IF_FIXED_(2)
+    PITH_IF_FIXED_(3) PITH_IF_FIXED_(4) PITH_IF_FIXED_(5) PITH_IF_FIXED_(6) PITH_IF_FIXED_(7)
+        PITH_IF_FIXED_(8) return false;
+}
+#else
 static void PITH_ENTRY_(const pith_work_ *pith_work)
 {
+#if PITH_PLANNED_ && defined(PITH_K_FIXED_)
+    if (PITH_K_(_fixed_)(pith_work))
+        return;
+#endif
     PITH_LOOP_NAME_(pith_work, pith_work->lanes PITH_K_UNPACK_);
 }
+#endif
 
 #undef PITH_ENTRY_
 #undef PITH_LOOP_NAME_

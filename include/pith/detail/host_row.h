@@ -6,10 +6,13 @@
 #define PITH_LOAD_LANE_(mode, T, field) \
     T field;                            \
     if (sizeof(T) <= 64)                \
-        field = PITH_LANE_(field);
+        PITH_MOVE_LANE_(field, PITH_LANE_(field));
 #define PITH_STORE_LANE_(mode, T, field) \
     if (sizeof(T) <= 64)                 \
-        PITH_LANE_(field) = field;
+        PITH_MOVE_LANE_(PITH_LANE_(field), field);
+/* gcc interleaves the fields of structs only if they have one type. */
+#define PITH_MOVE_LANE_(to, from) \
+    _Generic(to, pith_loc_f64 : pith_move_located_(&to, &from), default : to = from)
 #define PITH_IN_LANE_(field) (sizeof field <= 64 ? &field : &PITH_LANE_(field))
 
 #ifdef PITH_K_REDUCERS_

@@ -10,8 +10,8 @@ enum { SCALAR_FRAME = 256 };
 typedef struct {
     kernel *kernel;
     long operations;
-    parameter_set written, exposed; /* an exposed view's address is compared, or turned into a number */
-    LIST(const token *) fields;     /* that it names */
+    parameter_set written, exposed;
+    LIST(const token *) fields; /* that it names */
 } survey;
 
 static void note_access(survey *seen, const region *into, int granule, bool writes)
@@ -118,7 +118,8 @@ static bool is_within_own_element(const kernel *of, const view_access *access)
 
 static void find_use(const kernel *of, parameter *view, const survey *seen)
 {
-    const bool is_plain = of->findings->is_complete && !view->aliased && !(seen->exposed & set_of(of, view));
+    view->is_exposed = seen->exposed & set_of(of, view);
+    const bool is_plain = of->findings->is_complete && !view->aliased && !view->is_exposed;
     bool only_stores = true, surely_stores = false;
     int rank = -1;
     view->exclusive = is_plain && of->pattern != PITH_PATTERN_TEAM_;

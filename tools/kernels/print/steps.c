@@ -139,5 +139,6 @@ void put_steps(printer *p, const kernel *of)
     put_step(p, of, made->full_gang, "full_gang_");
     put_step(p, of, made->any_gang, "gang_");
     put_step(p, of, made->edge_gang, "edge_gang_");
+    put_step(p, of, made->locate, "locate_");
     put_step(p, of, made->merges, "merges_");
 }

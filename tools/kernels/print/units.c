@@ -123,6 +123,11 @@ static const char *describe_plan(printer *p, const kernel *of)
             made->any_gang || made->edge_gang);
     fprintf(p->out, "#define PITH_K_ROWS_ %d\n#define PITH_K_LANES_ %d\n", made->shape.rows,
             made->widest_lanes);
+    fprintf(p->out, "#define PITH_K_LOCATES_ %d\n", made->locate != NULL);
+    EACH(each, of->parameters)
+        if (made->fixed & set_of(of, each))
+            fprintf(p->out, "#define PITH_K_FIXED_ PITH_VALUE_ARGUMENT_(%s, %d)\n", element_name(p, each),
+                    number_of(of, each));
     return copies;
 }
 
@@ -202,6 +207,7 @@ static pith_type scalar_code(const type *of)
 
 static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, const char *name)
 {
+    const plan *made = &of->on_cpu;
     fprintf(out, "static const pith_parameter_ %s_parameters_[] = {\n", name);
     EACH(each, of->parameters) {
         fprintf(out, "    {%s, %s, %d, %d, .size = %ld, .alignment = %d, .rank = %d, .aliased = %d,\n",
@@ -209,12 +215,15 @@ static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, co
                 each->role, scalar_code(each->type), size_of(each->type), natural_alignment(each->type),
                 each->rank, each->aliased);
         fprintf(out, "     .pace = %d, .overwritten = %d, .exclusive = %d, .granule = %d",
-                each->role == PITH_ROLE_UNUSED_ ? 0 : each->pace, each->overwritten, each->exclusive,
-                each->granule);
+                each->role == PITH_ROLE_UNUSED_ ? 0
+                : made->locate                  ? (made->walked & set_of(of, each)) != 0
+                                                : each->pace,
+                made->locate ? (made->overwritten & set_of(of, each)) != 0 : each->overwritten,
+                each->exclusive, each->granule);
         const gathering *in_scratch = gathering_of(&on_gpu->on_gpu, number_of(of, each));
         if (in_scratch)
             fprintf(out, ", .gathered_bytes = %d", in_scratch->identity->type->bytes);
-        if (gathering_of(&of->on_cpu, number_of(of, each)))
+        if (gathering_of(made, number_of(of, each)))
             fprintf(out, ", .copies = &%s_pith_p%d_copies_", name, number_of(of, each));
         if (each->role == PITH_ROLE_REDUCER_)
             fprintf(out, ", .elements = %ld, .offset = offsetof(%s_value_, pith_p%d)",
@@ -275,6 +284,8 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
     fprintf(out, "    .cpu_check = %s, .gpu_check = %s,\n", cpu_check, gpu_check);
     fprintf(out, "    .cpu_shape = %s, .gpu_shape = %s,\n", shape_text(&of->on_cpu.shape),
             shape_text(&on_gpu->on_gpu.shape));
+    if (of->on_cpu.locate)
+        fprintf(out, "    .locate = %s_locate_view_,\n", name);
     fprintf(out, "    .size_count = %zu, .sizes = %s_sizes_,\n", on_gpu->on_gpu.sizes.count, name);
     fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light,
             p->file->contract || of->calls_libmvec);

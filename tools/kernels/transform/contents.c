@@ -155,6 +155,12 @@ bool is_fixed_place(const node *place)
     return place->kind == VARIABLE;
 }
 
+node *first_element(const parameter *view, const token *where)
+{
+    node *whole = make_place(where, view->variable);
+    return make_load(view->field ? make_field(whole, view->field) : whole);
+}
+
 variable *lane_index(const kernel *of)
 {
     return of->body->parameters.all[of->rank - 1];

@@ -38,6 +38,9 @@ bool reads_changing(const kernel *of, node *value);
 /* Whether the subscripts of a place are all constants, and no pointer leads to it. */
 bool is_fixed_place(const node *place);
 
+/* The pointer that the body gets for a view. */
+node *first_element(const parameter *view, const token *where);
+
 /* The index of the range's last dimension, and of the one before it; NULL if there is none. */
 variable *lane_index(const kernel *of);
 variable *row_index(const kernel *of);

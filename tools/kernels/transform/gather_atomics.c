@@ -17,21 +17,12 @@ static bool is_update(const node *at)
            is_among(at->text + strlen("pith_atomic_"), "add min max and or xor");
 }
 
-static bool note_use(node *at, void *context)
-{
-    survey *seen = context;
-    if (at->kind == BINARY && at->b->type->kind == POINTER)
-        seen->otherwise |= at->a->type->region->parameters | at->b->type->region->parameters;
-    return true;
-}
-
 static void note_uses(survey *seen, node *value)
 {
     const contents in = contents_of(value);
     seen->otherwise |= in.handed;
     EACH(each, in.accesses)
         seen->otherwise |= (*each)->a->place->parameters;
-    visit_nodes(value, note_use, seen);
 }
 
 static void survey_statement(survey *seen, node *at)
@@ -72,7 +63,7 @@ void find_gatherings(const kernel *of, const function *flat, plan *into)
     survey_statement(&seen, flat->body);
     EACH(view, of->parameters) {
         const node *first = NULL;
-        bool is_alike = !view->aliased && !(seen.otherwise & set_of(of, view));
+        bool is_alike = !view->aliased && !view->is_exposed && !(seen.otherwise & set_of(of, view));
         EACH(each, seen.updates) {
             if ((*each)->list.all[0]->type->region->parameters != set_of(of, view))
                 continue;
@@ -122,8 +113,7 @@ static node *update_in_copy(const rewriting *r, node *at, size_t k)
 {
     const token *where = at->where;
     const parameter *view = &r->kernel->parameters.all[r->plan->gathered.all[k].parameter];
-    node *whole = make_place(where, view->variable), *pointer = at->list.all[0];
-    node *first = make_load(view->field ? make_field(whole, view->field) : whole);
+    node *first = first_element(view, where), *pointer = at->list.all[0];
     node *offset =
         make_binary(SUBTRACT, pointer, make_cast(first, pointer_to(pointer->type->of, first->type->region)));
     offset->type = &long_type;

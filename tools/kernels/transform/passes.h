@@ -32,6 +32,12 @@ interior split_range(const kernel *of, const function *flat, splitting wanted, r
  */
 function *merge_rows(interior *whole, remarks *told);
 
+/* For the same, fills in `locate`, `walked` and `overwritten`. */
+void locate_streams(interior *whole, plan *into);
+
+/* Fills in `fixed`. */
+void choose_fixed(const kernel *of, const function *flat, plan *into);
+
 /* Keeps an element that every turn of a loop assigns in a variable. */
 void keep_in_variables(const kernel *of, function *in);
 

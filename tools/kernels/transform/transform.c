@@ -29,6 +29,14 @@ static void report(const obstacle *met, plan *into)
 
 /* ---- A CPU ---- */
 
+static bool has_ranked_view(const kernel *of)
+{
+    EACH(each, of->parameters)
+        if (each->rank > 0)
+            return true;
+    return false;
+}
+
 static void plan_for_cpu(const kernel *of, plan *into)
 {
     const function *flat = flatten(of, into);
@@ -36,6 +44,8 @@ static void plan_for_cpu(const kernel *of, plan *into)
         return;
     interior whole = split_range(of, flat, NO_SPLIT, &into->told);
     into->merges = merge_rows(&whole, &into->told);
+    if (!of->reduces && (of->rank > 1 || has_ranked_view(of)))
+        locate_streams(&whole, into);
 
     /* An assumption is worth a second version only if some test or division has gone, or a subscript is
      * clearer. */
@@ -62,6 +72,10 @@ static void plan_for_cpu(const kernel *of, plan *into)
         into->shape = (pith_shape_){.rows = 1};
         any = form_gang(of, body, &shape, quotients, "gang", &met);
     }
+    if (into->shape.rows > 1)
+        into->walked = into->overwritten = 0;
+    if (into->gathered.count == 0 && (!into->shape.in_step || into->shape.is_strided))
+        choose_fixed(of, flat, into);
     if (any.is_one_loop && !any.spares_tests && !is_better && into->gathered.count == 0)
         return;
     into->any_gang = any.function;

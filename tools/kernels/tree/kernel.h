@@ -23,6 +23,7 @@ typedef struct {
 
     int pace, granule; /* these four as in pith_parameter_ */
     bool overwritten, exclusive;
+    bool is_exposed; /* its address is compared, or turned into a number */
 } parameter;
 
 /* A kernel whose parameters have ONE_OF comes in a version for each choice of them. */

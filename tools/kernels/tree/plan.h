@@ -32,9 +32,12 @@ typedef struct plan {
     function *full_gang; /* for a constant number of lanes */
     function *any_gang;  /* on a CPU, for any number */
     function
-        *edge_gang;     /* on a GPU, anywhere in a range that ends at (row_end, lane_end), which come first */
-    function *merges;   /* whether rows of (width) iterations can run as one */
-    bool has_quotients; /* so the interior has many pieces */
+        *edge_gang;   /* on a GPU, anywhere in a range that ends at (row_end, lane_end), which come first */
+    function *merges; /* whether rows of (width) iterations can run as one */
+    function *locate; /* the subscript of (parameter), for one of the `walked` views */
+    parameter_set walked, overwritten; /* as `pace` and `overwritten` in pith_parameter_ */
+    parameter_set fixed;               /* the one, if any, for whose small values a CPU has versions */
+    bool has_quotients;                /* so the interior has many pieces */
     pith_shape_ shape;
     int widest_lanes;   /* that a CPU's gang may have; 0 for any number */
     long private_bytes; /* of a gang */

@@ -105,7 +105,6 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     run.device = device;
     run.runner = *runner;
     run.loop = kernel->loops[runner->loop];
-    run.streams = pith_plan_streams(device, launch);
     run.copies = runner->supervise ? (pith_copies){0} : pith_plan_copies(device, launch, runner->threads);
     run.value_bytes = kernel->value_size;
     run.conclude = NULL;
@@ -113,5 +112,6 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     atomic_init(&run.failed, false);
     for (int k = 0; k < kernel->parameter_count; ++k)
         run.arguments[k] = unpack(launch, k);
+    pith_plan_streams(device, launch, run.arguments, &run.streams);
     return pith_with_stack(pith_stack_for(kernel), run_pattern, &run);
 }

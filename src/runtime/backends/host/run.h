@@ -77,7 +77,7 @@ static inline void pith_run_loop(pith_run *run, pith_work_ *work)
 {
     if (run->runner.supervise)
         run->runner.supervise(run, work);
-    else if (run->streams.strip > 0)
+    else if (run->streams.fetched | run->streams.stored)
         pith_run_strips(&run->streams, run->launch->kernel, run->loop, work);
     else
         run->loop(work);

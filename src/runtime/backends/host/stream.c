@@ -4,7 +4,13 @@
 #include "runtime/core/types.h"
 
 #include <pith/kernel.h>
+#include <stdlib.h>
 #include <string.h>
+static long knob(const char *n, long d)
+{
+    const char *v = getenv(n);
+    return v ? atol(v) : d;
+} /*TMP*/
 
 #if defined(__x86_64__)
 enum { CAN_BYPASS = 1 };
@@ -18,90 +24,135 @@ enum {
     STRIP_BYTES = 1024,    /* this and the next, of the widest view */
     AHEAD_BYTES = 4096,
     SHORTEST_STRIP = 64, /* a whole number of vectors, so that no index moves to the loop's scalar rest */
+    WIDEST_PACE = 64,
     STAGE_BYTES = 16 << 10,
+    LINE = 64,
 };
 
 /* It may lie outside the view. */
-static char *element(const void *view, pith_index index, pith_index size)
+static char *moved(const void *from, pith_index bytes)
 {
-    return (char *)((uintptr_t)view + (uintptr_t)(index * size));
+    return (char *)((uintptr_t)from + (uintptr_t)bytes);
 }
 
-static pith_index bytes_per_index(const pith_parameter_ *view)
+/* Where the first iteration of `work` reaches a view, in bytes from its first element. */
+static pith_index offset_in(const pith_kernel_ *kernel, const pith_work_ *work, int k)
 {
-    return (pith_index)view->pace * view->size;
+    const pith_parameter_ *view = &kernel->parameters[k];
+    return (pith_index)((uint64_t)view->size * (kernel->locate
+                                                    ? (uint64_t)kernel->locate(work, k)
+                                                    : (uint64_t)view->pace * (uint64_t)work->begin[2]));
 }
 
-pith_streams pith_plan_streams(const pith_device *device, const pith_launch *launch)
+static pith_index bytes_per_index(const pith_launch *launch, const pith_argument_ *arguments, int k)
+{
+    const pith_parameter_ *view = &launch->kernel->parameters[k];
+    if (view->pace == 0 || pith_view_argument(launch, k)->info.count < launch->domain.count)
+        return 0;
+    const pith_work_ here = {.arguments = arguments}, next = {arguments, .begin[2] = 1};
+    const uint64_t bytes =
+        (uint64_t)offset_in(launch->kernel, &next, k) - (uint64_t)offset_in(launch->kernel, &here, k);
+    return bytes <= (uint64_t)WIDEST_PACE * (uint64_t)view->size && bytes <= UINT16_MAX ? (pith_index)bytes
+                                                                                        : 0;
+}
+
+void pith_plan_streams(const pith_device *device, const pith_launch *launch, const pith_argument_ *arguments,
+                       pith_streams *streams)
 {
     const pith_kernel_ *kernel = launch->kernel;
     const pith_domain *domain = &launch->domain;
-    pith_streams streams = {0};
-    if (domain->count < LONG_RANGE)
-        return streams;
+    streams->fetched = streams->stored = 0;
+    if (domain->count < LONG_RANGE || domain->extent[2] < 2 * SHORTEST_STRIP || kernel->cpu_shape.transposes)
+        return;
     pith_index bytes = 0, widest = 1;
     for (int k = 0; k < kernel->parameter_count; ++k) {
-        const pith_parameter_ *view = &kernel->parameters[k];
-        if (view->pace > 0 && pith_view_argument(launch, k)->info.count >= domain->count) {
-            streams.fetched |= 1UL << k;
-            bytes += bytes_per_index(view) * domain->count;
-            widest = pith_larger(widest, bytes_per_index(view));
-        }
+        streams->paces[k] = (uint16_t)bytes_per_index(launch, arguments, k);
+        streams->fetched |= (uint64_t)(streams->paces[k] > 0) << k;
+        bytes += streams->paces[k] * domain->count;
+        widest = pith_larger(widest, streams->paces[k]);
     }
-    streams.strip = pith_larger(pith_power_below(STRIP_BYTES / widest), SHORTEST_STRIP);
-    streams.ahead = pith_larger(AHEAD_BYTES / widest, streams.strip);
+    streams->strip = pith_larger(pith_power_below(knob("K_STRIP", STRIP_BYTES) / widest), SHORTEST_STRIP);
+    streams->ahead = pith_larger(knob("K_AHEAD", AHEAD_BYTES) / widest, streams->strip);
 
     /* What fits in the cache is better left there for the next kernel. */
-    pith_index room = CAN_BYPASS && bytes > device->info.cache_bytes ? STAGE_BYTES : 0;
+    pith_index room = CAN_BYPASS && knob("K_NT", 1) && bytes > device->info.cache_bytes ? STAGE_BYTES : 0;
     for (int k = 0; k < kernel->parameter_count; ++k) {
         const pith_parameter_ *view = &kernel->parameters[k];
-        if (!view->overwritten || streams.strip * view->size > room)
-            continue;
-        const char *base = pith_pointer(pith_view_argument(launch, k)->address);
-        if ((uintptr_t)element(base, domain->begin[2], view->size) % sizeof(pith_piece_) == 0) {
-            streams.stored |= 1UL << k;
-            room -= streams.strip * view->size;
+        if (view->overwritten && streams->paces[k] == view->size && streams->strip * view->size <= room) {
+            streams->stored |= 1UL << k;
+            room -= streams->strip * view->size;
         }
     }
     /* A light body leaves room for so many loads that the processor's own prefetcher does as well. */
-    streams.fetched = kernel->light || bytes < LONG_BYTES ? 0 : streams.fetched & ~streams.stored;
-    return streams.fetched | streams.stored ? streams : (pith_streams){0};
+    const long f = knob("K_FETCH", 1);
+    streams->fetched =
+        (kernel->light && f < 2) || !f || bytes < LONG_BYTES ? 0 : streams->fetched & ~streams->stored;
+}
+
+/* The first strip of a row ends where a line of a stored view does, so that the others store whole lines. */
+static pith_index first_strip(const pith_streams *streams, char *const *first, uint64_t stored)
+{
+    const int k = stored ? __builtin_ctzl(stored) : 0;
+    const pith_index past = stored ? (pith_index)((uintptr_t)first[k] % LINE) : 0;
+    return past == 0 || past % streams->paces[k] != 0 ? streams->strip
+                                                      : streams->strip - past / streams->paces[k];
+}
+
+static void run_row(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
+                    const pith_work_ *row)
+{
+    _Alignas(PITH_ALIGNMENT) char stage[STAGE_BYTES];
+    pith_argument_ arguments[PITH_MAX_PARAMETERS_];
+    char *first[PITH_MAX_PARAMETERS_]; /* what the row's first iteration reaches */
+    memcpy(arguments, row->arguments, (size_t)kernel->parameter_count * sizeof *arguments);
+    const uint64_t stored = kernel->pattern == PITH_PATTERN_SCAN_ && !row->last ? 0 : streams->stored;
+    for (uint64_t rest = stored | streams->fetched; rest; rest &= rest - 1)
+        first[__builtin_ctzl(rest)] =
+            moved(arguments[__builtin_ctzl(rest)].data, offset_in(kernel, row, __builtin_ctzl(rest)));
+
+    pith_work_ strip = *row;
+    strip.arguments = arguments;
+    const pith_index count = row->end[2] - row->begin[2];
+    for (pith_index done = 0, length = first_strip(streams, first, stored); done < count;
+         done += length, length = streams->strip) {
+        length = pith_smaller(length, count - done);
+        strip.begin[2] = row->begin[2] + done;
+        strip.end[2] = strip.begin[2] + length;
+        strip.lane = done % PITH_CHUNK_LANES_;
+        strip.opens = row->opens && done == 0;
+        strip.closes = row->closes && done + length == count;
+
+        for (uint64_t rest = streams->fetched; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
+            pith_prefetch(moved(first[k], (done + streams->ahead) * streams->paces[k]),
+                          length * streams->paces[k]);
+        }
+        char *place = stage;
+        for (uint64_t rest = stored; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
+            arguments[k].data = moved(place, (intptr_t)row->arguments[k].data - (intptr_t)first[k] -
+                                                 done * streams->paces[k]);
+            place += streams->strip * streams->paces[k];
+        }
+        loop(&strip);
+        place = stage;
+        for (uint64_t rest = stored; rest; rest &= rest - 1) {
+            const int k = __builtin_ctzl(rest);
+            pith_stream_(first[k] + done * streams->paces[k], place, length * streams->paces[k], false);
+            place += streams->strip * streams->paces[k];
+        }
+    }
 }
 
 void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
                      const pith_work_ *work)
 {
-    _Alignas(PITH_ALIGNMENT) char stage[STAGE_BYTES];
-    pith_argument_ arguments[PITH_MAX_PARAMETERS_];
-    memcpy(arguments, work->arguments, (size_t)kernel->parameter_count * sizeof *arguments);
-    const uint64_t stored = kernel->pattern == PITH_PATTERN_SCAN_ && !work->last ? 0 : streams->stored;
-    pith_work_ strip = *work;
-    strip.arguments = arguments;
-    for (pith_index first = work->begin[2]; first < work->end[2]; first += streams->strip) {
-        const pith_index length = pith_smaller(streams->strip, work->end[2] - first);
-        strip.begin[2] = first;
-        strip.end[2] = first + length;
-        strip.lane = (first - work->begin[2]) % PITH_CHUNK_LANES_;
-        strip.opens = work->opens && first == work->begin[2];
-        strip.closes = work->closes && strip.end[2] == work->end[2];
-
-        for (uint64_t rest = streams->fetched; rest; rest &= rest - 1) {
-            const int k = __builtin_ctzl(rest);
-            const pith_index size = bytes_per_index(&kernel->parameters[k]);
-            pith_prefetch(element(arguments[k].data, first + streams->ahead, size), length * size);
-        }
-        char *place = stage;
-        for (uint64_t rest = stored; rest; rest &= rest - 1) {
-            const int k = __builtin_ctzl(rest);
-            arguments[k].data = element(place, -first, kernel->parameters[k].size);
-            place += streams->strip * kernel->parameters[k].size;
-        }
-        loop(&strip);
-        for (uint64_t rest = stored; rest; rest &= rest - 1) {
-            const int k = __builtin_ctzl(rest);
-            const pith_index size = kernel->parameters[k].size;
-            pith_stream_(element(work->arguments[k].data, first, size),
-                         element(arguments[k].data, first, size), length * size, false);
+    pith_work_ row = *work;
+    for (row.begin[0] = work->begin[0]; row.begin[0] < work->end[0]; ++row.begin[0]) {
+        for (row.begin[1] = work->begin[1]; row.begin[1] < work->end[1]; ++row.begin[1]) {
+            row.end[0] = row.begin[0] + 1;
+            row.end[1] = row.begin[1] + 1;
+            run_row(streams, kernel, loop, &row);
         }
     }
 }

@@ -8,15 +8,16 @@
 #include "runtime/core/launch.h"
 
 typedef struct pith_streams {
-    pith_index strip;         /* indices; 0 if the launch does not stream */
-    pith_index ahead;         /* indices */
-    uint64_t fetched, stored; /* a bit for each parameter */
+    uint64_t fetched, stored; /* a bit for each parameter; if there is none, the launch does not stream */
+    pith_index strip, ahead;  /* indices */
+    uint16_t paces[PITH_MAX_PARAMETERS_]; /* bytes from one index to the next */
 } pith_streams;
 
 /* The plan depends on the launch and the machine, and not on the number of threads. */
-pith_streams pith_plan_streams(const pith_device *device, const pith_launch *launch);
+void pith_plan_streams(const pith_device *device, const pith_launch *launch, const pith_argument_ *arguments,
+                       pith_streams *streams);
 
-/* Does what loop(work) does, for a range of rank 1. */
+/* Does what loop(work) does. */
 void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
                      const pith_work_ *work);
 
