@@ -66,10 +66,9 @@ static pith_status prepare(trial *t)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    pith_index n = whole(p, "n");
-    return adam_steps(t->queue, pith_league(divide_up(n, TILE), TILE), is_variant(p, "inside"),
-                      settings_of(p), packed_view_of(t, "corrections", PITH_TYPE(corrections)), n,
-                      view_of(t, "p"), view_of(t, "m"), view_of(t, "v"), view_of(t, "g"));
+    return adam_steps(t->queue, pith_range(0, whole(p, "n")), is_variant(p, "inside"), settings_of(p),
+                      packed_view_of(t, "corrections", PITH_TYPE(corrections)), view_of(t, "p"),
+                      view_of(t, "m"), view_of(t, "v"), view_of(t, "g"));
 }
 
 const workload adam_workload = {
