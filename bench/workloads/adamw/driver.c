@@ -66,13 +66,11 @@ static adamw_settings settings_of(const problem *p)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    int members = 16;
-    pith_policy league = pith_league(blocks(p), members);
-    PITH_TRY(pith_league_shape(pith_queue_device(t->queue), league, &members, NULL));
-    return adamw_step(t->queue, league, (int)divide_up(BLOCK_PAIRS, members), settings_of(p),
-                      whole(p, "pairs"), packed_view_of(t, "weight", PITH_TYPE(float_pair)),
+    return adamw_step(t->queue, pith_league(blocks(p), 32), settings_of(p), whole(p, "pairs"),
+                      packed_view_of(t, "weight", PITH_TYPE(float_pair)),
                       packed_view_of(t, "grad", PITH_TYPE(float_pair)), view_of(t, "m_code"),
-                      view_of(t, "v_code"), view_of(t, "m_scale"), view_of(t, "v_scale"));
+                      view_of(t, "v_code"), view_of(t, "m_scale"), view_of(t, "v_scale"), BLOCK_PAIRS,
+                      BLOCK_PAIRS);
 }
 
 const workload adamw_workload = {
