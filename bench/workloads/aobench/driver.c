@@ -55,11 +55,9 @@ static pith_status run(trial *t)
     int height = (int)whole(t->problem, "height");
     int width = (int)whole(t->problem, "width");
     int samples = (int)whole(t->problem, "ao_samples");
-    pith_policy tiles =
-        pith_league(divide_up(height, TILE_ROWS) * divide_up(width, TILE_COLUMNS), TILE_PIXELS);
-    return aobench_render(t->queue, pith_dynamic(tiles, 1), height, width,
-                          (int)whole(t->problem, "subsamples"), samples * samples, view_of(t, "spheres"),
-                          view_of(t, "plane"), view_of(t, "image"));
+    return aobench_render(t->queue, pith_dynamic(pith_range_2d(0, height, 0, width), PITH_AUTO), height,
+                          width, (int)whole(t->problem, "subsamples"), samples * samples,
+                          view_of(t, "spheres"), view_of(t, "plane"), view_of(t, "image"));
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)
@@ -71,7 +69,7 @@ static void paint(const problem *p, pith_index row, rgb *pixels)
 const workload aobench_workload = {
     .name = "aobench",
     .summary = "ambient occlusion of three spheres on a plane",
-    .pattern = "league of tiles with uneven work",
+    .pattern = "range of pixels with uneven work",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,

@@ -1,11 +1,6 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
-
-/* A team renders a tile, and a member a strip of one of its rows. A pixel's random numbers form one sequence,
- * so a CPU vectorises across the pixels of a strip. */
-enum { TILE_COLUMNS = 32, TILE_ROWS = 2, TILE_PIXELS = TILE_COLUMNS * TILE_ROWS };
-enum { SPHERES = 3, OBJECTS = SPHERES + 1 };
 
 typedef struct vector {
     float x, y, z;
@@ -104,38 +99,36 @@ static inline frame frame_at(vector point, vector normal)
 }
 
 /* A direction in the pixel's frame is blocked if its dot product with the axis is above the limit. */
-typedef struct cones {
-    float x[STRIP], y[STRIP], z[STRIP], limit[STRIP];
-} cones;
+typedef struct cone {
+    vector axis;
+    float limit;
+} cone;
 
-static inline void set_cone(cones *c, int k, frame f, vector axis, float limit)
+static inline cone cone_in(frame f, vector axis, float limit)
 {
-    c->x[k] = dot(axis, f.e1);
-    c->y[k] = dot(axis, f.e2);
-    c->z[k] = dot(axis, f.normal);
-    c->limit[k] = limit;
+    return (cone){{dot(axis, f.e1), dot(axis, f.e2), dot(axis, f.normal)}, limit};
 }
 
 /* From inside, only the far root is ahead, and that does not count. */
-static inline void sphere_cone(cones *c, int k, frame f, const float *sphere)
+static inline cone sphere_cone(frame f, const float *sphere)
 {
     const vector axis = minus(vector_at(sphere), f.origin);
     const float tangent_squared = dot(axis, axis) - sphere[3] * sphere[3];
     const float tangent = pith_fast_sqrtf(fabsf(tangent_squared));
-    set_cone(c, k, f, axis, tangent_squared > 0 ? tangent : INFINITY);
+    return cone_in(f, axis, tangent_squared > 0 ? tangent : INFINITY);
 }
 
-static inline void plane_cone(cones *c, int k, frame f, const float *plane)
+static inline cone plane_cone(frame f, const float *plane)
 {
     const vector normal = vector_at(plane + 3);
     const float gap = dot(minus(vector_at(plane), f.origin), normal);
     const float least_slope = fabsf(gap) > 1 ? fabsf(gap) * (1 / NEVER) : PARALLEL;
-    set_cone(c, k, f, scaled(normal, copysignf(1, gap)), gap != 0 ? least_slope : INFINITY);
+    return cone_in(f, scaled(normal, copysignf(1, gap)), gap != 0 ? least_slope : INFINITY);
 }
 
-static inline bool blocks(const cones *c, int k, vector ray)
+static inline int blocks(cone c, vector ray)
 {
-    return c->x[k] * ray.x + c->y[k] * ray.y + c->z[k] * ray.z > c->limit[k];
+    return dot(c.axis, ray) > c.limit;
 }
 
 static inline float draw(uint32_t *state)
@@ -156,62 +149,33 @@ static inline vector draw_direction(uint32_t *state)
                     pith_fast_sqrtf(1 - spread)};
 }
 
-PITH_TEAM(aobench_render, team, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),
-          (FIXED, int, rays), (IN, float, spheres), (IN, float, plane), (OUT, uint8_t, image))
+PITH_FOR_2D(aobench_render, y, x, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),
+            (FIXED, int, rays), (IN, float, spheres), (IN, float, plane), (OUT, uint8_t, image))
 {
-    const int tiles_across = (width + TILE_COLUMNS - 1) / TILE_COLUMNS;
-    const int tile = (int)pith_league_rank(team);
     const float per_column = 1 / (float)(subsamples * width);
     const float per_row = 1 / (float)(subsamples * height);
-    PITH_TEAM_FOR(team, strip, TILE_PIXELS / STRIP) {
-        const int y = tile / tiles_across * TILE_ROWS + (int)strip * STRIP / TILE_COLUMNS;
-        const int first = tile % tiles_across * TILE_COLUMNS + (int)strip * STRIP % TILE_COLUMNS;
-        if (y >= height || first >= width)
+    uint32_t state = (uint32_t)(y * width + x);
+    int free_rays = 0;
+    for (int sample = 0; sample < subsamples * subsamples; sample++) {
+        /* Offsets from the centre are whole numbers before they are scaled, so the horizon is exactly 0. */
+        const int right = subsamples * (2 * (int)x - width) + 2 * (sample % subsamples);
+        const int up = subsamples * (height - 2 * (int)y) - 2 * (sample / subsamples);
+        const vector sight = unit((vector){(float)right * per_column, (float)up * per_row, -1});
+        const hit h = trace(sight, spheres, plane);
+        if (h.distance == NEVER)
             continue;
-        uint32_t state[STRIP];
-        int free_rays[STRIP];
-        for (int k = 0; k < STRIP; k++) {
-            state[k] = (uint32_t)(y * width + first + k);
-            free_rays[k] = 0;
+        const frame f = frame_at(scaled(sight, h.distance), unit(h.normal));
+        const cone first = sphere_cone(f, spheres);
+        const cone second = sphere_cone(f, spheres + 4);
+        const cone third = sphere_cone(f, spheres + 8);
+        const cone ground = plane_cone(f, plane);
+        for (int turn = 0; turn < rays; turn++) {
+            const vector ray = draw_direction(&state);
+            free_rays +=
+                !(blocks(first, ray) | blocks(second, ray) | blocks(third, ray) | blocks(ground, ray));
         }
-
-        for (int sample = 0; sample < subsamples * subsamples; sample++) {
-            /* Offsets from the centre are whole numbers before they are scaled, so the horizon is exactly 0.
-             */
-            const int right = subsamples * (2 * first - width) + 2 * (sample % subsamples);
-            const int up = subsamples * (height - 2 * y) - 2 * (sample / subsamples);
-            cones objects[OBJECTS];
-            int lit[STRIP];
-            int any_lit = 0;
-            for (int k = 0; k < STRIP; k++) {
-                const vector ray =
-                    unit((vector){(float)(right + 2 * subsamples * k) * per_column, (float)up * per_row, -1});
-                const hit h = trace(ray, spheres, plane);
-                const frame f = frame_at(scaled(ray, h.distance), unit(h.normal));
-                sphere_cone(&objects[0], k, f, spheres);
-                sphere_cone(&objects[1], k, f, spheres + 4);
-                sphere_cone(&objects[2], k, f, spheres + 8);
-                plane_cone(&objects[3], k, f, plane);
-                lit[k] = h.distance < NEVER;
-                any_lit |= lit[k];
-            }
-            for (int turn = 0; any_lit && turn < rays; turn++) {
-                for (int k = 0; k < STRIP; k++) {
-                    uint32_t next = state[k];
-                    const vector ray = draw_direction(&next);
-                    int blocked = 0;
-                    PITH_UNROLL
-                    for (int object = 0; object < OBJECTS; object++)
-                        blocked |= blocks(&objects[object], k, ray);
-                    free_rays[k] += lit[k] & ~blocked;
-                    state[k] = lit[k] ? next : state[k];
-                }
-            }
-        }
-
-        for (int k = 0; k < run_length(STRIP, width - first); k++)
-            for (int colour = 0; colour < 3; colour++)
-                image[3 * (y * width + first + k) + colour] =
-                    (uint8_t)(511 * free_rays[k] / (2 * subsamples * subsamples * rays));
     }
+    for (int colour = 0; colour < 3; colour++)
+        image[3 * (y * width + x) + colour] =
+            (uint8_t)(511 * free_rays / (2 * subsamples * subsamples * rays));
 }
