@@ -3,6 +3,11 @@
 
 enum { MAX_CHUNK = 20 };
 
+/* Four pixels, which a GPU loads in one access. */
+typedef struct quad_f32 {
+    alignas(16) float v[4];
+} quad_f32;
+
 /* Filters a chunk of a column into `to`. A result is the sum of two recurrences: one over the rows down to
  * its own, whose state is `carried` from chunk to chunk, and one over the rows below. */
 static inline void filter_column(strip s, int first, int rows, bool inside, float *carried, float *to)

@@ -7,6 +7,12 @@ static const parameter parameters[] = {
     {0},
 };
 
+/* Whether the image and a copy of it stay in the cache of any one core. */
+static bool is_small(const problem *p)
+{
+    return whole(p, "width") * whole(p, "height") < 65536;
+}
+
 /* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. A
  * CPU's number of tiles is fixed, so that no result depends on its threads. */
 enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_TILES = 48 };
@@ -30,17 +36,20 @@ static pith_index room_for(const problem *p, int wide)
     return tiles(tiling_for(p, wide, INT32_MAX)) * RIM * (pitch_for(wide) + 2 * LEAST_TALL);
 }
 
-static pith_index frame_room(const problem *p)
+/* For the image after one pass, or for the frames. */
+static pith_index work_room(const problem *p)
 {
+    if (is_small(p))
+        return whole(p, "width") * whole(p, "height");
     return pith_max(room_for(p, GPU_WIDE), room_for(p, CPU_WIDE));
 }
 
-static const formula formulas[] = {{.text = "frame room", .value = frame_room}, {0}};
+static const formula formulas[] = {{.text = "work room", .value = work_room}, {0}};
 
 static const array_spec arrays[] = {
     {"image", IN_OUT, PITH_F32, .shape = {"height", "width"}, .uniform = {REAL, 0, 255},
      .valid = {REAL, -1e37, 1e37}},
-    {"frames", WORK, PITH_F32, .shape = {"frame room"}},
+    {"work", WORK, PITH_F32, .shape = {"work room"}},
     {0},
 };
 
@@ -50,15 +59,24 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 8 * pixels, .operations = 10 * pixels};
 }
 
-static pith_status run(trial *t)
+static pith_status in_two_passes(trial *t)
+{
+    const int height = (int)whole(t->problem, "height");
+    const int width = (int)whole(t->problem, "width");
+    const pith_policy pixels = pith_range_2d(0, height, 0, width);
+    PITH_TRY(cbsfil_columns(t->queue, pixels, height, width, view_of(t, "image"), view_of(t, "work")));
+    return cbsfil_rows(t->queue, pixels, width, view_of(t, "work"), view_of(t, "image"));
+}
+
+static pith_status in_place(trial *t)
 {
     const pith_device_info *device = t->device;
     const tiling cut = suits(t, CPU_KERNELS)
                            ? tiling_for(t->problem, CPU_WIDE, CPU_TILES)
                            : tiling_for(t->problem, GPU_WIDE, (pith_index)2 * device->compute_units);
     pith_view *image = view_of(t, "image");
-    pith_view *frames = view_of(t, "frames");
-    PITH_TRY(cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, TILE), cut, image, frames));
+    pith_view *frames = view_of(t, "work");
+    PITH_TRY(cbsfil_save_frames(t->queue, pith_league(tiles(cut) * RIM, 256), cut, image, frames));
     if (suits(t, CPU_KERNELS))
         return cbsfil_by_strips(t->queue, pith_dynamic(pith_league(tiles(cut), 1), 1), cut, frames, image);
 
@@ -70,10 +88,15 @@ static pith_status run(trial *t)
                             packed_view_of(t, "image", PITH_TYPE(quad_f32)), (rows + 1) * quads);
 }
 
+static pith_status run(trial *t)
+{
+    return is_small(t->problem) ? in_two_passes(t) : in_place(t);
+}
+
 const workload cbsfil_workload = {
     .name = "cbsfil",
     .summary = "an image as cubic B-spline coefficients",
-    .pattern = "recurrences down framed tiles, in place",
+    .pattern = "a separable filter; if large, in place down framed tiles",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .formulas = formulas,

@@ -1,53 +1,13 @@
 /* Along either axis, the two recurrences amount to a convolution with POLE^|distance| of the line, mirrored
- * at its ends, and POLE^(REACH + 1) is below single precision. So a tile needs only a frame of REACH pixels.
- * One kernel saves the frames, and the next filters each tile both ways, in place. */
-#include "../tuning.h"
+ * at its ends, and POLE^(REACH + 1) is below single precision. So every pixel can be filtered by itself. */
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
 
 #define POLE (-0.26794919243112270647F)
 #define GAIN 3 /* of both axes together */
 
-enum { REACH = 12, RIM = 2 * REACH };
-
-typedef struct tiling {
-    int height, width;
-    int tall, wide; /* of a tile */
-} tiling;
-
-/* Its frame is RIM rows, above and then below it, followed by RIM pixels for each of its own rows. */
-typedef struct tile {
-    int top, left, rows, columns;
-    pith_index ends, sides; /* where those two parts start */
-} tile;
-
-/* Of a row with its frame, in whole cache lines. */
-static inline int pitch_for(int wide)
-{
-    return (wide + RIM + 15) / 16 * 16;
-}
-
-static inline tile tile_of(tiling t, pith_index rank)
-{
-    const int across = (t.width + t.wide - 1) / t.wide;
-    const int top = (int)rank / across * t.tall;
-    const int left = (int)rank % across * t.wide;
-    const pith_index ends = rank * RIM * (pitch_for(t.wide) + t.tall);
-    return (tile){top,
-                  left,
-                  pith_min(t.tall, t.height - top),
-                  pith_min(t.wide, t.width - left),
-                  ends,
-                  ends + (pith_index)RIM * pitch_for(t.wide)};
-}
-
-/* Where place k of a rim lies, from the start of the `length` pixels that it surrounds. */
-static inline int around(int k, int length)
-{
-    return k < REACH ? k - REACH : k - REACH + length;
-}
-
-/* ---- Saving the frames ---- */
+enum { REACH = 12 };
 
 /* The sample that stands at any place of a line. The filter's starting sum stops at the line's end, so a
  * short line is mirrored only once at its start; beyond that are zeros, and this is `length` or more. */
@@ -57,80 +17,30 @@ static inline int mirrored(int place, int length)
     return before_end < 0 ? -1 - before_end : before_end;
 }
 
-static inline float extended(const float *image, tiling t, int row, int column)
+static inline float sample_at(const float *line, pith_index stride, int length, int place)
 {
-    const int y = mirrored(row, t.height);
-    const int x = mirrored(column, t.width);
-    return y < t.height && x < t.width ? image[(pith_index)y * t.width + x] : 0;
+    const int k = mirrored(place, length);
+    return k < length ? line[k * stride] : 0;
 }
 
-/* The same for `count` pixels of a row. Those within the image are a plain copy, which a CPU vectorises. */
-static inline void save_run(const float *image, tiling t, int row, int column, int count, float *to)
+static inline float convolve(const float *line, pith_index stride, int length, int place)
 {
-    const int y = mirrored(row, t.height);
-    const int begin = pith_max(-column, 0);
-    const int end = y < t.height ? pith_max(pith_min(count, t.width - column), begin) : begin;
-    for (int k = 0; k < begin; k++)
-        to[k] = extended(image, t, row, column + k);
-    for (int k = begin; k < end; k++)
-        to[k] = image[(pith_index)y * t.width + column + k];
-    for (int k = end; k < count; k++)
-        to[k] = extended(image, t, row, column + k);
+    float sum = 0;
+    for (int distance = REACH; distance > 0; distance--)
+        sum = POLE * (sum + sample_at(line, stride, length, place - distance) +
+                      sample_at(line, stride, length, place + distance));
+    return line[place * stride] + sum;
 }
 
-/* RIM teams for each tile, each saving a row of the ends and a share of the sides. */
-PITH_TEAM(cbsfil_save_frames, team, (VALUE, tiling, t), (IN, float, image), (OUT, float, frames))
+PITH_FOR_2D(cbsfil_columns, y, x, (VALUE, int, height), (VALUE, int, width), (IN, float, image),
+            (OUT, float, halfway))
 {
-    const tile own = tile_of(t, pith_league_rank(team) / RIM);
-    const pith_index part = pith_league_rank(team) % RIM;
-    const int row = own.top + around((int)part, own.rows);
-    if (PITH_ON_CPU && pith_team_size(team) == 1) {
-        save_run(image, t, row, own.left - REACH, own.columns + RIM,
-                 frames + own.ends + part * pitch_for(t.wide));
-        for (pith_index r = part * own.rows / RIM; r < (part + 1) * own.rows / RIM; r++) {
-            for (int k = 0; k < RIM; k += REACH) {
-                const int column = own.left + around(k, own.columns);
-                pith_prefetch(image + (own.top + r + 8) * t.width + column, REACH);
-                save_run(image, t, own.top + (int)r, column, REACH, frames + own.sides + r * RIM + k);
-            }
-        }
-        return;
-    }
-    PITH_TEAM_FOR(team, k, own.columns + RIM)
-        frames[own.ends + part * pitch_for(t.wide) + k] = extended(image, t, row, own.left - REACH + (int)k);
-    PITH_TEAM_FOR(team, k, part * own.rows, (part + 1) * own.rows)
-        frames[own.sides + k] =
-            extended(image, t, own.top + (int)k / RIM, own.left + around((int)k % RIM, own.columns));
+    halfway[y * width + x] = convolve(image + x, width, height, (int)y);
 }
 
-/* ---- Reading a tile with its frame ---- */
-
-/* Neighbouring columns of a tile, or of one side of its frame. */
-typedef struct strip {
-    const float *ends, *middle;
-    int pitch, stride; /* from row to row in those two */
-    int rows;          /* of the middle */
-} strip;
-
-/* From place `rim` of the sides, or if that is negative from a column of the tile itself. */
-static inline strip strip_of(tiling t, tile own, const float *image, const float *frames, int column, int rim)
+PITH_FOR_2D(cbsfil_rows, y, x, (VALUE, int, width), (IN, float, halfway), (OUT, float, image))
 {
-    strip s = {frames + own.ends + REACH + column, frames + own.sides + pith_max(rim, 0), pitch_for(t.wide),
-               RIM, own.rows};
-    if (rim < 0) {
-        s.middle = image + (pith_index)own.top * t.width + own.left + column;
-        s.stride = t.width;
-    }
-    return s;
+    image[y * width + x] = GAIN * convolve(halfway + y * width, 1, width, (int)x);
 }
 
-/* Past the frame, its last row repeats. `inside` promises that the row is one of the tile's. */
-static inline const float *samples(strip s, int row, bool inside)
-{
-    if (inside || (row >= 0 && row < s.rows))
-        return s.middle + (pith_index)row * s.stride;
-    return s.ends + (pith_index)(REACH + (row < 0 ? row : pith_min(row - s.rows, REACH - 1))) * s.pitch;
-}
-
-#include "cbsfil_chunks.h"
-#include "cbsfil_strips.h"
+#include "cbsfil_in_place.h"

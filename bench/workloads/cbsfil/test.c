@@ -36,9 +36,18 @@ static void test_cbsfil(void **state)
 static void test_cbsfil_boundaries(void **state)
 {
     (void)state;
-    solve_with("cbsfil", "width=65536 height=1");
+    solve_with("cbsfil", "width=65535 height=1");
     solve_with("cbsfil", "width=11 height=65");
     solve_with("cbsfil", "width=128 height=76");
+}
+
+static void test_cbsfil_in_place(void **state)
+{
+    (void)state;
+    solve_with("cbsfil", "width=65536 height=1");
+    solve_with("cbsfil", "width=11 height=5959");
+    solve_with("cbsfil", "width=1024 height=65");
+    solve_with("cbsfil", "width=301 height=219");
     solve_with("cbsfil", "width=2052 height=131"); /* tiles meet at corners */
 }
 
@@ -49,4 +58,4 @@ static void test_cbsfil_refuses(void **state)
 }
 
 WORKLOAD_TESTS(cbsfil, cmocka_unit_test(test_cbsfil), cmocka_unit_test(test_cbsfil_boundaries),
-               cmocka_unit_test(test_cbsfil_refuses));
+               cmocka_unit_test(test_cbsfil_in_place), cmocka_unit_test(test_cbsfil_refuses));
