@@ -30,58 +30,27 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * values(p) + 16 * real(p, "channels"), .operations = 3 * values(p)};
 }
 
-enum { GPU_TEAM = 256 };
-
-/* Enough teams to even out the load, since each more costs atomic additions. */
-static pith_index teams_wanted(const trial *t)
-{
-    return (pith_index)t->device->compute_units * (suits(t, GPU_SIZES) ? 16 : 4);
-}
-
-static pith_policy league_of(const trial *t, pith_index teams, int gpu_members)
-{
-    return pith_league(teams, suits(t, GPU_SIZES) ? gpu_members : PITH_AUTO);
-}
-
-static pith_status sum_planes(trial *t, pith_index channels)
-{
-    enum { ROUND = GPU_TEAM * STREAMS };
-    const pith_index planes = whole(t->problem, "batch") * channels;
-    const pith_index area = whole(t->problem, "height") * whole(t->problem, "width");
-    const pith_index even_share = divide_up(area, divide_up(teams_wanted(t), planes));
-    const pith_index length = pith_min(divide_up(even_share, ROUND) * ROUND, MAX_TERMS);
-    const pith_index pieces = divide_up(area, length);
-    return channelsum_nchw(t->queue, league_of(t, planes * pieces, length < 4L * ROUND ? 32 : GPU_TEAM),
-                           channels, area, pieces, length, view_of(t, "x"), view_of(t, "sum"),
-                           view_of(t, "sumsq"));
-}
-
-/* With few channels a row is several pixels, so that it still fills a team or a CPU's vectors. */
-static pith_status sum_pixels(trial *t, pith_index channels)
-{
-    tiling tiles = {.count = (pith_index)values(t->problem),
-                    .row_length = channels * pith_max(GPU_TEAM / channels, 1)};
-    tiles.width = pith_min(tiles.row_length, suits(t, CPU_KERNELS) ? 2048 : GPU_TEAM);
-    tiles.across = divide_up(tiles.row_length, tiles.width);
-    const pith_index rows = divide_up(tiles.count, tiles.row_length);
-    const pith_index even_share = divide_up(rows, divide_up(teams_wanted(t), tiles.across));
-    tiles.height = pith_min(divide_up(even_share, STREAMS) * STREAMS, MAX_TERMS);
-    return channelsum_nhwc(t->queue, league_of(t, divide_up(rows, tiles.height) * tiles.across, GPU_TEAM),
-                           channels, tiles, view_of(t, "x"), view_of(t, "sum"), view_of(t, "sumsq"),
-                           tiles.width, tiles.width);
-}
-
 static pith_status run(trial *t)
 {
+    const pith_index batch = whole(t->problem, "batch");
     const pith_index channels = whole(t->problem, "channels");
-    PITH_TRY(channelsum_clear(t->queue, pith_range(0, channels), view_of(t, "sum"), view_of(t, "sumsq")));
-    return is_variant(t->problem, "nchw") ? sum_planes(t, channels) : sum_pixels(t, channels);
+    const pith_index area = whole(t->problem, "height") * whole(t->problem, "width");
+    pith_view *x = view_of(t, "x");
+    pith_view *sum = view_of(t, "sum");
+    pith_view *sumsq = view_of(t, "sumsq");
+    PITH_TRY(channelsum_clear(t->queue, pith_range(0, channels), sum, sumsq));
+    if (is_variant(t->problem, "nhwc"))
+        return channelsum_nhwc(t->queue, pith_range_2d(0, divide_up(batch * area, BAND_PIXELS), 0, channels),
+                               channels, batch * area, x, sum, sumsq);
+    const pith_index pieces = divide_up(area, MAX_TERMS);
+    return channelsum_nchw(t->queue, pith_league(batch * channels * pieces, PITH_AUTO), channels, area,
+                           pieces, x, sum, sumsq);
 }
 
 const workload channelsum_workload = {
     .name = "channelsum",
     .summary = "the sum and sum of squares of each channel of a batch of images",
-    .pattern = "league with a two-part sum, merged by atomics",
+    .pattern = "partial sums, merged by atomics",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,

@@ -41,7 +41,7 @@ static void test_channelsum_beyond_32_bits(void **state)
                 NUMBERS(6525388800));
     expect_sums(images("variant=nhwc", PITH_SHAPE(2, 224, 224, 1), white, VALUES), NUMBERS(25589760),
                 NUMBERS(6525388800));
-    /* On a CPU these planes are a team's each, but for the limit on a partial sum. */
+    /* Each of these planes is several partial sums. */
     solve_with("channelsum", "batch=4 channels=2 height=500 width=500");
 }
 
