@@ -50,7 +50,6 @@ static inline int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_RE
     };
     int32_t count = 0;
     *witness = 0;
-    PITH_UNROLL
     for (int k = 0; k < 5; k++) {
         const PITH_T_REAL left = sides[k][0];
         count += pith_abs(left - sides[k][1]) < (PITH_T_REAL)1e-3 * pith_max((PITH_T_REAL)1, pith_abs(left));
@@ -59,34 +58,21 @@ static inline int32_t PITH_TYPED(count_identities)(PITH_T z, PITH_T w, PITH_T_RE
     return count;
 }
 
-PITH_TEAM(PITH_TYPED(complex_identities), team, (FIXED, int, bits), (VALUE, pith_index, n),
-          (VALUE, uint64_t, seed), (OUT, uint8_t, passed), (OUT, PITH_T_REAL, witness))
+static inline PITH_T PITH_TYPED(next_number)(uint64_t *state)
 {
-    PITH_TEAM_FOR_UNROLLED(team, strip, STRIPS) {
-        const pith_index first = strip_start(team, strip);
-        uint64_t state[STRIP];
-        jump_ahead(seed, first, bits, state);
+    const PITH_T_REAL re = (PITH_T_REAL)next_uniform(state);
+    return (PITH_T){re, (PITH_T_REAL)next_uniform(state)};
+}
 
-        PITH_T_REAL u[4][STRIP];
-        for (int k = 0; k < STRIP; k++) {
-            PITH_UNROLL
-            for (int part = 0; part < 4; part++)
-                u[part][k] = (PITH_T_REAL)next_uniform(&state[k]);
-        }
-        int32_t counts[STRIP];
-        PITH_T_REAL sums[STRIP];
-        for (int k = 0; k < STRIP; k++) {
-            const PITH_T z = {u[0][k], u[1][k]};
-            const PITH_T w = {u[2][k], u[3][k]};
-            counts[k] = PITH_TYPED(count_identities)(z, w, &sums[k]);
-        }
-        for (int k = 0; k < STRIP; k++) {
-            if (first + k < n) {
-                passed[first + k] = (uint8_t)counts[k];
-                witness[first + k] = sums[k];
-            }
-        }
-    }
+PITH_FOR(PITH_TYPED(complex_identities), i, (FIXED, int, bits), (VALUE, uint64_t, seed),
+         (OUT, uint8_t, passed), (OUT, PITH_T_REAL, witness))
+{
+    uint64_t state = jump_ahead(seed, (uint32_t)i, bits);
+    const PITH_T z = PITH_TYPED(next_number)(&state);
+    const PITH_T w = PITH_TYPED(next_number)(&state);
+    PITH_T_REAL sum;
+    passed[i] = (uint8_t)PITH_TYPED(count_identities)(z, w, &sum);
+    witness[i] = sum;
 }
 
 #undef RATIO

@@ -26,8 +26,8 @@ static pith_status run(trial *t)
     pith_index n = whole(t->problem, "n");
     int bits = 64 - pith_clz64((uint64_t)n - 1);
     return (is_variant(t->problem, "f32") ? complex_identities_cf32 : complex_identities_cf64)(
-        t->queue, pith_league(divide_up(n, TILE), TILE / 4), bits, n, (uint64_t)whole(t->problem, "seed"),
-        view_of(t, "passed"), view_of(t, "witness"));
+        t->queue, pith_range(0, n), bits, (uint64_t)whole(t->problem, "seed"), view_of(t, "passed"),
+        view_of(t, "witness"));
 }
 
 const workload complex_workload = {
