@@ -1,6 +1,6 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
-enum { BROKEN = -1, AHEAD = 1024 };
+enum { BROKEN = -1 };
 
 static inline void store_node(pith_team team, int32_t count, int32_t family, int32_t *intact, double *damage)
 {
@@ -17,15 +17,8 @@ PITH_TEAM(damage_reduce, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN,
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
     int32_t count = 0;
-    pith_prefetch(bonds + first + AHEAD, slots);
-    if (first + slots <= n) {
-        PITH_TEAM_FOR_UNROLLED(team, j, slots)
-            count += bonds[first + j] != BROKEN;
-    } else {
-        PITH_TEAM_FOR(team, j, first, n)
-            count += bonds[j] != BROKEN;
-    }
-    PITH_TEAM_JOIN(team, SUM, int32_t, count);
+    PITH_TEAM_SUM(team, int32_t, count, j, pith_min(n - first, slots))
+        count += bonds[first + j] != BROKEN;
     store_node(team, count, original, intact, damage);
 }
 
@@ -36,17 +29,14 @@ PITH_TEAM(damage_tree, team, (FIXED, int, slots), (VALUE, pith_index, n), (IN, i
 {
     const pith_index first = pith_league_rank(team) * slots;
     const int32_t original = family[pith_league_rank(team)];
-    if (first + slots <= n) {
-        PITH_TEAM_FOR_UNROLLED(team, j, slots)
-            counts[j] = bonds[first + j] != BROKEN;
-    } else {
-        PITH_TEAM_FOR(team, j, slots)
-            counts[j] = first + j < n && bonds[first + j] != BROKEN;
-    }
+    const pith_index present = pith_min(n - first, slots);
+    PITH_TEAM_FOR(team, j, present)
+        counts[j] = bonds[first + j] != BROKEN;
+    PITH_TEAM_FOR(team, j, present, slots)
+        counts[j] = 0;
     pith_team_barrier(team);
-    PITH_UNROLL
     for (int width = slots; width > 1; width = (width + 1) / 2) {
-        PITH_TEAM_FOR_UNROLLED(team, j, width / 2)
+        PITH_TEAM_FOR(team, j, width / 2)
             counts[j] += counts[j + (width + 1) / 2];
         pith_team_barrier(team);
     }
