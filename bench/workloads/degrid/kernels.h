@@ -1,10 +1,6 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
-
-/* Rows are summed this many at a time, so that rounding grows with the window's side and not with its area.
- */
-enum { BAND = PITH_ON_CPU ? 32 : 1 };
 
 /* The sides of the grid and of the window, and the sub-cells along one axis of a cell. */
 typedef struct degrid_sides {
