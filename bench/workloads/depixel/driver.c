@@ -29,8 +29,7 @@ static const array_spec arrays[] = {
      .valid = {REAL, -1, 2}},
     {"links", OUTPUT, PITH_U32, .shape = {"height", "width"}},
     {"cells", OUTPUT, PITH_U32, .shape = {"height", "width"}},
-    {"crossings", WORK, PITH_U32, .shape = {"bands", "width", "2"}},
-    {"listed", WORK, PITH_I32, .shape = {"1"}},
+    {"crossings", WORK, PITH_U32, .shape = {"bands", "width"}},
     {0},
 };
 
@@ -51,24 +50,12 @@ static pith_status run(trial *t)
     int width = (int)whole(t->problem, "width");
     pith_view *links = view_of(t, "links");
     pith_view *cells = view_of(t, "cells");
-    pith_view *listed = view_of(t, "listed");
-    pith_view *crossings = packed_view_of(t, "crossings", PITH_TYPE(crossing));
-    pith_view *image = view_of(t, "image");
-    const pith_policy rows = pith_league(divide_up(height, BAND) * divide_up(width, WIDE), 1);
-    const pith_policy tiles =
-        pith_resident(pith_league(bands(t->problem) * divide_up(width, TILE), TILE), HALF_FULL);
-    const pith_index voters = pith_min(bands(t->problem) * width, (pith_index)t->device->compute_units *
-                                                                      (suits(t, GPU_SIZES) ? 256 : 4));
-
-    PITH_TRY(pith_fill(t->queue, listed, PITH_I32, &(int32_t){0}));
-    if (suits(t, CPU_KERNELS))
-        PITH_TRY(depixel_link_rows(t->queue, rows, height, width, image, links, cells, listed, crossings));
-    else
-        PITH_TRY(depixel_link_tiles(t->queue, tiles, height, width, image, links, cells, listed, crossings,
-                                    (pith_index)(ROWS + 2) * PITCH));
-    return depixel_resolve(t->queue,
-                           pith_resident(pith_dynamic(pith_league(voters, WINDOW), PITH_AUTO), 2048), height,
-                           width, links, listed, crossings, cells);
+    pith_view *crossings = view_of(t, "crossings");
+    const pith_index room = (pith_index)(ROWS + 2) * PITCH;
+    PITH_TRY(depixel_link(t->queue, pith_league(bands(t->problem) * divide_up(width, COLUMNS), COLUMNS),
+                          height, width, view_of(t, "image"), links, cells, crossings, room, room, COLUMNS));
+    return depixel_resolve(t->queue, pith_range_2d(0, bands(t->problem), 0, width), height, width, links,
+                           crossings, cells);
 }
 
 static rgb shade(const float *pixel)

@@ -1,4 +1,4 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
 
@@ -47,22 +47,101 @@ static inline bool is_alike(uint32_t a, uint32_t b)
     return ((BIAS + (a - b)) & (BIAS - (a - b)) & GUARDS) == GUARDS;
 }
 
-/* The same answer as the top bit, which costs a GPU less to move into a word than a comparison's. */
-static inline uint32_t alike(uint32_t a, uint32_t b)
+/* ---- The first pass. A team takes a tile, and keeps its colours in scratch with a border. It compares each
+ * pair of them once, and keeps the answers for each square of four pixels. ---- */
+
+enum { ROWS = 16, COLUMNS = 256, PITCH = COLUMNS + 3 };
+
+/* Four pairs of a square of pixels. Each sets the bits that it has in the links at both its ends. */
+enum {
+    FALLS = 1 << DOWN_RIGHT | 1 << UP_LEFT,
+    RISES = 1 << DOWN_LEFT | 1 << UP_RIGHT,
+    LEFT_EDGE = 1 << DOWN | 1 << UP,
+    BOTTOM_EDGE = 1 << RIGHT | 1 << LEFT
+};
+
+static inline uint8_t square_of(const uint32_t *upper, const uint32_t *lower)
 {
-    return (~((BIAS + a - b) & (BIAS + b - a)) & GUARDS) - 1;
+    return (uint8_t)((is_alike(upper[0], lower[1]) ? FALLS : 0) | (is_alike(upper[1], lower[0]) ? RISES : 0) |
+                     (is_alike(upper[0], lower[0]) ? LEFT_EDGE : 0) |
+                     (is_alike(lower[0], lower[1]) ? BOTTOM_EDGE : 0));
 }
 
-/* ---- The first pass. It appends its crossings to a list, in any order. ---- */
+/* For the pixel at the top left of the square `below`. */
+static inline uint8_t links_between(const uint8_t *above, const uint8_t *below)
+{
+    return (uint8_t)((above[-1] & (1 << LEFT | 1 << UP_LEFT)) |
+                     (above[0] & (1 << UP | 1 << UP_RIGHT | 1 << RIGHT)) |
+                     (below[0] & (1 << DOWN_RIGHT | 1 << DOWN)) | (below[-1] & 1 << DOWN_LEFT));
+}
 
-/* A column of a band in which some cells need a vote, with a bit for each of their rows. */
-typedef struct crossing {
-    int32_t top; /* the place of its first pixel */
-    uint32_t rows;
-} crossing;
+/* Both diagonals are left set where they need a vote. */
+static inline uint8_t cell_between(const uint8_t *above, const uint8_t *below)
+{
+    const uint8_t sides = (above[0] & BOTTOM_EDGE ? TOP_SIDE : 0) | (below[1] & LEFT_EDGE ? RIGHT_SIDE : 0) |
+                          (below[0] & BOTTOM_EDGE ? BOTTOM_SIDE : 0) | (below[0] & LEFT_EDGE ? LEFT_SIDE : 0);
+    const uint8_t all = sides | (below[0] & FALLS ? FALLING : 0) | (below[0] & RISES ? RISING : 0);
+    const uint8_t by_top = FALLING | RISING | TOP_SIDE;
+    const uint8_t by_sides = FALLING | RISING | LEFT_SIDE | RIGHT_SIDE;
+    const bool flat = ((all & by_top) == by_top) | ((all & by_sides) == by_sides);
+    return flat ? sides : all;
+}
 
-#include "depixel_rows.h"
-#include "depixel_tiles.h"
+/* `crossings` has a word for each column of a band of ROWS rows, with a bit for each of its cells that needs
+ * a vote. `colours` and `squares` hold (ROWS + 2) * PITCH, and `undecided` COLUMNS. */
+PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, float, image),
+          (OUT, uint32_t, links), (OUT, uint32_t, cells), (OUT, uint32_t, crossings),
+          (SCRATCH, uint32_t, colours), (SCRATCH, uint8_t, squares), (SCRATCH, uint32_t, undecided))
+{
+    const int tiles_across = (width + COLUMNS - 1) / COLUMNS;
+    const int band = (int)pith_league_rank(team) / tiles_across;
+    const int left = (int)pith_league_rank(team) % tiles_across * COLUMNS;
+    const int top = band * ROWS;
+    const int columns = pith_min(COLUMNS, width - left);
+
+    for (pith_index r = 0; r < ROWS + 2; r++) {
+        const pith_index row = top + r - 1;
+        const bool inside = row >= 0 && row < height;
+        PITH_TEAM_FOR(team, k, inside ? columns : 0)
+            colours[r * PITCH + 1 + k] = colour_of(image + 3 * (row * width + left + k));
+        PITH_TEAM_FOR(team, k, inside ? 0 : columns)
+            colours[r * PITCH + 1 + k] = NO_COLOUR;
+    }
+    PITH_TEAM_FOR(team, r, ROWS + 2) {
+        colours[r * PITCH] = colour_at(image, height, width, top + (int)r - 1, left - 1);
+        colours[r * PITCH + 1 + columns] = colour_at(image, height, width, top + (int)r - 1, left + columns);
+        colours[r * PITCH + 2 + columns] = NO_COLOUR;
+    }
+    PITH_TEAM_FOR(team, k, columns)
+        undecided[k] = 0;
+    pith_team_barrier(team);
+
+    for (pith_index r = 0; r < ROWS + 1; r++) {
+        PITH_TEAM_FOR(team, k, columns)
+            squares[r * PITCH + k] = square_of(&colours[r * PITCH + k], &colours[(r + 1) * PITCH + k]);
+    }
+    PITH_TEAM_FOR(team, j, (pith_index)2 * (ROWS + 1)) {
+        const pith_index at = j / 2 * PITCH + columns + j % 2;
+        squares[at] = square_of(&colours[at], &colours[at + PITCH]);
+    }
+    pith_team_barrier(team);
+
+    for (int r = 0; r < pith_min(ROWS, height - top); r++) {
+        const pith_index start = (top + r) * width + left;
+        const int with_cells = top + r + 1 < height ? width - left - 1 : 0;
+        PITH_TEAM_FOR(team, k, columns) {
+            const pith_index at = (r + 1) * PITCH + 1 + k;
+            const uint32_t bytes = bytes_of(colours[at]) << 8;
+            const uint32_t whole = cell_between(&squares[at - PITCH], &squares[at]);
+            const uint32_t cell = (int)k < with_cells ? whole : 0;
+            links[start + k] = bytes | links_between(&squares[at - PITCH], &squares[at]);
+            cells[start + k] = bytes | cell;
+            undecided[k] |= (uint32_t)(cell >= (FALLING | RISING)) << r;
+        }
+    }
+    PITH_TEAM_FOR(team, k, columns)
+        crossings[band * width + left + k] = undecided[k];
+}
 
 /* ---- The second pass. A pixel is its place in `links`. ---- */
 
@@ -108,12 +187,11 @@ enum { WINDOW = 8 };
 /* What a pixel of the window adds to the vote. */
 static inline int balance(uint32_t other, uint32_t nw, uint32_t ne)
 {
-    return (int)(alike(colour_in(other), colour_in(ne)) >> 31) -
-           (int)(alike(colour_in(other), colour_in(nw)) >> 31);
+    return is_alike(colour_in(other), colour_in(ne)) - is_alike(colour_in(other), colour_in(nw));
 }
 
-/* Positive for the falling diagonal, negative for the rising one. The members share the window's columns. */
-static inline int vote(pith_team team, const uint32_t *links, int height, int width, int nw)
+/* Positive for the falling diagonal, negative for the rising one. */
+static inline int vote(const uint32_t *links, int height, int width, int nw)
 {
     const int ne = nw + 1;
     const int top = nw / width - 3;
@@ -122,53 +200,22 @@ static inline int vote(pith_team team, const uint32_t *links, int height, int wi
     /* The window includes NW and NE. They are unlike each other here, so each adds one for itself and the two
      * cancel. */
     int total = 0;
-    if (PITH_ON_CPU && top >= 0 && top + WINDOW <= height && left >= 0 && left + WINDOW <= width) {
-        uint32_t window[WINDOW * WINDOW];
-        for (int r = 0; r < WINDOW; r++)
-            for (int k = 0; k < WINDOW; k++)
-                window[r * WINDOW + k] = (links + (top + r) * (pith_index)width + left)[k];
-        for (int k = 0; k < WINDOW * WINDOW; k++)
-            total += balance(window[k], links[nw], links[ne]);
-    } else {
-        PITH_TEAM_SUM(team, int, total, column, pith_max(left, 0), pith_min(left + WINDOW, width)) {
-            PITH_UNROLL
-            for (int r = 0; r < WINDOW; r++) {
-                const int row = pith_min(pith_max(top + r, 0), height - 1);
-                const int added = balance(links[row * width + (int)column], links[nw], links[ne]);
-                total += row == top + r ? added : 0;
-            }
-        }
-    }
+    for (int row = pith_max(top, 0); row < pith_min(top + WINDOW, height); row++)
+        for (int column = pith_max(left, 0); column < pith_min(left + WINDOW, width); column++)
+            total += balance(links[row * width + column], links[nw], links[ne]);
     return total + 5 * ((valence(links[nw]) == 1) - (valence(links[ne]) == 1)) +
            curve(links, height, width, nw, DOWN_RIGHT) - curve(links, height, width, ne, DOWN_LEFT);
 }
 
-/* For the first vote of a crossing. */
-static inline void fetch_window(crossing c, int width, const uint32_t *links, const uint32_t *cells)
+PITH_FOR_2D(depixel_resolve, band, column, (VALUE, int, height), (VALUE, int, width), (IN, uint32_t, links),
+            (IN, uint32_t, crossings), (INOUT, uint32_t, cells))
 {
-    const int pixel = c.top + (31 - pith_clz32(c.rows)) * width;
-    pith_prefetch(cells + pixel, 1);
-    for (pith_index r = -3; r < WINDOW - 3; r++) {
-        pith_prefetch(links + pixel + r * width - 3, 1);
-        pith_prefetch(links + pixel + r * width + 4, 1);
-    }
-}
-
-/* Only the device knows the length of the list, so any number of teams share it. */
-PITH_TEAM(depixel_resolve, team, (VALUE, int, height), (VALUE, int, width), (IN, uint32_t, links),
-          (IN, int32_t, listed), (IN, crossing, crossings), (INOUT, uint32_t, cells))
-{
-    for (pith_index k = pith_league_rank(team); k < *listed; k += pith_league_size(team)) {
-        if (PITH_ON_CPU && k + pith_league_size(team) < *listed)
-            fetch_window(crossings[k + pith_league_size(team)], width, links, cells);
-        for (uint32_t rows = crossings[k].rows; rows;) {
-            const int r = 31 - pith_clz32(rows);
-            const int pixel = crossings[k].top + r * width;
-            const int total = vote(team, links, height, width, pixel);
-            PITH_TEAM_SINGLE(team)
-                if (total != 0)
-                    pith_atomic_xor(&cells[pixel], total > 0 ? (uint32_t)RISING : (uint32_t)FALLING);
-            rows ^= 1U << r;
-        }
+    for (uint32_t rows = crossings[band * width + column]; rows;) {
+        const int r = 31 - pith_clz32(rows);
+        const int pixel = (int)((band * ROWS + r) * width + column);
+        const int total = vote(links, height, width, pixel);
+        if (total != 0)
+            cells[pixel] ^= total > 0 ? RISING : FALLING;
+        rows ^= 1U << r;
     }
 }
