@@ -52,11 +52,9 @@ static pith_status run(trial *t)
 {
     framing down = frame(t->problem, "height");
     framing across = frame(t->problem, "width");
-    pith_index tiles = divide_up(down.length, TILE_ROWS) * divide_up(across.length, TILE_COLUMNS);
-    return distort_tiles(t->queue, pith_resident(pith_league(tiles, MEMBERS), HALF_FULL),
-                         across.length % 4 == 0, down, across, (float)real(t->problem, "k"),
-                         view_of(t, "src"), packed_view_of(t, "src", PITH_U32), view_of(t, "dst"),
-                         packed_view_of(t, "dst", PITH_U32), (pith_index)TILE_ROWS * PITCH);
+    return distort_pixels(t->queue, pith_range_2d(0, down.length, 0, across.length), across.length % 4 == 0,
+                          down, across, (float)real(t->problem, "k"), view_of(t, "src"),
+                          packed_view_of(t, "src", PITH_U32), view_of(t, "dst"));
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)
@@ -68,7 +66,7 @@ static void paint(const problem *p, pith_index row, rgb *pixels)
 const workload distort_workload = {
     .name = "distort",
     .summary = "barrel distortion of a colour image",
-    .pattern = "league of tiles; gather at computed positions",
+    .pattern = "range of pixels; gather at computed positions",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
