@@ -72,16 +72,14 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    pith_index n = whole(p, "keys");
-    return ecdh_public_keys(t->queue, pith_league(divide_up(n, TILE), TILE), is_variant(p, "fast"),
-                            curve_of(p), n, view_of(t, "secret"), view_of(t, "public_x"),
-                            view_of(t, "public_y"));
+    return ecdh_public_keys(t->queue, pith_range(0, whole(p, "keys")), is_variant(p, "fast"), curve_of(p),
+                            view_of(t, "secret"), view_of(t, "public_x"), view_of(t, "public_y"));
 }
 
 const workload ecdh_workload = {
     .name = "ecdh",
     .summary = "public keys on an elliptic curve over a small prime field",
-    .pattern = "integer loops of uneven length, over strips",
+    .pattern = "range of integer loops of uneven length",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
