@@ -37,11 +37,11 @@ static pith_status run(trial *t)
     const bool single = is_variant(t->problem, "f32");
     const pith_index n_a = whole(t->problem, "n_a");
     const pith_index n_b = whole(t->problem, "n_b");
-    const pith_policy blocks = pith_league(divide_up(n_a, BLOCK_SIDE) * divide_up(n_b, BLOCK_SIDE), 32);
+    const pith_policy blocks = pith_range_2d(0, divide_up(n_b, BLOCK_POINTS), 0, n_a);
     double total = NAN;
-    PITH_TRY((single ? expdist_blocks_f32 : expdist_blocks_f64)(
-        t->queue, blocks, &total, n_a, n_b, view_of(t, "a"), view_of(t, "b"), view_of(t, "scale_a"),
-        view_of(t, "scale_b"), BLOCK_SIDE));
+    PITH_TRY((single ? expdist_blocks_f32
+                     : expdist_blocks_f64)(t->queue, blocks, &total, n_a, n_b, view_of(t, "a"),
+                                           view_of(t, "b"), view_of(t, "scale_a"), view_of(t, "scale_b")));
     set_number_at(single ? PITH_F32 : PITH_F64, host_output(t, "cost"), 0, total);
     return PITH_OK;
 }
@@ -49,7 +49,7 @@ static pith_status run(trial *t)
 const workload expdist_workload = {
     .name = "expdist",
     .summary = "the Gaussian overlap of two planar point sets",
-    .pattern = "sum over all pairs, a block per team",
+    .pattern = "sum over all pairs, in blocks",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
