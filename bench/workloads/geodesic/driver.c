@@ -58,8 +58,8 @@ static pith_status run(trial *t)
         .semi_minor = (float)(real(t->problem, "semi_major") * (1 - f)),
         .second_eccentricity2 = (float)(f * (2 - f) / ((1 - f) * (1 - f))),
     };
-    return geodesic_distances(t->queue, pith_league(divide_up(n, TILE), TILE), earth, n,
-                              packed_view_of(t, "points", PITH_TYPE(quad_f32)), view_of(t, "distance"));
+    return geodesic_distances(t->queue, pith_range(0, n), earth,
+                              packed_view_of(t, "points", PITH_TYPE(route)), view_of(t, "distance"));
 }
 
 const workload geodesic_workload = {

@@ -1,4 +1,4 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
 
@@ -35,9 +35,9 @@ static inline float radians_of(bearing b)
     const float x = steep ? b.cos : b.sin;
     const float s = x * x;
     const float tail = 0.0703664084F + s * (-0.0713151427F + s * 0.111500329F);
-    const float arc = x + x * s * (0.16663884F + s * (0.0758111383F + s * (0.0362957012F + s * tail)));
-    const float back = (steep ? (float)(PITH_PI / 2) : (float)PITH_PI) - arc;
-    return (steep | (b.cos < 0)) ? back : arc;
+    const float angle = x + x * s * (0.16663884F + s * (0.0758111383F + s * (0.0362957012F + s * tail)));
+    const float back = (steep ? (float)(PITH_PI / 2) : (float)PITH_PI) - angle;
+    return (steep | (b.cos < 0)) ? back : angle;
 }
 
 /* Normalising a vector keeps a pole on its own side, where the tangent of a rounded 90 degrees does not. */
@@ -50,93 +50,75 @@ static inline bearing reduced_latitude(float degrees, float flattening)
     return (bearing){x * scale, y * scale};
 }
 
-/* A strip of pairs on the auxiliary sphere: what their latitudes U1 and U2 give, and the latest pass. */
-typedef struct arcs {
-    float cos_u2[STRIP], cos_cos[STRIP], cos_sin[STRIP], sin_cos[STRIP], sin_sin[STRIP];
-    float cos_longitude[STRIP], sin_longitude[STRIP];
-    float excess[STRIP]; /* of lambda over the longitude, at most pi times the flattening */
-    float sigma[STRIP], sin_sigma[STRIP], cos_sigma[STRIP], cos2_alpha[STRIP], cos_2mid[STRIP];
-} arcs;
+/* A route on the auxiliary sphere: what its latitudes U1 and U2 give, and the latest pass. */
+typedef struct arc {
+    float cos_u2, cos_cos, cos_sin, sin_cos, sin_sin;
+    bearing longitude;
+    float excess; /* of lambda over the longitude, at most pi times the flattening */
+    float sigma, sin_sigma, cos_sigma, cos2_alpha, cos_2mid;
+} arc;
 
-/* One pass of Vincenty's iteration for pair k. Returns how far it moved lambda. */
-static inline float refine_arc(arcs *a, int k, float f)
+/* One pass of Vincenty's iteration. Returns how far it moved lambda. */
+static inline float refine_arc(arc *a, float f)
 {
-    const bearing lambda = nudged((bearing){a->cos_longitude[k], a->sin_longitude[k]}, a->excess[k]);
-    const float east = a->cos_u2[k] * lambda.sin;
+    const bearing lambda = nudged(a->longitude, a->excess);
+    const float east = a->cos_u2 * lambda.sin;
     /* Of the two ways to fuse this, only this one gives exactly 0 for coincident points. */
-    const float north = fmaf(-a->sin_cos[k], lambda.cos, a->cos_sin[k]);
+    const float north = fmaf(-a->sin_cos, lambda.cos, a->cos_sin);
     const float s2 = east * east + north * north;
     const float per_s = pith_rsqrtf(s2 + NEGLIGIBLE);
     const float s = s2 * per_s;
-    const float c = a->sin_sin[k] + a->cos_cos[k] * lambda.cos;
+    const float c = a->sin_sin + a->cos_cos * lambda.cos;
     const float sigma = radians_of((bearing){c, s});
-    const float sin_alpha = a->cos_cos[k] * lambda.sin * per_s;
+    const float sin_alpha = a->cos_cos * lambda.sin * per_s;
     const float q = 1 - sin_alpha * sin_alpha;
-    const float m = q > 0 ? c - pith_fast_divf(2 * a->sin_sin[k], q) : 0;
+    const float m = q > 0 ? c - pith_fast_divf(2 * a->sin_sin, q) : 0;
     const float weight = f / 16 * q * (4 + f * (4 - 3 * q));
     const float series = sigma + weight * s * (m + weight * c * (2 * m * m - 1));
     const float excess = (1 - weight) * f * sin_alpha * series;
-    const float change = fabsf(excess - a->excess[k]);
-    a->excess[k] = excess;
-    a->sigma[k] = sigma;
-    a->sin_sigma[k] = s;
-    a->cos_sigma[k] = c;
-    a->cos2_alpha[k] = q;
-    a->cos_2mid[k] = m;
+    const float change = fabsf(excess - a->excess);
+    a->excess = excess;
+    a->sigma = sigma;
+    a->sin_sigma = s;
+    a->cos_sigma = c;
+    a->cos2_alpha = q;
+    a->cos_2mid = m;
     return change;
 }
 
-static inline float arc_length(const arcs *a, int k, ellipsoid earth)
+static inline float arc_length(const arc *a, ellipsoid earth)
 {
-    const float s = a->sin_sigma[k];
-    const float m = a->cos_2mid[k];
+    const float s = a->sin_sigma;
+    const float m = a->cos_2mid;
     /* Series stand in for the root and the quotients: with u2 under 0.007, they are short by 1e-8. */
-    const float u2 = earth.second_eccentricity2 * a->cos2_alpha[k];
+    const float u2 = earth.second_eccentricity2 * a->cos2_alpha;
     const float k1 = u2 * (0.25F + u2 * (-0.125F + u2 * (5.0F / 64)));
     const float stretch = 1 + k1 * (1 + 1.25F * k1);
     const float b = k1 * (1 - 0.375F * k1 * k1);
     const float inner =
-        a->cos_sigma[k] * (2 * m * m - 1) - b * (1.0F / 6) * m * (4 * s * s - 3) * (4 * m * m - 3);
-    return earth.semi_minor * stretch * (a->sigma[k] - b * s * (m + b / 4 * inner));
+        a->cos_sigma * (2 * m * m - 1) - b * (1.0F / 6) * m * (4 * s * s - 3) * (4 * m * m - 3);
+    return earth.semi_minor * stretch * (a->sigma - b * s * (m + b / 4 * inner));
 }
 
-/* A strip makes passes until its slowest pair has settled. */
-PITH_TEAM(geodesic_distances, team, (VALUE, ellipsoid, earth), (VALUE, pith_index, n), (IN, quad_f32, points),
-          (OUT, float, distance))
+/* In degrees. */
+typedef struct route {
+    alignas(16) float from_latitude;
+    float from_longitude, to_latitude, to_longitude;
+} route;
+
+PITH_FOR(geodesic_distances, i, (VALUE, ellipsoid, earth), (IN, route, points), (OUT, float, distance))
 {
-    PITH_TEAM_FOR(team, strip, STRIPS) {
-        const pith_index first = strip_start(team, strip);
-        if (first >= n)
-            continue;
-        quad_f32 pairs[STRIP];
-        for (int k = 0; k < STRIP; k++)
-            pairs[k] = points[pith_min(first + k, n - 1)];
-
-        arcs a;
-        for (int k = 0; k < STRIP; k++) {
-            const bearing u1 = reduced_latitude(pairs[k].v[0], earth.flattening);
-            const bearing u2 = reduced_latitude(pairs[k].v[2], earth.flattening);
-            a.cos_u2[k] = u2.cos;
-            a.cos_cos[k] = u1.cos * u2.cos;
-            a.cos_sin[k] = u1.cos * u2.sin;
-            a.sin_cos[k] = u1.sin * u2.cos;
-            a.sin_sin[k] = u1.sin * u2.sin;
-            const bearing longitude = bearing_of(pairs[k].v[3] - pairs[k].v[1]);
-            a.cos_longitude[k] = longitude.cos;
-            a.sin_longitude[k] = longitude.sin;
-            a.excess[k] = 0;
-        }
-
-        int passes = 0;
-        int moving;
-        do {
-            moving = 0;
-            for (int k = 0; k < STRIP; k++)
-                moving |= refine_arc(&a, k, earth.flattening) > 5e-6F;
-        } while (moving && ++passes < 20);
-
-        const int length = strip_length(first, n);
-        for (int k = 0; k < length; k++)
-            distance[first + k] = arc_length(&a, k, earth);
-    }
+    const route r = points[i];
+    const bearing u1 = reduced_latitude(r.from_latitude, earth.flattening);
+    const bearing u2 = reduced_latitude(r.to_latitude, earth.flattening);
+    arc a = {.cos_u2 = u2.cos,
+             .cos_cos = u1.cos * u2.cos,
+             .cos_sin = u1.cos * u2.sin,
+             .sin_cos = u1.sin * u2.cos,
+             .sin_sin = u1.sin * u2.sin,
+             .longitude = bearing_of(r.to_longitude - r.from_longitude)};
+    for (int pass = 0; pass < 20; pass++)
+        if (refine_arc(&a, earth.flattening) <= 5e-6F)
+            break;
+    distance[i] = arc_length(&a, earth);
 }
