@@ -30,6 +30,7 @@ static const array_spec arrays[] = {
     {"vx", IN_OUT, PITH_F32, .shape = {"n_targets"}, .uniform = {REAL, -1, 1}, .valid = {REAL, -1e30, 1e30}},
     {"vy", IN_OUT, PITH_F32, .shape = {"n_targets"}, .uniform = {REAL, -1, 1}, .valid = {REAL, -1e30, 1e30}},
     {"vz", IN_OUT, PITH_F32, .shape = {"n_targets"}, .uniform = {REAL, -1, 1}, .valid = {REAL, -1e30, 1e30}},
+    {"particles", WORK, PITH_F32, .shape = {"n_sources", "4"}},
     {0},
 };
 
@@ -45,22 +46,22 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 16 * sources + 24 * kicked, .operations = 30 * kicked * sources};
 }
 
-/* On a GPU, a warp for each group of targets, so that even a few thousand targets fill it. */
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    pith_index n = whole(p, "n_targets");
+    int n_sources = (int)whole(p, "n_sources");
     force_law law = {(float)real(p, "cutoff2"), (float)real(p, "softening2"), (float)real(p, "kick")};
-    return haccmk_kick(t->queue, pith_vectorized(pith_league(divide_up(n, TEAM_TARGETS), 8), 32), law, n,
-                       whole(p, "n_sources"), view_of(t, "x"), view_of(t, "y"), view_of(t, "z"),
-                       view_of(t, "mass"), view_of(t, "vx"), view_of(t, "vy"), view_of(t, "vz"),
-                       STAGED_SOURCES);
+    pith_view *particles = packed_view_of(t, "particles", PITH_TYPE(particle));
+    PITH_TRY(haccmk_pack(t->queue, pith_range(0, n_sources), view_of(t, "x"), view_of(t, "y"),
+                         view_of(t, "z"), view_of(t, "mass"), particles));
+    return haccmk_kick(t->queue, pith_range(0, whole(p, "n_targets")), law, n_sources, particles,
+                       view_of(t, "vx"), view_of(t, "vy"), view_of(t, "vz"));
 }
 
 const workload haccmk_workload = {
     .name = "haccmk",
     .summary = "the short-range gravitational kick of the HACC code",
-    .pattern = "all pairs, with sources staged in scratch",
+    .pattern = "all pairs, with a serial sum for each target",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,
