@@ -69,13 +69,12 @@ static pith_status launch(trial *t, update u)
     bool frozen = is_variant(t->problem, "frozen");
     if (u.columns % 4 == 0) {
         const int words = u.columns / 4;
-        pith_policy rows = pith_league(u.rows, words <= 1024 ? 128 : 1024); /* a few words for each member */
+        pith_policy all = pith_range_2d(0, u.rows, 0, words);
         pith_view *other = packed_view_of(t, colours[!u.colour], PITH_U32);
         pith_view *own = packed_view_of(t, colours[u.colour], PITH_U32);
         if (frozen)
-            return ising_frozen_rows(t->queue, rows, u, words,
-                                     packed_view_of(t, "uniform", PITH_TYPE(quad_f32)), other, own);
-        return ising_philox_rows(t->queue, rows, u, words, other, own);
+            return ising_frozen_words(t->queue, all, u, words, view_of(t, "uniform"), other, own);
+        return ising_philox_words(t->queue, all, u, words, other, own);
     }
     pith_view *other = view_of(t, colours[!u.colour]);
     pith_view *own = view_of(t, colours[u.colour]);

@@ -1,5 +1,4 @@
-#include "../tuning.h"
-
+#include <pith/kernel.h>
 #include <pith/random.h>
 
 /* One half of a sweep. */
@@ -11,10 +10,10 @@ typedef struct update {
     uint32_t word2, word4; /* the least random words that stand for numbers of p2 and p4 or more */
 } update;
 
-/* The row above or below, on the torus. */
+/* A neighbour on the torus. */
 static inline pith_index wrapped(pith_index i, pith_index n)
 {
-    return i < 0 ? n - 1 : i == n ? 0 : i;
+    return i < 0 ? n - 1 : i >= n ? 0 : i;
 }
 
 /* 1 if a site's fourth neighbour is stored one column to the left, 0 if one to the right. */
@@ -42,11 +41,10 @@ static inline uint32_t luck_of_word(update u, uint32_t word)
 }
 
 /* The luck of a group's four sites, a byte each. */
-static inline uint32_t frozen_lucks(update u, const quad_f32 *group)
+static inline uint32_t frozen_lucks(update u, const float *uniform, pith_index group)
 {
-    const quad_f32 numbers = *group;
-    return luck(u, numbers.v[0]) | luck(u, numbers.v[1]) << 8 | luck(u, numbers.v[2]) << 16 |
-           luck(u, numbers.v[3]) << 24;
+    return luck(u, uniform[4 * group]) | luck(u, uniform[4 * group + 1]) << 8 |
+           luck(u, uniform[4 * group + 2]) << 16 | luck(u, uniform[4 * group + 3]) << 24;
 }
 
 static inline uint32_t drawn_lucks(update u, uint32_t group)
@@ -66,66 +64,29 @@ static inline uint32_t updated(uint32_t spins, uint32_t a, uint32_t b, uint32_t 
     return spins ^ flips * 0xFE;
 }
 
-/* ---- Rows that are whole words, which are little-endian. A team takes a row. ---- */
+/* ---- Rows that are whole words, which are little-endian ---- */
 
-enum { WORDS = PITH_ON_CPU ? 256 : 1 };
-
-/* A GPU takes the rows of the two colours in opposite orders, so that it starts on those still in its cache.
- */
-static inline pith_index row_of(pith_team team, update u)
+static inline void update_word(update u, int words, pith_index row, pith_index word, uint32_t lucks,
+                               const uint32_t *other, uint32_t *own)
 {
-    return !PITH_ON_CPU && u.colour ? u.rows - 1 - pith_league_rank(team) : pith_league_rank(team);
+    const pith_index at = row * words + word;
+    const uint32_t above = other[wrapped(row - 1, u.rows) * words + word];
+    const uint32_t below = other[wrapped(row + 1, u.rows) * words + word];
+    const uint32_t to_left = other[at] << 8 | other[row * words + wrapped(word - 1, words)] >> 24;
+    const uint32_t to_right = other[at] >> 8 | other[row * words + wrapped(word + 1, words)] << 24;
+    own[at] = updated(own[at], above, below, other[at], looks_left(u, row) ? to_left : to_right, lucks);
 }
 
-static inline void update_row(pith_team team, update u, int words, pith_index row, int left, bool frozen,
-                              const quad_f32 *uniform, const uint32_t *other, uint32_t *own)
+PITH_FOR_2D(ising_frozen_words, row, word, (VALUE, update, u), (FIXED, int, words), (IN, float, uniform),
+            (IN, uint32_t, other), (INOUT, uint32_t, own))
 {
-    const uint32_t *level = other + row * words;
-    const uint32_t *above = other + wrapped(row - 1, u.rows) * words;
-    const uint32_t *below = other + wrapped(row + 1, u.rows) * words;
-    PITH_TEAM_FOR_UNROLLED(team, strip, (words + WORDS - 1) / WORDS) {
-        const int first = strip * WORDS;
-        const int count = run_length(WORDS, words - first);
-
-        /* The words that hold the strip's neighbours to both sides. Only the two ends can wrap. */
-        uint32_t line[WORDS + 1];
-        line[0] = first < left ? level[words - 1] : level[first - left];
-        for (int k = 1; k < count; k++)
-            line[k] = level[first - left + k];
-        line[count] = first - left + count == words ? level[0] : level[first - left + count];
-
-        for (int k = 0; k < count; k++) {
-            const pith_index at = row * words + first + k;
-            const uint32_t lucks = frozen ? frozen_lucks(u, &uniform[at]) : drawn_lucks(u, (uint32_t)at);
-            const uint32_t beside = line[k] >> (left ? 24 : 8) | line[k + 1] << (left ? 8 : 24);
-            own[at] = updated(own[at], above[first + k], below[first + k], left ? line[k + 1] : line[k],
-                              beside, lucks);
-        }
-    }
+    update_word(u, words, row, word, frozen_lucks(u, uniform, row * words + word), other, own);
 }
 
-/* On a GPU each direction gets its own code, in which the shifts are constants. */
-static inline void update_either_row(pith_team team, update u, int words, bool frozen,
-                                     const quad_f32 *uniform, const uint32_t *other, uint32_t *own)
+PITH_FOR_2D(ising_philox_words, row, word, (VALUE, update, u), (FIXED, int, words), (IN, uint32_t, other),
+            (INOUT, uint32_t, own))
 {
-    const pith_index row = row_of(team, u);
-    const int left = looks_left(u, row);
-    if (PITH_ON_CPU || left)
-        update_row(team, u, words, row, left, frozen, uniform, other, own);
-    else
-        update_row(team, u, words, row, 0, frozen, uniform, other, own);
-}
-
-PITH_TEAM(ising_frozen_rows, team, (VALUE, update, u), (FIXED, int, words), (IN, quad_f32, uniform),
-          (IN, uint32_t, other), (INOUT, uint32_t, own))
-{
-    update_either_row(team, u, words, true, uniform, other, own);
-}
-
-PITH_TEAM(ising_philox_rows, team, (VALUE, update, u), (FIXED, int, words), (IN, uint32_t, other),
-          (INOUT, uint32_t, own))
-{
-    update_either_row(team, u, words, false, NULL, other, own);
+    update_word(u, words, row, word, drawn_lucks(u, (uint32_t)(row * words + word)), other, own);
 }
 
 /* ---- Rows of any length, a site at a time ---- */
@@ -152,7 +113,6 @@ PITH_FOR(ising_philox_sites, group, (VALUE, update, u), (IN, int8_t, other), (IN
     const pith_random_block bits = drawn(u, (uint32_t)group);
     pith_index row = (uint32_t)(4 * group) / (uint32_t)u.columns;
     pith_index column = 4 * group - row * u.columns;
-    PITH_UNROLL
     for (int k = 0; k < 4; k++) {
         if (row < u.rows)
             update_site(u, row, column, luck_of_word(u, bits.word[k]), other, own);

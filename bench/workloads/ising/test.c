@@ -53,7 +53,7 @@ static void test_ising_reaches_its_magnetisation(void **state)
 {
     (void)state;
     if (test_backend_is("check"))
-        skip(); /* it would emulate 100000 teams */
+        skip(); /* it would record 800000 iterations */
     problem p = small_problem("ising", "variant=philox alpha=0.8 sweeps=200");
     memset(give_zeros(&p, "black", PITH_SHAPE(128, 64)), 1, 8192);
     memset(give_zeros(&p, "white", PITH_SHAPE(128, 64)), 1, 8192);
