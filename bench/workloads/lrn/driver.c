@@ -38,43 +38,26 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * (passes + 1) * count, .operations = passes * (real(p, "window") + 4) * count};
 }
 
-/* Where the positions are too few to fill the device, the channels are shared out too, in legs that are
- * long beside the windows at their ends. */
-static lrn_settings settings_of(const trial *t)
-{
-    const problem *p = t->problem;
-    lrn_settings s = {
-        .channels = whole(p, "channels"),
-        .positions = whole(p, "depth") * whole(p, "height") * whole(p, "width"),
-        .k = (float)real(p, "k"),
-        .alpha_over_n = (float)(real(p, "alpha") / real(p, "window")),
-        .beta = (float)real(p, "beta"),
-    };
-    s.tiles = divide_up(s.positions, BREADTH);
-    const pith_index teams_wanted = (pith_index)t->device->compute_units * (suits(t, GPU_SIZES) ? 16 : 4);
-    const pith_index legs_wanted = divide_up(teams_wanted, s.tiles * whole(p, "batch"));
-    s.leg_length = pith_max(divide_up(s.channels, legs_wanted), 4 * whole(p, "window"));
-    s.legs = divide_up(s.channels, s.leg_length);
-    return s;
-}
-
 static pith_status run(trial *t)
 {
-    const lrn_settings s = settings_of(t);
-    const int window = (int)whole(t->problem, "window");
+    const problem *p = t->problem;
+    const int window = (int)whole(p, "window");
+    const lrn_settings s = {(float)real(p, "k"), (float)(real(p, "alpha") / window), (float)real(p, "beta")};
     const int by_roots = s.beta == 0.75F;
-    pith_policy league = pith_resident(
-        pith_league(whole(t->problem, "batch") * s.legs * s.tiles, BREADTH / GPU_SPAN), HALF_FULL);
-    if (is_variant(t->problem, "forward"))
-        return lrn_forward(t->queue, league, window, by_roots, s, view_of(t, "x"), view_of(t, "y"));
-    return lrn_backward(t->queue, league, window, by_roots, s, view_of(t, "x"), view_of(t, "dy"),
-                        view_of(t, "dx"));
+    const pith_index channels = whole(p, "channels");
+    const pith_index positions = whole(p, "depth") * whole(p, "height") * whole(p, "width");
+    const pith_policy all = pith_range_2d(0, whole(p, "batch"), 0, positions);
+    if (is_variant(p, "forward"))
+        return lrn_forward(t->queue, all, window, by_roots, s, channels, positions, view_of(t, "x"),
+                           view_of(t, "y"));
+    return lrn_backward(t->queue, all, window, by_roots, s, channels, positions, view_of(t, "x"),
+                        view_of(t, "dy"), view_of(t, "dx"));
 }
 
 const workload lrn_workload = {
     .name = "lrn",
     .summary = "local response normalisation across channels",
-    .pattern = "a stencil along a strided axis, with the window in private rows",
+    .pattern = "a stencil along a strided axis, with the window in a private array",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,
