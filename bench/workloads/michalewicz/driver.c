@@ -24,13 +24,10 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * coordinates, .operations = 12 * coordinates};
 }
 
-/* Two points to a member, so that a team's own reduction is a small part of its work. */
 static pith_status run(trial *t)
 {
-    pith_index n = whole(t->problem, "n");
-    pith_index dim = whole(t->problem, "dim");
-    return michalewicz_minimum(t->queue, pith_league(divide_up(n, POINTS), POINTS / 2),
-                               host_output(t, "minimum"), (int)dim, n, view_of(t, "x"), POINTS * dim);
+    return michalewicz_minimum(t->queue, pith_range(0, whole(t->problem, "n")), host_output(t, "minimum"),
+                               (int)whole(t->problem, "dim"), view_of(t, "x"));
 }
 
 const workload michalewicz_workload = {
