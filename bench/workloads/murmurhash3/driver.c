@@ -68,23 +68,27 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = bytes + 24 * real(p, "num_keys"), .operations = bytes + 30 * real(p, "num_keys")};
 }
 
-static pith_status run(trial *t)
+static pith_status run_plain(trial *t, pith_index count, uint32_t seed, pith_view *hashes)
 {
-    const problem *p = t->problem;
-    const pith_index count = whole(p, "num_keys");
-    const uint32_t seed = (uint32_t)whole(p, "first_seed");
-    pith_view *offsets = view_of(t, "offsets");
-    pith_view *keys = view_of(t, "keys");
-    pith_view *hashes = packed_view_of(t, "hashes", PITH_TYPE(word_pair));
-    if (!suits(t, WARP_KERNELS))
-        return murmurhash3_keys(t->queue, pith_dynamic(pith_range(0, count), PITH_AUTO), seed, offsets, keys,
-                                hashes);
+    return murmurhash3_keys(t->queue, pith_dynamic(pith_range(0, count), PITH_AUTO), seed,
+                            view_of(t, "offsets"), view_of(t, "keys"), hashes);
+}
 
+static pith_status run_warps(trial *t, pith_index count, uint32_t seed, pith_view *hashes)
+{
     const pith_index lanes = t->device->max_vector_length;
     const pith_policy league = pith_vectorized(pith_league(teams_by_length(count, lanes), 1), PITH_AUTO);
-    return murmurhash3_staged(t->queue, pith_resident(league, HALF_FULL / 2), seed, count, offsets, keys,
-                              key_bytes(p) / 16, packed_view_of(t, "keys", PITH_TYPE(quad_u32)), hashes,
-                              lanes * PITCH, lanes, 1);
+    return murmurhash3_warps(t->queue, pith_resident(league, 512), seed, count, view_of(t, "offsets"),
+                             view_of(t, "keys"), key_bytes(t->problem) / 16,
+                             packed_view_of(t, "keys", PITH_TYPE(quad)), hashes, lanes * PITCH, lanes, 1);
+}
+
+static pith_status run(trial *t)
+{
+    const pith_index count = whole(t->problem, "num_keys");
+    const uint32_t seed = (uint32_t)whole(t->problem, "first_seed");
+    pith_view *hashes = packed_view_of(t, "hashes", PITH_TYPE(word_pair));
+    return suits(t, WARP_KERNELS) ? run_warps(t, count, seed, hashes) : run_plain(t, count, seed, hashes);
 }
 
 const workload murmurhash3_workload = {
