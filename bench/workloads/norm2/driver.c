@@ -37,22 +37,11 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = 4 * real(p, "n"), .operations = 2 * real(p, "n") + 1};
 }
 
-/* An index takes four elements: on a CPU one from each quarter, and elsewhere a quad. Singles are the rest.
- */
 static pith_status run(trial *t)
 {
-    pith_index n = whole(t->problem, "n");
-    pith_index quads = n / 4;
-    double of_quads = 0;
-    double of_singles = 0;
-    if (quads > 0 && suits(t, CPU_KERNELS))
-        PITH_TRY(norm2_quarters(t->queue, pith_range(0, quads), &of_quads, quads, view_of(t, "x")));
-    else if (quads > 0)
-        PITH_TRY(norm2_quads(t->queue, pith_range(0, quads), &of_quads,
-                             packed_view_of(t, "x", PITH_TYPE(quad_f32))));
-    if (4 * quads < n)
-        PITH_TRY(norm2_singles(t->queue, pith_range(4 * quads, n), &of_singles, view_of(t, "x")));
-    *(float *)host_output(t, "norm") = (float)sqrt(of_quads + of_singles);
+    double squares = 0;
+    PITH_TRY(norm2_squares(t->queue, pith_range(0, whole(t->problem, "n")), &squares, view_of(t, "x")));
+    *(float *)host_output(t, "norm") = (float)sqrt(squares);
     return PITH_OK;
 }
 
