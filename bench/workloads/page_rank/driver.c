@@ -20,13 +20,7 @@ static pith_index bands(const problem *p)
     return BANDS;
 }
 
-static pith_index pitch(const problem *p)
-{
-    return divide_up(whole(p, "n_pages"), TILE) * TILE;
-}
-
-static const formula formulas[] = {
-    {"bands", .value = bands}, {"n_pages in whole tiles", .value = pitch}, {0}};
+static const formula formulas[] = {{"bands", .value = bands}, {0}};
 
 static uint32_t links_from(const int32_t *row, pith_index n)
 {
@@ -76,7 +70,7 @@ static const array_spec arrays[] = {
      .valid = {REAL_ABOVE, 0, 1e33}},
     {"max_change", OUTPUT, PITH_F32, .shape = {"iterations"}},
     {"share", WORK, PITH_F32, .shape = {"n_pages"}},
-    {"inflow", WORK, PITH_F32, .shape = {"bands", "n_pages in whole tiles"}},
+    {"inflow", WORK, PITH_F32, .shape = {"bands", "n_pages"}},
     {0},
 };
 
@@ -103,20 +97,18 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = iterations * (4 * n * n + 12 * n), .operations = 2 * iterations * n * n};
 }
 
-/* A CPU streams long pieces of rows, and a GPU gives each member one column. Nothing returns to the host. */
+/* Nothing returns to the host. */
 static pith_status iterate(trial *t, pith_index iteration)
 {
     const problem *p = t->problem;
     const pith_index n = whole(p, "n_pages");
-    const int width = suits(t, CPU_KERNELS) ? 4096 : TILE;
     PITH_SCOPED(pith_view) *change = NULL;
     PITH_TRY(pith_view_slice(view_of(t, "max_change"), PITH_SLICES(pith_at(iteration)), &change));
-    PITH_TRY(page_rank_gather(
-        t->queue, pith_league(BANDS * divide_up(n, width), suits(t, GPU_SIZES) ? TILE : PITH_AUTO), n, width,
-        pitch(p), view_of(t, "links"), view_of(t, "share"), view_of(t, "inflow"), width));
-    return page_rank_update_into(t->queue, pith_league(divide_up(n, TILE), TILE), change, n, pitch(p),
-                                 (float)real(p, "damping"), view_of(t, "inflow"), view_of(t, "out_degree"),
-                                 view_of(t, "rank"), view_of(t, "share"));
+    PITH_TRY(page_rank_gather(t->queue, pith_range_2d(0, BANDS, 0, n), n, view_of(t, "links"),
+                              view_of(t, "share"), view_of(t, "inflow")));
+    return page_rank_update_into(t->queue, pith_range(0, n), change, n, (float)real(p, "damping"),
+                                 view_of(t, "inflow"), view_of(t, "out_degree"), view_of(t, "rank"),
+                                 view_of(t, "share"));
 }
 
 static pith_status run(trial *t)
