@@ -37,15 +37,14 @@ static cost cost_of(const problem *p)
 
 static pith_status run(trial *t)
 {
-    pith_index n = whole(t->problem, "n");
-    return projectile_flights(t->queue, pith_league(divide_up(n, TILE), TILE / 2), n, view_of(t, "launch"),
-                              view_of(t, "flight"), (pith_index)TILE * COLUMNS);
+    return projectile_flights(t->queue, pith_range(0, whole(t->problem, "n")), view_of(t, "launch"),
+                              view_of(t, "flight"));
 }
 
 const workload projectile_workload = {
     .name = "projectile",
     .summary = "range, time and height of shots in a vacuum",
-    .pattern = "records staged through scratch",
+    .pattern = "range over records",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,
