@@ -83,7 +83,7 @@ static pith_status run(trial *t)
     const bool summing = is_variant(p, "sum");
     const pith_index iterations = whole(p, "iterations");
     const swarm s = {whole(p, "n_particles"), (int32_t)whole(p, "dims"), (float)real(p, "sum_below")};
-    const pith_policy flocks = pith_resident(pith_league(divide_up(s.particles, FLOCK), 128), HALF_FULL);
+    const pith_policy flocks = pith_league(divide_up(s.particles, FLOCK), 128);
     const pith_index row = (pith_index)FLOCK * s.dims;
     pith_view *personal_best = view_of(t, "personal_best");
     pith_view *global_best = view_of(t, "global_best");

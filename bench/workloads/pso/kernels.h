@@ -1,4 +1,4 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
 
@@ -6,9 +6,6 @@ PITH_ALLOW_CONTRACTION;
  * fills vectors and warps whatever the number of dimensions. `attractor` is g once for each particle of a
  * flock, so that it lines up with the row. */
 enum { FLOCK = 32 };
-
-/* Coordinates that a member reads before it writes any, so that a GPU has all their loads in flight. */
-enum { HELD = PITH_ON_CPU ? 1 : 8 };
 
 /* Teams add to one of this many copies of the sum that feeds g, so that few contend for each. */
 enum { FEED_COPIES = 32 };
@@ -113,26 +110,13 @@ PITH_TEAM(pso_move, team, (FIXED, int, summing), (FIXED, int, dims), (VALUE, swa
     const flock own = flock_of(team, s);
     const float to_personal = 1.5F * r_personal[iteration];
     const float to_global = 1.5F * r_global[iteration];
-    const int apart = pith_team_size(team);
-    for (int first = pith_team_rank(team); first < own.coordinates; first += HELD * apart) {
-        float from[HELD];
-        float v[HELD];
-        PITH_UNROLL
-        for (int k = 0; k < HELD; k++) {
-            const int e = first + k * apart < own.coordinates ? first + k * apart : first;
-            const pith_index i = own.offset + e;
-            from[k] = position[i];
-            v[k] = 0.5F * velocity[i] + to_personal * (personal_best[i] - from[k]) +
-                   to_global * (attractor[e] - from[k]);
-        }
-        PITH_UNROLL
-        for (int k = 0; k < HELD; k++) {
-            const int e = first + k * apart;
-            if (e < own.coordinates) {
-                velocity[own.offset + e] = v[k];
-                position[own.offset + e] = x[e] = from[k] + v[k];
-            }
-        }
+    PITH_TEAM_FOR(team, e, own.coordinates) {
+        const pith_index i = own.offset + e;
+        const float from = position[i];
+        const float v =
+            0.5F * velocity[i] + to_personal * (personal_best[i] - from) + to_global * (attractor[e] - from);
+        velocity[i] = v;
+        position[i] = x[e] = from + v;
     }
     square_sines(team, x, sines, own.coordinates);
 
