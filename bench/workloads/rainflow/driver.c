@@ -96,23 +96,33 @@ static pith_status clear(trial *t)
     return pith_fill(t->queue, view_of(t, "records"), PITH_F64, &(double){0});
 }
 
+static pith_status run_plain(trial *t, pith_index histories)
+{
+    return rainflow_count(t->queue, pith_dynamic(pith_range(0, histories), 32), view_of(t, "offsets"),
+                          view_of(t, "history"), view_of(t, "lists"), view_of(t, "num_records"),
+                          view_of(t, "records"));
+}
+
+static pith_status run_warps(trial *t, pith_index histories)
+{
+    const pith_index lanes = t->device->max_vector_length;
+    const pith_policy league = pith_vectorized(pith_league(teams_by_length(histories, lanes), 1), PITH_AUTO);
+    return rainflow_warps(t->queue, pith_resident(league, 512), histories, view_of(t, "offsets"),
+                          view_of(t, "history"), packed_view_of(t, "history", PITH_TYPE(double_pair)),
+                          view_of(t, "lists"), view_of(t, "num_records"), view_of(t, "records"), ROOM * lanes,
+                          PITCH * lanes, lanes, 1);
+}
+
 static pith_status run(trial *t)
 {
     const pith_index histories = whole(t->problem, "num_histories");
-    const int room = suits(t, GPU_SIZES) ? 32 : 96; /* a batch, and as much of the list as is usual */
-    const pith_index lanes = t->device->max_vector_length;
-    const pith_policy league = pith_vectorized(pith_league(teams_by_length(histories, lanes), 1), PITH_AUTO);
-    return rainflow_count(t->queue, pith_resident(pith_dynamic(league, 32), HALF_FULL / 2), room, histories,
-                          view_of(t, "offsets"), view_of(t, "history"),
-                          packed_view_of(t, "history", PITH_TYPE(double_pair)), view_of(t, "lists"),
-                          view_of(t, "num_records"), view_of(t, "records"), room * lanes, PITCH * lanes,
-                          lanes, 1);
+    return suits(t, WARP_KERNELS) ? run_warps(t, histories) : run_plain(t, histories);
 }
 
 const workload rainflow_workload = {
     .name = "rainflow",
     .summary = "the load cycles of many histories, by ASTM E1049",
-    .pattern = "league of uneven serial jobs, each with a stack",
+    .pattern = "uneven serial jobs, each with a stack",
     .bound = LATENCY_BOUND,
     .parameters = parameters,
     .formulas = formulas,
