@@ -25,6 +25,10 @@ static const array_spec arrays[] = {
     {"dst", OUTPUT, PITH_U8, RESULT, .variants = "nearest_u8 bilinear_u8"},
     {"dst", OUTPUT, PITH_U16, RESULT, .variants = "nearest_u16 bilinear_u16"},
     {"dst", OUTPUT, PITH_U32, RESULT, .variants = "nearest_u32 bilinear_u32"},
+    {"row", WORK, PITH_I32, .shape = {"out_height"}},
+    {"row_share", WORK, PITH_F64, .shape = {"out_height"}},
+    {"column", WORK, PITH_I32, .shape = {"out_width"}},
+    {"column_share", WORK, PITH_F64, .shape = {"out_width"}},
     {0},
 };
 
@@ -32,16 +36,13 @@ typedef struct method {
     const char *variant;
     pith_type type;
     int taps; /* source pixels along each axis */
-    pith_status (*launch)(pith_queue *, pith_policy, int, int, pith_index, axis, axis, pith_view *,
-                          pith_view *);
 } method;
 
 static const method *method_of(const problem *p)
 {
     static const method methods[] = {
-        {"bilinear_u8", PITH_U8, 2, resize_bilinear_u8},    {"nearest_u8", PITH_U8, 1, resize_nearest_u8},
-        {"bilinear_u16", PITH_U16, 2, resize_bilinear_u16}, {"nearest_u16", PITH_U16, 1, resize_nearest_u16},
-        {"bilinear_u32", PITH_U32, 2, resize_bilinear_u32}, {"nearest_u32", PITH_U32, 1, resize_nearest_u32},
+        {"bilinear_u8", PITH_U8, 2}, {"bilinear_u16", PITH_U16, 2}, {"bilinear_u32", PITH_U32, 2},
+        {"nearest_u8", PITH_U8, 1},  {"nearest_u16", PITH_U16, 1},  {"nearest_u32", PITH_U32, 1},
     };
     const method *m = methods;
     while (!is_variant(p, m->variant))
@@ -59,25 +60,39 @@ static cost cost_of(const problem *p)
                   .operations = m->taps == 2 ? 9 * written : 0};
 }
 
-/* Resizes `stacks` times `planes` planes. */
-static pith_status resize_stacks(trial *t, pith_index first_plane, pith_index stacks, int planes)
+/* Fills one axis's tables. */
+static pith_status find_sources(trial *t, const char *source, const char *result, pith_view *pixel,
+                                pith_view *share)
 {
-    const problem *p = t->problem;
-    if (stacks * planes == 0)
-        return PITH_OK;
-    axis down = {(int)whole(p, "in_height"), (int)whole(p, "out_height")};
-    axis across = {(int)whole(p, "in_width"), (int)whole(p, "out_width")};
-    pith_policy league = pith_resident(pith_league(stacks * divide_up(down.to, ROWS), TILE), HALF_FULL);
-    return method_of(p)->launch(t->queue, league, planes, across.from > 1, first_plane, down, across,
-                                view_of(t, "src"), view_of(t, "dst"));
+    const int from = (int)whole(t->problem, source);
+    const int to = (int)whole(t->problem, result);
+    if (method_of(t->problem)->taps == 1)
+        return resize_find_nearest(t->queue, pith_range(0, to), from, to, pixel);
+    return resize_find_between(t->queue, pith_range(0, to), from, to, pixel, share);
 }
+
+#define FOR_PIXELS(type, kernel) \
+    ((type) == PITH_U8 ? kernel##_u8 : (type) == PITH_U16 ? kernel##_u16 : kernel##_u32)
 
 static pith_status run(trial *t)
 {
-    const pith_index channels = whole(t->problem, "channels");
-    const int rest = (int)(channels % PLANES);
-    PITH_TRY(resize_stacks(t, 0, channels / PLANES, PLANES));
-    return resize_stacks(t, channels - rest, 1, rest);
+    const problem *p = t->problem;
+    pith_view *row = view_of(t, "row");
+    pith_view *row_share = view_of(t, "row_share");
+    pith_view *column = view_of(t, "column");
+    pith_view *column_share = view_of(t, "column_share");
+    PITH_TRY(find_sources(t, "in_height", "out_height", row, row_share));
+    PITH_TRY(find_sources(t, "in_width", "out_width", column, column_share));
+
+    const method *m = method_of(p);
+    const pith_policy pixels =
+        pith_range_3d(0, whole(p, "channels"), 0, whole(p, "out_height"), 0, whole(p, "out_width"));
+    pith_view *src = view_of(t, "src");
+    pith_view *dst = view_of(t, "dst");
+    if (m->taps == 1)
+        return FOR_PIXELS(m->type, resize_nearest)(t->queue, pixels, row, column, src, dst);
+    return FOR_PIXELS(m->type, resize_bilinear)(t->queue, pixels, row, row_share, column, column_share, src,
+                                                dst);
 }
 
 static void paint(const problem *p, pith_index row, rgb *pixels)
@@ -98,7 +113,7 @@ static void paint(const problem *p, pith_index row, rgb *pixels)
 const workload resize_workload = {
     .name = "resize",
     .summary = "a stack of image planes at another size",
-    .pattern = "league of gathers with shared positions",
+    .pattern = "range of gathers with shared positions",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,
