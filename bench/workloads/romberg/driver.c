@@ -35,7 +35,7 @@ static pith_status run(trial *t)
     const problem *p = t->problem;
     pith_index pieces = whole(p, "pieces");
     int levels = (int)whole(p, "levels");
-    int members = pieces < (pith_index)8 * t->device->compute_units ? 512 : 64;
+    int members = pieces < 1024 ? 512 : 64;
     return romberg_pieces_into(t->queue, pith_league(pieces, members), view_of(t, "integral"), real(p, "a"),
                                (real(p, "b") - real(p, "a")) / (double)pieces, levels,
                                view_of(t, "trapezoid"), view_of(t, "partial"), levels);
