@@ -33,17 +33,7 @@ static pith_status run(trial *t)
     pith_view *y = view_of(t, "y");
     if (is_variant(t->problem, "row"))
         return softmax_rows(t->queue, pith_range(0, rows), cols, x, y);
-
-    /* A warp, or as many as it takes to hold the row. */
-    int members = 32;
-    while (members * MAX_SHARE < cols)
-        members *= 2;
-    pith_policy league = pith_league(rows, members);
-    PITH_TRY(pith_league_shape(pith_queue_device(t->queue), league, &members, NULL));
-    int share = (int)divide_up(cols, members);
-    if (members > 1 && share <= MAX_SHARE)
-        return softmax_in_registers(t->queue, league, share, cols, x, y);
-    return softmax_in_cache(t->queue, league, cols, x, y);
+    return softmax_teams(t->queue, pith_league(rows, cols <= 1024 ? 32 : 256), cols, x, y);
 }
 
 const workload softmax_workload = {
