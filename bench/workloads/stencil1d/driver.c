@@ -36,16 +36,17 @@ static cost cost_of(const problem *p)
 
 static pith_status run(trial *t)
 {
-    pith_index n = whole(t->problem, "n");
-    pith_index radius = whole(t->problem, "radius");
-    return stencil1d_tiles(t->queue, pith_league(divide_up(n, OUTPUTS), MEMBERS), (int)radius, n,
-                           view_of(t, "x"), view_of(t, "y"), OUTPUTS + 2 * radius, OUTPUTS);
+    const pith_index n = whole(t->problem, "n");
+    const int radius = (int)whole(t->problem, "radius");
+    const pith_index edge = pith_min(n, radius);
+    PITH_TRY(stencil1d_edge(t->queue, pith_range(0, edge), radius, view_of(t, "x"), view_of(t, "y")));
+    return stencil1d_interior(t->queue, pith_range(edge, n), radius, view_of(t, "x"), view_of(t, "y"));
 }
 
 const workload stencil1d_workload = {
     .name = "stencil1d",
     .summary = "a sliding-window sum of integers",
-    .pattern = "league with scratch",
+    .pattern = "range with a sliding window",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .formulas = formulas,

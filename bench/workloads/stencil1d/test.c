@@ -17,7 +17,8 @@ static void test_stencil1d_boundaries(void **state)
     (void)state;
     solve_with("stencil1d", "n=1 radius=1");
     solve_with("stencil1d", "n=3 radius=64");
-    solve_with("stencil1d", "n=3584 radius=64");
+    solve_with("stencil1d", "n=64 radius=64");
+    solve_with("stencil1d", "n=65 radius=64");
     solve_with("stencil1d", "n=3585 radius=64");
 }
 
