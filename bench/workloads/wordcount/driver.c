@@ -25,22 +25,18 @@ static cost cost_of(const problem *p)
     return (cost){.bytes = real(p, "n"), .operations = 2 * real(p, "n")};
 }
 
-/* A CPU takes all the text in spans. Elsewhere a span is only what the quads leave over. */
 static pith_status run(trial *t)
 {
-    pith_index n = whole(t->problem, "n");
-    pith_index quads = suits(t, CPU_KERNELS) ? 0 : n / 16;
-    pith_index rest = 16 * quads;
-    pith_view *text = view_of(t, "text");
-    int32_t in_quads = 0;
-    int32_t in_spans = 0;
-    if (quads > 0)
-        PITH_TRY(wordcount_quads(t->queue, pith_range(0, quads), &in_quads, text,
-                                 packed_view_of(t, "text", PITH_TYPE(quad_u32))));
-    if (rest < n)
-        PITH_TRY(
-            wordcount_spans(t->queue, pith_range(0, divide_up(n - rest, SPAN)), &in_spans, rest, n, text));
-    *(int64_t *)host_output(t, "count") = (int64_t)in_quads + in_spans;
+    const pith_index n = whole(t->problem, "n");
+    const pith_index octets = n / 8;
+    int32_t in_octets = 0;
+    int32_t in_rest = 0;
+    if (octets > 0)
+        PITH_TRY(wordcount_octets(t->queue, pith_range(0, octets), &in_octets,
+                                  packed_view_of(t, "text", PITH_U64)));
+    if (8 * octets < n)
+        PITH_TRY(wordcount_bytes(t->queue, pith_range(8 * octets, n), &in_rest, view_of(t, "text")));
+    *(int64_t *)host_output(t, "count") = (int64_t)in_octets + in_rest;
     return PITH_OK;
 }
 

@@ -1,58 +1,29 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
-/* Setting bit 5 makes a capital its small letter. */
-static inline bool is_letter(uint8_t byte)
+/* Bit 7 of each byte says whether it is a letter. Setting bit 5 makes a capital its small letter, and seven
+ * bits plus a bias carry into the eighth, no further. */
+static inline uint64_t letter_flags(uint64_t bytes)
 {
-    return (uint8_t)((byte | 0x20) - 'a') < 26;
-}
-
-/* The words that start in [begin, end), which must be few enough for a byte to count: a CPU then keeps a
- * counter in every byte of a vector. */
-static inline uint8_t starts_between(const uint8_t *text, pith_index begin, pith_index end)
-{
-    uint8_t starts = 0;
-    for (pith_index i = begin; i < end; i++)
-        starts = (uint8_t)(starts + (is_letter(text[i]) > is_letter(text[i - 1])));
-    return starts;
-}
-
-/* At most every second byte starts a word, so a span has at most 224. */
-enum { SPAN = 448, AHEAD = 16 * SPAN };
-
-/* The words that start at byte `from` or later. Spans begin one byte on, so that each has a byte before it.
- */
-PITH_REDUCE(wordcount_spans, k, (SUM, int32_t, count), (VALUE, pith_index, from), (VALUE, pith_index, n),
-            (IN, uint8_t, text))
-{
-    const pith_index begin = from + 1 + k * SPAN;
-    pith_prefetch(text + begin + AHEAD, SPAN);
-    *count += begin + SPAN <= n ? starts_between(text, begin, begin + SPAN) : starts_between(text, begin, n);
-    if (k == 0)
-        *count += is_letter(text[from]) && !(from > 0 && is_letter(text[from - 1]));
-}
-
-/* Bit 7 of each byte says whether it is a letter. Seven bits plus a bias carry into the eighth, no further.
- */
-static inline uint32_t letter_flags(uint32_t bytes)
-{
-    const uint32_t each = 0x01010101U;
-    const uint32_t small = (bytes | 0x20 * each) & 0x7F * each;
+    const uint64_t each = 0x0101010101010101U;
+    const uint64_t small = (bytes | 0x20 * each) & 0x7F * each;
     return (small + (0x80 - 'a') * each) & ~(small + (0x7F - 'z') * each) & ~bytes & 0x80 * each;
 }
 
-/* For GPUs, which are little-endian: 16 bytes a load, classified four at a time. `quads` is `text` again. The
- * body has no branch, so the loads of several indices overlap. */
-PITH_REDUCE(wordcount_quads, k, (SUM, int32_t, count), (IN, uint8_t, text), (IN, quad_u32, quads))
+/* The product's top byte is the sum of the bytes. */
+static inline int32_t count_flags(uint64_t flags)
 {
-    const quad_u32 quad = quads[k];
-    const uint32_t byte_before = text[16 * k - (k > 0)];
-    uint32_t earlier = k > 0 ? letter_flags(byte_before << 24) : 0;
-    uint32_t starts = 0;
-    PITH_UNROLL
-    for (int part = 0; part < 4; part++) {
-        const uint32_t letters = letter_flags(quad.v[part]);
-        starts |= (letters & ~(letters << 8 | earlier >> 24)) >> part;
-        earlier = letters;
-    }
-    *count += pith_popcount32(starts);
+    return (int32_t)((((uint32_t)flags >> 7) + (uint32_t)(flags >> 39)) * 0x01010101U >> 24);
+}
+
+/* The words that start in each eight bytes of the text, which are little-endian. */
+PITH_REDUCE(wordcount_octets, i, (SUM, int32_t, count), (IN, uint64_t, text))
+{
+    const uint64_t letters = letter_flags(text[i]);
+    const uint64_t before = i > 0 ? text[i - 1] >> 56 : 0;
+    *count += count_flags(letters & ~(letters << 8 | letter_flags(before)));
+}
+
+PITH_REDUCE(wordcount_bytes, i, (SUM, int32_t, count), (IN, uint8_t, text))
+{
+    *count += letter_flags(text[i]) && !(i > 0 && letter_flags(text[i - 1]));
 }

@@ -30,11 +30,11 @@ static void test_wordcount_boundaries(void **state)
 {
     (void)state;
     solve_with("wordcount", "n=1");
+    solve_with("wordcount", "n=7");
+    solve_with("wordcount", "n=8");
+    solve_with("wordcount", "n=9");
     solve_with("wordcount", "n=16");
     solve_with("wordcount", "n=17");
-    solve_with("wordcount", "n=448");
-    solve_with("wordcount", "n=449");
-    solve_with("wordcount", "n=450");
 }
 
 /* Each byte value follows a separator once at every alignment; then as many words as a text can hold. */
