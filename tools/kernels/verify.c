@@ -24,6 +24,8 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .tile = {1, 1, 4 * (int64_t)PITH_CHUNK_LANES_},
                             .tiled = true,
                             .rows = 1,
+                            .skips = true,
+                            .ahead = true,
                             .size_count = (int64_t)of->on_gpu.sizes.count,
                             .gang = PITH_GPU_GANG_,
                             .copy_elements = PITH_CHUNK_LANES_};
@@ -93,6 +95,12 @@ void verify_kernels(const char *path, const kernel_file *file, const device_text
             compile_by_command(command, &source);
         } else {
             require(pith_variant_text(&variant, PITH_NVRTC_PROLOGUE, own->cuda, &source));
+            if (getenv("DUMP")) {
+                FILE *f = fopen(formatted("/tmp/cu/%s.cu", each->name), "w");
+                fputs(source.text, f);
+                fclose(f);
+                continue;
+            } /*TMP*/
             require(pith_nvrtc_compile(&source, (int)architecture, &binary));
         }
         free(source.text);

@@ -176,44 +176,39 @@ static cost cost_of(const problem *p)
     return total;
 }
 
-static batch_views batch_of(const trial *t)
+static pith_status sort_pairs(trial *t, batch all)
 {
-    return (batch_views){
-        .max_query = whole(t->problem, "max_query"),
-        .max_target = whole(t->problem, "max_target"),
-        .order = view_of(t, "order"),
-        .query = view_of(t, "query"),
-        .target = view_of(t, "target"),
-        .query_len = view_of(t, "query_len"),
-        .target_len = view_of(t, "target_len"),
-        .seed_score = view_of(t, "seed_score"),
-        .subst = view_of(t, "subst"),
-        .score = view_of(t, "score"),
-        .query_end = view_of(t, "query_end"),
-        .target_end = view_of(t, "target_end"),
-        .full_score = view_of(t, "full_score"),
-        .full_target_end = view_of(t, "full_target_end"),
-        .max_offset = view_of(t, "max_offset"),
-    };
+    pith_view *keys = view_of(t, "keys");
+    pith_view *order = view_of(t, "order");
+    PITH_TRY(extend2_rank(t->queue, pith_range(0, all.count), all.max_query, view_of(t, "query_len"), keys,
+                          order));
+    return pith_sort_by_key(t->queue, keys, order);
 }
 
+/* A CPU fills its vectors with pairs, if scratch has room for them. On a GPU a few pairs share a warp. Where
+ * members only take turns, a few show that the sharing works. */
 static pith_status run(trial *t)
 {
-    const pith_index n = whole(t->problem, "n_pairs");
-    const scoring by = scoring_of(t->problem);
-    const batch_views all = batch_of(t);
-    pith_view *keys = view_of(t, "keys");
-    PITH_TRY(extend2_rank(t->queue, pith_range(0, n), (int)all.max_query, all.query_len, keys, all.order));
-    PITH_TRY(pith_sort_by_key(t->queue, keys, all.order));
-    if (suits(t, CPU_KERNELS))
-        return extend2_pairs(t->queue, pith_dynamic(pith_range(0, n), 64), by, all);
-    return extend2_teams(t->queue, pith_dynamic(pith_league(n, 8), 1), by, all, all.max_query + 1);
+    const problem *p = t->problem;
+    const batch all = {(int32_t)whole(p, "n_pairs"), (int32_t)whole(p, "max_query"),
+                       (int32_t)whole(p, "max_target")};
+    const pith_index per_pair = FIELDS * ((pith_index)all.max_query + 1);
+    const bool in_step = suits(t, CPU_KERNELS) &&
+                         MOST_PAIRS * per_pair * (pith_index)sizeof(int32_t) <= t->device->scratch_bytes;
+    const int pairs = in_step ? MOST_PAIRS : 1;
+    const pith_policy teams = pith_league(divide_up(all.count, pairs), suits(t, GPU_SIZES) ? 8 : 3);
+    PITH_TRY(sort_pairs(t, all));
+    return (in_step ? extend2_in_step : extend2_singly)(
+        t->queue, pith_dynamic(teams, 1), scoring_of(p), all, view_of(t, "order"), view_of(t, "query"),
+        view_of(t, "target"), view_of(t, "query_len"), view_of(t, "target_len"), view_of(t, "seed_score"),
+        view_of(t, "subst"), view_of(t, "score"), view_of(t, "query_end"), view_of(t, "target_end"),
+        view_of(t, "full_score"), view_of(t, "full_target_end"), view_of(t, "max_offset"), pairs * per_pair);
 }
 
 const workload extend2_workload = {
     .name = "extend2",
     .summary = "banded extension of DNA matches, as in BWA-MEM",
-    .pattern = "a sort, then uneven jobs of dynamic programming",
+    .pattern = "a sort, then a league of uneven jobs with a nested scan",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,

@@ -1,51 +1,33 @@
-/* For GPUs, whose caches cannot hold the columns of a pair for each thread. A team takes a pair and keeps its
- * columns in scratch, and a member takes a run of each row. */
-
-/* Gaps open only from matches, so the insertion that enters the run [from, to) is a running maximum over the
- * runs before: one from column c arrives at j with the score match + c ins_extend - ins_open - j ins_extend.
- */
-static inline int32_t insertion_into(pith_team team, scoring by, const row *r, const column *columns,
-                                     int from, int to)
+/* A team takes PAIRS neighbours of the sorted order; a short last team repeats its last pair. Scratch has
+ * FIELDS * PAIRS * (max_query + 1) elements. */
+PITH_TEAM(KERNEL, team, (VALUE, scoring, by), (VALUE, batch, all), (IN, int32_t, order), (IN, uint8_t, query),
+          (IN, uint8_t, target), (IN, int32_t, query_len), (IN, int32_t, target_len),
+          (IN, int32_t, seed_score), (IN, int8_t, subst), (OUT, int32_t, score), (OUT, int32_t, query_end),
+          (OUT, int32_t, target_end), (OUT, int32_t, full_score), (OUT, int32_t, full_target_end),
+          (OUT, int32_t, max_offset), (SCRATCH, int32_t, state))
 {
-    int32_t reach = 0;
-    for (int j = from; j < to; j++)
-        reach = pith_max(reach, match_score(r, columns[j].diagonal, columns[j].shift) + j * by.ins_extend);
-    int32_t earlier = 0;
-    int32_t running;
-    PITH_TEAM_SCAN(team, MAX, int32_t, running, last, member, pith_team_size(team)) {
-        if (last)
-            earlier = pith_max(running, 0);
-        running = pith_max(running, reach);
+    const int32_t best_match = best_match_of(subst);
+    alignments a;
+    for (int k = 0; k < PAIRS; k++) {
+        const pith_index pair = a.pair[k] =
+            order[pith_min(pith_league_rank(team) * PAIRS + k, all.count - 1)];
+        a.columns[k] = query_len[pair];
+        a.rows[k] = target_len[pair];
+        a.seed[k] = seed_score[pair];
+        a.band[k] = band_for(by, best_match, a.columns[k]);
+        start_pair(team, by, PAIRS, k, &a, query + pair * all.max_query, state);
     }
-    return earlier - by.ins_open - from * by.ins_extend;
-}
-
-/* `columns` holds max_query + 1. */
-PITH_TEAM(extend2_teams, team, (VALUE, scoring, by), (VIEWS, batch, all), (SCRATCH, column, columns))
-{
-    alignment a = start_pair(by, &all, all.order[pith_league_rank(team)]);
-    PITH_TEAM_FOR(team, j, a.columns + 1)
-        columns[j] = start_column(by, &all, &a, (int)j);
-    for (int i = 0; a.begin < a.end; i++) {
-        const int share = (a.end - a.begin + pith_team_size(team) - 1) / pith_team_size(team);
-        const int from = pith_min(a.begin + pith_team_rank(team) * share, a.end);
-        const int to = pith_min(from + share, a.end);
-        pith_team_barrier(team);
-        row r = start_row(&all, &a, i, columns[from].diagonal);
-        r.insertion = insertion_into(team, by, &r, columns, from, to);
-        pith_team_barrier(team);
-        for (int j = from; j < to; j++)
-            fill_cell(by, &r, columns, j);
-        PITH_TEAM_JOIN(team, MAX, int32_t, r.key);
-        PITH_TEAM_JOIN(team, MIN, int32_t, r.first);
-        PITH_TEAM_JOIN(team, MAX, int32_t, r.last);
-        pith_team_barrier(team);
-        PITH_TEAM_SINGLE(team) {
-            columns[a.begin].diagonal = edge_score(by, &a, i);
-            columns[a.end].deletion = 0;
-        }
-        conclude_row(by, &a, i, &r, columns[a.end].diagonal);
-    }
+    align(team, by, PAIRS, &a, all.max_target, target, subst, state);
     PITH_TEAM_SINGLE(team)
-        store_pair(&all, &a);
+        for (int k = 0; k < PAIRS; k++) {
+            score[a.pair[k]] = a.best[k];
+            query_end[a.pair[k]] = a.best_column[k] + 1;
+            target_end[a.pair[k]] = a.best_row[k] + 1;
+            full_score[a.pair[k]] = a.full[k];
+            full_target_end[a.pair[k]] = a.full_row[k] + 1;
+            max_offset[a.pair[k]] = a.offset[k];
+        }
 }
+
+#undef KERNEL
+#undef PAIRS

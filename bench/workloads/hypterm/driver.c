@@ -47,30 +47,14 @@ static pith_status clear_halo(trial *t)
 /* The most planes of a tile, which reads 2 * HALO more. */
 enum { DEPTH = 100 };
 
-/* The neighbours that a point needs must stay in the cache while a tile goes through its planes. */
-static pith_status by_points(trial *t, grid g, const int extent[3])
+/* Cuts the interior into tiles of equal depth, and returns their number. */
+static pith_index cut_into_tiles(grid *g, int wide, int tall)
 {
-    const pith_policy interior =
-        pith_range_3d(HALO, extent[Z] - HALO, HALO, extent[Y] - HALO, HALO, extent[X] - HALO);
-    return hypterm_points(t->queue, pith_tiled_3d(interior, DEPTH, 10, 160), g, view_of(t, "cons"),
-                          view_of(t, "q"), view_of(t, "flux"));
-}
-
-static pith_status by_columns(trial *t, grid g, const int extent[3])
-{
-    sheet s = {24, 16}; /* as many columns as a compute unit has registers for */
-    while (s.wide * s.tall > t->device->max_team_size ||
-           (pith_index)sizeof(double) * EQUATIONS * equation_step(s) > t->device->scratch_bytes)
-        s = s.wide > s.tall ? (sheet){s.wide * 3 / 4, s.tall} : (sheet){s.wide, s.tall * 3 / 4};
-    const int members = s.wide * s.tall;
-    const pith_index planes = extent[Z] - 2 * HALO;
-    const tiling cut = {{extent[X], extent[Y], extent[Z]},
-                        {s.wide, s.tall, (int)divide_up(planes, divide_up(planes, DEPTH))}};
-    const pith_policy tiles =
-        pith_league(tiles_along(cut, X) * tiles_along(cut, Y) * tiles_along(cut, Z), members);
-    return hypterm_columns(t->queue, pith_resident(tiles, members), s.wide, s.tall, g, cut,
-                           view_of(t, "cons"), view_of(t, "q"), view_of(t, "flux"),
-                           (pith_index)EQUATIONS * equation_step(s));
+    const pith_index planes = g->extent[Z] - 2 * HALO;
+    g->tile[X] = wide;
+    g->tile[Y] = tall;
+    g->tile[Z] = (int)divide_up(planes, divide_up(planes, DEPTH));
+    return tiles_along(*g, X) * tiles_along(*g, Y) * tiles_along(*g, Z);
 }
 
 static pith_status run(trial *t)
@@ -79,17 +63,35 @@ static pith_status run(trial *t)
     const pith_index nx = whole(p, "nx");
     const pith_index ny = whole(p, "ny");
     const pith_index nz = whole(p, "nz");
-    const int extent[3] = {(int)nx, (int)ny, (int)nz};
-    const grid g = {.stride = {1, nx, nx * ny},
-                    .field = nx * ny * nz,
-                    .dxinv = {real(p, "dxinv_x"), real(p, "dxinv_y"), real(p, "dxinv_z")}};
-    return suits(t, CPU_KERNELS) ? by_points(t, g, extent) : by_columns(t, g, extent);
+    grid g = {.stride = {1, nx, nx * ny},
+              .field = nx * ny * nz,
+              .dxinv = {real(p, "dxinv_x"), real(p, "dxinv_y"), real(p, "dxinv_z")},
+              .extent = {(int)nx, (int)ny, (int)nz}};
+    pith_view *cons = view_of(t, "cons");
+    pith_view *q = view_of(t, "q");
+    pith_view *flux = view_of(t, "flux");
+    if (suits(t, CPU_KERNELS)) {
+        const pith_index vectors = divide_up(nx - (pith_index)2 * HALO, VECTOR);
+        const int wide = VECTOR * (int)divide_up(vectors, divide_up(vectors, RUN / VECTOR));
+        const pith_policy tiles = pith_dynamic(pith_league(cut_into_tiles(&g, wide, LINES), 1), 1);
+        const pith_index room = (pith_index)HALO * LINES * ROW;
+        return hypterm_rows(t->queue, tiles, g, cons, q, flux, room, room);
+    }
+
+    sheet s = {24, 16}; /* as many columns as a compute unit has registers for */
+    while (s.wide * s.tall > t->device->max_team_size ||
+           (pith_index)sizeof(double) * EQUATIONS * equation_step(s) > t->device->scratch_bytes)
+        s = s.wide > s.tall ? (sheet){s.wide * 3 / 4, s.tall} : (sheet){s.wide, s.tall * 3 / 4};
+    const int members = s.wide * s.tall;
+    const pith_policy tiles = pith_league(cut_into_tiles(&g, s.wide, s.tall), members);
+    return hypterm_columns(t->queue, pith_resident(tiles, members), s.wide, s.tall, g, cons, q, flux,
+                           (pith_index)EQUATIONS * equation_step(s));
 }
 
 const workload hypterm_workload = {
     .name = "hypterm",
     .summary = "the inviscid term of the Navier-Stokes equations",
-    .pattern = "25-point stencil of 13 fields",
+    .pattern = "league of marching tiles; 25-point stencil of 13 fields",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,

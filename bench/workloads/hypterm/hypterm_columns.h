@@ -4,32 +4,6 @@
 
 enum { LONGEST_LINE = 24 };
 
-typedef struct tiling {
-    int extent[3], size[3]; /* of the grid, and of a tile */
-} tiling;
-
-/* A team's part of the interior. */
-typedef struct tile {
-    int begin[3], end[3];
-} tile;
-
-static inline pith_index tiles_along(tiling cut, int axis)
-{
-    return (cut.extent[axis] - 2 * HALO - 1) / cut.size[axis] + 1;
-}
-
-static inline tile tile_of(tiling cut, pith_index rank)
-{
-    tile own;
-    PITH_UNROLL
-    for (int axis = X; axis <= Z; axis++) {
-        own.begin[axis] = HALO + (int)(rank % tiles_along(cut, axis)) * cut.size[axis];
-        own.end[axis] = own.begin[axis] + pith_min(cut.size[axis], cut.extent[axis] - HALO - own.begin[axis]);
-        rank /= tiles_along(cut, axis);
-    }
-    return own;
-}
-
 /* The lines of a tile. A line's pitch is odd, which keeps neighbouring lines in different banks. */
 typedef struct sheet {
     int wide, tall;
@@ -114,21 +88,20 @@ static inline neighbour halo_point(sheet s, int j)
 }
 
 /* In plane z. A point beyond the grid stands for the nearest within. */
-static inline pith_index place(grid g, tiling cut, tile t, int x, int y, int z)
+static inline pith_index place(grid g, tile t, int x, int y, int z)
 {
-    return z * g.stride[Z] + pith_min(t.begin[Y] + y, cut.extent[Y] - 1) * g.stride[Y] +
-           pith_min(t.begin[X] + x, cut.extent[X] - 1);
+    return z * g.stride[Z] + pith_min(t.begin[Y] + y, g.extent[Y] - 1) * g.stride[Y] +
+           pith_min(t.begin[X] + x, g.extent[X] - 1);
 }
 
 /* The team must have wide * tall members, and `lines` room for EQUATIONS * equation_step. A plane's flow
  * along z is added to the results of the planes within HALO of it, which wait in registers. A plane is loaded
  * while the one before it is differentiated. */
-PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE, grid, g),
-          (VALUE, tiling, cut), (IN, double, cons), (IN, double, q), (OUT, double, flux),
-          (SCRATCH, double, lines))
+PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE, grid, g), (IN, double, cons),
+          (IN, double, q), (OUT, double, flux), (SCRATCH, double, lines))
 {
     const sheet s = {wide, tall};
-    const tile own = tile_of(cut, pith_league_rank(team));
+    const tile own = tile_of(g, pith_league_rank(team));
     const int x = pith_team_rank(team) % wide;
     const int y = pith_team_rank(team) / wide;
     const bool interior = own.begin[X] + x < own.end[X] && own.begin[Y] + y < own.end[Y];
@@ -141,7 +114,7 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
 
     for (int z = own.begin[Z] - HALO; z < own.end[Z] + HALO; z++) {
         const bool wanted = z >= own.begin[Z] && z < own.end[Z];
-        const pith_index at = place(g, cut, own, x, y, z);
+        const pith_index at = place(g, own, x, y, z);
         state here = state_at(cons + at, q + at, g.field, Z);
         const double u = wanted ? q[at] : 0;
         const double v = wanted ? q[at + g.field] : 0;
@@ -149,7 +122,7 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
         PITH_TEAM_FOR_UNROLLED(team, j, halo_points(s)) {
             const neighbour n = halo_point(s, j);
             const int turn = (j - pith_team_rank(team)) / (wide * tall);
-            const pith_index there = place(g, cut, own, n.x, n.y, z);
+            const pith_index there = place(g, own, n.x, n.y, z);
             if (wanted)
                 beside[turn] = state_at(cons + there, q + there, g.field, n.axis);
         }

@@ -1,4 +1,4 @@
-#include <pith/kernel.h>
+#include "../tuning.h"
 
 PITH_ALLOW_CONTRACTION;
 
@@ -8,6 +8,7 @@ enum { HALO = 4, EQUATIONS = 5 };
 typedef struct grid {
     pith_index stride[3], field; /* from a point to the next along each axis, and to the next field */
     double dxinv[3];
+    int extent[3], tile[3];
 } grid;
 
 /* A value for each equation. */
@@ -55,29 +56,27 @@ static inline terms flow(state s, int axis)
                     (s.energy + s.pressure) * s.speed}};
 }
 
-/* Of the flows along an axis, whose points are `stride` apart, for a spacing of 1. */
-static inline terms derivative(const double *cons, const double *q, pith_index field, int axis,
-                               pith_index stride)
+/* A team's part of the interior. */
+typedef struct tile {
+    int begin[3], end[3];
+} tile;
+
+static inline pith_index tiles_along(grid g, int axis)
 {
-    terms sum = {{0}};
-    for (int r = 1; r <= HALO; r++) {
-        const terms ahead = flow(state_at(cons + r * stride, q + r * stride, field, axis), axis);
-        const terms behind = flow(state_at(cons - r * stride, q - r * stride, field, axis), axis);
-        sum = plus_scaled(sum, weight(r), plus_scaled(ahead, -1, behind));
-    }
-    return sum;
+    return (g.extent[axis] - 2 * HALO - 1) / g.tile[axis] + 1;
 }
 
-PITH_FOR_3D(hypterm_points, z, y, x, (VALUE, grid, g), (IN, double, cons), (IN, double, q),
-            (OUT, double, flux))
+static inline tile tile_of(grid g, pith_index rank)
 {
-    const pith_index at = z * g.stride[Z] + y * g.stride[Y] + x;
-    terms total = {{0}};
-    total = plus_scaled(total, -g.dxinv[X], derivative(cons + at, q + at, g.field, X, 1));
-    total = plus_scaled(total, -g.dxinv[Y], derivative(cons + at, q + at, g.field, Y, g.stride[Y]));
-    total = plus_scaled(total, -g.dxinv[Z], derivative(cons + at, q + at, g.field, Z, g.stride[Z]));
-    for (int e = 0; e < EQUATIONS; e++)
-        flux[e * g.field + at] = total.of[e];
+    tile own;
+    PITH_UNROLL
+    for (int axis = X; axis <= Z; axis++) {
+        own.begin[axis] = HALO + (int)(rank % tiles_along(g, axis)) * g.tile[axis];
+        own.end[axis] = own.begin[axis] + pith_min(g.tile[axis], g.extent[axis] - HALO - own.begin[axis]);
+        rank /= tiles_along(g, axis);
+    }
+    return own;
 }
 
 #include "hypterm_columns.h"
+#include "hypterm_rows.h"

@@ -1,5 +1,5 @@
-/* An iteration walks along the channels of one position, and keeps the latest `window` values of what it
- * sums, the newest first. Channels that do not exist hold zeros. `by_roots` says that beta is 3/4. */
+/* An iteration walks along the channels of one position. It adds up each window afresh, which loses nothing
+ * to cancellation. `by_roots` says that beta is 3/4. */
 #include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
@@ -34,12 +34,8 @@ typedef struct weights {
     float power, inverse;
 } weights;
 
-/* For the channel in the middle of the window. Adding afresh loses nothing to cancellation. */
-static inline weights weigh(lrn_settings s, int window, int by_roots, const float *xs)
+static inline weights weigh(lrn_settings s, int by_roots, float squares)
 {
-    float squares = 0;
-    for (int age = 0; age < window; age++)
-        squares += xs[age] * xs[age];
     const float omega = s.k + s.alpha_over_n * squares;
     if (!by_roots)
         return (weights){powf(omega, -s.beta), 1 / omega};
@@ -52,16 +48,17 @@ PITH_FOR_2D(lrn_forward, sample, position, (FIXED, int, window), (FIXED, int, by
             (IN, float, x), (OUT, float, y))
 {
     const pith_index origin = sample * channels * positions + position;
-    const int reach = window / 2;
-    float xs[MAX_WINDOW] = {0};
-    for (pith_index c = -reach; c < channels; c++) {
-        push(xs, window, c + reach < channels ? x[origin + (c + reach) * positions] : 0);
-        if (c >= 0)
-            y[origin + c * positions] = xs[reach] * weigh(s, window, by_roots, xs).power;
+    for (pith_index c = 0; c < channels; c++) {
+        float squares = 0;
+        for (int d = -(window / 2); d <= window / 2; d++)
+            if (c + d >= 0 && c + d < channels)
+                squares += x[origin + (c + d) * positions] * x[origin + (c + d) * positions];
+        y[origin + c * positions] = x[origin + c * positions] * weigh(s, by_roots, squares).power;
     }
 }
 
-/* The terms of channel c complete the result for c - reach. `direct` is dy omega^-beta, and `shared` that
+/* Each array has the latest values, the newest first, and zeros for channels that do not exist.
+ * The terms of channel c complete the result for c - reach. `direct` is dy omega^-beta, and `shared` that
  * times x / omega. */
 PITH_FOR_2D(lrn_backward, sample, position, (FIXED, int, window), (FIXED, int, by_roots),
             (VALUE, lrn_settings, s), (VALUE, pith_index, channels), (VALUE, pith_index, positions),
@@ -75,7 +72,10 @@ PITH_FOR_2D(lrn_backward, sample, position, (FIXED, int, window), (FIXED, int, b
     float shared[MAX_WINDOW] = {0};
     for (pith_index c = -reach; c < channels + reach; c++) {
         push(xs, window, c + reach < channels ? x[origin + (c + reach) * positions] : 0);
-        const weights w = weigh(s, window, by_roots, xs);
+        float squares = 0;
+        for (int age = 0; age < window; age++)
+            squares += xs[age] * xs[age];
+        const weights w = weigh(s, by_roots, squares);
         push(direct, reach + 1, c >= 0 && c < channels ? dy[origin + c * positions] * w.power : 0);
         push(shared, window, direct[0] * (xs[reach] * w.inverse));
         float total = 0;

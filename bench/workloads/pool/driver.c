@@ -17,12 +17,6 @@ static const parameter parameters[] = {
     {0},
 };
 
-typedef struct pooling {
-    axis down, across;
-    int depth; /* the elements of a pixel */
-    int exclusive;
-} pooling;
-
 static axis axis_named(const problem *p, const char *pixels, const char *kernel, const char *stride,
                        const char *pad)
 {
@@ -134,21 +128,24 @@ static pith_status run(trial *t)
 {
     pooling g = pooling_of(t->problem);
     pith_index planes = whole(t->problem, "batch") * whole(t->problem, "channels") / g.depth;
-    const pith_policy columns = pith_range_2d(0, planes, 0, (pith_index)g.across.pixels * g.depth);
+    const int tall = band_rows(g.down) * (suits(t, GPU_SIZES) ? 2 : 16);
+    pith_index tiles =
+        divide_up(g.down.pixels, tall) * divide_up((pith_index)g.across.pixels * g.depth, TILE);
+    pith_policy league = pith_resident(pith_league(planes * tiles, TILE), HALF_FULL);
     const axis h = g.down;
     const axis w = g.across;
     if (takes_maximum(t->problem))
-        return pool_maximum(t->queue, columns, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel,
-                            w.stride, w.pad, g.depth, view_of(t, "x"), view_of(t, "y"), view_of(t, "dy"),
-                            view_of(t, "dx"));
-    return pool_average(t->queue, columns, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel, w.stride,
-                        w.pad, g.depth, g.exclusive, view_of(t, "dy"), view_of(t, "dx"));
+        return pool_maximum(t->queue, league, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel,
+                            w.stride, w.pad, g.depth, tall, view_of(t, "x"), view_of(t, "y"),
+                            view_of(t, "dy"), view_of(t, "dx"));
+    return pool_average(t->queue, league, h.pixels, h.kernel, h.stride, h.pad, w.pixels, w.kernel, w.stride,
+                        w.pad, g.depth, tall, g.exclusive, view_of(t, "dy"), view_of(t, "dx"));
 }
 
 const workload pool_workload = {
     .name = "pool",
     .summary = "the gradient of average or max pooling",
-    .pattern = "range of gathers over overlapping windows",
+    .pattern = "league of gathers over overlapping windows",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .formulas = formulas,

@@ -6,6 +6,7 @@
 
 #include <pith/detail/axis.h>
 #include <pith/detail/callbacks.h>
+#include <pith/detail/grid.h>
 #include <pith/detail/order.h>
 #include <pith/policy.h>
 #include <pith/view.h>
@@ -15,9 +16,9 @@
 #define PITH_MAX_PARAMETERS_ 64
 #define PITH_MAX_VALUE_BYTES_ 3072
 #define PITH_MAX_REDUCER_BYTES_ 4096
+#define PITH_SMALL_REDUCER_ 64 /* bytes that a CPU keeps in registers */
 #define PITH_MAX_ALIGNMENT_ 128
 #define PITH_MAX_SIZES_ 48
-#define PITH_GPU_GANG_ 4 /* the most lanes, and the most rows */
 
 typedef enum pith_pattern_ { PITH_PATTERN_RANGE_, PITH_PATTERN_SCAN_, PITH_PATTERN_TEAM_ } pith_pattern_;
 
@@ -49,11 +50,15 @@ typedef struct pith_size_ {
 
 /* What the build step has found that bears on how a range is cut up. All zero if it found nothing. */
 typedef struct pith_shape_ {
-    int rows, lanes; /* that run in step through the body's loops */
-    int dense_bytes; /* of the widest element, if neighbouring iterations always reach neighbouring ones */
-    bool in_step, has_loops;
-    bool is_strided; /* neighbouring iterations reach distant elements of some view, */
-    bool transposes; /* of which neighbouring rows reach neighbouring ones */
+    int rows, lanes;    /* that run in step through the body's loops */
+    int dense_bytes;    /* of the widest element, if neighbouring iterations always reach neighbouring ones */
+    int streamed_bytes; /* of an element of each view that they reach so */
+    bool in_step, has_loops, stores_in_loops;
+    bool is_heavy;      /* the body has more than a few operations */
+    bool has_records;   /* neighbouring iterations reach elements of some view that lie a fixed way apart, */
+    bool is_strided;    /* or far apart, */
+    bool transposes;    /* and neighbouring rows then reach neighbouring ones */
+    bool stores_across; /* the distant ones are stored */
 } pith_shape_;
 
 typedef struct pith_parameter_ {
@@ -91,6 +96,7 @@ typedef struct pith_work_ {
     pith_index lane, lane_step[2]; /* the lane of `begin`, and how it moves with the two outer indices */
     bool opens, closes;            /* start the lanes before the terms; join them into `value` after */
     bool has_copies; /* the arguments are this thread's own copies of the views that may have one */
+    bool fetches;    /* the views are too large for the cores' own caches */
     bool last;       /* a scan's writing pass */
 
     char *scratch;

@@ -1,5 +1,6 @@
 /* Undefines what a generated unit said of one kernel, so that it can describe the next. */
 #undef PITH_K_
+#undef PITH_K_ENTRY_
 #undef PITH_K_PATTERN_
 #undef PITH_K_RANK_
 #undef PITH_K_LIGHT_

@@ -13,7 +13,7 @@
 #include <pith/detail/outer.h>
 
 #define PITH_BODY_ PITH_K_(_step_)
-#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)PITH_ALIGNED_((PITH_GLOBAL char *)name + pith_packed.name))
+#define PITH_BUFFER_(T, name) ((PITH_GLOBAL T *)PITH_MOVED_((PITH_GLOBAL char *)name, pith_packed.name))
 #define PITH_PIECE_(T, name) ((PITH_SCRATCH T *)(pith_scratch + pith_packed.name))
 
 /* NVIDIA's compiler reads an argument with loads of its type's width, even a packed field that they then
@@ -37,7 +37,20 @@
     (pith_k_sizes_ >> k & 1 ? (pith_index)pith_k_size##k##_ : (pith_index)(value))
 #define PITH_GATHERS_() (pith_k_copy_elements_ > 0)
 #define PITH_HINT_UNROLL_ PITH_UNROLL
-#define PITH_HINT_AHEAD_ pith_k_ahead_
+#define PITH_HINT_ONCE_ _Pragma("unroll 1")
+#define PITH_HINT_FEW_ _Pragma("unroll 4")
+#define PITH_LOADS_AHEAD_() pith_k_ahead_
+
+/* A gang's tally has a bit for each row in which a mask is set, and above those one for each such lane. */
+#define PITH_TALLY_(mask, row, lane) ((mask) ? 1 << (row) | 1 << (PITH_GPU_GANG_ + (lane)) : 0)
+#define PITH_ACTIVE_ROW_(tally, row) pith_active_((tally) & ((1 << PITH_GPU_GANG_) - 1), (int)(row))
+#define PITH_ACTIVE_LANE_(tally, lane) pith_active_((tally) >> PITH_GPU_GANG_, (int)(lane))
+
+/* `own` if that bit is set, or else one that is. */
+PITH_FUNCTION pith_index pith_active_(int bits, int own)
+{
+    return bits >> own & 1 ? own : (31 - pith_clz32((uint32_t)bits)) & (PITH_GPU_GANG_ - 1);
+}
 
 /* An index of a range. The mask changes nothing, but shows that 32 bits are enough, and that it is a
  * `multiple`. */

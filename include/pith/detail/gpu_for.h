@@ -23,7 +23,7 @@
     PITH_K_(step)                        \
     (PITH_K_INDICES_(pith_i, pith_j + (row), pith_k + (lane)*pith_stride) __VA_ARGS__ PITH_K_ARGUMENTS_())
 
-PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
+PITH_ENTRY_(pith_k_threads_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_K_GATHERED_(PITH_OPEN_COPY_)
@@ -32,22 +32,23 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
     const pith_box_ pith_box = pith_packed.box_;
     const uint32_t pith_thread = (uint32_t)pith_thread_();
     const int pith_stride = pith_k_adjacent_ ? 1 : pith_k_block_x_;
-    const pith_k_index_ pith_x0 = (pith_k_index_)pith_unit_(pith_box, 2) * pith_k_tile_x_;
-    const pith_k_index_ pith_y0 =
-        PITH_K_RANK_ > 1 ? (pith_k_index_)pith_unit_(pith_box, 1) * pith_k_tile_y_ : 0;
-    const pith_k_index_ pith_z0 =
-        PITH_K_RANK_ > 2 ? (pith_k_index_)pith_unit_(pith_box, 0) * pith_k_tile_z_ : 0;
+    const pith_k_index_ pith_span = (pith_k_index_)pith_box.span_;
+    const pith_k_index_ pith_width = PITH_GATHERS_() && PITH_K_RANK_ == 1 ? pith_span : pith_k_tile_x_;
+    const pith_k_index_ pith_height = PITH_GATHERS_() && PITH_K_RANK_ == 2 ? pith_span : pith_k_tile_y_;
+    const pith_k_index_ pith_depth = PITH_GATHERS_() && PITH_K_RANK_ == 3 ? pith_span : pith_k_tile_z_;
+    const pith_k_index_ pith_x0 = (pith_k_index_)pith_unit_(pith_box, 2) * pith_width;
+    const pith_k_index_ pith_y0 = PITH_K_RANK_ > 1 ? (pith_k_index_)pith_unit_(pith_box, 1) * pith_height : 0;
+    const pith_k_index_ pith_z0 = PITH_K_RANK_ > 2 ? (pith_k_index_)pith_unit_(pith_box, 0) * pith_depth : 0;
     const pith_k_index_ pith_x1 = pith_thread % pith_k_block_x_ * (pith_k_adjacent_ ? pith_k_gang_ : 1);
     const pith_k_index_ pith_y1 = pith_thread / pith_k_block_x_ % pith_k_block_y_ * pith_k_rows_;
     const pith_k_index_ pith_z1 = pith_thread / (pith_k_block_x_ * pith_k_block_y_) % pith_k_block_z_;
 
 #pragma unroll 1
-    for (pith_k_index_ pith_z = pith_z1; pith_z < pith_k_tile_z_; pith_z += pith_k_block_z_) {
+    for (pith_k_index_ pith_z = pith_z1; pith_z < pith_depth; pith_z += pith_k_block_z_) {
 #pragma unroll 1
-        for (pith_k_index_ pith_y = pith_y1; pith_y < pith_k_tile_y_;
-             pith_y += pith_k_block_y_ * pith_k_rows_) {
+        for (pith_k_index_ pith_y = pith_y1; pith_y < pith_height; pith_y += pith_k_block_y_ * pith_k_rows_) {
 #pragma unroll 1
-            for (pith_k_index_ pith_x = pith_x1; pith_x < pith_k_tile_x_;
+            for (pith_k_index_ pith_x = pith_x1; pith_x < pith_width;
                  pith_x += pith_k_block_x_ * pith_k_gang_) {
                 const pith_k_index_ pith_rows_left =
                     PITH_K_RANK_ > 1 ? (pith_k_index_)pith_box.extent_[1] - pith_y0 - pith_y : 1;
@@ -56,45 +57,13 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
                     (PITH_K_RANK_ > 2 && pith_z0 + pith_z >= (pith_k_index_)pith_box.extent_[0]))
                     continue;
                 const pith_index pith_i = pith_index_at_(pith_box.begin_[0], pith_z0 + pith_z, 1);
-                const pith_index pith_j = pith_index_at_(pith_box.begin_[1], pith_y0 + pith_y, 1);
+                const pith_index pith_j =
+                    pith_index_at_(pith_box.begin_[1], pith_y0 + pith_y, pith_k_square_ ? pith_k_rows_ : 1);
                 const pith_index pith_k =
                     pith_index_at_(pith_box.begin_[2], pith_x0 + pith_x, pith_k_adjacent_ ? pith_k_gang_ : 1);
-                bool pith_is_full =
-                    pith_rows_left >= pith_k_rows_ && pith_left > (pith_k_gang_ - 1) * pith_stride;
-#if PITH_K_INTERIOR_
-                PITH_UNROLL
-                for (int pith_r = 0; pith_r < pith_k_rows_; ++pith_r)
-                    pith_is_full &=
-                        PITH_STEP_(_interior_step_, pith_r, 0, ) > (pith_k_gang_ - 1) * pith_stride;
-#endif
-                /* With no test between them, the loads of a gang's iterations are all in flight at once. */
-                if (pith_is_full) {
-#if PITH_K_FULL_GANG_ && PITH_K_ROWS_ > 1
-                    PITH_STEP_(_full_gang_step_, 0, 0, , pith_k_rows_, pith_k_gang_, pith_stride);
-#else
-                    PITH_UNROLL
-                    for (int pith_r = 0; pith_r < pith_k_rows_; ++pith_r) {
-#if PITH_K_FULL_GANG_
-                        PITH_STEP_(_full_gang_step_, pith_r, 0, , 1, pith_k_gang_, pith_stride);
-#else
-                        PITH_UNROLL
-                        for (int pith_l = 0; pith_l < pith_k_gang_; ++pith_l)
-                            PITH_STEP_(_step_, pith_r, pith_l, );
-#endif
-                    }
-#endif
-                    continue;
-                }
-#if PITH_K_ANY_GANG_
-                PITH_STEP_(_edge_gang_step_, 0, 0, , pith_j + pith_rows_left, pith_k + pith_left,
-                           pith_k_rows_, pith_k_gang_, pith_stride);
-#else
-#pragma unroll 1
-                for (int pith_t = 0; pith_t < pith_k_rows_ * pith_k_gang_; ++pith_t)
-                    if (pith_t / pith_k_gang_ < pith_rows_left &&
-                        pith_t % pith_k_gang_ * pith_stride < pith_left)
-                        PITH_STEP_(_step_, pith_t / pith_k_gang_, pith_t % pith_k_gang_, );
-#endif
+                const pith_k_index_ pith_early =
+                    pith_k_skips_ ? (pith_k_index_)pith_box.skipped_ - pith_x0 - pith_x : 0;
+#include <pith/detail/gpu_gang.h>
             }
         }
     }

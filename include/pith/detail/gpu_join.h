@@ -17,7 +17,7 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_join_block_)(pith_group_ pith_block, PITH_GLO
     return pith_value; /* meaningful in thread 0 */
 }
 
-PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
+PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_helper_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);

@@ -1,6 +1,6 @@
 /* A reduction over a range on a GPU: one block per chunk, one thread per lane. */
 
-PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
+PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);

@@ -4,7 +4,7 @@
 
 #include <pith/detail/gpu_look_back.h>
 
-PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
+PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_helper_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);
@@ -27,7 +27,7 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_(_helper_)(PITH_SIGNATURE_)
         PITH_PARTIALS_[pith_block_(0)] = pith_value;
 }
 
-PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_)
+PITH_ENTRY_(pith_k_threads_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);

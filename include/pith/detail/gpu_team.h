@@ -1,6 +1,6 @@
 /* A league on a GPU. A block is one team, or several if each fits in a warp. */
 
-PITH_ENTRY_(pith_k_threads_) PITH_K_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARAMETER_)
+PITH_ENTRY_(pith_k_threads_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_ PITH_SCRATCH_PARAMETER_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, pith_k_threads_);

@@ -12,6 +12,13 @@
 /* A range within [0, this) has indices of 32 bits. */
 #define PITH_NARROW_END_ (1U << 30)
 
+/* The most lanes in a thread's gang, and the most rows. */
+#define PITH_GPU_GANG_ 4
+
+/* A compiler joins stores into a wide one only if no other store to their view comes between. */
+#define PITH_BY_ROWS_ 1
+#define PITH_BY_LANES_ 2
+
 /* Consecutive indices that a thread takes in one round of a scan. */
 #define PITH_SCAN_RUN_ 4
 
@@ -22,6 +29,8 @@
 typedef struct pith_box_ {
     pith_index begin_[3], extent_[3];
     pith_index origin_[3]; /* the tile or chunk of the first block: the first, or the last to run backwards */
+    pith_index skipped_; /* the first indices of each row, which only bring the tiles into line with memory */
+    pith_index span_;    /* a tile's length along the first dimension, if its block gathers atomics */
 } pith_box_;
 
 typedef struct pith_league_ {

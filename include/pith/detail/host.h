@@ -30,6 +30,7 @@
 #include <pith/detail/checked.h>
 #include <pith/detail/host_copies.h>
 #include <pith/detail/host_hints.h>
+#include <pith/detail/host_lanes.h>
 #include <pith/detail/interior.h>
 #include <pith/detail/outer.h>
 
@@ -49,15 +50,9 @@
 #endif
 
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
+#define PITH_FIXED_ARGUMENT_ PITH_VALUE_ARGUMENT_ /* the one that has versions */
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)
 #define PITH_SCRATCH_ARGUMENT_(T, at) ((T *)(void *)(pith_work->scratch + pith_work->arguments[at].offset))
-
-PITH_FUNCTION void pith_move_located_(void *pith_to, const void *pith_from)
-{
-    typedef double __attribute__((may_alias)) pith_word;
-    ((pith_word *)pith_to)[0] = ((const pith_word *)pith_from)[0];
-    ((pith_word *)pith_to)[1] = ((const pith_word *)pith_from)[1];
-}
 
 static inline pith_outer_ pith_outer_of_(const pith_policy *pith_range, int pith_rank)
 {

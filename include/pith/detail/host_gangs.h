@@ -2,10 +2,10 @@
  * then lowers pith_terms. */
 
 #define PITH_FROM_LANE_(field) ((void *)&pith_lanes->field[pith_lane + pith_done])
-#define PITH_GANG_(step, row, ...)                                \
-    PITH_K_(step)                                                 \
-    (PITH_K_INDICES_(pith_i, pith_j + (row), pith_k + pith_done), \
-     __VA_ARGS__ PITH_K_ARGUMENTS_(PITH_FROM_LANE_))
+#define PITH_GANG_(step, row, ...)                                             \
+    PITH_K_(step)                                                              \
+    (PITH_K_INDICES_(pith_i, pith_j + (row), pith_k + pith_done), __VA_ARGS__, \
+     pith_work->fetches PITH_K_ARGUMENTS_(PITH_FROM_LANE_))
 
 pith_index pith_done = 0, pith_run = PITH_K_GATHERS_ && !pith_work->has_copies ? -pith_terms : pith_terms;
 #if PITH_K_INTERIOR_
@@ -26,13 +26,6 @@ pith_terms = pith_run;
 pith_patience = 1;
 #endif
 
-#ifdef PITH_EACH_FIXED_
-if (pith_height == PITH_K_ROWS_ && pith_terms == PITH_K_FIXED_ && pith_terms <= PITH_K_LANES_)
-    PITH_GANG_(_full_gang_step_, 0, PITH_K_ROWS_, PITH_K_FIXED_, 1);
-else
-    for (int pith_r = 0; pith_r < pith_height; ++pith_r)
-        PITH_K_(_edge_)(pith_i, pith_j + pith_r, pith_k, pith_terms, pith_lane, pith_lanes PITH_K_FORWARDED_);
-#else
 #if PITH_K_FULL_GANG_
 /* Four vectors of each variable, or two where several rows would not fit in 16 registers. */
 const pith_index pith_full = pith_max(PITH_K_LANES_ / (PITH_AVX512_                      ? 1
@@ -47,4 +40,3 @@ for (pith_index pith_width; pith_done < pith_terms; pith_done += pith_width) {
     for (int pith_r = 0; pith_r < pith_height; ++pith_r)
         PITH_GANG_(_gang_step_, pith_r, 1, pith_width, 1);
 }
-#endif

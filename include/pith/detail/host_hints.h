@@ -4,17 +4,32 @@
 
 /* UNROLL_: a few constant turns, to go before the loop around it is vectorised.
  * FULL_: a few vectors' worth of turns, to be vectorised first and unrolled then.
+ * ROLLED_: the same for a vector or two.
  * INDEPENDENT_: no turn reads what another writes. UNGUARDED_: and no test stands before an access. */
 #ifdef __clang__
 #define PITH_HINT_UNROLL_ _Pragma("clang loop unroll(full)")
 #define PITH_HINT_FULL_ _Pragma("clang loop unroll(disable)")
+#define PITH_HINT_ROLLED_ PITH_HINT_FULL_
 #define PITH_HINT_INDEPENDENT_
 #define PITH_HINT_INDEPENDENT_UNGUARDED_ _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define PITH_HINT_UNROLL_ _Pragma("GCC unroll 32")
 #define PITH_HINT_FULL_ _Pragma("GCC unroll 4")
+#define PITH_HINT_ROLLED_ _Pragma("GCC unroll 2")
 #define PITH_HINT_INDEPENDENT_ _Pragma("GCC ivdep")
 #define PITH_HINT_INDEPENDENT_UNGUARDED_ PITH_HINT_INDEPENDENT_
 #endif
+
+/* Vectors that are put together an element at a time cost more than they save. */
+#define PITH_STAY_SCALAR_() ({ __asm__ volatile(""); })
+
+#define PITH_FETCH_ROW_(wanted, first, count) ((wanted) ? pith_prefetch(first, count) : (void)0)
+
+/* For `count` elements from `first`, in a team's loop of so many `turns`. The next team is likely to go on
+ * where this one ends, and 4 KiB is about what a core reads in the time that memory takes to answer. */
+#define PITH_FETCH_BEYOND_(first, count, turns)                                                          \
+    pith_prefetch_((uint64_t)(first) +                                                                   \
+                       (uint64_t)pith_min(pith_max((turns) * (pith_index)sizeof *(first), 4096), 65536), \
+                   pith_min(count, turns) * (pith_index)sizeof *(first))
 
 #endif

@@ -6,11 +6,9 @@
 
 _Static_assert(sizeof(PITH_VALUE_) <= PITH_MAX_REDUCER_BYTES_, "a kernel's reducers may take 4 KiB in all");
 
-#define PITH_EACH_FIELD_(mode, T, field) T field[PITH_CHUNK_LANES_];
 typedef struct {
-    PITH_K_REDUCERS_(PITH_EACH_FIELD_)
+    PITH_K_REDUCERS_(PITH_DECLARE_LANES_)
 } PITH_K_(_lanes_);
-#undef PITH_EACH_FIELD_
 
 static void PITH_K_(_start_)(void *pith_value)
 {
@@ -29,9 +27,10 @@ static void PITH_K_(_finish_)(void *pith_value)
 
 PITH_FUNCTION void PITH_K_(_open_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 {
+    PITH_VALUE_ pith_value = PITH_IDENTITY_;
 #define PITH_EACH_FIELD_(mode, T, field)                       \
     for (int pith_l = 0; pith_l < PITH_CHUNK_LANES_; ++pith_l) \
-        pith_lanes->field[pith_l] = PITH_START_(mode, T);
+        PITH_TO_LANES_(field, pith_l, pith_value.field);
     PITH_K_REDUCERS_(PITH_EACH_FIELD_)
 #undef PITH_EACH_FIELD_
 }
@@ -42,14 +41,18 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_close_lanes_)(PITH_K_(_lanes_) * pith_lanes, 
     PITH_VALUE_ pith_value;
 #pragma GCC unroll 8
     for (int pith_half = pith_count / 2; pith_half > 0; pith_half /= 2) {
-#define PITH_EACH_FIELD_(mode, T, field)               \
-    for (int pith_l = 0; pith_l < pith_half; ++pith_l) \
-        pith_lanes->field[pith_l] =                    \
-            PITH_JOIN_(mode, T, pith_lanes->field[pith_l], pith_lanes->field[pith_l + pith_half]);
+#define PITH_EACH_FIELD_(mode, T, field)                        \
+    for (int pith_l = 0; pith_l < pith_half; ++pith_l) {        \
+        T pith_low, pith_high;                                  \
+        PITH_FROM_LANES_(pith_low, field, pith_l);              \
+        PITH_FROM_LANES_(pith_high, field, pith_l + pith_half); \
+        pith_low = PITH_JOIN_(mode, T, pith_low, pith_high);    \
+        PITH_TO_LANES_(field, pith_l, pith_low);                \
+    }
         PITH_K_REDUCERS_(PITH_EACH_FIELD_)
 #undef PITH_EACH_FIELD_
     }
-#define PITH_EACH_FIELD_(mode, T, field) pith_value.field = pith_lanes->field[0];
+#define PITH_EACH_FIELD_(mode, T, field) PITH_FROM_LANES_(pith_value.field, field, 0);
     PITH_K_REDUCERS_(PITH_EACH_FIELD_)
 #undef PITH_EACH_FIELD_
     return pith_value;
@@ -83,7 +86,7 @@ PITH_K_GATHERED_(PITH_DEFINE_COPIES_)
 #define PITH_RESTRICT_ restrict
 
 /* What lies outside the interior. */
-#if PITH_K_ANY_GANG_ && (PITH_K_INTERIOR_ || PITH_K_GATHERS_ || defined(PITH_K_FIXED_))
+#if PITH_K_ANY_GANG_ && (PITH_K_INTERIOR_ || PITH_K_GATHERS_)
 #ifdef PITH_AVX2_FEATURES_
 __attribute__((target(PITH_AVX2_FEATURES_)))
 #endif
@@ -118,11 +121,11 @@ static pith_index PITH_K_(_locate_view_)(const pith_work_ *pith_work, int pith_v
 #define PITH_ISA_TARGET_
 #endif
 #define PITH_EACH_FIXED_
-#undef PITH_PLANNED_
-#define PITH_PLANNED_ (PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_)
+#undef PITH_BODY_
+#define PITH_BODY_ PITH_K_(_fixed_step_)
 #include <pith/detail/host_loop.h>
-#undef PITH_PLANNED_
-#define PITH_PLANNED_ 0
+#undef PITH_BODY_
+#define PITH_BODY_ PITH_K_(_step_)
 #undef PITH_EACH_FIXED_
 #endif
 

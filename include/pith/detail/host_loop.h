@@ -11,12 +11,12 @@ __attribute__((always_inline, PITH_ISA_TARGET_)) static inline void
 #else
 __attribute__((noinline, PITH_ISA_TARGET_)) static void
 #endif
-PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
-                PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes PITH_K_PARAMETERS_)
+PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TYPE_ *restrict pith_lanes,
+                PITH_UNUSED_ int pith_fixed PITH_K_PARAMETERS_)
 {
     const pith_index pith_begin = pith_work->begin[2];
 #if defined(PITH_EACH_FIXED_) && PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_
-    pith_index pith_end = pith_begin + PITH_K_FIXED_;
+    pith_index pith_end = pith_begin + pith_fixed;
 #else
     pith_index pith_end = pith_work->end[2];
 #endif
@@ -66,8 +66,10 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
      */
     if (pith_work->opens && pith_work->closes && pith_end - pith_begin == 4 * PITH_CHUNK_LANES_) {
         PITH_K_(_lanes_) pith_pairs;
+        PITH_VALUE_ pith_start = PITH_IDENTITY_;
+        __asm__("" : "+m"(pith_start)); /* gcc would turn a minimum with a known infinity into a branch */
         for (int pith_l = 0; pith_l < PITH_CHUNK_LANES_ / 2; ++pith_l) {
-#define PITH_START_PAIR_(mode, T, field) T field##_low = PITH_START_(mode, T), field##_high = field##_low;
+#define PITH_START_PAIR_(mode, T, field) T field##_low = pith_start.field, field##_high = field##_low;
 #define PITH_JOIN_PAIR_(mode, T, field) \
     pith_pairs.field[pith_l] = PITH_JOIN_(mode, T, field##_low, field##_high);
 #define PITH_IN_LOW_(field) &field##_low
@@ -136,9 +138,13 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work,
 }
 
 #ifdef PITH_EACH_FIXED_
-#define PITH_IF_FIXED_(value)   \
-    if (PITH_K_FIXED_ == value) \
-        return PITH_LOOP_NAME_(pith_work, pith_work->lanes PITH_K_UNPACK_), true;
+#undef PITH_FIXED_ARGUMENT_
+#define PITH_FIXED_ARGUMENT_(T, at) (T) pith_known
+#define PITH_IF_FIXED_(value)                                                            \
+    if (PITH_K_FIXED_ == value) {                                                        \
+        enum { pith_known = value };                                                     \
+        return PITH_LOOP_NAME_(pith_work, pith_work->lanes, value PITH_K_UNPACK_), true; \
+    }
 
 __attribute__((noinline, PITH_ISA_TARGET_)) static bool PITH_ENTRY_(const pith_work_ *pith_work)
 {
@@ -146,10 +152,13 @@ __attribute__((noinline, PITH_ISA_TARGET_)) static bool PITH_ENTRY_(const pith_w
      */
     if (PITH_K_RANK_ > 1 && PITH_K_FULL_GANG_ && pith_work->end[2] - pith_work->begin[2] != PITH_K_FIXED_)
         return false;
-    PITH_IF_FIXED_(2)
-    PITH_IF_FIXED_(3) PITH_IF_FIXED_(4) PITH_IF_FIXED_(5) PITH_IF_FIXED_(6) PITH_IF_FIXED_(7)
-        PITH_IF_FIXED_(8) return false;
+    /* clang-format off */
+    PITH_IF_FIXED_(2) PITH_IF_FIXED_(3) PITH_IF_FIXED_(4) PITH_IF_FIXED_(5) PITH_IF_FIXED_(6) PITH_IF_FIXED_(7) PITH_IF_FIXED_(8)
+    return false;
+    /* clang-format on */
 }
+#undef PITH_FIXED_ARGUMENT_
+#define PITH_FIXED_ARGUMENT_ PITH_VALUE_ARGUMENT_
 #else
 static void PITH_ENTRY_(const pith_work_ *pith_work)
 {
@@ -157,7 +166,7 @@ static void PITH_ENTRY_(const pith_work_ *pith_work)
     if (PITH_K_(_fixed_)(pith_work))
         return;
 #endif
-    PITH_LOOP_NAME_(pith_work, pith_work->lanes PITH_K_UNPACK_);
+    PITH_LOOP_NAME_(pith_work, pith_work->lanes, 0 PITH_K_UNPACK_);
 }
 #endif
 

@@ -3,17 +3,14 @@
 
 /* The vectoriser wants a small value in a variable. A large one, such as an array, stays where it is. */
 #define PITH_LANE_(field) pith_lanes->field[pith_lane + pith_t]
-#define PITH_LOAD_LANE_(mode, T, field) \
-    T field;                            \
-    if (sizeof(T) <= 64)                \
-        PITH_MOVE_LANE_(field, PITH_LANE_(field));
-#define PITH_STORE_LANE_(mode, T, field) \
-    if (sizeof(T) <= 64)                 \
-        PITH_MOVE_LANE_(PITH_LANE_(field), field);
-/* gcc interleaves the fields of structs only if they have one type. */
-#define PITH_MOVE_LANE_(to, from) \
-    _Generic(to, pith_loc_f64 : pith_move_located_(&to, &from), default : to = from)
-#define PITH_IN_LANE_(field) (sizeof field <= 64 ? &field : &PITH_LANE_(field))
+#define PITH_LOAD_LANE_(mode, T, field)   \
+    T field;                              \
+    if (sizeof(T) <= PITH_SMALL_REDUCER_) \
+        PITH_FROM_LANES_(field, field, pith_lane + pith_t);
+#define PITH_STORE_LANE_(mode, T, field)  \
+    if (sizeof(T) <= PITH_SMALL_REDUCER_) \
+        PITH_TO_LANES_(field, pith_lane + pith_t, field);
+#define PITH_IN_LANE_(field) (sizeof field <= PITH_SMALL_REDUCER_ ? &field : &PITH_LANE_(field))
 
 #ifdef PITH_K_REDUCERS_
 for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
@@ -22,6 +19,9 @@ for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
     PITH_K_REDUCERS_(PITH_STORE_LANE_)
 }
 #else
+#ifdef PITH_EACH_FIXED_
+PITH_HINT_ROLLED_
+#endif
 for (pith_index pith_t = pith_k; pith_t < pith_k + pith_terms; ++pith_t)
     PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_t) PITH_K_ARGUMENTS_());
 #endif

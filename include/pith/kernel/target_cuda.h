@@ -27,7 +27,12 @@
 #define PITH_SCRATCH_PARAMETER_
 #define PITH_SCRATCH_MEMORY_ pith_scratch_memory_
 #define PITH_SHARED_ __shared__
-#define PITH_ALIGNED_(pointer) (pith_k_aligned_ ? __builtin_assume_aligned(pointer, 16) : pointer)
+
+/* Only in this form does the compiler both widen loads and stores, and remember that the buffer is restrict.
+ * It then no longer reads through the read-only cache, so no load moves above a store that might change it.
+ */
+#define PITH_MOVED_(buffer, offset) \
+    (pith_k_aligned_ ? (char *)__builtin_assume_aligned(buffer, 16) + ((offset) & ~15L) : (buffer) + (offset))
 
 /* From sm_90 on the library lets a kernel start before the last one's writes have landed, which makes a
  * launch cheaper. So each entry point begins by waiting for them. The test never holds; it keeps the compiler

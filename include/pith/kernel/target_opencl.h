@@ -29,7 +29,7 @@
 #define PITH_SCRATCH_PARAMETER_ , __local pith_scratch_line_ *pith_scratch_memory_
 #define PITH_SCRATCH_MEMORY_ ((__local unsigned char *)pith_scratch_memory_)
 #define PITH_SHARED_ __local
-#define PITH_ALIGNED_(pointer) (pointer)
+#define PITH_MOVED_(buffer, offset) ((buffer) + (offset))
 
 typedef ulong16 pith_scratch_line_; /* for its alignment, of 128 bytes */
 

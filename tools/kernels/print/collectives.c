@@ -3,12 +3,15 @@
  * device. */
 #include "print/printer.h"
 
+enum { PIECE = 128 }; /* turns between two fetches */
+
 /* The names in one loop's text. Pith's own need no number, since an inner loop's hide them only within it. */
 typedef struct {
     printer *p;
     FILE *out;
     const node *body;
     const char *index, *value, *type, *mode;
+    const collective *shared;
 } loop;
 
 static void put_turn(const loop *l, const char *before)
@@ -18,20 +21,52 @@ static void put_turn(const loop *l, const char *before)
     fputs(" }", l->out);
 }
 
-static void put_shared(const loop *l, const char *index_type)
+/* For the piece of `length` turns from pith_next. */
+static void put_fetches(const loop *l, const char *index_type, int length)
 {
-    fprintf(l->out, " for (%s %s = pith_begin + pith_group.rank_; %s < pith_end; %s += pith_group.size_)",
-            index_type, l->index, l->index, l->index);
+    EACH(each, l->shared->fetched)
+        if (l->p->target == CPU)
+            fprintf(l->out,
+                    " { const %s %s = pith_next; PITH_FETCH_BEYOND_(%s, %d, pith_end - pith_begin); }",
+                    index_type, l->index, expression(l->p, *each), length);
+}
+
+static void put_in_pieces(const loop *l, const char *index_type)
+{
+    fprintf(l->out, " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d) {",
+            PIECE);
+    put_fetches(l, index_type, PIECE);
+    fprintf(l->out,
+            " for (%s %s = pith_next, pith_stop = pith_end - pith_next < %d ? pith_end : pith_next + %d; %s "
+            "< pith_stop; ++%s)",
+            index_type, l->index, PIECE, PIECE, l->index, l->index);
     put_turn(l, "");
+    fputs(" }", l->out);
 }
 
 /* A GPU unrolls a loop completely only if every rank makes the same number of turns. */
-static void put_unrolled(const loop *l, const token *where)
+static void put_unrolled(const loop *l, const char *index_type, const char *most)
 {
     fprintf(l->out,
-            "\n#pragma unroll%sfor (int pith_turn = 0, %s = pith_group.rank_; pith_turn < pith_end; "
+            "\n#pragma unroll%s%sfor (%s pith_turn = pith_begin, %s = pith_begin + pith_group.rank_; "
+            "pith_turn < pith_end; "
             "pith_turn += pith_group.size_, %s += pith_group.size_) if (%s < pith_end)",
-            line_of(where), l->index, l->index, l->index);
+            most, line_of(l->body->where), index_type, l->index, l->index, l->index);
+    put_turn(l, "");
+}
+
+static void put_shared(const loop *l, const char *index_type)
+{
+    if (is_gpu(l->p) && (l->shared->unrolls || l->shared->kind == SHARE_UNROLLED)) {
+        put_unrolled(l, index_type, l->shared->unrolls ? " 32" : "");
+        return;
+    }
+    if (l->p->target == CPU && l->shared->fetched.count > 0) {
+        put_in_pieces(l, index_type);
+        return;
+    }
+    fprintf(l->out, " for (%s %s = pith_begin + pith_group.rank_; %s < pith_end; %s += pith_group.size_)",
+            index_type, l->index, l->index, l->index);
     put_turn(l, "");
 }
 
@@ -61,10 +96,11 @@ static void put_in_parts(const loop *l, int parts)
     fprintf(l->out,
             " %s pith_parts[%d]; for (int pith_k = 0; pith_k < %d; ++pith_k) pith_parts[pith_k] = %s;",
             l->type, parts, parts, l->value);
-    fprintf(
-        l->out,
-        " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d * pith_group.size_)",
-        parts);
+    fprintf(l->out,
+            " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d * "
+            "pith_group.size_) {",
+            parts);
+    put_fetches(l, "pith_index", parts);
     fprintf(l->out,
             " for (pith_index %s = pith_next + pith_group.rank_, pith_part = 0, pith_length = "
             "pith_pass_length_(pith_group, pith_end - pith_next, %d);"
@@ -72,7 +108,7 @@ static void put_in_parts(const loop *l, int parts)
             l->index, parts, l->value, l->index);
     put_turn(l, formatted("%s = pith_parts[pith_part];", l->value));
     fprintf(l->out,
-            " _Pragma(\"GCC unroll 8\") for (int pith_half = %d; pith_half > 0; pith_half /= 2) for (int "
+            " } _Pragma(\"GCC unroll 8\") for (int pith_half = %d; pith_half > 0; pith_half /= 2) for (int "
             "pith_k = 0; pith_k < pith_half; ++pith_k)"
             " pith_parts[pith_k] = PITH_JOIN_(%s, %s, pith_parts[pith_k], pith_parts[pith_k + pith_half]); "
             "%s = pith_parts[0];",
@@ -138,7 +174,8 @@ void put_collective(printer *p, FILE *out, const node *at)
                     joined->mode                ? reducer_type(p, joined, 0)
                     : shared->kind == BROADCAST ? type_name(p, unqualified(joined->type))
                                                 : NULL,
-                    joined->mode};
+                    joined->mode,
+                    shared};
     if (shared->kind == SINGLE) {
         fprintf(out, "{ if (%s%s.lanes_.rank_ == 0)",
                 shared->among_lanes ? "" : formatted("%s.members_.rank_ == 0 && ", team), team);
@@ -153,9 +190,7 @@ void put_collective(printer *p, FILE *out, const node *at)
         fprintf(out, " const %s pith_begin = %s, pith_end = %s;", index_type, begin,
                 expression(p, shared->end));
     }
-    if (shared->kind == SHARE_UNROLLED && is_gpu(p))
-        put_unrolled(&l, at->where);
-    else if (shared->kind == STREAM && p->target == CPU)
+    if (shared->kind == STREAM && p->target == CPU)
         put_stream(&l);
     else if (shared->kind == REDUCE)
         put_reduction(&l, joined->type);

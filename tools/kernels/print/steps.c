@@ -1,10 +1,15 @@
 #include "print/steps.h"
 
-const char *prefix_of(const kernel *of)
+const char *entry_of(const kernel *of)
 {
     const char *plain = user_name(&(printer){.target = CUDA}, of->name);
     plain = formatted("%.*s", (int)(strlen(plain) - strlen("_u_")), plain);
     return of->version ? formatted("%s_v%d", plain, of->version) : plain;
+}
+
+const char *prefix_of(const kernel *of)
+{
+    return formatted("%s_pith", entry_of(of));
 }
 
 const char *element_name(printer *p, const parameter *of)
@@ -139,6 +144,7 @@ void put_steps(printer *p, const kernel *of)
     put_step(p, of, made->full_gang, "full_gang_");
     put_step(p, of, made->any_gang, "gang_");
     put_step(p, of, made->edge_gang, "edge_gang_");
+    put_step(p, of, made->fixed_body, "fixed_");
     put_step(p, of, made->locate, "locate_");
     put_step(p, of, made->merges, "merges_");
 }

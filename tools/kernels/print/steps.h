@@ -6,6 +6,9 @@
 #include "print/printer.h"
 
 /* How the names in a kernel's text begin. */
+const char *entry_of(const kernel *of);
+
+/* How its other names begin, so that those of `heat` and of `heat_interior` never meet. */
 const char *prefix_of(const kernel *of);
 
 /* The type of a parameter's elements, and the one in which value number `k` reaches a GPU. */

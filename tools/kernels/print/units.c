@@ -20,7 +20,9 @@ static fragments host_fragments(printer *p, const parameter *of, int k)
         made.passed = formatted(", pith_address(pith_p%d)", k);
     } else if (of->role == PITH_ROLE_VALUE_ || of->role == PITH_ROLE_FIXED_) {
         made.declared = formatted(", const %s pith_p%d", spelt, k);
-        made.unpacked = formatted(", PITH_VALUE_ARGUMENT_(%s, %d)", spelt, k);
+        made.unpacked =
+            formatted(", PITH_%s_ARGUMENT_(%s, %d)",
+                      p->kernel->on_cpu.fixed & set_of(p->kernel, of) ? "FIXED" : "VALUE", spelt, k);
     } else {
         made.declared = formatted(", %s *%spith_p%d", spelt, of->aliased ? "" : "PITH_RESTRICT_ ", k);
         made.unpacked = formatted(", PITH_%s_ARGUMENT_(%s, %d)", is_view(of) ? "VIEW" : "SCRATCH", spelt, k);
@@ -151,6 +153,11 @@ static void describe(printer *p, const kernel *of)
         lists = (fragments){joined(lists.declared, more.declared), joined(lists.unpacked, more.unpacked),
                             joined(lists.packed, more.packed), joined(lists.passed, more.passed),
                             joined(lists.forwarded, more.forwarded)};
+        if (k < count && each->role == PITH_ROLE_REDUCER_ && !is_gpu(p))
+            fprintf(p->out, "typedef %s %s_pith_p%d_part_;\n",
+                    has_lanes_by_element(each) ? type_name(p, unqualified(each->type))
+                                               : element_name(p, each),
+                    prefix_of(of), k);
         if (k < count && each->role == PITH_ROLE_REDUCER_)
             reducers = formatted("%s pith_each(%s, %s, pith_p%d)", reducers,
                                  each->elements ? "ARRAY" : each->mode, element_name(p, each), k);
@@ -159,6 +166,8 @@ static void describe(printer *p, const kernel *of)
     lists.passed = joined(lists.passed, describe_plan(p, of));
     fprintf(out, "#define PITH_K_FORWARDED_ %s\n", lists.forwarded);
     fprintf(out, "#define PITH_K_(pith_suffix) %s##pith_suffix\n", prefix_of(of));
+    if (is_gpu(p))
+        fprintf(out, "#define PITH_K_ENTRY_(pith_suffix) %s##pith_suffix\n", entry_of(of));
     fprintf(out, "#define PITH_K_PATTERN_ %d\n#define PITH_K_RANK_ %d\n", (int)of->pattern + 1, rank);
     fprintf(out, "#define PITH_K_LIGHT_ %d\n#define PITH_K_ORDERED_ %d\n", of->light, is_ordered(of));
     fprintf(out, "#define PITH_K_INDICES_(i, j, k) %s%s\n", indices[rank],
@@ -182,7 +191,7 @@ char *gpu_unit(const kernel_file *file, target language, print_options options, 
         p.kernel = each;
         p.assertions.all = NULL;
         p.assertions.count = 0;
-        own->entry = prefix_of(each);
+        own->entry = entry_of(each);
         put_steps(&p, each);
         describe(&p, each);
         own->assertions.all = p.assertions.all;
@@ -249,14 +258,15 @@ static const char *as_lines(const char *contents)
 
 static const char *shape_text(const pith_shape_ *of)
 {
-    return formatted("{%d, %d, %d, %d, %d, %d, %d}", of->rows, of->lanes, of->dense_bytes, of->in_step,
-                     of->has_loops, of->is_strided, of->transposes);
+    return formatted("{%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d}", of->rows, of->lanes, of->dense_bytes,
+                     of->streamed_bytes, of->in_step, of->has_loops, of->stores_in_loops, of->is_heavy,
+                     of->has_records, of->is_strided, of->transposes, of->stores_across);
 }
 
 static void put_descriptor(printer *p, const kernel_file *gpu, const device_texts *texts)
 {
     const kernel *of = p->kernel, *on_gpu = &gpu->kernels.all[of - p->file->kernels.all];
-    const char *name = texts->entry,
+    const char *name = prefix_of(of),
                *identity = formatted("%d %s %s", gpu->contract, texts->cuda, texts->opencl);
     FILE *out = p->out;
     fputs("#line 1 \"<pith-kernels>\"\n", out);
@@ -273,7 +283,7 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
         fprintf(out, "    {%" PRIu32 "U, %s},\n", each->code, quoted(each->text, strlen(each->text)));
     fprintf(out, "    {0}};\nstatic const pith_kernel_ %s_kernel_ = {\n", name);
     fprintf(out, "    .abi = PITH_ABI_, .name = %s, .entry = \"%s\",\n", quoted(of->name, strlen(of->name)),
-            name);
+            texts->entry);
     fprintf(out, "    .pattern = %d, .rank = %d, .dimensions = %d,\n", of->pattern,
             of->rank < 3 ? of->rank : 3, of->rank);
     fprintf(out, "    .parameter_count = %zu, .parameters = %s_parameters_,\n",

@@ -6,12 +6,15 @@
 
 enum {
     GANG_BYTES = 256, /* of one variable: four of the widest vectors, which hides an operation's latency */
-    NARROW_GANG = 8,  /* lanes that each walk a row of their own; more would evict each other's lines */
+    WIDEST_VECTOR = 64,
+    NARROW_GANG = 8,        /* lanes that each walk a row of their own; more would evict each other's lines */
     WIDE_GANG_BYTES = 2048, /* where the gang walks down columns: enough of each row for the prefetcher */
     STRIP = 256,            /* iterations of a body whose statements run in several loops */
     ROWS = 4,
     FEW_VARIABLES = 2,          /* that a loop may carry, for ROWS of each to fit in registers */
     OPERATIONS_PER_GATHER = 14, /* beside which gathering an operand costs little */
+    SHORT_TURN = 40,
+    LIGHT_BODY = 48, /* in operations */
     MOST_PRIVATE_BYTES = 128 << 10,
 };
 
@@ -78,12 +81,8 @@ static const char *reason_to_keep(chooser *c, node *loop)
     const pace_counts along = count_paces(counter ? in.accesses : (nodes){0}, counter, changing);
     const int apart = across.paces[STRIDED] + across.paces[SCATTERED];
     const bool is_chain = carried_by(loop).count > 0 || recurs_in_memory(&in);
-    if (apart == 0) {
-        EACH(each, in.accesses)
-            c->walks_columns |= counter && pace_of((*each)->a, lane_index(c->kernel), c->varying) == UNIT &&
-                                pace_of((*each)->a, counter, changing) == STRIDED;
+    if (apart == 0)
         return NULL;
-    }
     if (counter && !is_chain && along.paces[STRIDED] + along.paces[SCATTERED] == 0)
         return "it vectorises better along itself";
     if (is_uneven && across.paces[SCATTERED] > 0)
@@ -92,6 +91,30 @@ static const char *reason_to_keep(chooser *c, node *loop)
         return NULL;
     c->is_narrow |= is_chain && !is_uneven;
     return is_chain && !is_uneven ? NULL : "neighbouring iterations reach distant elements in it";
+}
+
+/* Whether FIXED parameters and constants alone count its turns, which are then likely to be few. */
+static bool is_fixed_loop(const chooser *c, node *loop)
+{
+    return loop->variable && loop->a && is_decided_by_fixed(c->kernel, loop->a, loop->variable) &&
+           contents_of(loop->b).operations < SHORT_TURN;
+}
+
+static bool walks_columns(const chooser *c, node *loop)
+{
+    const contents in = contents_of(loop);
+    variables changing = in.assigned;
+    EACH(each, in.declared)
+        add_once(&changing, *each);
+    bool walks = false;
+    EACH(each, in.accesses) {
+        const pace across = pace_of((*each)->a, lane_index(c->kernel), c->varying);
+        if (across > SHORT || !loop->c)
+            return false;
+        walks |= across == UNIT && pace_of((*each)->a, loop->c->a->variable, changing) == STRIDED &&
+                 !is_fixed_loop(c, loop);
+    }
+    return walks;
 }
 
 static bool choose_loop(node *at, void *context)
@@ -107,6 +130,7 @@ static bool choose_loop(node *at, void *context)
     const char *reason = is_innermost ? reason_to_keep(c, at) : c->loops.count == ganged ? "" : NULL;
     if (!reason) {
         APPEND(c->loops, at);
+        c->walks_columns |= walks_columns(c, at);
         return false;
     }
     const contents in = contents_of_all(NODES(at->b, at->variable ? NULL : at->c));
@@ -120,18 +144,21 @@ static bool choose_loop(node *at, void *context)
 
 /* ---- Several rows ---- */
 
-static bool is_conditional(node *at, void *context)
-{
-    const bool may_skip = at->kind == IF || at->kind == CHOICE || (at->kind == BINARY && at->op >= AND);
-    *(bool *)context |= may_skip && contents_of_all(NODES(at->b, at->c)).accesses.count > 0;
-    return true;
-}
-
 typedef struct {
     const kernel *kernel;
     variables varying;
     bool is_found;
 } mask_search;
+
+/* Whether some lanes may skip an access. */
+static bool is_conditional(node *at, void *context)
+{
+    mask_search *s = context;
+    if (at->type && !varies(s->kernel, at, s->varying))
+        return false;
+    s->is_found |= may_skip(at) && contents_of_all(NODES(at->b, at->c)).accesses.count > 0;
+    return true;
+}
 
 static bool find_mask(node *at, void *context)
 {
@@ -165,8 +192,9 @@ static bool rows_share_loads(const chooser *c, const function *in)
     bool shares = false, hinders = masks.is_found;
     EACH(loop, c->loops) {
         hinders |= carried_by(*loop).count > FEW_VARIABLES;
-        if (!c->on_gpu)
-            visit_nodes(*loop, is_conditional, &hinders);
+        mask_search guards = {of, c->varying, false};
+        visit_nodes(*loop, is_conditional, &guards);
+        hinders |= guards.is_found && !c->on_gpu;
         EACH_OF(each, contents_of(*loop).accesses)
         {
             const pace across = pace_of((*each)->a, lane_index(of), masks.varying);
@@ -206,23 +234,36 @@ static void describe_accesses(const chooser *c, const function *in, pith_shape_ 
     const kernel *of = c->kernel;
     const contents all = contents_of(in->body);
     const variables by_row = row_index(of) ? find_varying(of, in->body, seeds(c, false, true)) : c->varying;
-    bool is_dense = true;
+    parameter_set streamed = 0;
+    bool is_dense = true, only_transposes = true;
     EACH(each, all.accesses) {
         const node *place = (*each)->a;
         const pace across = pace_of(place, lane_index(of), c->varying);
         const pace down = row_index(of) ? pace_of(place, row_index(of), by_row) : SCATTERED;
+        const int bytes = (int)size_of(place->type);
         if (space_of(place->place) != IN_VIEWS)
             continue;
         shape->transposes |= across == STRIDED && down == UNIT;
+        shape->stores_across |= across == STRIDED && (*each)->kind == ASSIGN;
         shape->is_strided |= across == STRIDED;
+        shape->has_records |= across == SHORT || across == STRIDED;
         is_dense &= across <= UNIT;
-        if (across == UNIT && size_of(place->type) > shape->dense_bytes)
-            shape->dense_bytes = (int)size_of(place->type);
+        only_transposes &= across <= UNIT || down == UNIT;
+        if (across == UNIT && bytes > shape->dense_bytes)
+            shape->dense_bytes = bytes;
+        if (across == UNIT && down != STILL && !(streamed & place->place->parameters)) {
+            streamed |= place->place->parameters;
+            shape->streamed_bytes += bytes;
+        }
     }
-    shape->dense_bytes = is_dense ? shape->dense_bytes : 0;
-    EACH(each, all.loops)
-        shape->has_loops |= !is_unrolled(*each);
+    EACH(each, all.loops) {
+        const bool is_long = !is_unrolled(*each) && !(c->on_gpu && is_fixed_loop(c, *each));
+        shape->has_loops |= is_long;
+        shape->stores_in_loops |= is_long && contents_of(*each).stores;
+    }
     shape->transposes &= !shape->has_loops;
+    shape->dense_bytes = is_dense || (shape->transposes && only_transposes) ? shape->dense_bytes : 0;
+    shape->is_heavy = all.operations > LIGHT_BODY;
     if (shape->transposes)
         remark(c->told, of->where, "the range runs in tiles, since its views want different orders");
 }
@@ -253,6 +294,12 @@ static void size_for_cpu(const chooser *c, const function *in, int widest, gang 
     made->lanes = made->loops.count == 0 ? STRIP
                   : c->is_narrow         ? NARROW_GANG
                                          : (is_wide ? WIDE_GANG_BYTES : GANG_BYTES) / widest;
+    EACH_OF(
+        each,
+        contents_of(in->body).accesses) /* gcc's vectors are no longer than the narrowest access can fill */
+    if (made->rows == 1 && !c->is_narrow && made->lanes * size_of((*each)->type) < WIDEST_VECTOR)
+        made->lanes = WIDEST_VECTOR / (int)size_of((*each)->type);
+    made->walks_columns = is_wide;
     made->has_full = made->loops.count > 0 && !is_wide;
     while (made->lanes > NARROW_GANG && made->lanes * made->rows * private_bytes(c, in) > MOST_PRIVATE_BYTES)
         made->lanes /= 2;

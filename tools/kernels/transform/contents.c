@@ -39,7 +39,8 @@ static bool note_called(node *at, void *context)
     if (at->kind == CALL)
         EACH(each, at->function->all)
             found->has_arrays |= holds_array((*each)->type) || (*each)->address_taken;
-    if (at->kind == BINARY && at->type == &size_type) /* a subscript's, which a compiler mostly hoists */
+    /* A compiler mostly hoists or folds these parts of subscripts. */
+    if ((at->kind == BINARY && at->type == &size_type) || is_intrinsic(at, "PITH_FIXED_SIZE_"))
         return true;
     found->operations += at->kind == INTRINSIC ? CALL_OPERATIONS
                          : at->kind == BINARY && at->type->kind == REAL && at->op == DIVIDE
@@ -128,6 +129,30 @@ bool contains(node *root, node_kind kind)
     return for_kind.is_found;
 }
 
+bool may_skip(const node *at)
+{
+    return at->kind == IF || at->kind == CHOICE || (at->kind == BINARY && at->op >= AND);
+}
+
+static bool find_harm(node *at, void *context)
+{
+    const bool divides =
+        (at->kind == BINARY || at->kind == ASSIGN) && (at->op == DIVIDE || at->op == REMAINDER);
+    *(bool *)context |=
+        at->kind == DEREFERENCE || at->kind == LOOP || at->is_impure ||
+        (at->kind == ELEMENT && at->b->kind != CONSTANT) ||
+        (divides && is_integer(at->b->type) && (at->b->kind != CONSTANT || (int64_t)at->b->value.bits <= 0));
+    return !*(bool *)context;
+}
+
+bool is_harmless(nodes parts)
+{
+    bool harms = false;
+    EACH(each, parts)
+        visit_program(*each, find_harm, &harms);
+    return !harms;
+}
+
 parameter_set changing_parameters(const kernel *of)
 {
     parameter_set changing = 0;
@@ -153,6 +178,32 @@ bool is_fixed_place(const node *place)
     while (place->kind == FIELD || (place->kind == ELEMENT && place->b->kind == CONSTANT))
         place = place->a;
     return place->kind == VARIABLE;
+}
+
+bool is_decided_by_fixed(const kernel *of, node *value, const variable *more)
+{
+    bool holds = true;
+    EACH_OF(each, contents_of(value).mentioned)
+    {
+        bool is_fixed = *each == more;
+        EACH(given, of->parameters)
+            is_fixed |= given->variable == *each && given->role == PITH_ROLE_FIXED_;
+        holds &= is_fixed;
+    }
+    return holds;
+}
+
+node *turn_of(function *in, const node *loop, node *counter, variables *alike)
+{
+    node *turn = replaced(loop->b, make_load(loop->c->a), counter);
+    EACH_OF(each, contents_of(loop->b).declared)
+    {
+        variable *own = add_variable(in, (*each)->name, (*each)->type);
+        own->alignment = (*each)->alignment;
+        add_once(alike, has(*alike, *each) ? own : NULL);
+        turn = renamed(turn, *each, own);
+    }
+    return turn;
 }
 
 node *first_element(const parameter *view, const token *where)

@@ -29,6 +29,13 @@ bool have_common(variables a, variables b);
 /* Whether there is a node of that kind in it. */
 bool contains(node *root, node_kind kind);
 
+/* Whether it is an `if`, `?:`, `&&` or `||`, which may skip its children `b` and `c`. */
+bool may_skip(const node *at);
+
+/* Whether they may run where the body would not: they reach no memory, divide no integers and have no loop.
+ */
+bool is_harmless(nodes parts);
+
 /* The parameters whose elements may change while the kernel runs. */
 parameter_set changing_parameters(const kernel *of);
 
@@ -37,6 +44,13 @@ bool reads_changing(const kernel *of, node *value);
 
 /* Whether the subscripts of a place are all constants, and no pointer leads to it. */
 bool is_fixed_place(const node *place);
+
+/* Whether FIXED parameters, constants and perhaps one more variable alone decide the value. */
+bool is_decided_by_fixed(const kernel *of, node *value, const variable *more);
+
+/* The loop's body for that value of its counter, with variables of its own. Each is among `alike` if its
+ * model is. */
+node *turn_of(function *in, const node *loop, node *counter, variables *alike);
 
 /* The pointer that the body gets for a view. */
 node *first_element(const parameter *view, const token *where);

@@ -163,21 +163,69 @@ static void load_and_store(const expander *e, const contents *in, variable *of, 
 }
 
 /* Gives the lane its own value of a parameter: `step` further on for each lane or row. */
-static node *stepped(const expander *e, node *body, variable *given, variable *count, node *step)
+static node *stepped(const expander *e, node *body, variable *given, node *count, node *step)
 {
     const token *where = body->where;
     if (!given || !has(contents_of(body).mentioned, given))
         return body;
     variable *own = add_variable(e->made->function, given->name, unqualified(given->type));
-    node *value =
-        make_binary(ADD, make_read(where, given), make_binary(MULTIPLY, make_read(where, count), step));
+    node *value = make_binary(ADD, make_read(where, given), make_binary(MULTIPLY, count, step));
     return make_block(where, NODES(make_declaration(where, own, value),
                                    replaced(body, make_place(where, given), make_place(where, own))));
 }
 
+/* The number of this lane or row, or of the one for which it stands in. */
+static node *position(const piece *of, variable *count, const char *stand_in)
+{
+    const token *where = of->block->where;
+    node *own = make_read(where, count);
+    return of->active ? make_intrinsic(where, stand_in, &long_type, NODES(make_read(where, of->active), own))
+                      : own;
+}
+
+/* A CPU vectorises a piece more surely if every lane runs it, and the idle ones then take back their values.
+ */
+static bool can_blend(const expander *e, const piece *of, const contents *in)
+{
+    bool holds = of->mask && !e->shape->on_gpu && is_harmless(of->statements) && in->addressed.count == 0;
+    EACH(each, in->mentioned)
+        holds &= !expansion_of(e, *each) || expansion_of(e, *each)->scalars.count > 0;
+    return holds;
+}
+
+static nodes blended(const expander *e, const piece *of, const contents *in, node *work)
+{
+    const token *where = work->where;
+    variable *is_active = add_variable(e->made->function, NULL, of->mask->type);
+    nodes made = NODES(make_declaration(where, is_active, make_read(where, of->mask)), work);
+    EACH(each, in->mentioned) {
+        const expansion *kept = expansion_of(e, *each);
+        const bool is_new = has(in->declared, *each);
+        for (size_t k = 0; kept && (is_new || has(in->assigned, *each)) && k < kept->scalars.count; ++k) {
+            node *part = kept->scalars.all[k];
+            const type *plain = unqualified(part->type);
+            node *old =
+                is_new ? NODE(CONSTANT, where, plain, .value = {0})
+                       : make_cast(make_load(own_element(e, make_place(where, kept->arrays.all[k]))), plain);
+            APPEND(made, make_assignment(part, NO_OPERATOR,
+                                         make_choice(make_read(where, is_active), make_load(part), old)));
+        }
+    }
+    return made;
+}
+
+static node *tallied(const expander *e, const tally *of, const token *where)
+{
+    node *own = make_read(where, of->mask);
+    if (e->shape->on_gpu)
+        own = make_intrinsic(where, "PITH_TALLY_", own->type,
+                             NODES(own, make_read(where, e->row), make_read(where, e->lane)));
+    return make_assignment(make_place(where, of->any), BIT_OR, own);
+}
+
 static bool find_guarded(node *at, void *context)
 {
-    if (at->kind == IF || at->kind == CHOICE || (at->kind == BINARY && at->op >= AND))
+    if (may_skip(at))
         *(bool *)context |= contents_of_all(NODES(at->b, at->c)).accesses.count > 0;
     return true;
 }
@@ -232,19 +280,24 @@ static void write_piece(expander *e, const piece *of, obstacle *met)
     add_once(&used.mentioned, of->mask);
     EACH(each, used.mentioned)
         load_and_store(e, &used, *each, &made, &stores);
-    APPEND(made, of->mask ? make_if(make_read(where, of->mask), make_block(where, own), NULL)
-                          : make_block(where, own));
+    node *work = make_block(where, own);
+    append_all(&made, can_blend(e, of, &used)
+                          ? blended(e, of, &used, work)
+                          : NODES(of->mask ? make_if(make_read(where, of->mask), work, NULL) : work));
     EACH(each, of->tallies)
-        APPEND(made, make_assignment(make_place(where, each->any), BIT_OR, make_read(where, each->mask)));
+        APPEND(made, tallied(e, each, where));
     append_all(&made, stores);
+    if (of->is_awkward)
+        APPEND(made, make_intrinsic(where, "PITH_STAY_SCALAR_", &void_type, (nodes){0}));
 
     node *body = in_place(make_block(where, made), e), *one = make_integer(where, &long_type, 1);
-    body = stepped(e, body, lane_index(e->kernel), e->lane, e->stride);
-    body = stepped(e, body, row_index(e->kernel), e->row, one);
+    body = stepped(e, body, lane_index(e->kernel), position(of, e->lane, "PITH_ACTIVE_LANE_"), e->stride);
+    body = stepped(e, body, row_index(e->kernel), position(of, e->row, "PITH_ACTIVE_ROW_"), one);
     EACH(each, e->kernel->parameters)
         if (each->role == PITH_ROLE_REDUCER_)
-            body = stepped(e, body, each->variable, e->lane,
-                           make_integer(where, &long_type, each->elements ? each->elements : 1));
+            body = stepped(e, body, each->variable, make_read(where, e->lane),
+                           make_integer(where, &long_type,
+                                        each->elements && !has_lanes_by_element(each) ? each->elements : 1));
     if (e->shape->rows > 1 || e->shape->on_gpu)
         body = make_counted_loop(e->row, e->rows, body, e->shape->on_gpu ? hint : UNROLLED);
     else
@@ -255,13 +308,19 @@ static void write_piece(expander *e, const piece *of, obstacle *met)
     of->block->list = NODES(make_counted_loop(e->lane, e->lanes, body, *hint ? hint : NULL));
 }
 
+node *gang_parameter(const function *of, int which)
+{
+    return make_read(of->body->where,
+                     of->parameters.all[of->parameters.count - GANG_PARAMETERS + (size_t)which]);
+}
+
 nodes expand_variables(const kernel *of, const gang *shape, pieces all, variables varying, formed_gang *made,
                        obstacle *met)
 {
     expander e = {of, shape, made, .varying = varying};
-    e.rows = make_read(of->where, add_parameter_to(made->function, &long_type));
-    e.lanes = make_read(of->where, add_parameter_to(made->function, &long_type));
-    e.stride = make_read(of->where, add_parameter_to(made->function, &long_type));
+    e.rows = gang_parameter(made->function, GANG_ROWS);
+    e.lanes = gang_parameter(made->function, GANG_LANES);
+    e.stride = gang_parameter(made->function, GANG_STRIDE);
     variables seen = {0}, shared = {0};
     EACH(each, all) {
         EACH_OF(mentioned, contents_of_all(each->statements).mentioned)

@@ -2,6 +2,8 @@
  * addresses into offsets within instructions, divisions into products, and loops into straight code. */
 #include "transform/passes.h"
 
+enum { MOST_IN_REGISTERS = 128 }; /* bytes of a private array */
+
 typedef struct {
     const kernel *kernel;
     function *in;
@@ -97,13 +99,27 @@ static bool find_uses(node *at, void *context)
     return !is_intrinsic(at, "PITH_FIXED_SIZE_");
 }
 
+/* Unrolled in full, such a loop would put all of a long array in registers, and leave room for few threads.
+ */
+static bool uses_array(node *loop)
+{
+    EACH_OF(each, contents_of(loop).mentioned)
+    if ((*each)->type->kind == ARRAY && size_of((*each)->type) > MOST_IN_REGISTERS)
+        return true;
+    return false;
+}
+
 static node *fixed(node *at, void *context)
 {
     const search *s = context;
     pith_size_ found;
     const int k = locate(s->kernel, at, &found) ? number_among(s->plan, found) : -1;
-    if (k < 0)
-        return with_children(at, fixed, context);
+    if (k < 0) {
+        node *made = with_children(at, fixed, context);
+        if (at->kind == LOOP && made->a != at->a && !at->text && uses_array(at))
+            made->text = "PITH_HINT_FEW_";
+        return made;
+    }
     return make_cast(make_intrinsic(at->where, "PITH_FIXED_SIZE_", &long_type,
                                     NODES(make_integer(at->where, &int_type, k), at)),
                      at->type);

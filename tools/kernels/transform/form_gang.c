@@ -4,14 +4,24 @@
 #include "transform/expand_variables.h"
 #include "transform/variance.h"
 
+enum {
+    CHEAP_BRANCHES = 12, /* operations of a test that every lane makes alike, which may as well all run */
+    TURNS_AHEAD = 2,
+    JAMMED_TURNS = 8,
+};
+
 typedef struct {
     const kernel *kernel;
     const gang *shape;
+    const function *from;
     function *made;
     variables varying;
     pieces pieces;
     nodes *out;
-    piece open; /* its statements run after all that `out` has so far */
+    piece open;    /* its statements run after all that `out` has so far */
+    piece put_off; /* awkward stores, which wait for as long as nothing could tell */
+    variable *any; /* of its mask */
+    bool has_masked_loop;
 } former;
 
 static void place(former *f, node *at);
@@ -21,14 +31,22 @@ static bool is_varying(const former *f, node *at)
     return varies(f->kernel, at, f->varying);
 }
 
+static void emit(former *f, piece *done)
+{
+    if (done->statements.count == 0)
+        return;
+    done->block = make_block(done->statements.all[0]->where, (nodes){0});
+    APPEND(*f->out, done->block);
+    APPEND(f->pieces, *done);
+    *done = (piece){.mask = done->mask, .active = done->active};
+}
+
 static void close_piece(former *f)
 {
-    if (f->open.statements.count == 0)
-        return;
-    f->open.block = make_block(f->open.statements.all[0]->where, (nodes){0});
-    APPEND(*f->out, f->open.block);
-    APPEND(f->pieces, f->open);
-    f->open = (piece){.mask = f->open.mask};
+    emit(f, &f->open);
+    f->put_off.mask = f->open.mask;
+    f->put_off.is_awkward = true;
+    emit(f, &f->put_off);
 }
 
 /* ---- Which statements are taken apart ---- */
@@ -56,13 +74,16 @@ static bool wants_parts(const former *f, node *at)
 {
     if (!at || at->type || at->kind == DECLARE || !is_varying(f, at))
         return false;
+    if (at->kind == IF && f->shape->separates && !is_varying(f, at->a))
+        return true;
     if (at->kind == LOOP && !is_unrolled(at))
         return is_ganged(f, at);
     EACH(each, at->list)
         if (wants_parts(f, *each))
             return true;
     return wants_parts(f, at->b) || wants_parts(f, at->c) ||
-           (at->kind == IF && !f->shape->on_gpu && hides_loads(f, at));
+           (at->kind == IF && !f->shape->on_gpu &&
+            (hides_loads(f, at) || (!is_varying(f, at->a) && contents_of(at).operations > CHEAP_BRANCHES)));
 }
 
 /* In a piece, that would happen once for each lane. */
@@ -79,22 +100,51 @@ static bool assigns_for_all(const former *f, node *at)
 
 static void run_once(former *f, node *at)
 {
-    if (have_common(contents_of(at).assigned, contents_of_all(f->open.statements).mentioned))
+    if (have_common(contents_of(at).assigned, contents_of_all(f->open.statements).mentioned) ||
+        have_common(contents_of(at).assigned, contents_of_all(f->put_off.statements).mentioned))
         close_piece(f);
     APPEND(*f->out, at);
+}
+
+/* Whether only the row decides it. */
+static bool is_of_row(const former *f, node *at)
+{
+    variables others = {0};
+    EACH(each, f->varying)
+        add_once(&others, *each == row_index(f->kernel) ? NULL : *each);
+    return !varies(f->kernel, at, others);
+}
+
+static node *once_for_each_row(former *f, node *value)
+{
+    const token *where = value->where;
+    node *row = make_read(where, row_index(f->kernel));
+    variable *first = add_variable(f->made, NULL, &long_type),
+             *turn = add_variable(f->made, NULL, &long_type),
+             *kept = add_variable(f->made, NULL, array_of(unqualified(value->type), f->shape->rows));
+    node *store = make_assignment(make_element(make_place(where, kept), make_read(where, turn)), NO_OPERATOR,
+                                  replaced(value, row, make_binary(ADD, row, make_read(where, turn))));
+    close_piece(f);
+    append_all(f->out, NODES(make_declaration(where, first, row), make_declaration(where, kept, NULL),
+                             make_counted_loop(turn, gang_parameter(f->made, GANG_ROWS), store, UNROLLED)));
+    return make_load(
+        make_element(make_place(where, kept), make_binary(SUBTRACT, row, make_read(where, first))));
 }
 
 /* Moves ahead the loads that every active lane makes alike. */
 static node *hoisted(node *at, void *context)
 {
     former *f = context;
+    if (at->type && may_skip(at) && is_number(at->type) && !f->open.mask && is_varying(f, at) &&
+        is_of_row(f, at) && contents_of(at).accesses.count > 0)
+        return once_for_each_row(f, at);
     if (at->type && is_number(at->type) && !at->place && !is_varying(f, at) &&
         (contents_of(at).accesses.count > 0 || (at->kind == LOAD && !is_fixed_place(at->a)))) {
         variable *kept = add_variable(f->made, NULL, at->type);
         run_once(f, make_declaration(at->where, kept, at));
         return make_read(at->where, kept);
     }
-    if (at->kind == IF || at->kind == CHOICE || (at->kind == BINARY && at->op >= AND))
+    if (may_skip(at))
         return remade(at, hoisted(at->a, f), at->b, at->c);
     return at->kind == BLOCK || at->kind == LOOP ? at : with_children(at, hoisted, f);
 }
@@ -102,22 +152,39 @@ static node *hoisted(node *at, void *context)
 static void run_in_lanes(former *f, node *at)
 {
     node *rest = f->shape->on_gpu ? at : hoisted(at, f);
+    const contents in = contents_of(rest);
+    bool is_apart = false;
+    EACH(each, in.accesses)
+        is_apart |= f->shape->separates && is_awkward(f->kernel, *each, f->varying);
+    if (is_apart && rest->kind == ASSIGN && in.accesses.count == 1 && in.stores) {
+        APPEND(f->put_off.statements, rest);
+        return;
+    }
+    if (f->put_off.statements.count > 0 &&
+        (reads_changing(f->kernel, rest) ||
+         have_common(in.assigned, contents_of_all(f->put_off.statements).mentioned)))
+        close_piece(f);
+    if (is_apart != f->open.is_awkward)
+        emit(f, &f->open);
+    f->open.is_awkward = is_apart;
     APPEND(f->open.statements, rest);
 }
 
 /* ---- Tests and loops ---- */
 
-static node *placed_under(former *f, variable *mask, node *first, node *second)
+static node *placed_under(former *f, tally lanes, node *first, node *second)
 {
     nodes *outer = f->out, made = {0};
-    variable *around = f->open.mask;
+    const tally around = {f->open.mask, f->any};
     f->out = &made;
-    f->open.mask = mask;
+    f->open.mask = lanes.mask;
+    f->any = lanes.any;
     place(f, first);
     place(f, second);
     close_piece(f);
     f->out = outer;
-    f->open.mask = around;
+    f->open.mask = around.mask;
+    f->any = around.any;
     return make_block((first ? first : second)->where, made);
 }
 
@@ -144,8 +211,8 @@ static void place_if(former *f, node *at)
     const token *where = at->where;
     if (!is_varying(f, at->a)) {
         close_piece(f);
-        node *first = placed_under(f, f->open.mask, at->b, NULL);
-        node *second = at->c ? placed_under(f, f->open.mask, at->c, NULL) : NULL;
+        node *first = placed_under(f, (tally){f->open.mask, f->any}, at->b, NULL);
+        node *second = at->c ? placed_under(f, (tally){f->open.mask, f->any}, at->c, NULL) : NULL;
         APPEND(*f->out, make_if(at->a, first, second));
         return;
     }
@@ -154,29 +221,121 @@ static void place_if(former *f, node *at)
     close_piece(f);
     for (int k = 0; k <= (at->c != NULL); ++k) {
         const tally *lanes = k ? &other : &taken;
-        node *branch = placed_under(f, lanes->mask, k ? at->c : at->b, NULL);
+        node *branch = placed_under(f, *lanes, k ? at->c : at->b, NULL);
         APPEND(*f->out, make_if(make_read(where, lanes->any), branch, NULL));
     }
+}
+
+/* A processor's own prefetcher loses its way each time that the gang moves to another row. */
+static nodes fetches_for(const former *f, node *loop)
+{
+    const contents in = contents_of(loop->b);
+    const variable *counter = loop->c ? loop->c->a->variable : NULL;
+    nodes made = {0};
+    parameter_set fetched = 0;
+    variables changing = in.assigned;
+    EACH(each, in.declared)
+        add_once(&changing, *each);
+    for (size_t k = in.accesses.count; f->shape->walks_columns && counter && k-- > 0;) {
+        node *place = in.accesses.all[k]->a, *now = make_load(loop->c->a);
+        const token *where = place->where;
+        if (place->kind != DEREFERENCE || space_of(place->place) != IN_VIEWS ||
+            (fetched & place->place->parameters) ||
+            pace_of(place, lane_index(f->kernel), f->varying) != UNIT ||
+            pace_of(place, counter, changing) != STRIDED || !is_harmless(NODES(place->a)) ||
+            have_common(contents_of(place).mentioned, changing) || has(f->varying, counter))
+            continue;
+        fetched |= place->place->parameters;
+        node *later = make_binary(
+            loop->c->op, now, make_integer(where, now->type, TURNS_AHEAD * (int64_t)loop->c->b->value.bits));
+        APPEND(made,
+               make_intrinsic(where, "PITH_FETCH_ROW_", &void_type,
+                              NODES(gang_parameter(f->made, GANG_FETCHES), replaced(place->a, now, later),
+                                    gang_parameter(f->made, GANG_LANES))));
+    }
+    return made;
+}
+
+/* A wide gang keeps its variables in memory. So it makes several turns of a light loop for each visit to
+ * them, which also gives the prefetcher several rows to follow. */
+static bool place_jammed(former *f, node *at)
+{
+    const contents inside = contents_of(at->b);
+    if (!f->shape->walks_columns || f->open.mask || inside.stores || inside.loops.count > 0 ||
+        inside.operations > CHEAP_BRANCHES || !counts_to_bound(f->kernel, f->from, at) ||
+        is_varying(f, at->c) || wants_parts(f, at->b) || assigns_for_all(f, at->b))
+        return false;
+    const token *where = at->where;
+    node *now = make_load(at->c->a);
+    const int64_t step = (int64_t)at->c->b->value.bits;
+    nodes turns = {0};
+    for (int k = 0; k < JAMMED_TURNS; ++k)
+        APPEND(turns,
+               turn_of(f->made, at, make_binary(at->c->op, now, make_integer(where, now->type, k * step)),
+                       &f->varying));
+    node *body = placed_under(f, (tally){0}, make_block(where, turns), NULL);
+    APPEND(*f->out, NODE(LOOP, where, .a = has_turns_left(at, JAMMED_TURNS), .b = body,
+                         .c = make_assignment(at->c->a, at->c->op,
+                                              make_integer(where, now->type, JAMMED_TURNS * step))));
+    return true;
+}
+
+static void place_even_loop(former *f, node *at, tally lanes)
+{
+    close_piece(f);
+    const bool is_jammed = place_jammed(f, at);
+    node *own_step = is_varying(f, at->c) ? at->c : NULL;
+    nodes turn = is_jammed ? (nodes){0} : fetches_for(f, at);
+    APPEND(turn, placed_under(f, lanes, at->b, own_step));
+    node *made = remade(at, at->a, make_block(at->where, turn), own_step ? NULL : at->c);
+    made->text = !f->shape->on_gpu                                          ? NULL
+                 : at->text || f->shape->rows == 1 || contains(at->b, LOOP) ? at->text
+                                                                            : "PITH_HINT_FEW_";
+    APPEND(*f->out, made);
+}
+
+/* The loop works on copies of the variables that outlive it, which only the active lanes take back. */
+static void place_without_mask(former *f, node *at)
+{
+    const token *where = at->where;
+    const contents in = contents_of(at);
+    nodes after = {0};
+    EACH(each, in.assigned) {
+        if (!has(f->varying, *each) || has(in.declared, *each))
+            continue;
+        variable *copy = add_variable(f->made, (*each)->name, unqualified((*each)->type));
+        APPEND(f->varying, copy);
+        run_in_lanes(f, make_declaration(where, copy, make_read(where, *each)));
+        APPEND(after, make_assignment(make_place(where, *each), NO_OPERATOR, make_read(where, copy)));
+        at = replaced(at, make_place(where, *each), make_place(where, copy));
+    }
+    close_piece(f);
+    f->open.active = f->any;
+    place_even_loop(f, at, (tally){0});
+    f->open.active = NULL;
+    EACH(each, after)
+        run_in_lanes(f, *each);
 }
 
 static void place_loop(former *f, node *at)
 {
     const token *where = at->where;
+    if (f->shape->on_gpu && f->any && can_lift_mask(f->kernel, at, f->varying)) {
+        place_without_mask(f, at);
+        return;
+    }
+    f->has_masked_loop |= f->open.mask || is_varying(f, at->a);
     if (!is_varying(f, at->a)) {
-        close_piece(f);
-        node *own_step = is_varying(f, at->c) ? at->c : NULL,
-             *body = placed_under(f, f->open.mask, at->b, own_step);
-        node *made = remade(at, at->a, body, own_step ? NULL : at->c);
-        made->text = f->shape->on_gpu ? at->text : NULL;
-        APPEND(*f->out, made);
+        place_even_loop(f, at, (tally){f->open.mask, f->any});
         return;
     }
     const tally running = open_mask(f, at->a);
     close_piece(f);
     nodes *outer = f->out, turn = {0};
-    variable *around = f->open.mask;
+    const tally around = {f->open.mask, f->any};
     f->out = &turn;
     f->open.mask = running.mask;
+    f->any = running.any;
     place(f, at->b);
     place(f, at->c);
     run_in_lanes(f, make_assignment(make_place(where, running.mask), NO_OPERATOR, as_mask(f, at->a)));
@@ -185,7 +344,8 @@ static void place_loop(former *f, node *at)
     APPEND(f->open.tallies, running);
     close_piece(f);
     f->out = outer;
-    f->open.mask = around;
+    f->open.mask = around.mask;
+    f->any = around.any;
     APPEND(*outer, NODE(LOOP, where, .a = make_read(where, running.any), .b = make_block(where, turn)));
 }
 
@@ -212,7 +372,9 @@ formed_gang form_gang(const kernel *of, const function *in, const gang *shape, n
                       obstacle *met)
 {
     nodes statements = {0};
-    former f = {of, shape, derived_function(in, role, statements), .out = &statements};
+    former f = {of, shape, in, derived_function(in, role, statements), .out = &statements};
+    for (int k = 0; k < GANG_PARAMETERS; ++k)
+        add_parameter_to(f.made, &long_type);
     EACH(each, shape->varying)
         APPEND(f.varying, *each);
     if (shape->is_one_piece)
@@ -221,9 +383,11 @@ formed_gang form_gang(const kernel *of, const function *in, const gang *shape, n
         place(&f, in->body);
     close_piece(&f);
 
-    formed_gang made = {f.made, .is_one_loop = f.pieces.count <= 1 &&
-                                               !contains(make_block(of->where, statements), IF) &&
-                                               shape->loops.count == 0};
+    formed_gang made = {f.made,
+                        .is_one_loop = f.pieces.count <= 1 &&
+                                       !contains(make_block(of->where, statements), IF) &&
+                                       shape->loops.count == 0,
+                        .has_masked_loop = f.has_masked_loop};
     nodes all = list_of(before.all, before.count);
     append_all(&all, expand_variables(of, shape, f.pieces, f.varying, &made, met));
     append_all(&all, statements);

@@ -137,7 +137,8 @@ static nodes copied_statements(copier *c, node *statement)
 {
     nodes *outer = c->out, made = {0};
     c->out = &made;
-    if (statement && statement->kind == BLOCK)
+    if (statement && statement->kind == BLOCK &&
+        (statement->list.count != 2 || statement->list.all[1]->kind != LOOP))
         EACH(each, statement->list)
             copy_statement(c, *each);
     else if (statement)
@@ -297,8 +298,7 @@ static node *copy(node *at, void *context)
     default:
         break;
     }
-    const bool may_skip = at->kind == CHOICE || (at->kind == BINARY && (at->op == AND || at->op == OR));
-    if (may_skip && (needs_statements(at->b) || needs_statements(at->c)))
+    if (may_skip(at) && (needs_statements(at->b) || needs_statements(at->c)))
         return copy_branches(c, at);
     if (at->kind == CONVERT && only_qualifies(at))
         return copy(at->a, c);
@@ -440,8 +440,26 @@ static void copy_statement(copier *c, node *at)
     }
 }
 
-/* A reducer of one value is worked on in a variable. */
-function *inline_helpers(const kernel *of, obstacle *met)
+/* Returns a pointer to a private copy of a short array. A CPU keeps the lanes of each element together. */
+static node *copy_elements(copier *c, const parameter *given, nodes *after)
+{
+    const token *where = given->where;
+    node *own =
+        make_place(where, add_variable(c->made, NULL, array_of(unqualified(given->type), given->elements)));
+    APPEND(*c->out, make_declaration(where, own->variable, NULL));
+    for (long k = 0; k < given->elements; ++k) {
+        node *element = make_element(own, make_integer(where, &int_type, k));
+        node *home = make_dereference(make_binary(ADD, make_read(where, given->variable),
+                                                  make_integer(where, &long_type, k * PITH_CHUNK_LANES_)));
+        APPEND(*c->out, make_assignment(element, NO_OPERATOR, make_load(home)));
+        APPEND(*after, make_assignment(home, NO_OPERATOR, make_load(element)));
+    }
+    own->variable->is_changed = true;
+    return NODE(ADDRESS, where, pointer_to(own->type->of, own->place), .a = own);
+}
+
+/* A reducer of one value, or of a few, is worked on in a variable. */
+function *inline_helpers(const kernel *of, bool on_gpu, obstacle *met)
 {
     const function *body = of->body;
     const token *where = of->where;
@@ -457,6 +475,8 @@ function *inline_helpers(const kernel *of, obstacle *met)
     EACH(each, body->parameters)
         own.meanings[(*each)->number].place = make_place(where, *each);
     EACH(each, of->parameters) {
+        if (!on_gpu && has_lanes_by_element(each))
+            own.meanings[each->variable->number] = (meaning){.value = copy_elements(&c, each, &after)};
         if (each->role != PITH_ROLE_REDUCER_ || each->elements || each->variable->address_taken)
             continue;
         node *home = make_dereference(make_read(where, each->variable)),

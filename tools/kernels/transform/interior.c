@@ -1,5 +1,7 @@
 #include "transform/interior.h"
 
+enum { NEAR = 1024 }; /* elements */
+
 #include <stdlib.h>
 
 /* With these, and with each product of atoms below 2^45 (see detail/interior.h), no assumption overflows. */
@@ -76,6 +78,27 @@ node *tree_of(const interior *in, const polynomial *sum, const token *where)
         }
     }
     return made ? make_cast(made, &long_type) : make_integer(where, &long_type, 0);
+}
+
+node *subscript_tree_of(const interior *in, const polynomial *sum, const token *where)
+{
+    polynomial far = {0};
+    nodes near = {0};
+    for (const term *each = sum->terms; each < sum->terms + sum->count; ++each) {
+        const leaf *own = each->atoms[0] && !each->atoms[1] ? leaf_of(in, each->atoms[0]) : NULL;
+        node *scale = make_integer(where, &long_type, each->factor);
+        if (each->factor < -NEAR || each->factor > NEAR ||
+            (each->atoms[0] && !(own && own->low && own->value->type->bytes == 4)))
+            far.terms[far.count++] = *each;
+        else if (own)
+            APPEND(near, make_binary(MULTIPLY, make_cast(own->value, &long_type), scale));
+        else
+            APPEND(near, scale);
+    }
+    node *made = far.count > 0 || near.count == 0 ? tree_of(in, &far, where) : NULL;
+    EACH(each, near)
+        made = made ? make_binary(ADD, made, *each) : *each;
+    return made;
 }
 
 const polynomial *factor_in(const polynomial *sum, const polynomial *of)

@@ -14,7 +14,7 @@ typedef struct {
 void remark(remarks *to, const token *where, const char *said);
 
 /* The flat form of the body, which contents.h describes and all later passes take; or NULL. */
-function *inline_helpers(const kernel *of, obstacle *met);
+function *inline_helpers(const kernel *of, bool on_gpu, obstacle *met);
 
 /* Replaces each jump of one kind, to the end of the statements, by tests. No loop has a jump of its own left.
  */
@@ -38,8 +38,8 @@ void locate_streams(interior *whole, plan *into);
 /* Fills in `fixed`. */
 void choose_fixed(const kernel *of, const function *flat, plan *into);
 
-/* Keeps an element that every turn of a loop assigns in a variable. */
-void keep_in_variables(const kernel *of, function *in);
+/* Keeps an element that every turn of a loop assigns in a variable, and one that the next turn reads. */
+void keep_in_variables(interior *in);
 
 /* Marks the loops of a few constant turns, which later passes take for straight code. */
 #define UNROLLED "PITH_HINT_UNROLL_"
@@ -50,8 +50,8 @@ static inline bool is_unrolled(const node *loop)
     return loop->text && strcmp(loop->text, UNROLLED) == 0;
 }
 
-/* Marks the light loops, which a GPU unrolls when too few threads are there to keep its memory busy. */
-void unroll_for_latency(function *in);
+/* Gives each light loop a twin that a GPU runs first, if it has too few threads to keep its memory busy. */
+void load_ahead(const kernel *of, function *in, remarks *told);
 
 /* Lets a CPU vectorise a loop that only seeks the least or the greatest real in an iteration's own row, and
  * marks it to be left alone. Returns whether there is one. */
@@ -66,12 +66,22 @@ void gather_atomics(const kernel *of, const plan *with, function *in, bool on_gp
 /* Fills in `sizes`, and lets a GPU's variant put a constant in place of each. */
 void fix_sizes(const kernel *of, function *in, plan *into);
 
+/* For a CPU. Returns whether it has changed the body, whose statements then either have an awkward access or
+ * compute. */
+bool separate_accesses(const kernel *of, function *in, remarks *told);
+bool is_awkward(const kernel *of, const node *access, variables varying);
+
+/* Fills in `fetched` or `unrolls` for each loop that a team shares. */
+void mark_team_loops(const kernel *of, bool on_gpu, remarks *told);
+
 /* Which iterations run in step, and through which loops. */
 typedef struct {
     int rows, lanes;
     bool has_full;     /* a version for a constant number of lanes pays */
     bool is_one_piece; /* each iteration must run whole before the next */
     bool on_gpu;
+    bool separates;     /* awkward accesses from the rest */
+    bool walks_columns; /* so the next turns' rows are worth fetching */
     nodes loops;
     variables varying;
     const type *mask;
@@ -87,6 +97,7 @@ typedef struct {
     function *function;
     bool is_one_loop;  /* over its lanes, so it takes any number */
     bool spares_tests; /* of overlap, which the body as written would need */
+    bool has_masked_loop;
     long private_bytes;
 } formed_gang;
 

@@ -313,6 +313,8 @@ static known unary(walker *w, node *at, expectation expected)
     known made = {.tree = remade(at, a.tree, NULL, NULL)};
     if (at->op == NOT && a.tree->kind == CONSTANT)
         return constant(at, !is_nonzero(a.tree->value, a.tree->type));
+    if (at->op == NEGATE && at->type->kind == INTEGER && a.tree->kind == CONSTANT)
+        return constant(at, (int64_t)-a.tree->value.bits);
     if (at->op == NEGATE && at->type->kind == INTEGER)
         made.sum = minus(at->type->is_unsigned ? wrapping(number(0)) : number(0), sum_of(w, a));
     return made;
@@ -321,7 +323,8 @@ static known unary(walker *w, node *at, expectation expected)
 static node *written_out(walker *w, node *at)
 {
     const known pointer = simplify(w, at->a, EXPECT_EITHER);
-    node *distance = pointer.base ? tree_of(w->in, with_unit_stride(w, at, pointer.sum), at->where) : NULL;
+    node *distance =
+        pointer.base ? subscript_tree_of(w->in, with_unit_stride(w, at, pointer.sum), at->where) : NULL;
     const bool is_plain = distance && distance->weight < HEAVY_OFFSET;
     if (is_plain)
         APPEND(w->in->offsets, {distance, pointer.sum});

@@ -2,24 +2,27 @@
 
 #include "transform/passes.h"
 
-static function *flatten(const kernel *of, plan *into)
+/* NULL if the body must keep its form. */
+static function *flatten(const kernel *of, bool on_gpu, plan *into)
 {
-    obstacle met = {of->where, of->pattern == PITH_PATTERN_TEAM_ ? "a team" : "a scan"};
-    if (of->pattern == PITH_PATTERN_RANGE_)
-        met.why = NULL;
-    function *flat = met.why ? NULL : inline_helpers(of, &met);
+    if (of->pattern == PITH_PATTERN_TEAM_)
+        mark_team_loops(of, on_gpu, &into->told);
+    if (of->pattern != PITH_PATTERN_RANGE_)
+        return NULL;
+    obstacle met = {0};
+    function *flat = inline_helpers(of, on_gpu, &met);
     if (!flat)
         remark(&into->told, met.where, formatted("the body runs as written: no pass handles %s", met.why));
     return flat;
 }
 
 /* Returns whether it has changed any. */
-static bool tidy_loops(const kernel *of, function *in)
+static bool tidy_loops(interior *in)
 {
-    const node *before = in->body;
-    keep_in_variables(of, in);
-    unroll_short_loops(in);
-    return in->body != before;
+    const node *before = in->body->body;
+    keep_in_variables(in);
+    unroll_short_loops(in->body);
+    return in->body->body != before;
 }
 
 static void report(const obstacle *met, plan *into)
@@ -39,7 +42,7 @@ static bool has_ranked_view(const kernel *of)
 
 static void plan_for_cpu(const kernel *of, plan *into)
 {
-    const function *flat = flatten(of, into);
+    const function *flat = flatten(of, false, into);
     if (!flat)
         return;
     interior whole = split_range(of, flat, NO_SPLIT, &into->told);
@@ -55,15 +58,17 @@ static void plan_for_cpu(const kernel *of, plan *into)
     EACH(each, inner.assumed)
         gains |= dependence_of(&inner, *each) & LANE;
     if (!gains)
-        inner = (interior){of, .body = whole.body};
+        inner = split_range(of, flat, NO_SPLIT, &into->told);
     const nodes quotients = declare_quotients(&inner);
     function *body = inner.body;
-    bool is_better = tidy_loops(of, body) || inner.assumed.count > 0;
+    bool is_better = tidy_loops(&inner) || inner.assumed.count > 0;
     is_better |= reorder_extremes(of, body, &into->told);
     find_gatherings(of, body, into);
     gather_atomics(of, into, body, false);
 
+    const bool separates = separate_accesses(of, body, &into->told);
     gang shape = choose_gang(of, body, false, quotients.count > 0, into);
+    shape.separates = separates;
     obstacle met = {0};
     formed_gang any = form_gang(of, body, &shape, quotients, "gang", &met);
     if (!any.function) {
@@ -95,13 +100,12 @@ void transform_for_cpu(kernel_file *file)
 
 /* ---- A GPU ---- */
 
-static function *prepare_for_gpu(const kernel *of, function *in, plan *into)
+static function *prepare_for_gpu(interior *in, plan *into)
 {
-    tidy_loops(of, in);
-    unroll_for_latency(in);
-    gather_atomics(of, into, in, true);
-    fix_sizes(of, in, into);
-    return in;
+    tidy_loops(in);
+    gather_atomics(in->kernel, into, in->body, true);
+    fix_sizes(in->kernel, in->body, into);
+    return in->body;
 }
 
 /* The body, under the test that its indices lie within the range. */
@@ -109,26 +113,19 @@ static function *within_range(const kernel *of, const function *whole)
 {
     const token *where = of->where;
     function *made = derived_function(whole, whole->role, (nodes){0});
-    node *row_end = make_read(where, add_parameter_to(made, &long_type));
-    node *inside = make_binary(LESS, make_read(where, lane_index(of)),
-                               make_read(where, add_parameter_to(made, &long_type)));
+    node *row_end = make_read(where, add_parameter_to(made, &long_type)),
+         *lane = make_read(where, lane_index(of));
+    node *inside = make_binary(AT_LEAST, lane, make_read(where, add_parameter_to(made, &long_type)));
+    inside = make_binary(AND, inside,
+                         make_binary(LESS, lane, make_read(where, add_parameter_to(made, &long_type))));
     if (row_index(of))
         inside = make_binary(AND, make_binary(LESS, make_read(where, row_index(of)), row_end), inside);
     made->body = make_block(whole->body->where, NODES(make_if(inside, whole->body, NULL)));
     return made;
 }
 
-static void plan_for_gpu(const kernel *of, plan *into)
+static void form_gangs_for_gpu(const kernel *of, const function *flat, plan *into)
 {
-    const function *flat = flatten(of, into);
-    if (!flat)
-        return;
-    if (!of->reduces)
-        find_gatherings(of, flat, into);
-    into->whole = prepare_for_gpu(of, split_range(of, flat, NO_SPLIT, &into->told).body, into);
-    if (of->reduces)
-        return;
-
     /* A test costs a GPU little, unless it is in a loop, or keeps narrow elements from being stored together.
      */
     remarks told = {0};
@@ -138,20 +135,23 @@ static void plan_for_gpu(const kernel *of, plan *into)
     choose_gang(of, inner.body, true, false, &trial);
     const bool splits = told.count > 0 && (contains(flat->body, LOOP) ||
                                            (trial.shape.dense_bytes > 0 && trial.shape.dense_bytes < 4));
-    function *body = splits ? prepare_for_gpu(of, inner.body, into) : into->whole;
+    function *body = splits ? prepare_for_gpu(&inner, into) : into->whole;
     const gang shape = choose_gang(of, body, true, false, into);
     obstacle met = {0};
-    if (!splits && shape.loops.count == 0)
-        return;
-    into->full_gang = form_gang(of, body, &shape, (nodes){0}, "full_gang", &met).function;
-    if (into->full_gang && into->shape.in_step) {
+    if (into->shape.in_step) {
         const function *guarded = within_range(of, into->whole);
         const gang alike = gang_like(of, guarded, &shape);
-        into->edge_gang = form_gang(of, guarded, &alike, (nodes){0}, "edge_gang", &met).function;
+        const formed_gang edge = form_gang(of, guarded, &alike, (nodes){0}, "edge_gang", &met);
+        into->edge_gang = edge.function;
+        /* A warp that ran both gangs would take twice as long as the others. */
+        if (edge.function && !edge.has_masked_loop && shape.rows > 1)
+            return;
     }
+    if (splits || shape.loops.count > 0)
+        into->full_gang = form_gang(of, body, &shape, (nodes){0}, "full_gang", &met).function;
     if (met.why) {
         report(&met, into);
-        into->full_gang = NULL;
+        into->full_gang = into->edge_gang = NULL;
         into->shape.in_step = false;
     } else if (splits) {
         into->interior = measure_interior(&inner);
@@ -159,6 +159,21 @@ static void plan_for_gpu(const kernel *of, plan *into)
         EACH(each, told)
             remark(&into->told, each->where, each->text);
     }
+}
+
+static void plan_for_gpu(const kernel *of, plan *into)
+{
+    const function *flat = flatten(of, true, into);
+    if (!flat)
+        return;
+    if (!of->reduces)
+        find_gatherings(of, flat, into);
+    interior whole = split_range(of, flat, NO_SPLIT, &into->told);
+    into->whole = prepare_for_gpu(&whole, into);
+    if (of->reduces)
+        return;
+    form_gangs_for_gpu(of, flat, into);
+    load_ahead(of, into->whole, &into->told);
 }
 
 void transform_for_gpu(kernel_file *file)

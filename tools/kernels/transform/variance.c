@@ -105,13 +105,23 @@ static slope slope_of(const motion *m, const node *at)
     return (slope){.kind = have_common(contents_of((node *)at).mentioned, m->changing) ? SCATTERED : STILL};
 }
 
-pace pace_of(const node *place, const variable *moved, variables changing)
+static slope slope_along(const node *place, const variable *moved, variables changing)
 {
     motion m = {.moved = moved};
     EACH(each, changing) /* one index does not move with another */
         add_once(&m.changing,
                  (*each)->is_added || *each == moved || (*each)->type->kind == POINTER ? *each : NULL);
-    const slope found = slope_of(&m, place);
+    return slope_of(&m, place);
+}
+
+long bytes_between(const node *place, const variable *moved, variables changing)
+{
+    return slope_along(place, moved, changing).amount;
+}
+
+pace pace_of(const node *place, const variable *moved, variables changing)
+{
+    const slope found = slope_along(place, moved, changing);
     const int64_t bytes = size_of(place->type);
     if (found.kind != UNIT)
         return found.kind;
@@ -119,6 +129,32 @@ pace pace_of(const node *place, const variable *moved, variables changing)
            : found.amount == bytes || found.amount == -bytes                               ? UNIT
            : found.amount <= SHORT_STRIDE * bytes && found.amount >= -SHORT_STRIDE * bytes ? SHORT
                                                                                            : STRIDED;
+}
+
+bool counts_to_bound(const kernel *of, const function *in, node *loop)
+{
+    if (!loop->c || !loop->a || loop->a->kind != BINARY)
+        return false;
+    const node *test = loop->a, *read = test->a->kind == CONVERT ? test->a->a : test->a;
+    const variable *counter = loop->c->a->variable;
+    const variables bound = contents_of(test->b).mentioned, addressed = contents_of(in->body).addressed;
+    return (loop->c->op == ADD ? test->op == LESS || test->op == AT_MOST
+                               : test->op == GREATER || test->op == AT_LEAST) &&
+           read->kind == LOAD && read->a->variable == counter && is_integer(test->a->type) &&
+           !test->a->type->is_unsigned && !counter->type->is_unsigned && counter->type->bytes >= 4 &&
+           test->a->type->bytes >= counter->type->bytes &&
+           are_compatible(unqualified(counter->type), loop->c->b->type) &&
+           !has(contents_of(loop->b).assigned, counter) && !has(addressed, counter) &&
+           !reads_changing(of, test->b) && !have_common(bound, contents_of(loop).assigned) &&
+           !have_common(bound, addressed);
+}
+
+node *has_turns_left(const node *loop, long turns)
+{
+    node *rest = make_integer(loop->where, &long_type, (turns - 1) * (int64_t)loop->c->b->value.bits);
+    return make_binary(loop->a->op,
+                       make_binary(loop->c->op, make_cast(make_load(loop->c->a), &long_type), rest),
+                       make_cast(loop->a->b, &long_type));
 }
 
 long constant_turns(const node *block)

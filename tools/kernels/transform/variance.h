@@ -23,6 +23,15 @@ typedef enum {
 
 pace pace_of(const node *place, const variable *moved, variables changing);
 
+/* Of a place whose pace is UNIT or SHORT. */
+long bytes_between(const node *place, const variable *moved, variables changing);
+
+/* Whether a signed counter steps towards a bound that the loop does not change. */
+bool counts_to_bound(const kernel *of, const function *in, node *loop);
+
+/* For such a loop, the test that it has at least so many more turns. */
+node *has_turns_left(const node *loop, long turns);
+
 /* The turns of a loop with its own counter and constant bounds, given the block that ends with it; else -1.
  */
 long constant_turns(const node *block);

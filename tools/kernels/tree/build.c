@@ -195,6 +195,27 @@ static bool is_same_scalar(scalar a, scalar b, const type *of)
     return of->kind == REAL ? a.real == b.real && !signbit(a.real) == !signbit(b.real) : a.bits == b.bits;
 }
 
+typedef struct {
+    const variable *from;
+    variable *to;
+} renaming;
+
+static node *rename_in(node *at, void *context)
+{
+    const renaming *r = context;
+    node *made = with_children(at, rename_in, context);
+    if (at->variable != r->from)
+        return made;
+    made = remade(made, made->a, made->b, made->c);
+    made->variable = r->to;
+    return made;
+}
+
+node *renamed(node *root, const variable *from, variable *to)
+{
+    return rename_in(root, &(renaming){from, to});
+}
+
 bool is_same_tree(const node *a, const node *b)
 {
     if (!a || !b || a == b)

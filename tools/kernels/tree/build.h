@@ -47,6 +47,9 @@ node *remade(const node *like, node *a, node *b, node *c);
 /* With `by` for each part that is the same tree as `part`. */
 node *replaced(node *root, const node *part, node *by);
 
+/* With another variable in place of one, in its declaration too. */
+node *renamed(node *root, const variable *from, variable *to);
+
 bool is_same_tree(const node *a, const node *b);
 
 #endif

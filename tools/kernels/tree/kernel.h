@@ -58,6 +58,13 @@ static inline bool is_view(const parameter *of)
     return of->role == PITH_ROLE_IN_ || of->role == PITH_ROLE_OUT_ || of->role == PITH_ROLE_INOUT_;
 }
 
+/* Whether it is a short array reducer, for which a CPU keeps the lanes of each element together. */
+static inline bool has_lanes_by_element(const parameter *of)
+{
+    return of->elements > 0 && is_number(of->type) &&
+           of->elements * size_of(of->type) <= PITH_SMALL_REDUCER_ && !of->variable->address_taken;
+}
+
 static inline int number_of(const kernel *in, const parameter *of)
 {
     return (int)(of - in->parameters.all);

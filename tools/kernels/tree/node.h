@@ -95,6 +95,8 @@ typedef struct {
     variable *index, *last;
     reducer reducer;
     node *begin, *end, *place, *source;
+    nodes fetched; /* on a CPU: pointers that the index moves through views */
+    bool unrolls;  /* on a GPU */
 } collective;
 
 struct node {

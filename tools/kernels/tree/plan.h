@@ -28,15 +28,16 @@ typedef struct {
 typedef struct plan {
     function *whole;    /* on a GPU, stands for the body */
     function *interior; /* see measure_interior; NULL if all of the range is interior */
-    /* A gang runs (rows, lanes, stride) iterations of the interior, whose last indices lie `stride` apart. */
+    /* A gang takes (rows, lanes, stride, fetches). It runs so many iterations of the interior, whose last
+     * indices lie `stride` apart. */
     function *full_gang; /* for a constant number of lanes */
     function *any_gang;  /* on a CPU, for any number */
-    function
-        *edge_gang;   /* on a GPU, anywhere in a range that ends at (row_end, lane_end), which come first */
-    function *merges; /* whether rows of (width) iterations can run as one */
-    function *locate; /* the subscript of (parameter), for one of the `walked` views */
+    function *edge_gang; /* on a GPU, anywhere within (row_end, lane_begin, lane_end), which come first */
+    function *merges;    /* whether rows of (width) iterations can run as one */
+    function *locate;    /* the subscript of (parameter), for one of the `walked` views */
     parameter_set walked, overwritten; /* as `pace` and `overwritten` in pith_parameter_ */
     parameter_set fixed;               /* the one, if any, for whose small values a CPU has versions */
+    function *fixed_body;              /* which they run */
     bool has_quotients;                /* so the interior has many pieces */
     pith_shape_ shape;
     int widest_lanes;   /* that a CPU's gang may have; 0 for any number */

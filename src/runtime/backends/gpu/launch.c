@@ -86,25 +86,30 @@ static pith_box_ whole_box(const pith_domain *domain)
 
 static pith_status launch_for(job *work)
 {
-    const pith_domain *domain = &work->launch->domain;
     pith_variant variant = {0};
-    pith_shape_range(work->queue->device, work->launch,
-                     pith_power_below(pith_smaller(BLOCK, fitting_threads(work))), &variant);
+    const pith_tiling tiling =
+        pith_shape_range(work->queue->device, work->launch, fitting_threads(work), &variant);
+    const pith_index *tile = tiling.tile;
     PITH_TRY(prepare(work, &variant, 0));
 
     pith_index blocks[3], per_call[3], first[3] = {0, 0, 0}, room = MAX_BLOCKS;
+    pith_box_ whole = whole_box(&work->launch->domain), *box = &work->packed.range.box;
+    whole.begin_[2] -= tiling.skipped;
+    whole.extent_[2] += tiling.skipped;
     for (int d = 2; d >= 0; --d) {
-        blocks[d] = pith_ceil_div(domain->extent[d], variant.tile[d]);
+        blocks[d] = pith_ceil_div(whole.extent_[d], tile[d]);
         per_call[d] = pith_smaller(blocks[d], d == 2 ? room : pith_smaller(room, MAX_OUTER_BLOCKS));
         room /= per_call[d];
     }
+    box->span_ = tile[3 - work->launch->kernel->rank];
     while (first[0] < blocks[0]) {
         for (int d = 0; d < 3; ++d) {
             work->call.blocks[d] = pith_smaller(per_call[d], blocks[d] - first[d]);
-            work->packed.range.box.origin_[d] = work->launch->backwards ? work->call.blocks[d] - 1 : 0;
-            work->packed.range.box.begin_[d] = domain->begin[d] + first[d] * variant.tile[d];
-            work->packed.range.box.extent_[d] = domain->extent[d] - first[d] * variant.tile[d];
+            box->origin_[d] = work->launch->backwards ? work->call.blocks[d] - 1 : 0;
+            box->begin_[d] = whole.begin_[d] + first[d] * tile[d];
+            box->extent_[d] = whole.extent_[d] - first[d] * tile[d];
         }
+        box->skipped_ = first[2] == 0 ? tiling.skipped : 0;
         PITH_TRY(call(work, PITH_MAIN_ENTRY, work->call.blocks[2]));
         for (int d = 2; (first[d] += per_call[d]) >= blocks[d] && d > 0; --d)
             first[d] = 0;

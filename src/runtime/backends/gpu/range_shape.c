@@ -13,7 +13,9 @@ enum {
         16,    /* that any device is taken to have, so that a CPU's driver has few variants to compile */
     WIDE = 16, /* bytes in one load */
     COPY_BYTES = 32 << 10, /* of scratch, which OpenCL promises */
-    AHEAD = 16,
+    BLOCK = 256,
+    LARGEST_BLOCK = 1024,
+    IN_FLIGHT = 64, /* bytes of its views that a thread should reach at once */
 };
 
 /* What a block should be like, before the range's extents have their say. */
@@ -26,26 +28,33 @@ static pith_index between(pith_index low, pith_index value, pith_index high)
     return pith_larger(low, pith_smaller(pith_power_below(value), high));
 }
 
-/* `waves` is how many times the range would fill the device, at one iteration a thread. */
-static wish wish_for(const pith_launch *launch, pith_index threads, pith_index filling)
+/* `filling` threads fill the device. */
+static wish wish_for(const pith_launch *launch, pith_index filling)
 {
     const pith_shape_ *shape = &launch->kernel->gpu_shape;
     const pith_domain *domain = &launch->domain;
     const pith_index waves = domain->count / filling;
     if (shape->rows > 1) {
-        const pith_index side = waves >= 2 ? PITH_GPU_GANG_ : 2 * domain->count >= filling ? 2 : 1;
-        return (wish){pith_smaller(threads, 128), shape->is_strided ? 8 : 16, side, side};
+        const pith_index side = waves >= 1 ? PITH_GPU_GANG_ : 4 * domain->count >= filling ? 2 : 1;
+        return (wish){2 * WARP, shape->is_strided ? 8 : 16, side, side};
     }
     if (shape->has_loops) /* few threads are spread over all compute units */
-        return (wish){pith_smaller(threads, between(WARP, domain->count / (filling / 256), threads)), 128, 1,
-                      shape->in_step ? between(1, waves, PITH_GPU_GANG_) : 1};
+        return (wish){between(WARP, domain->count / (filling / BLOCK), BLOCK), WARP, 1,
+                      shape->in_step ? between(1, waves / 2, PITH_GPU_GANG_) : 1};
+    const pith_index wide =
+        shape->dense_bytes > 0 && waves >= 4 ? between(1, WIDE / shape->dense_bytes, PITH_GPU_GANG_) : 1;
     if (shape->transposes)
-        return (wish){threads, 8, 1, waves >= 4 ? 4 : 1};
-    const pith_index several = waves >= 8 ? PITH_GPU_GANG_ : 1;
+        return (wish){BLOCK / 2, 8, wide, wide};
+    const pith_index several =
+        shape->dense_bytes > 0 && waves >= 8 ? IN_FLIGHT / pith_larger(shape->streamed_bytes, 1) : 1;
     if (launch->kernel->rank == 1 || domain->extent[1] < 16)
-        return (wish){threads, 128, 1, domain->extent[2] >= 4096 ? several : 1};
-    return (wish){threads, 64, several,
-                  shape->dense_bytes > 0 && shape->dense_bytes < 8 && domain->extent[2] >= 256 ? several : 1};
+        return (wish){BLOCK, BLOCK, 1,
+                      shape->is_heavy || domain->extent[2] < 4096
+                          ? 1
+                          : between(1, several, wide > 1 && shape->dense_bytes == 8 ? 2 : PITH_GPU_GANG_)};
+    const pith_index gang =
+        shape->dense_bytes < 8 && domain->extent[2] >= 256 ? between(1, several / 2, wide) : 1;
+    return (wish){BLOCK / 2, BLOCK / 2, between(1, (several + 1) / gang, PITH_GPU_GANG_), gang};
 }
 
 static bool are_views_aligned(const pith_launch *launch)
@@ -66,8 +75,10 @@ static bool is_narrow(const pith_domain *domain)
     return holds;
 }
 
-/* A block gathers atomics in copies if it then runs several times more iterations than they have elements. */
-static void gather_atomics(const pith_launch *launch, pith_index filling, pith_variant *variant)
+/* Blocks gather atomics in copies, if each then runs more iterations than those have elements. Returns the
+ * number of blocks, which is just enough to fill the device; or 0. */
+static pith_index gather_atomics(const pith_device *device, const pith_launch *launch, pith_index filling,
+                                 wish *wanted, pith_variant *variant)
 {
     pith_index elements = 0, bytes = 0;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
@@ -76,36 +87,22 @@ static void gather_atomics(const pith_launch *launch, pith_index filling, pith_v
                         : elements;
         bytes += size;
     }
-    const int outermost = 3 - launch->kernel->rank;
-    const pith_index tile = variant->tile[0] * variant->tile[1] * variant->tile[2];
-    const pith_index turns = pith_smaller(
-        between(1, launch->domain.count / (2 * filling / variant->threads * tile), 1024),
-        pith_power_above(pith_ceil_div(launch->domain.extent[outermost], variant->tile[outermost])));
-    if (elements == 0 || elements > COPY_BYTES / bytes || turns * tile < 2 * elements ||
-        launch->domain.count < filling / 4)
-        return;
-    variant->copy_elements = pith_larger(elements, pith_smaller(256, pith_power_below(COPY_BYTES / bytes)));
-    variant->tile[outermost] *= turns;
+    if (elements == 0 || elements > COPY_BYTES / bytes || launch->domain.count < filling / 4)
+        return 0;
+    const bool may_be_large =
+        ((const pith_gpu *)device->state)->is_cuda && !launch->kernel->gpu_shape.has_loops;
+    const pith_index threads = may_be_large ? LARGEST_BLOCK : BLOCK, blocks = filling / threads;
+    if (launch->domain.count / blocks < 2 * elements)
+        return 0;
+    variant->copy_elements = pith_larger(elements, pith_smaller(BLOCK, pith_power_below(COPY_BYTES / bytes)));
+    wanted->threads = threads;
+    return blocks;
 }
 
-void pith_shape_range(const pith_device *device, const pith_launch *launch, pith_index threads,
-                      pith_variant *variant)
+static void cut_blocks(const pith_launch *launch, wish wanted, pith_variant *variant)
 {
     const pith_domain *domain = &launch->domain;
-    const pith_shape_ *shape = &launch->kernel->gpu_shape;
-    const pith_gpu *gpu = device->state;
-    const int rank = launch->kernel->rank;
-    const pith_index filling = pith_larger(device->info.compute_units, FEWEST_UNITS) * RESIDENT;
-    const bool is_tiled =
-        domain->tile[0] != PITH_AUTO || domain->tile[1] != PITH_AUTO || domain->tile[2] != PITH_AUTO;
-    wish wanted = is_tiled ? (wish){threads, 128, 1, 1} : wish_for(launch, threads, filling);
-    long ahead = AHEAD, adjacent = 1; /*TMP*/
-    if (getenv("PITH_WISH")) {
-        long t, w, r, g;
-        sscanf(getenv("PITH_WISH"), "%ld,%ld,%ld,%ld,%ld,%ld", &t, &w, &r, &g, &ahead, &adjacent);
-        wanted = (wish){t ? t : wanted.threads, w ? w : wanted.width, r && rank > 1 ? r : wanted.rows,
-                        g ? g : wanted.gang};
-    } /*TMP*/
+    const int first = 3 - launch->kernel->rank;
     const pith_index each[3] = {1, wanted.rows, wanted.gang};
     pith_index room = wanted.threads;
     for (int d = 2; d >= 0; --d) {
@@ -114,8 +111,9 @@ void pith_shape_range(const pith_device *device, const pith_launch *launch, pith
             variant->tile[d] = pith_smaller(domain->tile[d], extent);
             variant->block[d] = pith_smaller(pith_power_above(variant->tile[d]), room);
         } else {
-            const pith_index inner = pith_smaller(pith_smaller(extent, d == 2 ? wanted.width : 128), room);
-            variant->block[d] = d < 3 - rank ? 1 : d == 3 - rank ? room : inner;
+            const pith_index inner =
+                pith_smaller(pith_smaller(extent, d == 2 ? wanted.width : BLOCK / 2), room);
+            variant->block[d] = d < first ? 1 : d == first ? room : inner;
             variant->tile[d] = variant->block[d] * each[d];
         }
         room /= variant->block[d];
@@ -123,14 +121,69 @@ void pith_shape_range(const pith_device *device, const pith_launch *launch, pith
     variant->threads = wanted.threads / room;
     variant->rows = wanted.rows;
     variant->gang = wanted.gang;
-    variant->narrow =
-        is_narrow(domain) && variant->tile[0] * variant->tile[1] * variant->tile[2] < PITH_NARROW_END_;
-    variant->aligned = gpu->is_cuda && (wanted.gang > 1 || shape->has_loops) && are_views_aligned(launch);
-    variant->adjacent = adjacent && variant->aligned && variant->narrow && wanted.gang > 1 &&
-                        shape->dense_bytes > 0 && shape->dense_bytes * wanted.gang <= WIDE &&
-                        domain->begin[2] % wanted.gang == 0 &&
-                        (rank == 1 || domain->extent[2] % wanted.gang == 0);
-    variant->ahead = device->info.is_gpu && shape->has_loops && 4 * domain->count < filling ? ahead : 0;
-    if (!is_tiled)
-        gather_atomics(launch, filling, variant);
+}
+
+/* Says where loads and stores of WIDE bytes are possible and would pay. */
+static void widen(const pith_launch *launch, pith_index skipped, pith_variant *variant)
+{
+    const pith_shape_ *shape = &launch->kernel->gpu_shape;
+    const pith_domain *domain = &launch->domain;
+    if (!variant->narrow || shape->stores_in_loops || !are_views_aligned(launch))
+        return;
+    const bool fits = shape->dense_bytes > 0 ? shape->dense_bytes * variant->gang <= WIDE
+                                             : shape->has_records && !shape->is_strided;
+    /* With its margins, a row is likely to be as long as the views' rows are. */
+    const pith_index row = launch->kernel->rank > 1 ? 2 * domain->begin[2] + domain->extent[2] : 0;
+    variant->adjacent = variant->gang > 1 && fits && shape->rows == 1 &&
+                        (domain->begin[2] - skipped) % variant->gang == 0 && row % variant->gang == 0;
+    if (variant->adjacent && shape->transposes && domain->begin[1] % variant->rows == 0)
+        variant->square = shape->stores_across ? PITH_BY_LANES_ : PITH_BY_ROWS_;
+    variant->aligned = variant->adjacent || shape->has_records || shape->rows > 1;
+}
+
+pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launch, pith_index most_threads,
+                             pith_variant *variant)
+{
+    const pith_domain *domain = &launch->domain;
+    const pith_shape_ *shape = &launch->kernel->gpu_shape;
+    const int first = 3 - launch->kernel->rank;
+    const pith_index filling = pith_larger(device->info.compute_units, FEWEST_UNITS) * RESIDENT;
+    const bool is_tiled =
+        domain->tile[0] != PITH_AUTO || domain->tile[1] != PITH_AUTO || domain->tile[2] != PITH_AUTO;
+    wish wanted = is_tiled ? (wish){BLOCK, BLOCK / 2, 1, 1} : wish_for(launch, filling);
+    const pith_index gatherers = is_tiled ? 0 : gather_atomics(device, launch, filling, &wanted, variant);
+    long flags = 0; /*TMP*/
+    if (getenv("PITH_WISH")) {
+        long t, w, r, g;
+        sscanf(getenv("PITH_WISH"), "%ld,%ld,%ld,%ld,%ld", &t, &w, &r, &g, &flags);
+        wanted = (wish){t ? t : wanted.threads, w ? w : wanted.width, r && first < 2 ? r : wanted.rows,
+                        g ? g : wanted.gang};
+    } /*TMP*/
+    wanted.threads = pith_smaller(wanted.threads, pith_power_below(most_threads));
+    cut_blocks(launch, wanted, variant);
+    pith_tiling made = {{variant->tile[0], variant->tile[1], variant->tile[2]}, 0};
+    if (gatherers) {
+        pith_index tiles = 1;
+        for (int d = first; d < 3; ++d)
+            tiles *= pith_ceil_div(domain->extent[d], made.tile[d]);
+        made.tile[first] *= pith_smaller(pith_ceil_div(tiles, gatherers),
+                                         pith_ceil_div(domain->extent[first], made.tile[first]));
+    }
+    variant->narrow = is_narrow(domain) && made.tile[0] * made.tile[1] * made.tile[2] < PITH_NARROW_END_;
+    if (!is_tiled && variant->narrow && shape->dense_bytes > 0 && domain->extent[2] >= 8 * WARP &&
+        domain->count >= filling && !(flags & 1) /*TMP*/)
+        made.skipped = domain->begin[2] % WARP;
+    variant->skips = made.skipped > 0;
+    if (((const pith_gpu *)device->state)->is_cuda && !(flags & 2) /*TMP*/)
+        widen(launch, made.skipped, variant);
+    variant->ahead = device->info.is_gpu && shape->has_loops && 4 * domain->count < filling &&
+                     wanted.rows * wanted.gang == 1;
+    if (flags & 4)
+        variant->ahead = !variant->ahead; /*TMP*/
+    variant->resident = variant->ahead;   /* which lets a thread have all the registers that it can use */
+    if (flags & 8)
+        variant->resident = 1; /*TMP*/
+    if (flags & 16)
+        variant->resident = 512 / variant->threads; /*TMP*/
+    return made;
 }

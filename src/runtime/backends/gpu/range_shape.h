@@ -1,12 +1,16 @@
+/* Chooses how a GPU cuts up a range without reducers, from what the build step has found about its kernel. */
 #ifndef PITH_BACKENDS_GPU_RANGE_SHAPE_H
 #define PITH_BACKENDS_GPU_RANGE_SHAPE_H
 
 #include "runtime/backends/gpu/driver.h"
 
-/* Chooses the blocks, tiles and gangs of a range without reducers. `threads` is a power of two, the most that
- * a block may have. Everything is rounded to powers of two, so that ranges of many sizes share a few
- * variants. */
-void pith_shape_range(const pith_device *device, const pith_launch *launch, pith_index threads,
-                      pith_variant *variant);
+/* What is chosen for each launch, and so needs no new variant. */
+typedef struct pith_tiling {
+    pith_index tile[3], skipped; /* as in pith_box_ */
+} pith_tiling;
+
+/* Fills in the variant's shape, for blocks of at most `most_threads`. */
+pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launch, pith_index most_threads,
+                             pith_variant *variant);
 
 #endif

@@ -6,11 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REGISTERS = 1 << 16 }; /* of a compute unit, on every NVIDIA GPU */
+enum {
+    REGISTERS = 1 << 16,
+    MOST_REGISTERS = 255
+}; /* of a compute unit and of a thread, on every NVIDIA GPU */
 
 int pith_variant_registers(const pith_variant *variant)
 {
-    return variant->resident > 0 ? (int)(REGISTERS / (variant->resident * variant->threads)) : 0;
+    const int64_t share = variant->resident > 0 ? REGISTERS / (variant->resident * variant->threads) : 0;
+    return share < MOST_REGISTERS ? (int)share : MOST_REGISTERS;
 }
 
 pith_status pith_variant_text(const pith_variant *variant, const char *prologue, const char *kernel,
@@ -40,10 +44,8 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
             variant->rows, variant->gang, variant->adjacent);
     fprintf(out, "#define pith_k_index_ %s\n#define pith_k_aligned_ %ld\n", variant->narrow ? "int" : "long",
             variant->aligned);
-    if (variant->ahead > 0)
-        fprintf(out, "#define pith_k_ahead_ _Pragma(\"unroll %ld\")\n", variant->ahead);
-    else
-        fputs("#define pith_k_ahead_\n", out);
+    fprintf(out, "#define pith_k_square_ %ld\n#define pith_k_skips_ %ld\n#define pith_k_ahead_ %ld\n",
+            variant->square, variant->skips, variant->ahead);
     fprintf(out, "#define pith_k_copy_elements_ %ld\n#define pith_k_sizes_ %luUL\n", variant->copy_elements,
             variant->size_mask);
     for (int k = 0; k < variant->size_count; ++k)

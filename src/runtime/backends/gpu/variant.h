@@ -12,9 +12,11 @@ typedef struct pith_variant {
     int64_t block[3], tile[3]; /* of a range: threads, and the indices that they cover */
     int64_t rows, gang;        /* the iterations that a thread takes at once, along the last two dimensions */
     int64_t adjacent;          /* those of the last are neighbours, rather than a block apart */
+    int64_t square;            /* 0, or the order of a gang whose first row is a multiple of `rows` */
+    int64_t skips;             /* see pith_box_ */
     int64_t narrow;            /* the indices lie below PITH_NARROW_END_ */
     int64_t aligned;           /* every view begins at a multiple of 16 bytes */
-    int64_t ahead;             /* turns of a light loop that are unrolled, or 0 to let the compiler choose */
+    int64_t ahead;             /* light loops load for many turns at a time */
     int64_t copy_elements;     /* room for each gathered view in a block's scratch, or 0 */
     int64_t tiled;             /* whether a reduction has tiles */
     int64_t resident;          /* blocks that must fit on a compute unit, or 0 */

@@ -1,6 +1,7 @@
 /* Ranges and leagues without reducers, on a CPU. */
 #include "runtime/backends/host/run.h"
 #include "runtime/core/integers.h"
+#include <stdlib.h> /*TMP*/
 
 enum {
     USUAL_THREADS = 16,   /* stands for their number where the blocks must not depend on it */
@@ -8,6 +9,8 @@ enum {
     SHARED_COLUMNS =
         32, /* where rows share loads, a tile is a narrow column of gangs, which find those in a cache */
     SHARED_GANGS = 8,
+    SLAB_PLANES = 16,
+    SLAB_AREA = 12 << 10, /* so a stencil finds its neighbouring planes in a core's own cache */
 };
 
 typedef struct {
@@ -34,7 +37,13 @@ static pith_index gang_length(const pith_run *run, pith_index lanes)
                : pith_smaller(pith_align(pith_ceil_div(share, pith_ceil_div(share, lanes)), 8), lanes);
 }
 
-/* For the last two dimensions; 0 leaves the choice to the range's size. */
+/* At most `most`, and such that the last part is nearly as long as the others. */
+static pith_index even_part(pith_index whole, pith_index most)
+{
+    return pith_ceil_div(whole, pith_ceil_div(whole, most));
+}
+
+/* 0 leaves the choice to the range's size. */
 static void choose_tile(const pith_run *run, pith_index wanted[3])
 {
     const pith_shape_ *shape = &run->launch->kernel->cpu_shape;
@@ -49,6 +58,11 @@ static void choose_tile(const pith_run *run, pith_index wanted[3])
                     pith_smaller(pith_ceil_div(domain->count, 256 * wanted[2] * shape->rows), SHARED_GANGS);
     } else if (many_rows) {
         wanted[2] = domain->extent[2];
+        if (domain->extent[0] >= 4 * SLAB_PLANES && domain->extent[1] * domain->extent[2] >= 4 * SLAB_AREA &&
+            !getenv("K_SLAB") /*TMP*/) {
+            wanted[0] = even_part(domain->extent[0], SLAB_PLANES);
+            wanted[1] = even_part(domain->extent[1], pith_larger(SLAB_AREA / domain->extent[2], 8));
+        }
     } else if (shape->in_step) {
         wanted[2] =
             pith_larger(gang_length(run, shape->lanes), shape->lanes > 64 ? 0 : block_length(domain->count));

@@ -52,6 +52,7 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
         .arguments = run->copies.memory ? pith_own_copies(&run->copies, run->launch, run->arguments, thread)
                                         : run->arguments,
         .has_copies = run->copies.memory != NULL,
+        .fetches = run->streams.is_long,
         .end = {1, 1, 0},
         .lanes = own,
         .value = own + PITH_CHUNK_LANES_ * run->value_bytes,

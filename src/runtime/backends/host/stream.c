@@ -20,8 +20,9 @@ enum { CAN_BYPASS = 0 };
 
 enum {
     LONG_RANGE = 1 << 16,
-    LONG_BYTES = 32 << 20, /* more than the cores' own caches hold */
-    STRIP_BYTES = 1024,    /* this and the next, of the widest view */
+    LONG_BYTES = 32 << 20,  /* more than the cores' own caches hold */
+    STRIP_BYTES = 1024,     /* this and the next, of the widest view */
+    ROW_STRIP_BYTES = 4096, /* for several dimensions, where each call of the loop has more to set up */
     AHEAD_BYTES = 4096,
     SHORTEST_STRIP = 64, /* a whole number of vectors, so that no index moves to the loop's scalar rest */
     WIDEST_PACE = 64,
@@ -62,8 +63,18 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
     const pith_kernel_ *kernel = launch->kernel;
     const pith_domain *domain = &launch->domain;
     streams->fetched = streams->stored = 0;
-    if (domain->count < LONG_RANGE || domain->extent[2] < 2 * SHORTEST_STRIP || kernel->cpu_shape.transposes)
+    pith_index all_bytes = 0;
+    for (int k = 0;
+         (kernel->cpu_shape.in_step || kernel->cpu_shape.transposes) && k < kernel->parameter_count; ++k)
+        all_bytes += pith_view_argument(launch, k) ? pith_view_argument(launch, k)->bytes : 0;
+    streams->is_long = all_bytes >= LONG_BYTES && knob("K_ROW", 1);
+    if (domain->count < LONG_RANGE || domain->extent[2] < 2 * SHORTEST_STRIP)
         return;
+    if (kernel->cpu_shape.transposes) {
+        for (int k = 0; kernel->locate && streams->is_long && k < kernel->parameter_count; ++k)
+            streams->fetched |= (uint64_t)(kernel->parameters[k].pace > 0) << k;
+        return;
+    }
     pith_index bytes = 0, widest = 1;
     for (int k = 0; k < kernel->parameter_count; ++k) {
         streams->paces[k] = (uint16_t)bytes_per_index(launch, arguments, k);
@@ -71,7 +82,9 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
         bytes += streams->paces[k] * domain->count;
         widest = pith_larger(widest, streams->paces[k]);
     }
-    streams->strip = pith_larger(pith_power_below(knob("K_STRIP", STRIP_BYTES) / widest), SHORTEST_STRIP);
+    streams->strip = pith_larger(
+        pith_power_below(knob("K_STRIP", kernel->rank > 1 ? ROW_STRIP_BYTES : STRIP_BYTES) / widest),
+        SHORTEST_STRIP);
     streams->ahead = pith_larger(knob("K_AHEAD", AHEAD_BYTES) / widest, streams->strip);
 
     /* What fits in the cache is better left there for the next kernel. */
@@ -83,10 +96,11 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
             room -= streams->strip * view->size;
         }
     }
-    /* A light body leaves room for so many loads that the processor's own prefetcher does as well. */
+    /* A light reduction leaves room for so many loads that the processor's own prefetcher does as well. */
     const long f = knob("K_FETCH", 1);
-    streams->fetched =
-        (kernel->light && f < 2) || !f || bytes < LONG_BYTES ? 0 : streams->fetched & ~streams->stored;
+    streams->fetched = (kernel->light && kernel->value_size > 0 && f < 2) || !f || bytes < LONG_BYTES
+                           ? 0
+                           : streams->fetched & ~streams->stored;
 }
 
 /* The first strip of a row ends where a line of a stored view does, so that the others store whole lines. */
@@ -144,9 +158,32 @@ static void run_row(const pith_streams *streams, const pith_kernel_ *kernel, pit
     }
 }
 
+/* A tile's runs are too short for the processor's own prefetcher, and its stores would miss one at a time. */
+static void fetch_tile(const pith_kernel_ *kernel, const pith_work_ *tile, int k)
+{
+    const pith_index first = offset_in(kernel, tile, k), size = kernel->parameters[k].size;
+    pith_index paces[3];
+    for (int d = 1; d < 3; ++d) {
+        pith_work_ next = *tile;
+        next.begin[d] += 1;
+        paces[d] = (pith_index)((uint64_t)offset_in(kernel, &next, k) - (uint64_t)first);
+    }
+    const int along = paces[2] == size ? 2 : 1, across = 3 - along;
+    for (pith_index run = 0; paces[along] == size && run < tile->end[across] - tile->begin[across]; ++run)
+        pith_prefetch(moved(tile->arguments[k].data,
+                            (pith_index)((uint64_t)first + (uint64_t)run * (uint64_t)paces[across])),
+                      (tile->end[along] - tile->begin[along]) * size + LINE - 1);
+}
+
 void pith_run_strips(const pith_streams *streams, const pith_kernel_ *kernel, pith_loop_function_ *loop,
                      const pith_work_ *work)
 {
+    if (kernel->cpu_shape.transposes) {
+        for (uint64_t rest = streams->fetched; rest; rest &= rest - 1)
+            fetch_tile(kernel, work, __builtin_ctzl(rest));
+        loop(work);
+        return;
+    }
     pith_work_ row = *work;
     for (row.begin[0] = work->begin[0]; row.begin[0] < work->end[0]; ++row.begin[0]) {
         for (row.begin[1] = work->begin[1]; row.begin[1] < work->end[1]; ++row.begin[1]) {

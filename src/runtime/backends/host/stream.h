@@ -11,6 +11,7 @@ typedef struct pith_streams {
     uint64_t fetched, stored; /* a bit for each parameter; if there is none, the launch does not stream */
     pith_index strip, ahead;  /* indices */
     uint16_t paces[PITH_MAX_PARAMETERS_]; /* bytes from one index to the next */
+    bool is_long;                         /* as `fetches` in pith_work_ */
 } pith_streams;
 
 /* The plan depends on the launch and the machine, and not on the number of threads. */
