@@ -53,10 +53,14 @@ PITH_FUNCTION pith_index pith_active_(int bits, int own)
 }
 
 /* An index of a range. The mask changes nothing, but shows that 32 bits are enough, and that it is a
- * `multiple`. */
+ * `multiple`. Adding to a known multiple becomes an `or`, which hides that two elements are neighbours;
+ * subtracting does not. */
 PITH_FUNCTION pith_index pith_index_at_(pith_index begin, pith_k_index_ offset, uint32_t multiple)
 {
-    return sizeof offset == 4 ? ((uint32_t)begin + (uint32_t)offset) & (PITH_NARROW_END_ - multiple)
+    const uint32_t lead = multiple > 1 ? multiple : 0;
+    return sizeof offset == 4 ? (pith_index)(((uint32_t)begin + (uint32_t)offset + lead) &
+                                             ((PITH_NARROW_END_ << (lead > 0)) - multiple)) -
+                                    lead
                               : begin + offset;
 }
 

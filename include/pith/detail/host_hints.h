@@ -25,11 +25,10 @@
 
 #define PITH_FETCH_ROW_(wanted, first, count) ((wanted) ? pith_prefetch(first, count) : (void)0)
 
-/* For `count` elements from `first`, in a team's loop of so many `turns`. The next team is likely to go on
- * where this one ends, and 4 KiB is about what a core reads in the time that memory takes to answer. */
-#define PITH_FETCH_BEYOND_(first, count, turns)                                                          \
-    pith_prefetch_((uint64_t)(first) +                                                                   \
-                       (uint64_t)pith_min(pith_max((turns) * (pith_index)sizeof *(first), 4096), 65536), \
-                   pith_min(count, turns) * (pith_index)sizeof *(first))
+/* For `count` turns from `first`, in a team's loop of so many `turns`. The next team is likely to go on where
+ * this one ends, and 4 KiB is about what a core reads in the time that memory takes to answer. */
+#define PITH_FETCH_BEYOND_(first, bytes, count, turns)                                               \
+    pith_prefetch_((uint64_t)(first) + (uint64_t)pith_min(pith_max((turns) * (bytes), 4096), 65536), \
+                   pith_min(count, turns) * (bytes))
 
 #endif

@@ -3,7 +3,7 @@
  * device. */
 #include "print/printer.h"
 
-enum { PIECE = 128 }; /* turns between two fetches */
+enum { PIECE = 512 }; /* turns between two fetches */
 
 /* The names in one loop's text. Pith's own need no number, since an inner loop's hide them only within it. */
 typedef struct {
@@ -27,8 +27,8 @@ static void put_fetches(const loop *l, const char *index_type, int length)
     EACH(each, l->shared->fetched)
         if (l->p->target == CPU)
             fprintf(l->out,
-                    " { const %s %s = pith_next; PITH_FETCH_BEYOND_(%s, %d, pith_end - pith_begin); }",
-                    index_type, l->index, expression(l->p, *each), length);
+                    " { const %s %s = pith_next; PITH_FETCH_BEYOND_(%s, %ld, %d, pith_end - pith_begin); }",
+                    index_type, l->index, expression(l->p, each->pointer), each->bytes, length);
 }
 
 static void put_in_pieces(const loop *l, const char *index_type)

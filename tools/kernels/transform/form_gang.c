@@ -18,8 +18,9 @@ typedef struct {
     variables varying;
     pieces pieces;
     nodes *out;
-    piece open;    /* its statements run after all that `out` has so far */
-    piece put_off; /* awkward stores, which wait for as long as nothing could tell */
+    piece open; /* its statements run after all that `out` has so far */
+    /* Awkward accesses run after it in turn, and wait for as long as no later statement could tell. */
+    piece loads, stores;
     variable *any; /* of its mask */
     bool has_masked_loop;
 } former;
@@ -41,12 +42,28 @@ static void emit(former *f, piece *done)
     *done = (piece){.mask = done->mask, .active = done->active};
 }
 
-static void close_piece(former *f)
+static void close_loads(former *f)
 {
     emit(f, &f->open);
-    f->put_off.mask = f->open.mask;
-    f->put_off.is_awkward = true;
-    emit(f, &f->put_off);
+    f->loads = (piece){f->loads.statements, f->open.mask, .is_awkward = true};
+    emit(f, &f->loads);
+}
+
+static void close_piece(former *f)
+{
+    close_loads(f);
+    f->stores = (piece){f->stores.statements, f->open.mask, .is_awkward = true};
+    emit(f, &f->stores);
+}
+
+/* Whether the statement may run before those. */
+static bool may_overtake(const former *f, node *at, nodes earlier)
+{
+    const contents own = contents_of(at), other = contents_of_all(earlier);
+    return earlier.count == 0 ||
+           !(have_common(own.assigned, other.mentioned) || have_common(own.mentioned, other.assigned) ||
+             have_common(own.mentioned, other.declared) ||
+             (reads_changing(f->kernel, at) && (own.stores || other.stores)));
 }
 
 /* ---- Which statements are taken apart ---- */
@@ -100,8 +117,11 @@ static bool assigns_for_all(const former *f, node *at)
 
 static void run_once(former *f, node *at)
 {
-    if (have_common(contents_of(at).assigned, contents_of_all(f->open.statements).mentioned) ||
-        have_common(contents_of(at).assigned, contents_of_all(f->put_off.statements).mentioned))
+    nodes waiting = {0};
+    append_all(&waiting, f->open.statements);
+    append_all(&waiting, f->loads.statements);
+    append_all(&waiting, f->stores.statements);
+    if (have_common(contents_of(at).assigned, contents_of_all(waiting).mentioned))
         close_piece(f);
     APPEND(*f->out, at);
 }
@@ -157,17 +177,14 @@ static void run_in_lanes(former *f, node *at)
     EACH(each, in.accesses)
         is_apart |= f->shape->separates && is_awkward(f->kernel, *each, f->varying);
     if (is_apart && rest->kind == ASSIGN && in.accesses.count == 1 && in.stores) {
-        APPEND(f->put_off.statements, rest);
+        APPEND(f->stores.statements, rest);
         return;
     }
-    if (f->put_off.statements.count > 0 &&
-        (reads_changing(f->kernel, rest) ||
-         have_common(in.assigned, contents_of_all(f->put_off.statements).mentioned)))
+    if (!may_overtake(f, rest, f->stores.statements))
         close_piece(f);
-    if (is_apart != f->open.is_awkward)
-        emit(f, &f->open);
-    f->open.is_awkward = is_apart;
-    APPEND(f->open.statements, rest);
+    if (!is_apart && !may_overtake(f, rest, f->loads.statements))
+        close_loads(f);
+    APPEND(*(is_apart ? &f->loads.statements : &f->open.statements), rest);
 }
 
 /* ---- Tests and loops ---- */
@@ -200,7 +217,11 @@ static tally open_mask(former *f, node *test)
     const tally made = {add_variable(f->made, NULL, f->shape->mask),
                         add_variable(f->made, NULL, f->shape->mask)};
     APPEND(f->varying, made.mask);
-    run_in_lanes(f, make_declaration(test->where, made.mask, as_mask(f, test)));
+    if (f->shape->separates) /* the tally goes with the declaration, so that may not wait */
+        close_piece(f);
+    node *declaration = make_declaration(test->where, made.mask, as_mask(f, test));
+    declaration = f->shape->on_gpu ? declaration : hoisted(declaration, f);
+    APPEND(f->open.statements, declaration);
     APPEND(*f->out, make_declaration(test->where, made.any, make_integer(test->where, f->shape->mask, 0)));
     APPEND(f->open.tallies, made);
     return made;

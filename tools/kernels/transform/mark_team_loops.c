@@ -3,58 +3,72 @@
 #include "transform/passes.h"
 #include "transform/variance.h"
 
-enum {
-    FEWEST_OPERATIONS = 12, /* in a turn, for there to be anything to do while the lines arrive */
-    MOST_OPERATIONS = 60,   /* in a turn that is unrolled */
-};
+enum { MOST_OPERATIONS = 60 }; /* in a turn that is unrolled */
+
+/* A view's lines are fetched in the loop that has most to do while they arrive. */
+typedef struct {
+    node *loop, *pointer;
+    long bytes, operations;
+} walk;
 
 typedef struct {
     const kernel *kernel;
     remarks *told;
-    bool on_gpu;
-    collective *loop;
+    bool on_gpu, fetches_itself;
     variables from_data, changing; /* which may not decide a fetch */
-    parameter_set fetched;
+    walk present, best[PITH_MAX_PARAMETERS_];
 } marker;
+
+static void consider(marker *m, node *pointer)
+{
+    variable *index = m->present.loop->collective->index;
+    if (pointer->type->kind != POINTER || space_of(pointer->type->region) != IN_VIEWS ||
+        pointer->type->of->kind == VOID || !is_harmless(NODES(pointer)) || contains(pointer, ASSIGN) ||
+        contains(pointer, AT) || have_common(contents_of(pointer).mentioned, m->changing))
+        return;
+    const node *place = make_dereference(pointer);
+    const pace along = pace_of(place, index, (variables){&index, 1});
+    walk *best = &m->best[__builtin_ctzl(pointer->type->region->parameters | (parameter_set)1 << 63)];
+    m->present.pointer = pointer;
+    m->present.bytes = bytes_between(place, index, (variables){&index, 1});
+    if ((along == UNIT || along == SHORT) && m->present.bytes > 0 &&
+        (!best->loop || best->operations < m->present.operations))
+        *best = m->present;
+}
 
 static bool find_walks(node *at, void *context)
 {
-    marker *m = context;
-    if (at->kind == DEREFERENCE && space_of(at->place) == IN_VIEWS && !(m->fetched & at->place->parameters) &&
-        is_harmless(NODES(at->a)) && !contains(at->a, ASSIGN) && !contains(at->a, AT) &&
-        !contains(at->a, CALL) && !have_common(contents_of(at).mentioned, m->changing) &&
-        pace_of(at, m->loop->index, (variables){&m->loop->index, 1}) == UNIT) {
-        m->fetched |= at->place->parameters;
-        APPEND(m->loop->fetched, at->a);
-    }
-    return at->kind != COLLECTIVE;
+    if (at->kind == DEREFERENCE)
+        consider(context, at->a);
+    if (at->kind == CALL)
+        EACH(each, at->list)
+            consider(context, *each);
+    return true;
 }
 
 static bool mark(node *at, void *context)
 {
     marker *m = context;
-    if (at->kind != COLLECTIVE || (at->collective->kind != SHARE && at->collective->kind != REDUCE) ||
-        contains(at->b, COLLECTIVE))
+    collective *loop = at->collective;
+    if (at->kind != COLLECTIVE || (loop->kind != SHARE && loop->kind != REDUCE) ||
+        contains(at->b, COLLECTIVE) || contains(at->b, LOOP))
         return true;
     const contents in = contents_of(at->b);
-    m->loop = at->collective;
     if (m->on_gpu) {
-        m->loop->unrolls = in.accesses.count > 0 && in.loops.count == 0 && in.operations <= MOST_OPERATIONS &&
-                           is_decided_by_fixed(m->kernel, m->loop->begin, NULL) &&
-                           is_decided_by_fixed(m->kernel, m->loop->end, NULL);
-        if (m->loop->unrolls)
+        loop->unrolls = in.accesses.count > 0 && in.operations <= MOST_OPERATIONS &&
+                        is_decided_by_fixed(m->kernel, loop->begin, NULL) &&
+                        is_decided_by_fixed(m->kernel, loop->end, NULL);
+        if (loop->unrolls)
             remark(m->told, at->where, "this loop is unrolled, since its bounds are constants");
-    } else if (in.operations >= FEWEST_OPERATIONS && in.loops.count == 0) {
-        m->changing = in.assigned;
-        EACH(each, m->from_data)
-            add_once(&m->changing, *each == m->loop->index ? NULL : *each);
-        EACH(each, in.declared)
-            add_once(&m->changing, *each);
-        m->fetched = 0;
-        visit_nodes(at->b, find_walks, m);
-        if (m->fetched)
-            remark(m->told, at->where, "this loop fetches what lies beyond its elements");
+        return false;
     }
+    m->present = (walk){at, .operations = in.operations};
+    m->changing = in.assigned;
+    EACH(each, m->from_data)
+        add_once(&m->changing, *each == loop->index ? NULL : *each);
+    EACH(each, in.declared)
+        add_once(&m->changing, *each);
+    visit_nodes(at->b, find_walks, m);
     return false;
 }
 
@@ -66,10 +80,24 @@ static bool find_data(node *at, void *context)
     return true;
 }
 
+static bool find_own_fetches(node *at, void *context)
+{
+    *(bool *)context |= at->kind == INTRINSIC && starts_with(at->text, "pith_prefetch");
+    *(bool *)context |= at->kind == CALL && starts_with(text_of(at->function->name), "pith_prefetch");
+    return true;
+}
+
 void mark_team_loops(const kernel *of, bool on_gpu, remarks *told)
 {
     variables loaded = {0};
     visit_nodes(of->body->body, find_data, &loaded);
-    visit_nodes(of->body->body, mark,
-                &(marker){of, told, on_gpu, .from_data = find_varying(of, of->body->body, loaded)});
+    marker m = {of, told, on_gpu, .from_data = find_varying(of, of->body->body, loaded)};
+    visit_program(of->body->body, find_own_fetches, &m.fetches_itself);
+    visit_nodes(of->body->body, mark, &m);
+    for (const walk *each = m.best; each < m.best + COUNT_OF(m.best) && !m.fetches_itself; ++each) {
+        if (!each->loop)
+            continue;
+        APPEND(each->loop->collective->fetched, {each->pointer, each->bytes});
+        remark(told, each->loop->where, "this loop fetches what lies beyond its elements");
+    }
 }

@@ -87,6 +87,12 @@ typedef struct {
 
 typedef enum { SHARE, SHARE_UNROLLED, STREAM, REDUCE, SCAN, SINGLE, JOIN, BROADCAST } collective_kind;
 
+/* A pointer that a loop's index moves by so many bytes a turn. */
+typedef struct {
+    node *pointer;
+    long bytes;
+} walk_through_view;
+
 /* What a team's members, or a member's lanes, do together. The node's list holds those that it has of the
  * bounds, the place of the value, and the rank that broadcasts. */
 typedef struct {
@@ -95,8 +101,8 @@ typedef struct {
     variable *index, *last;
     reducer reducer;
     node *begin, *end, *place, *source;
-    nodes fetched; /* on a CPU: pointers that the index moves through views */
-    bool unrolls;  /* on a GPU */
+    LIST(walk_through_view) fetched; /* on a CPU */
+    bool unrolls;                    /* on a GPU */
 } collective;
 
 struct node {

@@ -40,7 +40,9 @@ static wish wish_for(const pith_launch *launch, pith_index filling)
     }
     if (shape->has_loops) /* few threads are spread over all compute units */
         return (wish){between(WARP, domain->count / (filling / BLOCK), BLOCK), WARP, 1,
-                      shape->in_step ? between(1, waves / 2, PITH_GPU_GANG_) : 1};
+                      shape->in_step ? between(shape->is_heavy && 4 * domain->count >= filling ? 2 : 1,
+                                               waves / 2, PITH_GPU_GANG_)
+                                     : 1};
     const pith_index wide =
         shape->dense_bytes > 0 && waves >= 4 ? between(1, WIDE / shape->dense_bytes, PITH_GPU_GANG_) : 1;
     if (shape->transposes)
@@ -180,9 +182,11 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
                      wanted.rows * wanted.gang == 1;
     if (flags & 4)
         variant->ahead = !variant->ahead; /*TMP*/
-    variant->resident = variant->ahead;   /* which lets a thread have all the registers that it can use */
+    /* That lets a thread have all the registers that it can use for loads in flight. */
+    variant->resident = variant->ahead || shape->rows > 1 ||
+                        (shape->has_loops && !shape->stores_in_loops && !shape->is_heavy);
     if (flags & 8)
-        variant->resident = 1; /*TMP*/
+        variant->resident = !variant->resident; /*TMP*/
     if (flags & 16)
         variant->resident = 512 / variant->threads; /*TMP*/
     return made;
