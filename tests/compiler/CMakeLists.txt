@@ -35,9 +35,11 @@ set_target_properties(fuzz_front_end PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJ
 if(NOT CMAKE_CROSSCOMPILING)
     pith_register_test(test_limits COMMAND ${python} tests/compiler/test_limits.py $<TARGET_FILE:pith_kernels>
         "${CMAKE_C_COMPILER}")
-    set_tests_properties(test_limits PROPERTIES LABELS once)
+    pith_register_test(test_explain COMMAND ${python} tests/compiler/test_explain.py $<TARGET_FILE:pith_kernels>
+        "${CMAKE_C_COMPILER}")
+    set_tests_properties(test_limits test_explain PROPERTIES LABELS once)
     pith_register_test(fuzz_front_end COMMAND fuzz_front_end 0 300
-        tests/compiler/seed_kernels.h tests/model/language_kernels.h tests/model/range_kernels.h
+        tests/compiler/seed_kernels.h tests/model/pass_kernels.h tests/model/language_kernels.h tests/model/range_kernels.h
         tests/model/reduction_kernels.h tests/model/scan_kernels.h tests/model/team_kernels.h
         examples/lattice_boltzmann/kernels.h examples/molecular_dynamics/kernels.h
         -- "${CMAKE_C_COMPILER}" -Iinclude -Itests/model)

@@ -40,6 +40,7 @@ class Shapes(Statements):
             self.regions: 4,
             self.masked: 3,
             self.product: 5,
+            self.matrices: 4,
             self.convolution: 3,
             self.recurrence: 4,
             self.escape: 3,
@@ -53,7 +54,8 @@ class Shapes(Statements):
         shape = self.random.choices(list(weights), list(weights.values()))[0]
         self.kernel.shape = shape.__name__
         rank = self.pick(1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4)
-        self.open_grid(max(rank, 2) if shape == self.transpose else rank, int(shape == self.interior))
+        least_rank = 2 if shape in (self.transpose, self.matrices) else 1
+        self.open_grid(max(rank, least_rank), int(shape == self.interior))
         if self.rarely(0.1):
             self.write(f"if ({self.comparison()} && {self.comparison()}) return;")
         shape()
@@ -214,6 +216,26 @@ class Shapes(Statements):
                     self.write(f"{s} -= {self.operand(right, inner, q)};")
         if not in_place:
             self.finish(s)
+
+    def matrices(self) -> None:
+        """A product whose rows share their loads, in the part of the result that some guard leaves."""
+        *rows, lane = range(len(self.grid))
+        m, s = self.count(), self.let(self.type, self.constant(), "s")
+        from_data = self.test(self.load(self.data([self.grid[lane]]), [self.cell[lane]]))
+        triangle = f"{self.cell[lane]} <= {self.cell[rows[-1]]}"
+        guard = self.pick("", "", triangle, triangle, from_data, self.test(self.own()), self.condition())
+        leaves = bool(guard) and self.chance(0.5)
+        if leaves:
+            self.write(f"if (!({guard})) return;")
+        with (
+            self.block(f"if ({guard})" if guard and not leaves else ""),
+            self.block(f"for (int p = 0; p < {m}; ++p)"),
+        ):
+            left = self.operand(rows, m, "p")
+            if self.chance(0.3):
+                left = f"(p <= {self.cell[rows[-1]]} ? {left} : {self.operand(rows, m, 'p')})"
+            self.write(f"{s} += {left} * {self.operand([lane], m, 'p')};")
+        self.store(s)
 
     def convolution(self) -> None:
         d, s = self.dimension(), self.let(self.type, "0", "s")

@@ -12,6 +12,7 @@ pith_add_test(test_language SOURCES test_language.c KERNELS language_kernels.h c
 pith_add_test(test_launches SOURCES test_launches.c KERNELS launch_kernels.h LIBRARIES OpenMP::OpenMP_C ${everywhere})
 pith_add_test(test_one_meaning SOURCES test_one_meaning.c KERNELS meaning_kernels.h ${everywhere})
 pith_add_test(test_ordered_scans SOURCES test_ordered_scans.c KERNELS ordered_scan_kernels.h ${everywhere})
+pith_add_test(test_passes SOURCES test_passes.c KERNELS pass_kernels.h ${everywhere})
 pith_add_test(test_plain_c SOURCES test_plain_c.c KERNELS plain_c_kernels.h ${everywhere})
 pith_add_test(test_ranges SOURCES test_ranges.c KERNELS range_kernels.h LIBRARIES many_cores ${everywhere})
 pith_add_test(test_reductions SOURCES test_reductions.c fixed_order.c KERNELS reduction_kernels.h LIBRARIES many_cores

@@ -30,3 +30,8 @@ PITH_FOR(leave_early, i, (IN, double, x), (OUT, double, y))
         return;
     y[i] = 1;
 }
+
+PITH_FOR_2D(difference_rows, i, j, (VALUE, pith_index, n), (IN, double, x), (OUT, double, y))
+{
+    y[i * n + j] = x[(i + 1) * n + j] - x[i * n + j - 1];
+}

@@ -70,12 +70,29 @@ static void a_scan_carries_its_total_from_strip_to_strip(void **state)
             fail_msg("element %ld is wrong", i);
 }
 
+static void each_row_of_a_box_is_overwritten(void **state)
+{
+    enum { ROWS = 700, COLUMNS = 1501 };
+    const double *x = *state;
+    pith_view *y = sevens();
+    assert_ok(difference_rows(test_queue, pith_range_2d(1, ROWS - 1, 3, COLUMNS - 2), COLUMNS,
+                              test_view(PITH_F64, PITH_SHAPE(N), x), y));
+    const double *found = test_read(y);
+    for (pith_index at = 0; at < N; ++at) {
+        const pith_index i = at / COLUMNS, j = at % COLUMNS;
+        const bool inside = i >= 1 && i < ROWS - 1 && j >= 3 && j < COLUMNS - 2;
+        if (found[at] != (inside ? x[at + COLUMNS] - x[at - 1] : 7))
+            fail_msg("element %ld is wrong", at);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(only_the_range_is_overwritten, shrink_cache),
         cmocka_unit_test_setup(what_a_kernel_leaves_alone_is_kept, shrink_cache),
         cmocka_unit_test_setup(a_scan_carries_its_total_from_strip_to_strip, shrink_cache),
+        cmocka_unit_test_setup(each_row_of_a_box_is_overwritten, shrink_cache),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

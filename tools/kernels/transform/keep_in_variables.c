@@ -4,6 +4,7 @@ typedef struct {
     const kernel *kernel;
     function *in;
     interior *sums;
+    remarks *told;
 } scope;
 
 static node *element_of(node *place)
@@ -50,6 +51,7 @@ static node *keep_in_loop(const scope *s, node *loop, nodes *before, nodes *afte
         variable *kept = add_variable(s->in, NULL, unqualified((*each)->type));
         APPEND(*before, make_declaration(loop->where, kept, make_load(*each)));
         APPEND(*after, make_assignment(*each, NO_OPERATOR, make_read(loop->where, kept)));
+        remark(s->told, (*each)->where, "this element stays in a variable while the loop runs");
         loop = replaced(loop, *each, make_place(loop->where, kept));
     }
     return loop;
@@ -127,6 +129,7 @@ static node *carry_in_loop(const scope *s, const node *start, node *loop, nodes 
         node *kept = make_place(where, add_variable(s->in, NULL, unqualified(load->type)));
         APPEND(*before,
                make_declaration(where, kept->variable, replaced(load, make_load(loop->c->a), start->a)));
+        remark(s->told, where, "the next turn takes this element from a variable");
         nodes turn = {0};
         for (size_t j = 0; j < loop->b->list.count; ++j) {
             node *each =
@@ -162,7 +165,7 @@ static node *keep(node *at, void *context)
                    make_block(at->where, before), NULL);
 }
 
-void keep_in_variables(interior *in)
+void keep_in_variables(interior *in, remarks *told)
 {
-    in->body->body = with_children(in->body->body, keep, &(scope){in->kernel, in->body, in});
+    in->body->body = with_children(in->body->body, keep, &(scope){in->kernel, in->body, in, told});
 }

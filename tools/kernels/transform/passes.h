@@ -39,11 +39,11 @@ void locate_streams(interior *whole, plan *into);
 void choose_fixed(const kernel *of, const function *flat, plan *into);
 
 /* Keeps an element that every turn of a loop assigns in a variable, and one that the next turn reads. */
-void keep_in_variables(interior *in);
+void keep_in_variables(interior *in, remarks *told);
 
 /* Marks the loops of a few constant turns, which later passes take for straight code. */
 #define UNROLLED "PITH_HINT_UNROLL_"
-void unroll_short_loops(function *in);
+void unroll_short_loops(function *in, remarks *told);
 
 static inline bool is_unrolled(const node *loop)
 {

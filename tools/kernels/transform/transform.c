@@ -17,11 +17,11 @@ static function *flatten(const kernel *of, bool on_gpu, plan *into)
 }
 
 /* Returns whether it has changed any. */
-static bool tidy_loops(interior *in)
+static bool tidy_loops(interior *in, plan *into)
 {
     const node *before = in->body->body;
-    keep_in_variables(in);
-    unroll_short_loops(in->body);
+    keep_in_variables(in, &into->told);
+    unroll_short_loops(in->body, &into->told);
     return in->body->body != before;
 }
 
@@ -61,7 +61,7 @@ static void plan_for_cpu(const kernel *of, plan *into)
         inner = split_range(of, flat, NO_SPLIT, &into->told);
     const nodes quotients = declare_quotients(&inner);
     function *body = inner.body;
-    bool is_better = tidy_loops(&inner) || inner.assumed.count > 0;
+    bool is_better = tidy_loops(&inner, into) || inner.assumed.count > 0;
     is_better |= reorder_extremes(of, body, &into->told);
     find_gatherings(of, body, into);
     gather_atomics(of, into, body, false);
@@ -102,7 +102,7 @@ void transform_for_cpu(kernel_file *file)
 
 static function *prepare_for_gpu(interior *in, plan *into)
 {
-    tidy_loops(in);
+    tidy_loops(in, into);
     gather_atomics(in->kernel, into, in->body, true);
     fix_sizes(in->kernel, in->body, into);
     return in->body;
@@ -144,8 +144,11 @@ static void form_gangs_for_gpu(const kernel *of, const function *flat, plan *int
         const formed_gang edge = form_gang(of, guarded, &alike, (nodes){0}, "edge_gang", &met);
         into->edge_gang = edge.function;
         /* A warp that ran both gangs would take twice as long as the others. */
-        if (edge.function && !edge.has_masked_loop && shape.rows > 1)
+        if (edge.function && !edge.has_masked_loop && shape.rows > 1) {
+            remark(&into->told, of->where,
+                   "idle iterations run the loops too, so that the others can share loads");
             return;
+        }
     }
     if (splits || shape.loops.count > 0)
         into->full_gang = form_gang(of, body, &shape, (nodes){0}, "full_gang", &met).function;

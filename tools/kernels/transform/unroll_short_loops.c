@@ -30,12 +30,13 @@ static node *marked(node *at, void *context)
     long turn = 0;
     visit_nodes(loop.b, add_operations, &turn);
     loop.text = UNROLLED;
-    return turns * turn > MOST_OPERATIONS
-               ? at
-               : make_block(at->where, NODES(at->list.all[0], remade(&loop, loop.a, loop.b, loop.c)));
+    if (turns * turn > MOST_OPERATIONS)
+        return at;
+    remark(context, loop.where, "this loop is unrolled, since its bounds are constants");
+    return make_block(at->where, NODES(at->list.all[0], remade(&loop, loop.a, loop.b, loop.c)));
 }
 
-void unroll_short_loops(function *in)
+void unroll_short_loops(function *in, remarks *told)
 {
-    in->body = with_children(in->body, marked, NULL);
+    in->body = with_children(in->body, marked, told);
 }

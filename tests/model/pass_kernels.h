@@ -1,0 +1,56 @@
+/* A kernel for each pass that the random ones reach only at sizes too small for it. The comments are what
+ * --explain must say of their lines; tests/compiler/test_explain.py holds it to them. */
+#include <pith/kernel.h>
+
+PITH_FOR_2D(lower_product, i, j, (VALUE, pith_index, m), (VALUE, pith_index, n), (IN, double, a),
+            (IN, double, b), (INOUT, double, c))
+{
+    if (j > i) /* CPU: without this test */
+        return;
+    for (pith_index k = 0; k < m; k++)               /* CPU, GPU: of each of 4 rows run in step */
+        c[i * n + j] += a[i * m + k] * b[k * n + j]; /* CPU, GPU: stays in a variable */
+}
+
+PITH_FOR(running_mean, j, (VALUE, pith_index, m), (VALUE, pith_index, n), (IN, double, x), (INOUT, double, y))
+{
+    for (pith_index i = 1; i < m; i++) /* GPU: loads for 32 turns */
+        y[i * n + j] = (y[(i - 1) * n + j] + x[i * n + j]) / 2; /* CPU, GPU: the next turn takes */
+}
+
+PITH_FOR_2D(turned, i, j, (VALUE, pith_index, m), (VALUE, pith_index, n), (IN, float, x), (OUT, float, y))
+{
+    y[j * m + i] = x[i * n + j];
+}
+
+PITH_FOR_2D(rotated, i, j, (VALUE, pith_index, n), (IN, float, x), (OUT, float, y))
+{
+    y[i * n + j] = x[i * n + (j + 1) % n]; /* CPU: once for each run */
+}
+
+/* Its name is the one above and that of a version of it. */
+PITH_FOR(rotated_interior, i, (IN, float, x), (OUT, float, y))
+{
+    y[i] = x[i + 1];
+}
+
+PITH_FOR_2D(count_residues, i, j, (VALUE, int, bins), (INOUT, int32_t, counts))
+{
+    pith_atomic_add(&counts[(3 * i + j) % bins], 1); /* CPU, GPU: go to copies */
+}
+
+PITH_FOR(first_in_bin, i, (IN, int32_t, bin), (INOUT, int32_t, counts), (OUT, int32_t, tickets))
+{
+    tickets[i] = pith_atomic_add(&counts[bin[i]], 1);
+    pith_atomic_add(&counts[0], 1); /* CPU, GPU: stay atomic */
+}
+
+PITH_FOR(by_cases, i, (IN, int32_t, kind), (OUT, int32_t, y))
+{
+    switch (kind[i]) { /* CPU, GPU: no pass handles a switch */
+    case 0:
+        y[i] = 1;
+        break;
+    default:
+        y[i] = 2;
+    }
+}
