@@ -131,3 +131,19 @@ PITH_FOR(print_every_format, i, (VALUE, int, n), (VALUE, double, x))
 {
     printf(EVERY_FORMAT(n, x));
 }
+
+PITH_FOR(negate_shorts, i, (IN, int16_t, x), (OUT, int32_t, y))
+{
+    int16_t product = x[i], difference = 0;
+    product *= -1;
+    difference -= x[i];
+    y[3 * i] = product;
+    y[3 * i + 1] = difference;
+    y[3 * i + 2] = (int16_t)-x[i];
+}
+
+PITH_FOR(clip_at_negative_zero, i, (IN, double, x), (OUT, double, y))
+{
+    y[2 * i] = x[i] < 0 ? -0.0 : x[i];
+    y[2 * i + 1] = pith_max(x[i], -0.0);
+}

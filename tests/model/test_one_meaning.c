@@ -76,6 +76,24 @@ static void formats_of_printf(void **state)
     assert_string_equal(heard, want);
 }
 
+static void the_least_short_is_its_own_negative(void **state)
+{
+    (void)state;
+    pith_view *y = test_view(PITH_I32, PITH_SHAPE(3), NULL);
+    assert_ok(negate_shorts(test_queue, pith_range(0, 1),
+                            test_view(PITH_I16, PITH_SHAPE(1), &(int16_t){INT16_MIN}), y));
+    assert_memory_equal(test_read(y), ((int32_t[]){INT16_MIN, INT16_MIN, INT16_MIN}), 3 * sizeof(int32_t));
+}
+
+static void zero_is_not_below_negative_zero(void **state)
+{
+    (void)state;
+    pith_view *y = test_view(PITH_F64, PITH_SHAPE(4), NULL);
+    assert_ok(clip_at_negative_zero(test_queue, pith_range(0, 2),
+                                    test_view(PITH_F64, PITH_SHAPE(2), (double[]){0, -1}), y));
+    assert_memory_equal(test_read(y), ((double[]){0, 0, -0.0, -0.0}), 4 * sizeof(double));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +101,8 @@ int main(void)
         cmocka_unit_test(layout_of_values_and_elements),
         cmocka_unit_test(operands_run_from_left_to_right),
         cmocka_unit_test(formats_of_printf),
+        cmocka_unit_test(the_least_short_is_its_own_negative),
+        cmocka_unit_test(zero_is_not_below_negative_zero),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

@@ -23,6 +23,8 @@
     for (int pith_b = 0; pith_b < (bytes); ++pith_b) \
     ((uint8_t *)(to))[pith_b] = (uint8_t)pith_hidden_(((const uint8_t *)(from))[pith_b])
 
+#define PITH_NEGATIVE_ZERO_ pith_f32_from_bits(pith_hidden_(1U << 31))
+
 #define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]
 
 #define PITH_SIGNATURE_ \

@@ -49,6 +49,17 @@
 #define PITH_TRUNCATING_(T, place, op, value) (place op## = value)
 #endif
 
+#ifdef __clang__
+#define PITH_NEGATIVE_ZERO_            \
+    pith_f32_from_bits(({              \
+        uint32_t pith_sign = 1U << 31; \
+        __asm__("" : "+r"(pith_sign)); \
+        pith_sign;                     \
+    }))
+#else
+#define PITH_NEGATIVE_ZERO_ (-0.0F)
+#endif
+
 #define PITH_VALUE_ARGUMENT_(T, at) (*(const T *)pith_work->arguments[at].data)
 #define PITH_FIXED_ARGUMENT_ PITH_VALUE_ARGUMENT_ /* the one that has versions */
 #define PITH_VIEW_ARGUMENT_(T, at) ((T *)(uintptr_t)pith_work->arguments[at].data)

@@ -53,6 +53,12 @@ static const char *special_real(const printer *p, const node *at, bool in_table)
                      *sign ? 0xFF : 0x7F, is_float ? (is_nan ? "C0" : "80") : (is_nan ? "F8" : "F0"));
 }
 
+/* LLVM takes a known one for the 0 of a comparison, and so makes a maximum of `x < 0 ? -0.0 : x`. */
+static piece negative_zero(printer *p, const type *of)
+{
+    return cast_to(p, of, "PITH_NEGATIVE_ZERO_");
+}
+
 static piece constant(printer *p, const node *at, bool in_table)
 {
     const type *of = at->type;
@@ -60,6 +66,8 @@ static piece constant(printer *p, const node *at, bool in_table)
     const char *digits;
     if (of->kind == REAL && !isfinite(at->value.real)) {
         digits = special_real(p, at, in_table);
+    } else if (of->kind == REAL && at->value.real == 0 && signbit(at->value.real) && !in_table) {
+        return negative_zero(p, of);
     } else if (of->kind == REAL) {
         digits = formatted("%.*g", of->bytes == 4 ? 9 : 17, (double)at->value.real);
         digits = formatted("%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", of->bytes == 4 ? "F" : "");
@@ -170,16 +178,31 @@ static bool truncates_on_cpu(const printer *p, const type *from, const type *to)
     return !is_gpu(p) && from->kind == REAL && to->kind == INTEGER;
 }
 
+/* NVIDIA's assembler negates in 32 bits what its compiler narrowed to 16, so -32768 comes out positive. A
+ * result that may be a negation is therefore hidden before it is narrowed. */
+static bool may_negate_narrowly(const printer *p, const type *to, const type *from, operation op)
+{
+    return p->target == CUDA && to->kind == INTEGER && to->bytes == 2 && from->kind == INTEGER &&
+           (op == NEGATE || op == SUBTRACT || op == MULTIPLY);
+}
+
+/* For CUDA, a function that makes a compound assignment to its argument. */
+static const char *updater(printer *p, const node *at, const type *of)
+{
+    const char *op = operators[at->op].spelling, *value = expression(p, at->b);
+    const char *update = at->is_postfix ? formatted("%s%s", op, op)
+                         : may_negate_narrowly(p, at->type, at->b->type, at->op)
+                             ? formatted(" = pith_hidden_((uint32_t)(pith_part %s (%s)))", op, value)
+                             : formatted(" %s= %s", op, value);
+    return formatted("[&](%s &pith_part) { return pith_part%s; }", type_name(p, of), update);
+}
+
 static piece assignment_within_opaque(printer *p, const node *at)
 {
-    const char *bytes = bytes_of_part(p, at->a), *op = operators[at->op].spelling,
-               *spelt = type_name(p, unqualified(at->a->type));
-    const char *value = expression(p, at->b);
-    if (!at->op)
-        return (piece){formatted("pith_store_packed_<%s>(%s, %s)", spelt, bytes, value), POSTFIX};
-    const char *update = at->is_postfix ? formatted("%s%s", op, op) : formatted(" %s= %s", op, value);
-    return (piece){formatted("pith_update_packed_<%s>(%s, [&](%s &pith_part) { return pith_part%s; })", spelt,
-                             bytes, spelt, update),
+    const char *bytes = bytes_of_part(p, at->a), *spelt = type_name(p, unqualified(at->a->type));
+    return (piece){at->op ? formatted("pith_update_packed_<%s>(%s, %s)", spelt, bytes,
+                                      updater(p, at, unqualified(at->a->type)))
+                          : formatted("pith_store_packed_<%s>(%s, %s)", spelt, bytes, expression(p, at->b)),
                    POSTFIX};
 }
 
@@ -187,6 +210,8 @@ static piece assignment(printer *p, const node *at)
 {
     if (is_within_opaque(p, at->a))
         return assignment_within_opaque(p, at);
+    if (may_negate_narrowly(p, at->type, at->b->type, at->op))
+        return (piece){formatted("(%s)(%s)", updater(p, at, at->a->type), expression(p, at->a)), POSTFIX};
     const char *place = at_least(p, at->a, UNARY_PRECEDENCE), *value = expression(p, at->b),
                *op = operators[at->op].spelling;
     const char *report = report_on(p, at, at->a->place);
@@ -267,13 +292,9 @@ static piece conversion(printer *p, const node *at)
     if (at->type->kind == POINTER &&
         strcmp(type_name(p, unqualified(at->type)), type_name(p, unqualified(at->a->type))) == 0)
         return print(p, at->a);
-    /* NVIDIA's assembler negates in 32 bits what its compiler narrowed to 16, so -32768 comes out positive.
-     */
     const node *source = unconverted(at->a);
-    if (p->target == CUDA && at->type->kind == INTEGER && at->type->bytes == 2 &&
-        source->type->kind == INTEGER && at->a->type->kind == INTEGER &&
-        (source->kind == UNARY || source->kind == BINARY) &&
-        (source->op == NEGATE || source->op == SUBTRACT || source->op == MULTIPLY))
+    if ((source->kind == UNARY || source->kind == BINARY) && source->type->kind == INTEGER &&
+        may_negate_narrowly(p, at->type, at->a->type, source->op))
         return cast_to(p, at->type,
                        formatted("pith_hidden_((uint32_t)%s)", at_least(p, at->a, UNARY_PRECEDENCE)));
     const piece made = cast_to(p, at->type, at_least(p, at->a, UNARY_PRECEDENCE));
@@ -337,6 +358,9 @@ static piece print(printer *p, const node *at)
     case CONVERT:
         return conversion(p, at);
     case UNARY:
+        if (at->op == NEGATE && at->type->kind == REAL && at->a->kind == CONSTANT && at->a->value.real == 0 &&
+            !signbit(at->a->value.real))
+            return negative_zero(p, at->type);
         return (piece){formatted("%s %s", operators[at->op].spelling, at_least(p, at->a, UNARY_PRECEDENCE)),
                        UNARY_PRECEDENCE};
     case BINARY:
