@@ -5,7 +5,6 @@
 #include "harness/memory.h"
 #include "harness/result_json.h"
 #include "harness/trial.h"
-#include <string.h> /*TMP*/
 
 void benchmark_run_drop(benchmark_run *run)
 {
@@ -59,30 +58,6 @@ outcome run_case(benchmark_run *run, const problem *p, cost work, benchmark b, c
             PITH_TRY(outcome_of_json(json_object_set_new(c.members[k], "outputs", outputs_json(p))));
     }
     const int batch = time_in_turns(&b, c.all, c.count, run->seconds);
-    if (getenv("SWEEP")) { /*TMP*/
-        char *all = strdup(getenv("SWEEP")), *s1, *s2;
-        printf("SWEEP %-16s %8.1f us:", p->workload->name, c.all[0].result.seconds.median * 1e6);
-        for (char *set = strtok_r(all, ";", &s1); set; set = strtok_r(NULL, ";", &s1)) {
-            char *names[8];
-            int n = 0;
-            for (char *one = strtok_r(set, " ", &s2); one; one = strtok_r(NULL, " ", &s2)) {
-                char *eq = strchr(one, '=');
-                *eq = 0;
-                setenv(one, eq + 1, 1);
-                names[n++] = one;
-            }
-            contender x = {
-                .samples = malloc(1 << 20), .single = c.all[0].single, .result.verdict = VERDICT_PASS};
-            b.run(b.context);
-            b.reset(b.context, false);
-            time_in_turns(&b, &x, 1, run->seconds / 2);
-            printf(" %5.2f", c.all[0].result.seconds.median / x.result.seconds.median);
-            while (n--)
-                unsetenv(names[n]);
-        }
-        printf("\n");
-        fflush(stdout);
-    } /*TMP*/
     for (int k = 0; k < c.count; k++) {
         json_t *entry = result_json(p, pith_device_describe(run->device), &c.all[k].result);
         entry = merged_json(entry, PITH_KEEP(c.members[k]));

@@ -142,8 +142,10 @@ PITH_FOR(negate_shorts, i, (IN, int16_t, x), (OUT, int32_t, y))
     y[3 * i + 2] = (int16_t)-x[i];
 }
 
-PITH_FOR(clip_at_negative_zero, i, (IN, double, x), (OUT, double, y))
+PITH_FOR(clip_at_zero, i, (IN, double, x), (OUT, double, y))
 {
-    y[2 * i] = x[i] < 0 ? -0.0 : x[i];
-    y[2 * i + 1] = pith_max(x[i], -0.0);
+    y[4 * i] = x[i] < 0 ? -0.0 : x[i];
+    y[4 * i + 1] = pith_max(x[i], -0.0);
+    y[4 * i + 2] = x[i] < 0 ? x[i] : 0;
+    y[4 * i + 3] = pith_min(0.0F, (float)x[i]);
 }

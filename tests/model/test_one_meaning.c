@@ -85,13 +85,14 @@ static void the_least_short_is_its_own_negative(void **state)
     assert_memory_equal(test_read(y), ((int32_t[]){INT16_MIN, INT16_MIN, INT16_MIN}), 3 * sizeof(int32_t));
 }
 
-static void zero_is_not_below_negative_zero(void **state)
+static void neither_zero_is_below_the_other(void **state)
 {
     (void)state;
-    pith_view *y = test_view(PITH_F64, PITH_SHAPE(4), NULL);
-    assert_ok(clip_at_negative_zero(test_queue, pith_range(0, 2),
-                                    test_view(PITH_F64, PITH_SHAPE(2), (double[]){0, -1}), y));
-    assert_memory_equal(test_read(y), ((double[]){0, 0, -0.0, -0.0}), 4 * sizeof(double));
+    const double expected[3][4] = {{0, 0, 0, 0}, {-0.0, -0.0, 0, 0}, {-0.0, -0.0, -1, -1}};
+    pith_view *y = test_view(PITH_F64, PITH_SHAPE(12), NULL);
+    assert_ok(clip_at_zero(test_queue, pith_range(0, 3),
+                           test_view(PITH_F64, PITH_SHAPE(3), (double[]){0, -0.0, -1}), y));
+    assert_memory_equal(test_read(y), expected, sizeof expected);
 }
 
 int main(void)
@@ -102,7 +103,7 @@ int main(void)
         cmocka_unit_test(operands_run_from_left_to_right),
         cmocka_unit_test(formats_of_printf),
         cmocka_unit_test(the_least_short_is_its_own_negative),
-        cmocka_unit_test(zero_is_not_below_negative_zero),
+        cmocka_unit_test(neither_zero_is_below_the_other),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

@@ -1,6 +1,5 @@
 #include "kernels.h"
 #include "workloads/catalog.h"
-#include <stdlib.h> /*TMP*/
 
 static const parameter parameters[] = {
     {"pairs", "half the number of weights", {WHOLE, 1, 0x1p30 - 1}, .presets = {10007, 4000000, 256000000}},
@@ -67,10 +66,8 @@ static adamw_settings settings_of(const problem *p)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
-    return adamw_step(t->queue,
-                      pith_resident(pith_league(blocks(p), getenv("K_T") ? atoi(getenv("K_T")) : 32),
-                                    getenv("K_RES") ? atoi(getenv("K_RES")) : 0) /*TMP*/,
-                      settings_of(p), whole(p, "pairs"), packed_view_of(t, "weight", PITH_TYPE(float_pair)),
+    return adamw_step(t->queue, pith_league(blocks(p), 16), settings_of(p), whole(p, "pairs"),
+                      packed_view_of(t, "weight", PITH_TYPE(float_pair)),
                       packed_view_of(t, "grad", PITH_TYPE(float_pair)), view_of(t, "m_code"),
                       view_of(t, "v_code"), view_of(t, "m_scale"), view_of(t, "v_scale"), BLOCK_PAIRS,
                       BLOCK_PAIRS);

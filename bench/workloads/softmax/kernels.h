@@ -9,11 +9,13 @@ PITH_TEAM(softmax_teams, team, (FIXED, int, cols), (IN, float, x), (OUT, float, 
     PITH_TEAM_REDUCE(team, MAX, float, highest, j, cols)
         highest = x[row + j] > highest ? x[row + j] : highest;
     float sum;
-    PITH_TEAM_SUM(team, float, sum, j, cols)
-        sum += expf(x[row + j] - highest);
+    PITH_TEAM_SUM(team, float, sum, j, cols) {
+        y[row + j] = expf(x[row + j] - highest);
+        sum += y[row + j];
+    }
     const float scale = 1 / sum;
     PITH_TEAM_FOR(team, j, cols)
-        y[row + j] = expf(x[row + j] - highest) * scale;
+        y[row + j] *= scale;
 }
 
 PITH_FOR(softmax_rows, i, (VALUE, int, cols), (IN, float, x), (OUT, float, y))

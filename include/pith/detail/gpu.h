@@ -23,6 +23,27 @@
     for (int pith_b = 0; pith_b < (bytes); ++pith_b) \
     ((uint8_t *)(to))[pith_b] = (uint8_t)pith_hidden_(((const uint8_t *)(from))[pith_b])
 
+/* Values that a compiler would get wrong if it knew them; print/expressions.c in the build step says how. */
+PITH_FUNCTION uint32_t pith_unnarrowed_(uint32_t word)
+{
+    PITH_HIDE_("+r", word);
+    return word;
+}
+
+PITH_FUNCTION float pith_zero_f32_(void)
+{
+    float zero = 0;
+    PITH_HIDE_("+f", zero);
+    return zero;
+}
+
+PITH_FUNCTION double pith_zero_f64_(void)
+{
+    double zero = 0;
+    PITH_HIDE_("+d", zero);
+    return zero;
+}
+
 #define PITH_NEGATIVE_ZERO_ pith_f32_from_bits(pith_hidden_(1U << 31))
 
 #define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]

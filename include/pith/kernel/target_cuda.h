@@ -93,6 +93,9 @@ PITH_FUNCTION uint32_t pith_hidden_(uint32_t word)
     return word;
 }
 
+/* Hides a variable's value from NVIDIA's compiler, but not from its assembler. `kind` is a register's. */
+#define PITH_HIDE_(kind, value) asm("" : kind(value))
+
 /* ---- Waiting and exchanging ---- */
 
 PITH_FUNCTION void pith_block_barrier_(void)

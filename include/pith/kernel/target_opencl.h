@@ -50,6 +50,9 @@ PITH_FUNCTION uint32_t pith_hidden_(uint32_t word)
     return kept;
 }
 
+/* Hides a variable's value from NVIDIA's compiler, but not from its assembler. `kind` is a register's. */
+#define PITH_HIDE_(kind, value) pith_k_ptx_(("" : kind(value)))
+
 /* ---- Waiting and exchanging ---- */
 
 PITH_FUNCTION void pith_block_barrier_(void)

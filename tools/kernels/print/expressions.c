@@ -53,10 +53,12 @@ static const char *special_real(const printer *p, const node *at, bool in_table)
                      *sign ? 0xFF : 0x7F, is_float ? (is_nan ? "C0" : "80") : (is_nan ? "F8" : "F0"));
 }
 
-/* LLVM takes a known one for the 0 of a comparison, and so makes a maximum of `x < 0 ? -0.0 : x`. */
-static piece negative_zero(printer *p, const type *of)
+/* Compilers that know a real to be zero forget its sign in a choice. LLVM makes a maximum of `x < 0 ? -0.0 :
+ * x`, and NVIDIA's a minimum of `x < 0 ? x : 0`. So they are not told. */
+static piece hidden_zero(printer *p, const type *of, bool is_negative)
 {
-    return cast_to(p, of, "PITH_NEGATIVE_ZERO_");
+    return is_negative ? cast_to(p, of, "PITH_NEGATIVE_ZERO_")
+                       : (piece){formatted("pith_zero_f%d_()", 8 * of->bytes), POSTFIX};
 }
 
 static piece constant(printer *p, const node *at, bool in_table)
@@ -66,8 +68,9 @@ static piece constant(printer *p, const node *at, bool in_table)
     const char *digits;
     if (of->kind == REAL && !isfinite(at->value.real)) {
         digits = special_real(p, at, in_table);
-    } else if (of->kind == REAL && at->value.real == 0 && signbit(at->value.real) && !in_table) {
-        return negative_zero(p, of);
+    } else if (of->kind == REAL && at->value.real == 0 && (signbit(at->value.real) || is_gpu(p)) &&
+               !in_table) {
+        return hidden_zero(p, of, signbit(at->value.real));
     } else if (of->kind == REAL) {
         digits = formatted("%.*g", of->bytes == 4 ? 9 : 17, (double)at->value.real);
         digits = formatted("%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", of->bytes == 4 ? "F" : "");
@@ -182,7 +185,7 @@ static bool truncates_on_cpu(const printer *p, const type *from, const type *to)
  * result that may be a negation is therefore hidden before it is narrowed. */
 static bool may_negate_narrowly(const printer *p, const type *to, const type *from, operation op)
 {
-    return p->target == CUDA && to->kind == INTEGER && to->bytes == 2 && from->kind == INTEGER &&
+    return is_gpu(p) && to->kind == INTEGER && to->bytes == 2 && from->kind == INTEGER &&
            (op == NEGATE || op == SUBTRACT || op == MULTIPLY);
 }
 
@@ -192,7 +195,7 @@ static const char *updater(printer *p, const node *at, const type *of)
     const char *op = operators[at->op].spelling, *value = expression(p, at->b);
     const char *update = at->is_postfix ? formatted("%s%s", op, op)
                          : may_negate_narrowly(p, at->type, at->b->type, at->op)
-                             ? formatted(" = pith_hidden_((uint32_t)(pith_part %s (%s)))", op, value)
+                             ? formatted(" = pith_unnarrowed_((uint32_t)(pith_part %s (%s)))", op, value)
                              : formatted(" %s= %s", op, value);
     return formatted("[&](%s &pith_part) { return pith_part%s; }", type_name(p, of), update);
 }
@@ -206,12 +209,29 @@ static piece assignment_within_opaque(printer *p, const node *at)
                    POSTFIX};
 }
 
+static bool is_packed_part(const node *place)
+{
+    return (place->kind == FIELD || place->kind == ELEMENT) &&
+           (has_packed_field(place->a->type) || is_packed_part(place->a));
+}
+
+static piece narrow_update(printer *p, const node *at)
+{
+    if (p->target == CUDA)
+        return (piece){formatted("(%s)(%s)", updater(p, at, at->a->type), expression(p, at->a)), POSTFIX};
+    const char *place = expression(p, at->a);
+    return (piece){formatted("__extension__({ __typeof__(&(%s)) pith_part = &(%s); *pith_part = "
+                             "pith_unnarrowed_((uint32_t)(*pith_part %s (%s))); })",
+                             place, place, operators[at->op].spelling, expression(p, at->b)),
+                   POSTFIX};
+}
+
 static piece assignment(printer *p, const node *at)
 {
     if (is_within_opaque(p, at->a))
         return assignment_within_opaque(p, at);
-    if (may_negate_narrowly(p, at->type, at->b->type, at->op))
-        return (piece){formatted("(%s)(%s)", updater(p, at, at->a->type), expression(p, at->a)), POSTFIX};
+    if (may_negate_narrowly(p, at->type, at->b->type, at->op) && !at->is_postfix && !is_packed_part(at->a))
+        return narrow_update(p, at);
     const char *place = at_least(p, at->a, UNARY_PRECEDENCE), *value = expression(p, at->b),
                *op = operators[at->op].spelling;
     const char *report = report_on(p, at, at->a->place);
@@ -296,7 +316,7 @@ static piece conversion(printer *p, const node *at)
     if ((source->kind == UNARY || source->kind == BINARY) && source->type->kind == INTEGER &&
         may_negate_narrowly(p, at->type, at->a->type, source->op))
         return cast_to(p, at->type,
-                       formatted("pith_hidden_((uint32_t)%s)", at_least(p, at->a, UNARY_PRECEDENCE)));
+                       formatted("pith_unnarrowed_((uint32_t)%s)", at_least(p, at->a, UNARY_PRECEDENCE)));
     const piece made = cast_to(p, at->type, at_least(p, at->a, UNARY_PRECEDENCE));
     return truncates_on_cpu(p, at->a->type, at->type)
                ? (piece){formatted("PITH_TRUNCATED_(%s)", made.text), POSTFIX}
@@ -360,7 +380,7 @@ static piece print(printer *p, const node *at)
     case UNARY:
         if (at->op == NEGATE && at->type->kind == REAL && at->a->kind == CONSTANT && at->a->value.real == 0 &&
             !signbit(at->a->value.real))
-            return negative_zero(p, at->type);
+            return hidden_zero(p, at->type, true);
         return (piece){formatted("%s %s", operators[at->op].spelling, at_least(p, at->a, UNARY_PRECEDENCE)),
                        UNARY_PRECEDENCE};
     case BINARY:

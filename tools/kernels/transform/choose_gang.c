@@ -25,7 +25,7 @@ typedef struct {
     remarks *told;
     nodes loops;
     variables kept; /* that loops which are not ganged assign */
-    bool is_narrow, walks_columns;
+    bool is_narrow, only_computes, walks_columns;
 } chooser;
 
 typedef struct {
@@ -90,6 +90,7 @@ static const char *reason_to_keep(chooser *c, node *loop)
     if (in.operations >= OPERATIONS_PER_GATHER * apart && across.paces[STRIDED] == 0)
         return NULL;
     c->is_narrow |= is_chain && !is_uneven;
+    c->only_computes |= in.operations >= 2 * OPERATIONS_PER_GATHER * apart;
     return is_chain && !is_uneven ? NULL : "neighbouring iterations reach distant elements in it";
 }
 
@@ -292,7 +293,7 @@ static void size_for_cpu(const chooser *c, const function *in, int widest, gang 
 {
     const bool is_wide = c->walks_columns && made->rows == 1 && !c->is_narrow;
     made->lanes = made->loops.count == 0 ? STRIP
-                  : c->is_narrow         ? NARROW_GANG
+                  : c->is_narrow         ? (c->only_computes ? GANG_BYTES / 2 / widest : NARROW_GANG)
                                          : (is_wide ? WIDE_GANG_BYTES : GANG_BYTES) / widest;
     EACH_OF(
         each,

@@ -118,13 +118,16 @@ bool separate_accesses(const kernel *of, function *in, remarks *told)
     APPEND(indices, lane_index(of));
     separator s = {of, in, find_varying(of, in->body, indices), NULL};
     const contents all = contents_of(in->body);
-    long awkward = 0;
-    EACH(each, all.accesses)
+    long awkward = 0, operations = all.operations;
+    EACH(each, all.accesses) {
         awkward += is_awkward(of, *each, s.varying);
+        if (pace_of((*each)->a, lane_index(of), s.varying) != SCATTERED)
+            operations -= contents_of((*each)->a).operations;
+    }
     EACH(each, all.loops)
         if (!is_unrolled(*each))
             return false;
-    if (awkward == 0 || all.operations < OPERATIONS_PER_ACCESS * awkward || in->body->is_impure)
+    if (awkward == 0 || operations < OPERATIONS_PER_ACCESS * awkward || in->body->is_impure)
         return false;
     in->body = separated(&s, in->body);
     remark(told, of->where, "accesses that no vector instruction can make run apart from the arithmetic");

@@ -118,8 +118,6 @@ static const pith_program *search(const pith_program *list, uint64_t id, pith_va
             (!best || __builtin_popcountl(known) > __builtin_popcountl(best->variant.size_mask)))
             best = list;
     }
-    if (getenv("SWEEP"))
-        versions = 0; /*TMP*/
     variant->size_mask = versions < FULL_VERSIONS   ? variant->size_mask
                          : versions < MOST_VERSIONS ? steady
                                                     : 0;

@@ -3,8 +3,6 @@
 #include "runtime/core/integers.h"
 
 #include <pith/detail/grid.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     WARP = 32,
@@ -154,13 +152,6 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
         domain->tile[0] != PITH_AUTO || domain->tile[1] != PITH_AUTO || domain->tile[2] != PITH_AUTO;
     wish wanted = is_tiled ? (wish){BLOCK, BLOCK / 2, 1, 1} : wish_for(launch, filling);
     const pith_index gatherers = is_tiled ? 0 : gather_atomics(device, launch, filling, &wanted, variant);
-    long flags = 0; /*TMP*/
-    if (getenv("PITH_WISH")) {
-        long t, w, r, g;
-        sscanf(getenv("PITH_WISH"), "%ld,%ld,%ld,%ld,%ld", &t, &w, &r, &g, &flags);
-        wanted = (wish){t ? t : wanted.threads, w ? w : wanted.width, r && first < 2 ? r : wanted.rows,
-                        g ? g : wanted.gang};
-    } /*TMP*/
     wanted.threads = pith_smaller(wanted.threads, pith_power_below(most_threads));
     cut_blocks(launch, wanted, variant);
     pith_tiling made = {{variant->tile[0], variant->tile[1], variant->tile[2]}, 0};
@@ -173,21 +164,16 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
     }
     variant->narrow = is_narrow(domain) && made.tile[0] * made.tile[1] * made.tile[2] < PITH_NARROW_END_;
     if (!is_tiled && variant->narrow && shape->dense_bytes > 0 && domain->extent[2] >= 8 * WARP &&
-        domain->count >= filling && !(flags & 1) /*TMP*/)
+        domain->count >= filling)
         made.skipped = domain->begin[2] % WARP;
     variant->skips = made.skipped > 0;
-    if (((const pith_gpu *)device->state)->is_cuda && !(flags & 2) /*TMP*/)
+    if (((const pith_gpu *)device->state)->is_cuda)
         widen(launch, made.skipped, variant);
     variant->ahead = device->info.is_gpu && shape->has_loops && 4 * domain->count < filling &&
                      wanted.rows * wanted.gang == 1;
-    if (flags & 4)
-        variant->ahead = !variant->ahead; /*TMP*/
     /* That lets a thread have all the registers that it can use for loads in flight. */
-    variant->resident = variant->ahead || shape->rows > 1 ||
-                        (shape->has_loops && !shape->stores_in_loops && !shape->is_heavy);
-    if (flags & 8)
-        variant->resident = !variant->resident; /*TMP*/
-    if (flags & 16)
-        variant->resident = 512 / variant->threads; /*TMP*/
+    const bool only_reads = shape->has_loops && !shape->stores_in_loops;
+    variant->resident =
+        variant->ahead || shape->rows > 1 || (only_reads && (shape->in_step || !shape->is_heavy));
     return made;
 }

@@ -1,7 +1,6 @@
 /* Ranges and leagues without reducers, on a CPU. */
 #include "runtime/backends/host/run.h"
 #include "runtime/core/integers.h"
-#include <stdlib.h> /*TMP*/
 
 enum {
     USUAL_THREADS = 16,   /* stands for their number where the blocks must not depend on it */
@@ -58,8 +57,7 @@ static void choose_tile(const pith_run *run, pith_index wanted[3])
                     pith_smaller(pith_ceil_div(domain->count, 256 * wanted[2] * shape->rows), SHARED_GANGS);
     } else if (many_rows) {
         wanted[2] = domain->extent[2];
-        if (domain->extent[0] >= 4 * SLAB_PLANES && domain->extent[1] * domain->extent[2] >= 4 * SLAB_AREA &&
-            !getenv("K_SLAB") /*TMP*/) {
+        if (domain->extent[0] >= 4 * SLAB_PLANES && domain->extent[1] * domain->extent[2] >= 4 * SLAB_AREA) {
             wanted[0] = even_part(domain->extent[0], SLAB_PLANES);
             wanted[1] = even_part(domain->extent[1], pith_larger(SLAB_AREA / domain->extent[2], 8));
         }

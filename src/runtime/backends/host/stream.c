@@ -4,13 +4,7 @@
 #include "runtime/core/types.h"
 
 #include <pith/kernel.h>
-#include <stdlib.h>
 #include <string.h>
-static long knob(const char *n, long d)
-{
-    const char *v = getenv(n);
-    return v ? atol(v) : d;
-} /*TMP*/
 
 #if defined(__x86_64__)
 enum { CAN_BYPASS = 1 };
@@ -67,7 +61,7 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
     for (int k = 0;
          (kernel->cpu_shape.in_step || kernel->cpu_shape.transposes) && k < kernel->parameter_count; ++k)
         all_bytes += pith_view_argument(launch, k) ? pith_view_argument(launch, k)->bytes : 0;
-    streams->is_long = all_bytes >= LONG_BYTES && knob("K_ROW", 1);
+    streams->is_long = all_bytes >= LONG_BYTES;
     if (domain->count < LONG_RANGE || domain->extent[2] < 2 * SHORTEST_STRIP)
         return;
     if (kernel->cpu_shape.transposes) {
@@ -83,12 +77,11 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
         widest = pith_larger(widest, streams->paces[k]);
     }
     streams->strip = pith_larger(
-        pith_power_below(knob("K_STRIP", kernel->rank > 1 ? ROW_STRIP_BYTES : STRIP_BYTES) / widest),
-        SHORTEST_STRIP);
-    streams->ahead = pith_larger(knob("K_AHEAD", AHEAD_BYTES) / widest, streams->strip);
+        pith_power_below((kernel->rank > 1 ? ROW_STRIP_BYTES : STRIP_BYTES) / widest), SHORTEST_STRIP);
+    streams->ahead = pith_larger(AHEAD_BYTES / widest, streams->strip);
 
     /* What fits in the cache is better left there for the next kernel. */
-    pith_index room = CAN_BYPASS && knob("K_NT", 1) && bytes > device->info.cache_bytes ? STAGE_BYTES : 0;
+    pith_index room = CAN_BYPASS && bytes > device->info.cache_bytes ? STAGE_BYTES : 0;
     for (int k = 0; k < kernel->parameter_count; ++k) {
         const pith_parameter_ *view = &kernel->parameters[k];
         if (view->overwritten && streams->paces[k] == view->size && streams->strip * view->size <= room) {
@@ -97,10 +90,8 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
         }
     }
     /* A light reduction leaves room for so many loads that the processor's own prefetcher does as well. */
-    const long f = knob("K_FETCH", 1);
-    streams->fetched = (kernel->light && kernel->value_size > 0 && f < 2) || !f || bytes < LONG_BYTES
-                           ? 0
-                           : streams->fetched & ~streams->stored;
+    const bool needs_none = (kernel->light && kernel->value_size > 0) || bytes < LONG_BYTES;
+    streams->fetched = needs_none ? 0 : streams->fetched & ~streams->stored;
 }
 
 /* The first strip of a row ends where a line of a stored view does, so that the others store whole lines. */
