@@ -262,9 +262,11 @@ words unit_flags(const compiler *cc, const kernel_file *file)
      */
     if (!cc->is_clang)
         APPEND(flags, "--param=vect-max-version-for-alias-checks=64");
-    /* gcc would move a gang's loop over its lanes outwards again, or make a slow `rep movs` of it. */
+    /* gcc would move a gang's loop over its lanes outwards, move loads back into it, or make a slow `rep
+     * movs` of it. */
     if (!cc->is_clang)
-        add_split(&flags, "-fno-loop-interchange -fno-tree-loop-distribute-patterns");
+        add_split(&flags,
+                  "-fno-loop-interchange -fno-loop-unroll-and-jam -fno-tree-loop-distribute-patterns");
     if (cc->is_clang && cc->has_libmvec && calls_libmvec)
         add_split(&flags, "-fveclib=libmvec -DPITH_CLANG_VECLIB_");
     return flags;

@@ -95,12 +95,6 @@ void verify_kernels(const char *path, const kernel_file *file, const device_text
             compile_by_command(command, &source);
         } else {
             require(pith_variant_text(&variant, PITH_NVRTC_PROLOGUE, own->cuda, &source));
-            if (getenv("DUMP")) {
-                FILE *f = fopen(formatted("/tmp/cu/%s.cu", each->name), "w");
-                fputs(source.text, f);
-                fclose(f);
-                continue;
-            } /*TMP*/
             require(pith_nvrtc_compile(&source, (int)architecture, &binary));
         }
         free(source.text);

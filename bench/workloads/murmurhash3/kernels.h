@@ -54,11 +54,14 @@ static inline uint64_t short_word(const uint8_t *keys, pith_index begin, pith_in
     return word;
 }
 
+enum { FETCHED_AHEAD = 2048 };
+
 /* The hash of the bytes from `begin` to `end`, given the state after those before `at`. */
 static inline word_pair finish(word_pair state, const uint8_t *keys, pith_index begin, pith_index at,
                                pith_index end)
 {
     for (; at < end - 15; at += 16) {
+        pith_prefetch(keys + at + FETCHED_AHEAD, 1);
         const word_pair block = {word_at(keys + at), word_at(keys + at + 8)};
         state = absorb_whole(state, block);
     }

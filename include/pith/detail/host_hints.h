@@ -25,10 +25,15 @@
 
 #define PITH_FETCH_ROW_(wanted, first, count) ((wanted) ? pith_prefetch(first, count) : (void)0)
 
-/* For `count` turns from `first`, in a team's loop of so many `turns`. The next team is likely to go on where
- * this one ends, and 4 KiB is about what a core reads in the time that memory takes to answer. */
-#define PITH_FETCH_BEYOND_(first, bytes, count, turns)                                               \
-    pith_prefetch_((uint64_t)(first) + (uint64_t)pith_min(pith_max((turns) * (bytes), 4096), 65536), \
-                   pith_min(count, turns) * (bytes))
+/* How far ahead a team fetches, in a loop over so many bytes. The next team is likely to go on where this one
+ * ends, and 4 KiB is about what a core reads in the time that memory takes to answer. */
+#define PITH_LEAD_(bytes) (uint64_t) pith_min(pith_max(bytes, 4096), 65536)
+
+PITH_FUNCTION uint64_t pith_rows_ahead_(uint64_t *earlier, uint64_t now)
+{
+    const uint64_t pitch = now - *earlier;
+    *earlier = now;
+    return 2 * pitch;
+}
 
 #endif

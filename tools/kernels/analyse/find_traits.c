@@ -83,12 +83,21 @@ static bool add_frames(node *at, void *context)
 
 /* ---- Views ---- */
 
+/* Whether no argument multiplies a counter, so that a loop is likely to keep to a few neighbours. */
+static bool stays_near(const polynomial *offset)
+{
+    bool holds = offset != NULL;
+    for (int k = 0; holds && k < offset->count; ++k)
+        holds = !offset->terms[k].atoms[0] || !offset->terms[k].atoms[1];
+    return holds;
+}
+
 /* How many elements the access moves from one index to the next, or 0. */
 static int pace_of(const view_access *access)
 {
     int64_t bytes;
     const long element = size_of(access->at.of->type);
-    if (!access->is_certain || access->loop || access->at.rank ||
+    if (!access->is_certain || (access->loop && !stays_near(access->at.offset)) || access->at.rank ||
         !is_constant(factor_of(access->at.offset, only_atom(index_of(0))), &bytes))
         return 0;
     return bytes > 0 && bytes % element == 0 && bytes / element <= WIDEST_PACE ? (int)(bytes / element) : 0;

@@ -21,14 +21,32 @@ static void put_turn(const loop *l, const char *before)
     fputs(" }", l->out);
 }
 
+/* A walk that data places is taken to move on from row to row as it did last time. */
+static void put_tracks(const loop *l, const char *index_type)
+{
+    if (l->shared->tracks > 0)
+        fprintf(l->out, " uint64_t pith_tracks[%d] = {0};", l->shared->tracks);
+    EACH(each, l->shared->fetched)
+        if (each->track)
+            fprintf(l->out,
+                    " const uint64_t pith_lead%d = pith_rows_ahead_(&pith_tracks[%d], ({ const %s %s = "
+                    "pith_begin; (uint64_t)(%s); }));",
+                    each->track, each->track - 1, index_type, l->index, expression(l->p, each->pointer));
+}
+
 /* For the piece of `length` turns from pith_next. */
 static void put_fetches(const loop *l, const char *index_type, int length)
 {
-    EACH(each, l->shared->fetched)
-        if (l->p->target == CPU)
-            fprintf(l->out,
-                    " { const %s %s = pith_next; PITH_FETCH_BEYOND_(%s, %ld, %d, pith_end - pith_begin); }",
-                    index_type, l->index, expression(l->p, each->pointer), each->bytes, length);
+    EACH(each, l->shared->fetched) {
+        if (l->p->target != CPU)
+            continue;
+        const char *lead = each->track ? formatted("pith_lead%d", each->track)
+                                       : formatted("PITH_LEAD_((pith_end - pith_begin) * %ld)", each->bytes);
+        fprintf(l->out,
+                " { const %s %s = pith_next; pith_prefetch_((uint64_t)(%s) + %s, pith_min(pith_end - "
+                "pith_next, %d) * %ld); }",
+                index_type, l->index, expression(l->p, each->pointer), lead, length, each->bytes);
+    }
 }
 
 static void put_in_pieces(const loop *l, const char *index_type)
@@ -190,6 +208,8 @@ void put_collective(printer *p, FILE *out, const node *at)
         fprintf(out, " const %s pith_begin = %s, pith_end = %s;", index_type, begin,
                 expression(p, shared->end));
     }
+    if (p->target == CPU)
+        put_tracks(&l, index_type);
     if (shared->kind == STREAM && p->target == CPU)
         put_stream(&l);
     else if (shared->kind == REDUCE)

@@ -80,20 +80,31 @@ node *tree_of(const interior *in, const polynomial *sum, const token *where)
     return made ? make_cast(made, &long_type) : make_integer(where, &long_type, 0);
 }
 
+/* Whether it is a small constant, a small multiple of a counter, or the last index. */
+static bool is_near(const interior *in, const term *of)
+{
+    const leaf *own = of->atoms[0] ? leaf_of(in, of->atoms[0]) : NULL;
+    if (of->factor < -NEAR || of->factor > NEAR || (own && of->atoms[1]))
+        return false;
+    return !own || (own->low && own->value->type->bytes == 4) ||
+           (of->factor == 1 && dependence_of(in, &(polynomial){1, .terms = {*of}}) == LANE);
+}
+
 node *subscript_tree_of(const interior *in, const polynomial *sum, const token *where)
 {
     polynomial far = {0};
     nodes near = {0};
-    for (const term *each = sum->terms; each < sum->terms + sum->count; ++each) {
-        const leaf *own = each->atoms[0] && !each->atoms[1] ? leaf_of(in, each->atoms[0]) : NULL;
-        node *scale = make_integer(where, &long_type, each->factor);
-        if (each->factor < -NEAR || each->factor > NEAR ||
-            (each->atoms[0] && !(own && own->low && own->value->type->bytes == 4)))
+    for (const term *each = sum->terms; each < sum->terms + sum->count; ++each)
+        if (!is_near(in, each))
             far.terms[far.count++] = *each;
-        else if (own)
-            APPEND(near, make_binary(MULTIPLY, make_cast(own->value, &long_type), scale));
-        else
-            APPEND(near, scale);
+    for (int order = 0; order <= 4; ++order) {
+        for (const term *each = sum->terms; each < sum->terms + sum->count; ++each) {
+            if (!is_near(in, each) || (order_of(in, each) == 3 ? 0 : order_of(in, each)) != order)
+                continue;
+            node *scale = make_integer(where, &long_type, each->factor),
+                 *own = each->atoms[0] ? make_cast(leaf_of(in, each->atoms[0])->value, &long_type) : NULL;
+            APPEND(near, !own ? scale : each->factor == 1 ? own : make_binary(MULTIPLY, own, scale));
+        }
     }
     node *made = far.count > 0 || near.count == 0 ? tree_of(in, &far, where) : NULL;
     EACH(each, near)

@@ -35,8 +35,8 @@ const polynomial *known_leaf_for(interior *in, node *value);
 /* As a pith_index, worked out modulo 2^64. */
 node *tree_of(const interior *in, const polynomial *sum, const token *where);
 
-/* The same for a subscript. Its small constants and counters are added last and with a sign, so that a
- * compiler reaches neighbouring elements through one pointer. */
+/* The same for a subscript. Its last index, and its small constants and counters, are added last and with a
+ * sign, so that a compiler reaches neighbouring elements through one pointer. */
 node *subscript_tree_of(const interior *in, const polynomial *sum, const token *where);
 
 /* What multiplies an atom, or NULL if the sum is not linear in it. */

@@ -8,6 +8,7 @@ enum { MOST_OPERATIONS = 60 }; /* in a turn that is unrolled */
 /* A view's lines are fetched in the loop that has most to do while they arrive. */
 typedef struct {
     node *loop, *pointer;
+    node *around; /* the loop around it, if data places the walk */
     long bytes, operations;
 } walk;
 
@@ -15,7 +16,8 @@ typedef struct {
     const kernel *kernel;
     remarks *told;
     bool on_gpu, fetches_itself;
-    variables from_data, changing; /* which may not decide a fetch */
+    variables from_data, changing; /* the latter in the present loop */
+    node *around;
     walk present, best[PITH_MAX_PARAMETERS_];
 } marker;
 
@@ -26,6 +28,10 @@ static void consider(marker *m, node *pointer)
         pointer->type->of->kind == VOID || !is_harmless(NODES(pointer)) || contains(pointer, ASSIGN) ||
         contains(pointer, AT) || have_common(contents_of(pointer).mentioned, m->changing))
         return;
+    const bool is_placed = have_common(contents_of(pointer).mentioned, m->from_data);
+    if (is_placed && !m->around)
+        return;
+    m->present.around = is_placed ? m->around : NULL;
     const node *place = make_dereference(pointer);
     const pace along = pace_of(place, index, (variables){&index, 1});
     walk *best = &m->best[__builtin_ctzl(pointer->type->region->parameters | (parameter_set)1 << 63)];
@@ -50,9 +56,15 @@ static bool mark(node *at, void *context)
 {
     marker *m = context;
     collective *loop = at->collective;
-    if (at->kind != COLLECTIVE || (loop->kind != SHARE && loop->kind != REDUCE) ||
-        contains(at->b, COLLECTIVE) || contains(at->b, LOOP))
+    if (at->kind != COLLECTIVE || (loop->kind != SHARE && loop->kind != REDUCE))
         return true;
+    if (contains(at->b, COLLECTIVE) || contains(at->b, LOOP)) {
+        node *outer = m->around;
+        m->around = at;
+        visit_nodes(at->b, mark, m);
+        m->around = outer;
+        return false;
+    }
     const contents in = contents_of(at->b);
     if (m->on_gpu) {
         loop->unrolls = in.accesses.count > 0 && in.operations <= MOST_OPERATIONS &&
@@ -64,8 +76,6 @@ static bool mark(node *at, void *context)
     }
     m->present = (walk){at, .operations = in.operations};
     m->changing = in.assigned;
-    EACH(each, m->from_data)
-        add_once(&m->changing, *each == loop->index ? NULL : *each);
     EACH(each, in.declared)
         add_once(&m->changing, *each);
     visit_nodes(at->b, find_walks, m);
@@ -97,7 +107,8 @@ void mark_team_loops(const kernel *of, bool on_gpu, remarks *told)
     for (const walk *each = m.best; each < m.best + COUNT_OF(m.best) && !m.fetches_itself; ++each) {
         if (!each->loop)
             continue;
-        APPEND(each->loop->collective->fetched, {each->pointer, each->bytes});
+        APPEND(each->loop->collective->fetched,
+               {each->pointer, each->bytes, each->around ? ++each->around->collective->tracks : 0});
         remark(told, each->loop->where, "this loop fetches what lies beyond its elements");
     }
 }

@@ -91,6 +91,7 @@ typedef enum { SHARE, SHARE_UNROLLED, STREAM, REDUCE, SCAN, SINGLE, JOIN, BROADC
 typedef struct {
     node *pointer;
     long bytes;
+    int track; /* from 1, if the loop around keeps where its last turn's walk began */
 } walk_through_view;
 
 /* What a team's members, or a member's lanes, do together. The node's list holds those that it has of the
@@ -102,7 +103,8 @@ typedef struct {
     reducer reducer;
     node *begin, *end, *place, *source;
     LIST(walk_through_view) fetched; /* on a CPU */
-    bool unrolls;                    /* on a GPU */
+    int tracks;
+    bool unrolls; /* on a GPU */
 } collective;
 
 struct node {
