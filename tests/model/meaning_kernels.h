@@ -136,7 +136,7 @@ PITH_FOR(negate_shorts, i, (IN, int16_t, x), (OUT, int32_t, y))
 {
     int16_t product = x[i], difference = 0;
     product *= -1;
-    difference -= x[i];
+    difference -= x[i]; /* NOLINT(bugprone-narrowing-conversions): it is what is tested */
     y[3 * i] = product;
     y[3 * i + 1] = difference;
     y[3 * i + 2] = (int16_t)-x[i];

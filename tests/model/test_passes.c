@@ -122,7 +122,7 @@ static void changing_sizes_do_not_keep_compiling(void **state)
         assert_ok(rotated(test_queue, pith_range_2d(0, m, 0, n), n, x, y));
         const float *found = test_read(y);
         for (pith_index at = 0; at < m * n; ++at)
-            if (found[at] != (float)(at / n * n + (at + 1) % n + 1))
+            if (found[at] != (float)(at - at % n + (at + 1) % n + 1))
                 fail_msg("element %ld is wrong in rows of %ld", at, n);
     }
     assert_ok(pith_device_get_usage(test_device, &after));

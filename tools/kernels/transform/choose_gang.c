@@ -79,7 +79,7 @@ static const char *reason_to_keep(chooser *c, node *loop)
     EACH(each, in.declared)
         add_once(&changing, *each);
     const pace_counts along = count_paces(counter ? in.accesses : (nodes){0}, counter, changing);
-    const int apart = across.paces[STRIDED] + across.paces[SCATTERED];
+    const long apart = across.paces[STRIDED] + across.paces[SCATTERED];
     const bool is_chain = carried_by(loop).count > 0 || recurs_in_memory(&in);
     if (apart == 0)
         return NULL;
@@ -90,7 +90,7 @@ static const char *reason_to_keep(chooser *c, node *loop)
     if (in.operations >= OPERATIONS_PER_GATHER * apart && across.paces[STRIDED] == 0)
         return NULL;
     c->is_narrow |= is_chain && !is_uneven;
-    c->only_computes |= in.operations >= 2 * OPERATIONS_PER_GATHER * apart;
+    c->only_computes |= in.operations >= 2 * apart * OPERATIONS_PER_GATHER;
     return is_chain && !is_uneven ? NULL : "neighbouring iterations reach distant elements in it";
 }
 
@@ -302,9 +302,9 @@ static void size_for_cpu(const chooser *c, const function *in, int widest, gang 
         made->lanes = WIDEST_VECTOR / (int)size_of((*each)->type);
     made->walks_columns = is_wide;
     made->has_full = made->loops.count > 0 && !is_wide;
-    while (made->lanes > NARROW_GANG && made->lanes * made->rows * private_bytes(c, in) > MOST_PRIVATE_BYTES)
+    while (made->lanes > NARROW_GANG && private_bytes(c, in) * made->lanes * made->rows > MOST_PRIVATE_BYTES)
         made->lanes /= 2;
-    made->is_one_piece |= made->lanes * made->rows * private_bytes(c, in) > MOST_PRIVATE_BYTES;
+    made->is_one_piece |= private_bytes(c, in) * made->lanes * made->rows > MOST_PRIVATE_BYTES;
 }
 
 gang choose_gang(const kernel *of, const function *in, bool on_gpu, bool has_quotients, plan *into)

@@ -202,7 +202,7 @@ static node *placed_under(former *f, tally lanes, node *first, node *second)
     f->out = outer;
     f->open.mask = around.mask;
     f->any = around.any;
-    return make_block((first ? first : second)->where, made);
+    return make_block(first->where, made);
 }
 
 static node *as_mask(const former *f, node *test)

@@ -41,7 +41,7 @@ static bool find_obstacle(node *at, void *context)
                       : at->kind == GOTO || at->kind == LABEL ? "a label"
                       : of && of->is_volatile                 ? "something volatile"
                       : of && has_packed_field(of)            ? "a packed struct"
-                      : at->kind == CONVERT && at->a->type->kind == POINTER && is_integer(at->type)
+                      : of && at->kind == CONVERT && at->a->type->kind == POINTER && is_integer(of)
                           ? "an address that becomes a number"
                           : NULL;
     if (why && !met->why)
@@ -372,7 +372,7 @@ static void copy_block(copier *c, node *at)
     EACH(each, at->list) {
         if (each == at->list.all && uses.counter && !uses.is_shared)
             declare(c, (*each)->where, uses.counter, copy((*each)->b, c));
-        else if ((*each)->kind == LOOP && each + 1 == at->list.all + at->list.count)
+        else if (*each && (*each)->kind == LOOP && each + 1 == at->list.all + at->list.count)
             copy_loop(c, *each, contents_of_all(made).declared);
         else
             copy_statement(c, *each);

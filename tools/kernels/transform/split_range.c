@@ -176,7 +176,7 @@ static known division(walker *w, node *at, known a, known b)
     known made = {.tree = remade(at, a.tree, b.tree, NULL)};
     const unsigned kinds = dependence_of(w->in, sum_of(w, a)) | dependence_of(w->in, sum_of(w, b));
     int64_t by;
-    const bool by_constant = is_constant(b.sum, &by) && !b.sum->may_wrap;
+    const bool by_constant = b.sum && is_constant(b.sum, &by) && !b.sum->may_wrap;
     if (kinds == ANY_ARGUMENT && by_constant && by > 0 && by < 32) {
         made.tree = remade(at, from_sum(w, a.tree, sum_of(w, a)).tree, b.tree, NULL);
         made.sum = at->type->is_unsigned && at->type->bytes == 8 ? NULL : known_leaf_for(w->in, made.tree);
@@ -499,7 +499,8 @@ static node *run_loop(walker *w, node *at)
     const polynomial *last = is_same(factor_in(test.margin, own), number(-sense))
                                  ? plus(times(number(sense), test.margin), own)
                                  : NULL;
-    const bool is_bounded = !((dependence_of(w->in, first) | dependence_of(w->in, last)) & UNKNOWN);
+    const bool is_bounded =
+        own && at->c && at->a && !((dependence_of(w->in, first) | dependence_of(w->in, last)) & UNKNOWN);
     if (is_bounded && at->variable && at->c->b->value.bits == 1 && is_comparison(at->a->op) &&
         (dependence_of(w->in, first) & (LANE | OTHER_INDEX)) &&
         !(dependence_of(w->in, minus(last, first)) & (LANE | OTHER_INDEX)))

@@ -5,7 +5,7 @@
 
 #include "tree/node.h"
 
-#define NODES(...) list_of((node *[]){__VA_ARGS__}, COUNT_OF(((node *[]){__VA_ARGS__})))
+#define NODES(...) list_of((node *[]){__VA_ARGS__}, sizeof((node *[]){__VA_ARGS__}) / sizeof(void *))
 
 /* Without those that are NULL. */
 nodes list_of(node *const *items, size_t count);

@@ -78,9 +78,10 @@ void pith_fix_arguments(const pith_launch *launch, pith_variant *variant)
     variant->size_count = launch->kernel->size_count;
     for (int k = 0; k < launch->kernel->size_count; ++k) {
         const pith_size_ *size = &launch->kernel->sizes[k];
-        const void *whole = size->in_layout ? pith_view_argument(launch, size->parameter)->axes
-                                            : launch->arguments[size->parameter];
+        const char *argument = launch->arguments[size->parameter]; /* a value, or a view */
         variant->sizes[k] = 0;
-        memcpy(&variant->sizes[k], (const char *)whole + size->offset, (size_t)size->bytes);
+        memcpy(&variant->sizes[k],
+               argument + (size->in_layout ? offsetof(pith_view, axes) : 0) + size->offset,
+               (size_t)size->bytes);
     }
 }

@@ -34,7 +34,7 @@ static wish wish_for(const pith_launch *launch, pith_index filling)
     const pith_index waves = domain->count / filling;
     if (shape->rows > 1) {
         const pith_index side = waves >= 1 ? PITH_GPU_GANG_ : 4 * domain->count >= filling ? 2 : 1;
-        return (wish){2 * WARP, shape->is_strided ? 8 : 16, side, side};
+        return (wish){BLOCK / 4, shape->is_strided ? 8 : 16, side, side};
     }
     if (shape->has_loops) /* few threads are spread over all compute units */
         return (wish){between(WARP, domain->count / (filling / BLOCK), BLOCK), WARP, 1,
@@ -163,7 +163,7 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
                                          pith_ceil_div(domain->extent[first], made.tile[first]));
     }
     variant->narrow = is_narrow(domain) && made.tile[0] * made.tile[1] * made.tile[2] < PITH_NARROW_END_;
-    if (!is_tiled && variant->narrow && shape->dense_bytes > 0 && domain->extent[2] >= 8 * WARP &&
+    if (!is_tiled && variant->narrow && shape->dense_bytes > 0 && domain->extent[2] >= BLOCK &&
         domain->count >= filling)
         made.skipped = domain->begin[2] % WARP;
     variant->skips = made.skipped > 0;

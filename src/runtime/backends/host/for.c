@@ -51,13 +51,13 @@ static void choose_tile(const pith_run *run, pith_index wanted[3])
     if (shape->transposes) {
         wanted[1] = wanted[2] = TRANSPOSED_SIDE;
     } else if (shape->rows > 1) {
-        wanted[2] = domain->extent[2] < 4 * shape->lanes ? domain->extent[2]
+        wanted[2] = domain->extent[2] / 4 < shape->lanes ? domain->extent[2]
                                                          : pith_larger(shape->lanes, SHARED_COLUMNS);
         wanted[1] = shape->rows *
                     pith_smaller(pith_ceil_div(domain->count, 256 * wanted[2] * shape->rows), SHARED_GANGS);
     } else if (many_rows) {
         wanted[2] = domain->extent[2];
-        if (domain->extent[0] >= 4 * SLAB_PLANES && domain->extent[1] * domain->extent[2] >= 4 * SLAB_AREA) {
+        if (domain->extent[0] / 4 >= SLAB_PLANES && domain->extent[1] * domain->extent[2] / 4 >= SLAB_AREA) {
             wanted[0] = even_part(domain->extent[0], SLAB_PLANES);
             wanted[1] = even_part(domain->extent[1], pith_larger(SLAB_AREA / domain->extent[2], 8));
         }
@@ -76,7 +76,7 @@ static tiling tile_range(const pith_run *run)
     for (int d = 2; d >= 0; --d) {
         if (domain->extent[d] == 1) /* the divisions below are much of a short launch */
             continue;
-        const pith_index automatic = wanted[d] ? wanted[d] : pith_larger(room, 1);
+        const pith_index automatic = pith_larger(wanted[d] ? wanted[d] : room, 1);
         tiles.extent[d] =
             pith_smaller(domain->tile[d] == PITH_AUTO ? automatic : domain->tile[d], domain->extent[d]);
         tiles.count[d] = pith_ceil_div(domain->extent[d], tiles.extent[d]);

@@ -62,7 +62,7 @@ void pith_plan_streams(const pith_device *device, const pith_launch *launch, con
          (kernel->cpu_shape.in_step || kernel->cpu_shape.transposes) && k < kernel->parameter_count; ++k)
         all_bytes += pith_view_argument(launch, k) ? pith_view_argument(launch, k)->bytes : 0;
     streams->is_long = all_bytes >= LONG_BYTES;
-    if (domain->count < LONG_RANGE || domain->extent[2] < 2 * SHORTEST_STRIP)
+    if (domain->count < LONG_RANGE || domain->extent[2] / 2 < SHORTEST_STRIP)
         return;
     if (kernel->cpu_shape.transposes) {
         for (int k = 0; kernel->locate && streams->is_long && k < kernel->parameter_count; ++k)
