@@ -1,4 +1,4 @@
-#include "../tuning.h"
+#include <pith/kernel.h>
 
 PITH_ALLOW_CONTRACTION;
 

@@ -5,7 +5,13 @@ PITH_ALLOW_CONTRACTION;
 /* Both layouts are planes of rows, whose pixels have `depth` elements: one, or every channel. A team takes
  * TILE elements of some rows. A member finds the windows over a strip of them once, and what it gathers from
  * a row of windows serves all the rows under it. */
-enum { COLUMNS = PITH_ON_CPU ? TILE : 1, MAX_REACH = 64 };
+enum { TILE = 256, COLUMNS = PITH_ON_CPU ? TILE : 1, MAX_REACH = 64 };
+
+/* The items of a strip with room for `room`, when `left` remain. A GPU knows it when it compiles. */
+static inline int run_length(int room, int left)
+{
+    return room == 1 || left > room ? room : left;
+}
 
 typedef struct axis {
     int pixels, windows, kernel, stride, pad;

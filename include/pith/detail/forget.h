@@ -19,6 +19,7 @@
 #undef PITH_K_FULL_GANG_
 #undef PITH_K_ANY_GANG_
 #undef PITH_K_LOCATES_
+#undef PITH_K_SCALAR_
 #undef PITH_K_FIXED_
 #undef PITH_K_ROWS_
 #undef PITH_K_LANES_

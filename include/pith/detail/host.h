@@ -1,7 +1,7 @@
 /* What every generated CPU unit begins with.
  *
  * For each kernel, the unit defines these macros and includes host_kernel.h:
- *   PITH_K_(suffix)       the kernel's name with a suffix pasted on
+ *   PITH_K_(suffix)       NAME, which is the kernel's own and _pith, with a suffix pasted on
  *   PITH_K_PATTERN_       1 range, 2 scan, 3 team
  *   PITH_K_RANK_          of its range
  *   PITH_K_LIGHT_         1 if the body is cheap enough to repeat eight times in a loop
@@ -13,13 +13,16 @@
  *   PITH_K_REDUCERS_(X)   X(mode, type, field) for each reducer; undefined if there are none
  *   PITH_K_FORWARDED_     the loop's parameters as arguments
  * These describe its plan, which tools/kernels/tree/plan.h explains:
- *   PITH_K_GATHERED_(X)   X(type, operation, field, identity) for each gathered view; PITH_K_GATHERS_ is 1 if
- * there is one PITH_K_INTERIOR_      1 if NAME_interior_step_ exists, and 2 if it has quotients
- *   PITH_K_FIXED_         the argument for whose small values there are versions; undefined if there is none
- *   PITH_K_LOCATES_, PITH_K_MERGES_, PITH_K_FULL_GANG_, PITH_K_ANY_GANG_  1 if that step exists; the last is
- * a GPU's edge gang PITH_K_ROWS_, PITH_K_LANES_  the most that a gang has; 0 lanes for any number The loops
- * call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D flags apply
- * here too, which is why every name has Pith's prefix. */
+ *   PITH_K_GATHERED_(X)   X(type, operation, field, identity) for each gathered view
+ *   PITH_K_GATHERS_       1 if there is one
+ *   PITH_K_INTERIOR_      1 if NAME_interior_step_ exists, and 2 if it has quotients
+ *   PITH_K_FIXED_         the argument for whose small values there are versions, if any
+ *   PITH_K_SCALAR_        1 if vectors would slow the body down
+ *   PITH_K_LOCATES_, PITH_K_MERGES_, PITH_K_FULL_GANG_  1 if that step exists
+ *   PITH_K_ANY_GANG_      the same, and on a GPU for the edge gang
+ *   PITH_K_ROWS_, PITH_K_LANES_  the most that a gang has; 0 lanes for any number
+ * The loops call the kernel's step, NAME_step_ or NAME_checked_step_, which calls its body. The user's -D
+ * flags apply here too, which is why every name has Pith's prefix. */
 #ifndef PITH_DETAIL_HOST_H
 #define PITH_DETAIL_HOST_H
 

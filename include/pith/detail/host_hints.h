@@ -4,18 +4,26 @@
 
 /* UNROLL_: a few constant turns, to go before the loop around it is vectorised.
  * FULL_: a few vectors' worth of turns, to be vectorised first and unrolled then.
- * ROLLED_: the same for a vector or two.
+ * NARROW_: the same for a gang whose lanes each walk a row. ROLLED_: and for a row as long as a FIXED value.
+ * REST_: any number of turns, but likely fewer than a few vectors hold.
+ * SCALAR_: turns that do little but reach distant elements, which clang would gather and scatter.
  * INDEPENDENT_: no turn reads what another writes. UNGUARDED_: and no test stands before an access. */
 #ifdef __clang__
 #define PITH_HINT_UNROLL_ _Pragma("clang loop unroll(full)")
-#define PITH_HINT_FULL_ _Pragma("clang loop unroll(disable)")
-#define PITH_HINT_ROLLED_ PITH_HINT_FULL_
+#define PITH_HINT_FULL_ _Pragma("clang loop unroll(disable) interleave_count(4)")
+#define PITH_HINT_NARROW_ PITH_HINT_UNROLL_
+#define PITH_HINT_ROLLED_ _Pragma("clang loop unroll(disable) vectorize(enable)")
+#define PITH_HINT_REST_ _Pragma("clang loop interleave_count(1)")
+#define PITH_HINT_SCALAR_ _Pragma("clang loop vectorize(disable)")
 #define PITH_HINT_INDEPENDENT_
 #define PITH_HINT_INDEPENDENT_UNGUARDED_ _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define PITH_HINT_UNROLL_ _Pragma("GCC unroll 32")
 #define PITH_HINT_FULL_ _Pragma("GCC unroll 4")
+#define PITH_HINT_NARROW_ PITH_HINT_FULL_
 #define PITH_HINT_ROLLED_ _Pragma("GCC unroll 2")
+#define PITH_HINT_REST_
+#define PITH_HINT_SCALAR_
 #define PITH_HINT_INDEPENDENT_ _Pragma("GCC ivdep")
 #define PITH_HINT_INDEPENDENT_UNGUARDED_ PITH_HINT_INDEPENDENT_
 #endif

@@ -21,6 +21,8 @@ for (pith_index pith_t = 0; pith_t < pith_terms; ++pith_t) {
 #else
 #ifdef PITH_EACH_FIXED_
 PITH_HINT_ROLLED_
+#elif PITH_K_SCALAR_
+PITH_HINT_SCALAR_
 #endif
 for (pith_index pith_t = pith_k; pith_t < pith_k + pith_terms; ++pith_t)
     PITH_BODY_(PITH_K_INDICES_(pith_i, pith_j, pith_t) PITH_K_ARGUMENTS_());

@@ -125,7 +125,8 @@ static const char *describe_plan(printer *p, const kernel *of)
             made->any_gang || made->edge_gang);
     fprintf(p->out, "#define PITH_K_ROWS_ %d\n#define PITH_K_LANES_ %d\n", made->shape.rows,
             made->widest_lanes);
-    fprintf(p->out, "#define PITH_K_LOCATES_ %d\n", made->locate != NULL);
+    fprintf(p->out, "#define PITH_K_LOCATES_ %d\n#define PITH_K_SCALAR_ %d\n", made->locate != NULL,
+            made->stays_scalar);
     EACH(each, of->parameters)
         if (made->fixed & set_of(of, each))
             fprintf(p->out, "#define PITH_K_FIXED_ PITH_VALUE_ARGUMENT_(%s, %d)\n", element_name(p, each),

@@ -300,6 +300,7 @@ static void size_for_cpu(const chooser *c, const function *in, int widest, gang 
         contents_of(in->body).accesses) /* gcc's vectors are no longer than the narrowest access can fill */
     if (made->rows == 1 && !c->is_narrow && made->lanes * size_of((*each)->type) < WIDEST_VECTOR)
         made->lanes = WIDEST_VECTOR / (int)size_of((*each)->type);
+    made->is_narrow = made->lanes == NARROW_GANG;
     made->walks_columns = is_wide;
     made->has_full = made->loops.count > 0 && !is_wide;
     while (made->lanes > NARROW_GANG && private_bytes(c, in) * made->lanes * made->rows > MOST_PRIVATE_BYTES)

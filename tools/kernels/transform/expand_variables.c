@@ -303,8 +303,13 @@ static void write_piece(expander *e, const piece *of, obstacle *met)
     else
         body = make_block(where,
                           NODES(make_declaration(where, e->row, make_integer(where, &long_type, 0)), body));
-    if (!e->shape->on_gpu && strcmp(in->role, "full_gang") == 0)
-        hint = formatted("%sPITH_HINT_FULL_", hint);
+    if (!e->shape->on_gpu)
+        hint = formatted("%s%s", hint,
+                         strcmp(in->role, "full_gang") == 0
+                             ? (e->shape->is_narrow ? "PITH_HINT_NARROW_" : "PITH_HINT_FULL_")
+                         : e->shape->stays_scalar ? "PITH_HINT_SCALAR_"
+                         : e->shape->has_full     ? "PITH_HINT_REST_"
+                                                  : "");
     of->block->list = NODES(make_counted_loop(e->lane, e->lanes, body, *hint ? hint : NULL));
 }
 

@@ -68,7 +68,7 @@ void fix_sizes(const kernel *of, function *in, plan *into);
 
 /* For a CPU. Returns whether it has changed the body, whose statements then either have an awkward access or
  * compute. */
-bool separate_accesses(const kernel *of, function *in, remarks *told);
+bool separate_accesses(const kernel *of, function *in, plan *into);
 bool is_awkward(const kernel *of, const node *access, variables varying);
 
 /* Fills in `fetched` or `unrolls` for each loop that a team shares. */
@@ -80,6 +80,8 @@ typedef struct {
     bool has_full;     /* a version for a constant number of lanes pays */
     bool is_one_piece; /* each iteration must run whole before the next */
     bool on_gpu;
+    bool is_narrow; /* each lane walks a row of its own */
+    bool stays_scalar;
     bool separates;     /* awkward accesses from the rest */
     bool walks_columns; /* so the next turns' rows are worth fetching */
     nodes loops;

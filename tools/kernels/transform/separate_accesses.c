@@ -112,7 +112,7 @@ static void separate(separator *s, node *at)
     }
 }
 
-bool separate_accesses(const kernel *of, function *in, remarks *told)
+bool separate_accesses(const kernel *of, function *in, plan *into)
 {
     variables indices = {0};
     APPEND(indices, lane_index(of));
@@ -127,9 +127,11 @@ bool separate_accesses(const kernel *of, function *in, remarks *told)
     EACH(each, all.loops)
         if (!is_unrolled(*each))
             return false;
-    if (awkward == 0 || operations < OPERATIONS_PER_ACCESS * awkward || in->body->is_impure)
+    into->stays_scalar = awkward > 0 && operations < OPERATIONS_PER_ACCESS * awkward;
+    if (awkward == 0 || into->stays_scalar || in->body->is_impure)
         return false;
     in->body = separated(&s, in->body);
-    remark(told, of->where, "accesses that no vector instruction can make run apart from the arithmetic");
+    remark(&into->told, of->where,
+           "accesses that no vector instruction can make run apart from the arithmetic");
     return true;
 }

@@ -66,9 +66,10 @@ static void plan_for_cpu(const kernel *of, plan *into)
     find_gatherings(of, body, into);
     gather_atomics(of, into, body, false);
 
-    const bool separates = separate_accesses(of, body, &into->told);
+    const bool separates = separate_accesses(of, body, into);
     gang shape = choose_gang(of, body, false, quotients.count > 0, into);
     shape.separates = separates;
+    shape.stays_scalar = into->stays_scalar;
     obstacle met = {0};
     formed_gang any = form_gang(of, body, &shape, quotients, "gang", &met);
     if (!any.function) {

@@ -38,6 +38,7 @@ typedef struct plan {
     parameter_set walked, overwritten; /* as `pace` and `overwritten` in pith_parameter_ */
     parameter_set fixed;               /* the one, if any, for whose small values a CPU has versions */
     function *fixed_body;              /* which they run */
+    bool stays_scalar;                 /* the body does little but reach distant elements */
     bool has_quotients;                /* so the interior has many pieces */
     pith_shape_ shape;
     int widest_lanes;   /* that a CPU's gang may have; 0 for any number */
