@@ -180,9 +180,11 @@ CUresult cuMemFreeHost(void *address)
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *which, void **values,
                                 CUdeviceptr address)
 {
-    (void)which, (void)address;
+    (void)address;
     for (unsigned k = 0; k < count; ++k)
-        *(int *)values[k] = 0;
+        *(int *)values[k] = mock_cuda.claims_memory && which[k] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+                                ? CU_MEMORYTYPE_DEVICE
+                                : 0;
     return check_context();
 }
 

@@ -20,8 +20,9 @@ typedef struct mock_cuda_state {
     /* What Pith did. */
     int live; /* contexts, allocations, streams, events and modules */
     int launches, waits;
-    bool early;      /* the latest launch may start before the one ahead of it has ended */
-    char image[128]; /* the latest that was loaded */
+    bool early;         /* the latest launch may start before the one ahead of it has ended */
+    char image[128];    /* the latest that was loaded */
+    bool claims_memory; /* every address is said to be on GPU 0, rather than on the host */
 } mock_cuda_state;
 
 #endif

@@ -7,7 +7,7 @@
 #define DECLARE(result, name, parameters) result name parameters;
 PITH_NVRTC_FUNCTIONS(DECLARE)
 
-mock_nvrtc_state mock_nvrtc = {MOCK_MAJOR, 0, {MOCK_MAJOR == 12 ? 70 : 75, 80, 86, 90}, NVRTC_SUCCESS};
+mock_nvrtc_state mock_nvrtc = {MOCK_MAJOR, 0, {MOCK_MAJOR == 12 ? 70 : 75, 80, 86, 90}, NVRTC_SUCCESS, false};
 
 struct pith_nvrtc_program {
     char target[32];
@@ -42,7 +42,8 @@ nvrtcResult nvrtcGetSupportedArchs(int *architectures)
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *text, const char *name, int count,
                                const char *const *headers, const char *const *names)
 {
-    (void)text, (void)name, (void)count, (void)headers, (void)names;
+    (void)name, (void)count, (void)headers, (void)names;
+    mock_nvrtc.assumes_alignment = strstr(text, "#define pith_k_aligned_ 1") != NULL;
     *program = calloc(1, sizeof **program);
     return *program ? NVRTC_SUCCESS : NVRTC_ERROR_OUT_OF_MEMORY;
 }

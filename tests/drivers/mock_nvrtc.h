@@ -4,11 +4,14 @@
 
 #include "runtime/backends/cuda/api.h"
 
+#include <stdbool.h>
+
 /* The library exports one, as `mock_nvrtc`. */
 typedef struct mock_nvrtc_state {
     int major, minor;
     int architectures[4];
-    nvrtcResult result; /* of a compilation */
+    nvrtcResult result;     /* of a compilation */
+    bool assumes_alignment; /* the last text did */
 } mock_nvrtc_state;
 
 #endif

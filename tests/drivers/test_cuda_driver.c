@@ -321,6 +321,27 @@ static void a_named_nvrtc_finds_its_builtins(void **state)
     assert_non_null(dlsym(dlopen(builtins, RTLD_LAZY | RTLD_NOLOAD), "mock_nvrtc"));
 }
 
+/* The slice begins on a multiple of 16 bytes, but neither its buffer nor its offset does. */
+static void wide_loads_need_an_aligned_buffer(void **state)
+{
+    (void)state;
+    enum { N = 1 << 22 };
+    open_gpu("cuda");
+    pith_view *from = test_view(PITH_I32, PITH_SHAPE(N + 4), NULL),
+              *to = test_view(PITH_I32, PITH_SHAPE(N), NULL), *wrapped;
+    assert_ok(pass_on(test_queue, pith_range(0, N), from, to));
+    assert_true(nvrtc_13->assumes_alignment);
+
+    void *first;
+    driver->claims_memory = true;
+    assert_ok(pith_view_cuda_pointer(from, &first));
+    assert_ok(pith_view_wrap(test_device, "theirs", PITH_I32, PITH_SHAPE(N + 3), NULL, (int32_t *)first + 1,
+                             &wrapped));
+    assert_ok(pass_on(test_queue, pith_range(0, N),
+                      test_slice(test_keep(wrapped), PITH_SLICES(pith_span(3, N + 3))), to));
+    assert_false(nvrtc_13->assumes_alignment);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +358,7 @@ int main(void)
         mock_test(or_too_old),
         mock_test(a_compilers_failure_is_not_always_the_kernels),
         mock_test(a_range_past_the_grids_limits_is_split),
+        mock_test(wide_loads_need_an_aligned_buffer),
         mock_test(after_a_fault_every_call_gives_its_cause),
         mock_test(a_forked_child_never_reaches_the_driver),
         mock_test(the_callers_context_stays_current),

@@ -57,12 +57,13 @@ static wish wish_for(const pith_launch *launch, pith_index filling)
     return (wish){BLOCK / 2, BLOCK / 2, between(1, (several + 1) / gang, PITH_GPU_GANG_), gang};
 }
 
+/* A kernel adds the offset itself, and a wrapped buffer may begin anywhere, so both must be aligned. */
 static bool are_views_aligned(const pith_launch *launch)
 {
     uint64_t low_bits = 0;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
         const pith_view *view = pith_view_argument(launch, k);
-        low_bits |= view ? (uintptr_t)view->address.memory->base + (uint64_t)view->address.offset : 0;
+        low_bits |= view ? (uintptr_t)view->address.memory->base | (uint64_t)view->address.offset : 0;
     }
     return low_bits % WIDE == 0;
 }

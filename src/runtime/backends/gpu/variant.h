@@ -15,7 +15,7 @@ typedef struct pith_variant {
     int64_t square;            /* 0, or the order of a gang whose first row is a multiple of `rows` */
     int64_t skips;             /* see pith_box_ */
     int64_t narrow;            /* the indices lie below PITH_NARROW_END_ */
-    int64_t aligned;           /* every view begins at a multiple of 16 bytes */
+    int64_t aligned;           /* every view's buffer and offset are multiples of 16 bytes */
     int64_t ahead;             /* light loops load for many turns at a time */
     int64_t copy_elements;     /* room for each gathered view in a block's scratch, or 0 */
     int64_t tiled;             /* whether a reduction has tiles */
