@@ -16,7 +16,8 @@ KERNELS = ROOT / "tests/model/pass_kernels.h"
 
 def explained(*options: str) -> list[tuple[str, str, str, str]]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.argv[1], "--explain", *options, f"-I{ROOT}/include", str(KERNELS), "-o", f"{folder}/unit.c"]
+        files = [f"-I{ROOT}/include", str(KERNELS), "-o", f"{folder}/unit.c"]
+        command = [sys.argv[1], "--explain", *options, *files]
         run = subprocess.run([*command, "--", *sys.argv[2:]], capture_output=True, text=True, check=True)
     return re.findall(r"pass_kernels\.h:(\d+): (\w+) on a (CPU|GPU): (.*)", run.stdout)
 

@@ -13,7 +13,7 @@ PITH_FOR_2D(lower_product, i, j, (VALUE, pith_index, m), (VALUE, pith_index, n),
 
 PITH_FOR(running_mean, j, (VALUE, pith_index, m), (VALUE, pith_index, n), (IN, double, x), (INOUT, double, y))
 {
-    for (pith_index i = 1; i < m; i++) /* GPU: loads for 32 turns */
+    for (pith_index i = 1; i < m; i++)                          /* GPU: loads for 32 turns */
         y[i * n + j] = (y[(i - 1) * n + j] + x[i * n + j]) / 2; /* CPU, GPU: the next turn takes */
 }
 

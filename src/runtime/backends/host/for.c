@@ -74,7 +74,7 @@ static tiling tile_range(const pith_run *run)
     pith_index room = block_length(domain->count), wanted[3] = {0};
     choose_tile(run, wanted);
     for (int d = 2; d >= 0; --d) {
-        if (domain->extent[d] == 1) /* the divisions below are much of a short launch */
+        if (domain->extent[d] <= 1) /* the divisions below are much of a short launch */
             continue;
         const pith_index automatic = pith_larger(wanted[d] ? wanted[d] : room, 1);
         tiles.extent[d] =
