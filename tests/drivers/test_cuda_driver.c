@@ -330,7 +330,9 @@ static void wide_loads_need_an_aligned_buffer(void **state)
     pith_view *from = test_view(PITH_I32, PITH_SHAPE(N + 4), NULL),
               *to = test_view(PITH_I32, PITH_SHAPE(N), NULL), *wrapped;
     assert_ok(pass_on(test_queue, pith_range(0, N), from, to));
+#ifdef NDEBUG /* a debug build widens nothing */
     assert_true(nvrtc_13->assumes_alignment);
+#endif
 
     void *first;
     driver->claims_memory = true;
