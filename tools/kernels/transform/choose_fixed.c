@@ -9,7 +9,7 @@ static bool find_uses(node *at, void *context)
     const bool divides =
         at->kind == BINARY && (at->op == DIVIDE || at->op == REMAINDER) && is_integer(at->type);
     EACH_OF(each, contents_of(at->kind == LOOP ? at->a : divides ? at->b : NULL).mentioned)
-    add_once(context, *each);
+        add_once(context, *each);
     return true;
 }
 
@@ -31,7 +31,7 @@ void choose_fixed(const kernel *of, const function *flat, plan *into)
     visit_nodes(flat->body, find_uses, &used);
     bool pays = of->body->weight <= MOST_NODES;
     EACH_OF(each, contents_of(flat->body).loops)
-    pays &= (*each)->a && is_decided_by_fixed(of, (*each)->a, (*each)->variable);
+        pays &= (*each)->a && is_decided_by_fixed(of, (*each)->a, (*each)->variable);
     EACH(each, of->parameters)
         pays &= !has_lanes_by_element(each);
     EACH(each, of->parameters) {

@@ -75,9 +75,7 @@ static const char *reason_to_keep(chooser *c, node *loop)
         return is_uneven ? "its count differs between iterations" : NULL;
     const pace_counts across = count_paces(in.accesses, lane_index(c->kernel), c->varying);
     const variable *counter = loop->c ? loop->c->a->variable : NULL;
-    variables changing = in.assigned;
-    EACH(each, in.declared)
-        add_once(&changing, *each);
+    const variables changing = unsteady_in(in);
     const pace_counts along = count_paces(counter ? in.accesses : (nodes){0}, counter, changing);
     const long apart = across.paces[STRIDED] + across.paces[SCATTERED];
     const bool is_chain = carried_by(loop).count > 0 || recurs_in_memory(&in);
@@ -104,9 +102,7 @@ static bool is_fixed_loop(const chooser *c, node *loop)
 static bool walks_columns(const chooser *c, node *loop)
 {
     const contents in = contents_of(loop);
-    variables changing = in.assigned;
-    EACH(each, in.declared)
-        add_once(&changing, *each);
+    const variables changing = unsteady_in(in);
     bool walks = false;
     EACH(each, in.accesses) {
         const pace across = pace_of((*each)->a, lane_index(c->kernel), c->varying);
@@ -126,7 +122,7 @@ static bool choose_loop(node *at, void *context)
     const size_t ganged = c->loops.count;
     bool is_innermost = true;
     EACH_OF(each, contents_of(at->b).loops)
-    is_innermost &= is_unrolled(*each) || !varies(c->kernel, *each, c->varying);
+        is_innermost &= is_unrolled(*each) || !varies(c->kernel, *each, c->varying);
     visit_nodes(at->b, choose_loop, c);
     const char *reason = is_innermost ? reason_to_keep(c, at) : c->loops.count == ganged ? "" : NULL;
     if (!reason) {
@@ -196,8 +192,7 @@ static bool rows_share_loads(const chooser *c, const function *in)
         mask_search guards = {of, c->varying, false};
         visit_nodes(*loop, is_conditional, &guards);
         hinders |= guards.is_found && !c->on_gpu;
-        EACH_OF(each, contents_of(*loop).accesses)
-        {
+        EACH_OF(each, contents_of(*loop).accesses) {
             const pace across = pace_of((*each)->a, lane_index(of), masks.varying);
             shares |= across != STILL && pace_of((*each)->a, row_index(of), by_row) == STILL;
             hinders |= across == SCATTERED || (*each)->kind == ASSIGN;
@@ -285,7 +280,7 @@ static long private_bytes(const chooser *c, const function *in)
 {
     long bytes = 1;
     EACH_OF(each, contents_of(in->body).declared)
-    bytes += has(c->varying, *each) ? size_of((*each)->type) : 0;
+        bytes += has(c->varying, *each) ? size_of((*each)->type) : 0;
     return bytes;
 }
 
@@ -295,11 +290,10 @@ static void size_for_cpu(const chooser *c, const function *in, int widest, gang 
     made->lanes = made->loops.count == 0 ? STRIP
                   : c->is_narrow         ? (c->only_computes ? GANG_BYTES / 2 / widest : NARROW_GANG)
                                          : (is_wide ? WIDE_GANG_BYTES : GANG_BYTES) / widest;
-    EACH_OF(
-        each,
-        contents_of(in->body).accesses) /* gcc's vectors are no longer than the narrowest access can fill */
-    if (made->rows == 1 && !c->is_narrow && made->lanes * size_of((*each)->type) < WIDEST_VECTOR)
-        made->lanes = WIDEST_VECTOR / (int)size_of((*each)->type);
+    /* gcc's vectors are no longer than the narrowest access can fill. */
+    EACH_OF(each, contents_of(in->body).accesses)
+        if (made->rows == 1 && !c->is_narrow && made->lanes * size_of((*each)->type) < WIDEST_VECTOR)
+            made->lanes = WIDEST_VECTOR / (int)size_of((*each)->type);
     made->is_narrow = made->lanes == NARROW_GANG;
     made->walks_columns = is_wide;
     made->has_full = made->loops.count > 0 && !is_wide;

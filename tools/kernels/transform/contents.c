@@ -110,6 +110,16 @@ contents contents_of_all(nodes statements)
     return contents_of(&(node){BLOCK, .list = statements});
 }
 
+variables unsteady_in(contents in)
+{
+    variables all = {0};
+    EACH(each, in.assigned)
+        APPEND(all, *each);
+    EACH(each, in.declared)
+        add_once(&all, *each);
+    return all;
+}
+
 typedef struct {
     node_kind kind;
     bool is_found;
@@ -134,14 +144,18 @@ bool may_skip(const node *at)
     return at->kind == IF || at->kind == CHOICE || (at->kind == BINARY && at->op >= AND);
 }
 
+bool divides_integers(const node *at)
+{
+    return (at->kind == BINARY || at->kind == ASSIGN) && (at->op == DIVIDE || at->op == REMAINDER) &&
+           is_integer(at->b->type);
+}
+
 static bool find_harm(node *at, void *context)
 {
-    const bool divides =
-        (at->kind == BINARY || at->kind == ASSIGN) && (at->op == DIVIDE || at->op == REMAINDER);
     *(bool *)context |=
         at->kind == DEREFERENCE || at->kind == LOOP || at->is_impure ||
         (at->kind == ELEMENT && at->b->kind != CONSTANT) ||
-        (divides && is_integer(at->b->type) && (at->b->kind != CONSTANT || (int64_t)at->b->value.bits <= 0));
+        (divides_integers(at) && (at->b->kind != CONSTANT || (int64_t)at->b->value.bits <= 0));
     return !*(bool *)context;
 }
 
@@ -183,8 +197,7 @@ bool is_fixed_place(const node *place)
 bool is_decided_by_fixed(const kernel *of, node *value, const variable *more)
 {
     bool holds = true;
-    EACH_OF(each, contents_of(value).mentioned)
-    {
+    EACH_OF(each, contents_of(value).mentioned) {
         bool is_fixed = *each == more;
         EACH(given, of->parameters)
             is_fixed |= given->variable == *each && given->role == PITH_ROLE_FIXED_;
@@ -196,8 +209,7 @@ bool is_decided_by_fixed(const kernel *of, node *value, const variable *more)
 node *turn_of(function *in, const node *loop, node *counter, variables *alike)
 {
     node *turn = replaced(loop->b, make_load(loop->c->a), counter);
-    EACH_OF(each, contents_of(loop->b).declared)
-    {
+    EACH_OF(each, contents_of(loop->b).declared) {
         variable *own = add_variable(in, (*each)->name, (*each)->type);
         own->alignment = (*each)->alignment;
         add_once(alike, has(*alike, *each) ? own : NULL);

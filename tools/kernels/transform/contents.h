@@ -22,6 +22,9 @@ typedef struct {
 contents contents_of(node *root);
 contents contents_of_all(nodes statements);
 
+/* What it assigns or declares, and so may differ from one of its runs to the next. */
+variables unsteady_in(contents in);
+
 bool has(variables among, const variable *wanted);
 void add_once(variables *to, variable *added);
 bool have_common(variables a, variables b);
@@ -31,6 +34,9 @@ bool contains(node *root, node_kind kind);
 
 /* Whether it is an `if`, `?:`, `&&` or `||`, which may skip its children `b` and `c`. */
 bool may_skip(const node *at);
+
+/* Of an operation or a compound assignment. */
+bool divides_integers(const node *at);
 
 /* Whether they may run where the body would not: they reach no memory, divide no integers and have no loop.
  */

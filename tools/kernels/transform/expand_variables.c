@@ -63,7 +63,7 @@ static bool find_outer_subscript(node *at, void *context)
     subscript_search *s = context;
     if (at->kind == ELEMENT && variable_of(at) == s->array)
         EACH_OF(each, contents_of(at->b).mentioned)
-    s->is_found |= !has(s->local, *each);
+            s->is_found |= !has(s->local, *each);
     return true;
 }
 
@@ -329,7 +329,7 @@ nodes expand_variables(const kernel *of, const gang *shape, pieces all, variable
     variables seen = {0}, shared = {0};
     EACH(each, all) {
         EACH_OF(mentioned, contents_of_all(each->statements).mentioned)
-        add_once(has(seen, *mentioned) ? &shared : &seen, *mentioned);
+            add_once(has(seen, *mentioned) ? &shared : &seen, *mentioned);
         EACH(counted, each->tallies)
             add_once(&shared, counted->mask);
     }

@@ -104,8 +104,8 @@ static bool find_uses(node *at, void *context)
 static bool uses_array(node *loop)
 {
     EACH_OF(each, contents_of(loop).mentioned)
-    if ((*each)->type->kind == ARRAY && size_of((*each)->type) > MOST_IN_REGISTERS)
-        return true;
+        if ((*each)->type->kind == ARRAY && size_of((*each)->type) > MOST_IN_REGISTERS)
+            return true;
     return false;
 }
 

@@ -254,9 +254,7 @@ static nodes fetches_for(const former *f, node *loop)
     const variable *counter = loop->c ? loop->c->a->variable : NULL;
     nodes made = {0};
     parameter_set fetched = 0;
-    variables changing = in.assigned;
-    EACH(each, in.declared)
-        add_once(&changing, *each);
+    const variables changing = unsteady_in(in);
     for (size_t k = in.accesses.count; f->shape->walks_columns && counter && k-- > 0;) {
         node *place = in.accesses.all[k]->a, *now = make_load(loop->c->a);
         const token *where = place->where;

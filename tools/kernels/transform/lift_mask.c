@@ -14,8 +14,8 @@ static bool is_one_sided(const search *s, node *at)
 {
     int count = 0;
     EACH_OF(each, contents_of(at).mentioned)
-    if (has(s->varying, *each))
-        count += *each == lane_index(s->kernel) || *each == row_index(s->kernel) ? 1 : 2;
+        if (has(s->varying, *each))
+            count += *each == lane_index(s->kernel) || *each == row_index(s->kernel) ? 1 : 2;
     return count < 2;
 }
 
@@ -24,14 +24,11 @@ static bool find_hazard(node *at, void *context)
     search *s = context;
     if (at->type && at->kind != ASSIGN && is_one_sided(s, at))
         return false;
-    const bool divides =
-        (at->kind == BINARY || at->kind == ASSIGN) && (at->op == DIVIDE || at->op == REMAINDER);
-    s->holds &=
-        !(at->kind == DEREFERENCE || at->kind == ELEMENT || at->kind == ADDRESS ||
-          (at->kind == CALL && !at->function->name->in_library) ||
-          (at->kind == LOOP &&
-           (varies(s->kernel, at->a, s->varying) || varies(s->kernel, at->c, s->varying))) ||
-          (divides && is_integer(at->b->type)) || (may_skip(at) && !is_harmless(NODES(at->b, at->c))));
+    s->holds &= !(at->kind == DEREFERENCE || at->kind == ELEMENT || at->kind == ADDRESS ||
+                  (at->kind == CALL && !at->function->name->in_library) ||
+                  (at->kind == LOOP &&
+                   (varies(s->kernel, at->a, s->varying) || varies(s->kernel, at->c, s->varying))) ||
+                  divides_integers(at) || (may_skip(at) && !is_harmless(NODES(at->b, at->c))));
     return s->holds;
 }
 

@@ -71,10 +71,8 @@ static node *with_twin(node *at, void *context)
         in.operations > MOST_OPERATIONS)
         return at;
     l->counter = at->c->a->variable;
-    l->unsteady = contents_of(l->in->body).addressed;
-    EACH(each, in.assigned)
-        add_once(&l->unsteady, *each);
-    EACH(each, in.declared)
+    l->unsteady = unsteady_in(in);
+    EACH_OF(each, contents_of(l->in->body).addressed)
         add_once(&l->unsteady, *each);
     l->operands = (nodes){0};
     visit_nodes(at->b, find_operands, l);

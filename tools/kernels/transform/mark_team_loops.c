@@ -75,9 +75,7 @@ static bool mark(node *at, void *context)
         return false;
     }
     m->present = (walk){at, .operations = in.operations};
-    m->changing = in.assigned;
-    EACH(each, in.declared)
-        add_once(&m->changing, *each);
+    m->changing = unsteady_in(in);
     visit_nodes(at->b, find_walks, m);
     return false;
 }

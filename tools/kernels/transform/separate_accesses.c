@@ -80,8 +80,8 @@ static void separate_turns(separator *s, const node *start, const node *loop, lo
 static bool has_awkward(const separator *s, node *at)
 {
     EACH_OF(each, contents_of(at).accesses)
-    if (is_awkward(s->kernel, *each, s->varying))
-        return true;
+        if (is_awkward(s->kernel, *each, s->varying))
+            return true;
     return false;
 }
 
