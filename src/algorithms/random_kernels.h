@@ -17,7 +17,6 @@ static inline pith_random_block pith_block_after(pith_random_origin origin, pith
 PITH_FOR(pith_fill_bits, i, (VALUE, pith_random_origin, origin), (OUT, pith_random_block, out))
 {
     const pith_random_block bits = pith_block_after(origin, i);
-    PITH_UNROLL
     for (int part = 0; part < 4; ++part)
         out[i].word[part] = bits.word[part];
 }
@@ -25,7 +24,6 @@ PITH_FOR(pith_fill_bits, i, (VALUE, pith_random_origin, origin), (OUT, pith_rand
 PITH_FOR(pith_fill_uniform_f32, i, (VALUE, pith_random_origin, origin), (OUT, pith_random_block, out))
 {
     const pith_random_block bits = pith_block_after(origin, i);
-    PITH_UNROLL
     for (uint64_t part = 0; part < 4; ++part)
         out[i].word[part] = pith_f32_bits(pith_uniform_f32_(bits, part));
 }

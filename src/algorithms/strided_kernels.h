@@ -20,7 +20,6 @@ typedef struct pith_offsets {
 static inline pith_offsets pith_walk_to(const pith_walk walk, pith_index row, pith_index column)
 {
     pith_offsets at = {0, 0};
-    PITH_UNROLL
     for (int d = 1; d < PITH_WALK_RANK; ++d) {
         const pith_index outer = d + 1 < walk.rank ? row / walk.extent[d] : 0;
         at.to += (row - outer * walk.extent[d]) * walk.to[d];

@@ -54,3 +54,18 @@ PITH_FOR(by_cases, i, (IN, int32_t, kind), (OUT, int32_t, y))
         y[i] = 2;
     }
 }
+
+typedef struct particle {
+    double x[2], mass, v[2];
+} particle;
+
+PITH_FOR(drift, i, (INOUT, particle, all),
+         (OUT, float, marks)) /* GPU: records of 'marks' pass through scratch */
+{
+    for (int d = 0; d < 2; d++) {
+        all[i].v[d] /= all[i].mass;
+        all[i].x[d] += all[i].v[d];
+    }
+    for (int k = 1; k < 7; k++)
+        marks[7 * i + k] = (float)k;
+}

@@ -111,6 +111,23 @@ static void gathered_atomics_all_arrive(void **state)
     }
 }
 
+static void staged_records_keep_what_is_not_stored(void **state)
+{
+    (void)state;
+    const pith_index n = scaled(300007), words = sizeof(particle) / sizeof(double);
+    particle *expected = (particle *)test_random(n * words, 6);
+    pith_view *all = test_view(PITH_TYPE(particle), PITH_SHAPE(n), expected), *marks = counting_up(7 * n);
+    assert_ok(drift(test_queue, pith_range(3, n - 2), all, marks));
+    for (pith_index i = 3; i < n - 2; ++i)
+        for (int d = 0; d < 2; ++d)
+            expected[i].x[d] += expected[i].v[d] /= expected[i].mass;
+    assert_memory_equal(test_read(all), expected, (size_t)n * sizeof *expected);
+    const float *found = test_read(marks);
+    for (pith_index at = 0; at < 7 * n; ++at)
+        if (found[at] != (float)(at % 7 > 0 && at / 7 >= 3 && at / 7 < n - 2 ? at % 7 : at + 1))
+            fail_msg("mark %ld is wrong", at);
+}
+
 static void changing_sizes_do_not_keep_compiling(void **state)
 {
     (void)state;
@@ -137,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_transpose_keeps_to_its_range),
         cmocka_unit_test(what_lies_before_a_range_is_skipped),
         cmocka_unit_test(gathered_atomics_all_arrive),
+        cmocka_unit_test(staged_records_keep_what_is_not_stored),
         cmocka_unit_test(changing_sizes_do_not_keep_compiling),
     };
     return test_run_on_device(tests, COUNT(tests));

@@ -26,6 +26,7 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .rows = 1,
                             .skips = true,
                             .ahead = true,
+                            .stages = has_warps,
                             .size_count = (int64_t)of->on_gpu.sizes.count,
                             .gang = PITH_GPU_GANG_,
                             .copy_elements = PITH_CHUNK_LANES_};

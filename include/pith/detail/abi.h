@@ -76,6 +76,7 @@ typedef struct pith_parameter_ {
     bool overwritten, exclusive;
     const pith_copies_ *copies; /* or NULL */
     int gathered_bytes;         /* the like on a GPU: of one number, or 0 */
+    int staged_bytes;           /* of an iteration's record, if CUDA may move it through scratch */
     int elements, offset;       /* of a reducer; `offset` is in the struct that holds one value of each */
 } pith_parameter_;
 

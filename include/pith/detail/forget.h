@@ -14,6 +14,7 @@
 #undef PITH_K_FORWARDED_
 #undef PITH_K_GATHERED_
 #undef PITH_K_GATHERS_
+#undef PITH_K_STAGED_
 #undef PITH_K_INTERIOR_
 #undef PITH_K_MERGES_
 #undef PITH_K_FULL_GANG_

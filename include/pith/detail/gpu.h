@@ -9,6 +9,7 @@
 #include <pith/detail/order.h>
 #include <pith/kernel.h>
 
+#include <pith/detail/gpu_stage.h>
 #include <pith/detail/interior.h>
 #include <pith/detail/outer.h>
 

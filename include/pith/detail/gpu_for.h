@@ -42,6 +42,10 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
     const pith_k_index_ pith_x1 = pith_thread % pith_k_block_x_ * (pith_k_adjacent_ ? pith_k_gang_ : 1);
     const pith_k_index_ pith_y1 = pith_thread / pith_k_block_x_ % pith_k_block_y_ * pith_k_rows_;
     const pith_k_index_ pith_z1 = pith_thread / (pith_k_block_x_ * pith_k_block_y_) % pith_k_block_z_;
+    const pith_index pith_first =
+        pith_box.begin_[2] + pith_x0; /* the block's first record, and their number */
+    const int pith_records = (int)pith_min(pith_box.extent_[2] - pith_x0, pith_k_threads_);
+    PITH_K_STAGED_(PITH_OPEN_STAGE_)
 
 #pragma unroll 1
     for (pith_k_index_ pith_z = pith_z1; pith_z < pith_depth; pith_z += pith_k_block_z_) {
@@ -67,6 +71,7 @@ PITH_ENTRY_(pith_k_threads_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
             }
         }
     }
+    PITH_K_STAGED_(PITH_CLOSE_STAGE_)
     if (PITH_K_GATHERS_ && PITH_GATHERS_())
         pith_block_barrier_();
     PITH_K_GATHERED_(PITH_CLOSE_COPY_)

@@ -15,6 +15,7 @@
  * These describe its plan, which tools/kernels/tree/plan.h explains:
  *   PITH_K_GATHERED_(X)   X(type, operation, field, identity) for each gathered view
  *   PITH_K_GATHERS_       1 if there is one
+ *   PITH_K_STAGED_(X)     X(word, field, bytes, stored, is_read) for each staged view, on CUDA
  *   PITH_K_INTERIOR_      1 if NAME_interior_step_ exists, and 2 if it has quotients
  *   PITH_K_FIXED_         the argument for whose small values there are versions, if any
  *   PITH_K_SCALAR_        1 if vectors would slow the body down

@@ -7,7 +7,6 @@
 
 static inline void PITH_TYPED(pith_tally_digits)(uint32_t *tallies, int copies, PITH_T key, int order)
 {
-    PITH_UNROLL
     for (int pass = 0; pass < PITH_PASSES; ++pass) {
         const int slot = PITH_SLOT(key, pass) * copies;
         pith_atomic_add(&tallies[slot], 1U);
@@ -35,20 +34,16 @@ PITH_TEAM(PITH_TYPED(pith_sort_histogram), team, (VALUE, pith_index, count),
                      whole = count - count % (stretch * teams);
     for (pith_index i = rank * stretch + thread; i < whole; i += teams * stretch) {
         PITH_T key[PITH_LOADED_KEYS];
-        PITH_UNROLL
         for (int k = 0; k < PITH_LOADED_KEYS; ++k)
             key[k] = keys[i + (pith_index)k * threads];
-        PITH_UNROLL
         for (int k = 0; k < PITH_LOADED_KEYS; ++k)
             PITH_TYPED(pith_tally_digits)(own, copies, key[k], order);
     }
     /* The teams share what is left evenly. */
     PITH_T rest[PITH_LOADED_KEYS];
     const pith_index next = whole + rank * threads + thread;
-    PITH_UNROLL
     for (int k = 0; k < PITH_LOADED_KEYS; ++k)
         rest[k] = next + k * teams * threads < count ? keys[next + k * teams * threads] : 0;
-    PITH_UNROLL
     for (int k = 0; k < PITH_LOADED_KEYS; ++k)
         if (next + k * teams * threads < count)
             PITH_TYPED(pith_tally_digits)(own, copies, rest[k], order);
@@ -56,7 +51,6 @@ PITH_TEAM(PITH_TYPED(pith_sort_histogram), team, (VALUE, pith_index, count),
 
     for (int slot = thread; slot < PITH_PASSES * PITH_DIGITS; slot += threads) {
         uint32_t total = 0;
-        PITH_UNROLL
         for (int k = 0; k < copies; ++k) /* each lane begins in another bank */
             total += tallies[slot * copies + (int)((uint32_t)(k + slot * copies / 32) % (uint32_t)copies)];
         totals[slot] = total;

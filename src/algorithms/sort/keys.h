@@ -51,7 +51,6 @@ static inline bool pith_digit_varies(uint64_t varying, int shift)
 static inline bool pith_keys_are_away(uint64_t varying, int shift)
 {
     bool away = false;
-    PITH_UNROLL
     for (int earlier = 0; earlier < 64; earlier += PITH_DIGIT_BITS)
         away = away != (earlier + PITH_DIGIT_BITS <= shift && pith_digit_varies(varying, earlier));
     return away;

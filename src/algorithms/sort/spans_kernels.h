@@ -81,10 +81,8 @@ static inline void pith_copy_words(pith_team team, uint32_t *to, const uint32_t 
     for (pith_index i = pith_league_rank(team) * stretch + pith_team_rank(team); i < count;
          i += pith_league_size(team) * stretch) {
         uint32_t word[PITH_COPIED_WORDS];
-        PITH_UNROLL
         for (int k = 0; k < PITH_COPIED_WORDS; ++k)
             word[k] = from[pith_min(i + k * step, count - 1)];
-        PITH_UNROLL
         for (int k = 0; k < PITH_COPIED_WORDS; ++k)
             if (i + k * step < count)
                 to[i + k * step] = word[k];

@@ -8,11 +8,9 @@ static inline void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, in
 {
     const int lanes = pith_vector_length(team);
     if (tile.whole) {
-        PITH_UNROLL
         for (int k = 0; k < tile.held; ++k)
             key[k] = keys[tile.first + (pith_index)k * lanes];
     } else {
-        PITH_UNROLL
         for (int k = 0; k < tile.held; ++k)
             key[k] = k * lanes < tile.left ? keys[tile.first + (pith_index)k * lanes]
                                            : ~(PITH_T)0 >> (order == PITH_KEYS_SIGNED);
@@ -23,7 +21,6 @@ static inline void PITH_TYPED(pith_load_keys)(pith_team team, pith_tile tile, in
 static inline void PITH_TYPED(pith_store_keys)(pith_team team, pith_tile tile, pith_sweep sweep, int order,
                                                uint32_t *digits, PITH_T *keys, const PITH_STAGED_KEY *sorted)
 {
-    PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
         const int at = pith_thread_rank(team) + k * pith_thread_count(team);
         const PITH_T key = sorted[at];
@@ -51,7 +48,6 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
         notes[0] = (uint32_t)pith_atomic_add(&page[PITH_DIGITS], (uint64_t)1);
         notes[1] = 0;
     }
-    PITH_UNROLL
     for (int digit = 0; digit < PITH_DIGITS; digit += pith_vector_length(team))
         own[digit + pith_vector_rank(team)] = 0;
     if (!pith_digit_varies(varying, sweep.shift))
@@ -70,7 +66,6 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     PITH_T key[PITH_LANE_KEYS];
     uint32_t digits[PITH_LANE_KEYS / 4] = {0}, places[PITH_LANE_KEYS / 2] = {0};
     PITH_TYPED(pith_load_keys)(team, tile, order, key, away ? spare_keys : keys);
-    PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const uint32_t digit = PITH_TYPED(pith_digit)(key[k], order, sweep.shift);
         pith_atomic_add(&own[digit], 1U);
@@ -84,7 +79,6 @@ PITH_TEAM(PITH_TYPED(pith_sort_sweep), team, (VALUE, pith_sweep, sweep), (FIXED,
     pith_team_barrier(team);
 
     PITH_STAGED_KEY *sorted = (PITH_STAGED_KEY *)stage;
-    PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const uint32_t at = pith_take_place(team, own, pith_unpack(digits, PITH_DIGIT_BITS, k));
         sorted[at] = key[k];

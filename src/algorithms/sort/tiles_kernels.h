@@ -84,7 +84,6 @@ static inline void pith_allot_runs(pith_team team, pith_tile tile, uint32_t *til
     const int members = pith_team_size(team);
     for (int digit = pith_thread_rank(team); digit < PITH_DIGITS; digit += pith_thread_count(team)) {
         uint32_t count = 0;
-        PITH_UNROLL
         for (int m = 0; m < members; ++m)
             count += tile.tallies[m * PITH_DIGITS + digit];
         pith_atomic_store(&tile_status[digit], count | flags);
@@ -99,7 +98,6 @@ static inline void pith_allot_runs(pith_team team, pith_tile tile, uint32_t *til
         PITH_VECTOR_BROADCAST(team, uint32_t, first, 0);
         start += first;
         tile.runs[digit] = count << PITH_PLACE_BITS | start;
-        PITH_UNROLL
         for (int m = 0; m < members; ++m) {
             const uint32_t tally = tile.tallies[m * PITH_DIGITS + digit];
             tile.tallies[m * PITH_DIGITS + digit] = start;
@@ -126,10 +124,8 @@ static inline uint32_t pith_look_back(uint32_t *status, uint32_t parity)
 {
     for (uint32_t sum = 0;;) {
         uint32_t seen[PITH_LOOK_BACK], last = 0, further = sum;
-        PITH_UNROLL
         for (pith_index k = 0; k < PITH_LOOK_BACK; ++k)
             seen[k] = pith_atomic_load(status - (k + 1) * PITH_DIGITS);
-        PITH_UNROLL
         for (int k = 0; k < PITH_LOOK_BACK; ++k) {
             if (last < PITH_TILE_TOTAL) {
                 last = seen[k] ^ parity;
@@ -177,7 +173,6 @@ static inline bool pith_is_inside(pith_tile tile, pith_index place, pith_index c
 static inline void pith_load_values(pith_team team, pith_tile tile, int kind, uint64_t *value,
                                     const uint32_t *values)
 {
-    PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
         const pith_index i = tile.first + (pith_index)k * pith_vector_length(team);
         if (kind == PITH_NO_VALUES || k * pith_vector_length(team) >= tile.left)
@@ -199,7 +194,6 @@ static inline void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
 {
     pith_any_u32_ *words = (pith_any_u32_ *)longs;
     pith_team_barrier(team);
-    PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
         if (kind == PITH_WORD_VALUES)
             words[pith_unpack(places, PITH_PLACE_BITS, k)] = (uint32_t)value[k];
@@ -208,7 +202,6 @@ static inline void pith_store_values(pith_team team, pith_tile tile, pith_sweep 
     }
     pith_team_barrier(team);
 
-    PITH_UNROLL
     for (int k = 0; k < tile.held; ++k) {
         const int at = pith_thread_rank(team) + k * pith_thread_count(team);
         const pith_index place = pith_place_of_key(tile, pith_unpack(digits, PITH_DIGIT_BITS, k), at);

@@ -71,7 +71,6 @@ static inline pith_edge pith_rmat_edge(const pith_rmat rmat, pith_index draw)
     pith_edge edge = {0, 0};
     for (int32_t level = 0; level < rmat.scale; level += 8) {
         const pith_random_block bits = pith_philox(rmat.seed, (uint64_t)level / 8, (uint64_t)draw);
-        PITH_UNROLL
         for (int32_t k = 0; k < 8; ++k) {
             const uint32_t chance = bits.word[k / 2] >> k % 2 * 16 & 0xFFFF;
             const bool bottom = chance >= PITH_TOP,

@@ -34,13 +34,11 @@ PITH_TEAM(pith_count_digits, team, (VALUE, pith_digit_pass, pass), (FIXED, int, 
 {
     const pith_index first = pith_first_held(team, held), lanes = pith_vector_length(team);
     int32_t target[PITH_MOST_HELD];
-    PITH_UNROLL
     for (int k = 0; k < held; ++k)
         target[k] = first + k * lanes < pass.entries ? targets[first + k * lanes] : -1;
     PITH_EVERY_LANE_FOR(team, digit, 1 << bits)
     tallies[digit] = 0;
     pith_team_barrier(team);
-    PITH_UNROLL
     for (int k = 0; k < held; ++k)
         if (target[k] >= 0)
             pith_atomic_add(&tallies[target[k] >> pass.shift & ((1 << bits) - 1)], 1);
@@ -53,11 +51,9 @@ PITH_TEAM(pith_count_digits, team, (VALUE, pith_digit_pass, pass), (FIXED, int, 
 static inline void pith_find_held_rows(const int64_t *offsets, uint32_t low, uint32_t high, pith_index first,
                                        pith_index lanes, int held, int32_t *rows)
 {
-    PITH_UNROLL
     for (int k = 0; k < held; ++k)
         rows[k] = (int32_t)low;
     for (uint32_t step = high > low ? 1U << (31 - pith_clz32(high - low)) : 0; step > 0; step /= 2) {
-        PITH_UNROLL
         for (int k = 0; k < held; ++k) {
             const uint32_t later = pith_min((uint32_t)rows[k] + step, high);
             rows[k] = offsets[later] <= first + k * lanes ? (int32_t)later : rows[k];
@@ -118,7 +114,6 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
 
     int32_t target[PITH_MOST_HELD], column[PITH_MOST_HELD], rank[PITH_MOST_HELD];
     uint64_t value[PITH_MOST_HELD];
-    PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const pith_index at = pith_min(first + (pith_index)k * lanes, last);
         target[k] = targets[at];
@@ -133,14 +128,12 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
     PITH_TEAM_SINGLE(team)
         tallies[(pith_index)members * digits] = 0;
     pith_vector_barrier(team);
-    PITH_UNROLL
     for (int k = 0; k < held; ++k)
         rank[k] = pith_rank_digit(team, bits, own, target[k] >> pass.shift & (digits - 1));
     pith_team_barrier(team);
     pith_allot_digits(team, digits, places, tallies, shifts);
     pith_team_barrier(team);
 
-    PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const int32_t at = own[target[k] >> pass.shift & (digits - 1)] + rank[k];
         const pith_index from = first + (pith_index)k * lanes;
@@ -152,7 +145,6 @@ PITH_TEAM(pith_move_by_digit, team, (VALUE, pith_digit_pass, pass), (FIXED, int,
     }
     pith_team_barrier(team);
 
-    PITH_UNROLL
     for (int k = 0; k < held; ++k) {
         const int at = (k * members + pith_team_rank(team)) * lanes + pith_vector_rank(team);
         const uint64_t indices = staged_indices[at];

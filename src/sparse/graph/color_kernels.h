@@ -15,9 +15,9 @@
 #define PITH_LIST_COUNTERS 3
 #define PITH_COLORED_COUNTER PITH_LIST_COUNTERS
 
-/* How many vertices a member collects before it contends for the list's counter. A GPU's lanes do that by
- * themselves. */
-#define PITH_BUFFERED (PITH_ON_CPU ? 64 : 1)
+/* How many vertices a lone member collects before it contends for the list's counter. The members of a larger
+ * team contend together, so each goes at once. */
+#define PITH_BUFFERED 64
 
 typedef struct pith_coloring {
     int32_t sides;     /* 2 if there is a transpose to read */
@@ -39,20 +39,26 @@ typedef struct pith_vertex_buffer {
     int32_t count, vertex[PITH_BUFFERED];
 } pith_vertex_buffer;
 
-static inline void pith_flush_vertices(pith_vertex_buffer *buffer, int32_t *length, int32_t *list)
+static inline int32_t pith_buffer_room(pith_team team)
+{
+    return pith_team_size(team) == 1 ? PITH_BUFFERED : 1;
+}
+
+static inline void pith_flush_vertices(pith_team team, pith_vertex_buffer *buffer, int32_t *length,
+                                       int32_t *list)
 {
     const int32_t at = buffer->count > 0 ? pith_atomic_add(length, buffer->count) : 0;
-    for (int32_t k = 0; k < PITH_BUFFERED && k < buffer->count; ++k)
+    for (int32_t k = 0; k < pith_buffer_room(team) && k < buffer->count; ++k)
         list[at + k] = buffer->vertex[k];
     buffer->count = 0;
 }
 
-static inline void pith_push_vertex(int32_t vertex, pith_vertex_buffer *buffer, int32_t *length,
-                                    int32_t *list)
+static inline void pith_push_vertex(pith_team team, int32_t vertex, pith_vertex_buffer *buffer,
+                                    int32_t *length, int32_t *list)
 {
-    buffer->vertex[buffer->count++ % PITH_BUFFERED] = vertex;
-    if (buffer->count == PITH_BUFFERED)
-        pith_flush_vertices(buffer, length, list);
+    buffer->vertex[buffer->count++ % pith_buffer_room(team)] = vertex;
+    if (buffer->count == pith_buffer_room(team))
+        pith_flush_vertices(team, buffer, length, list);
 }
 
 /* Counts what each uncoloured vertex waits for, and lists those that wait for nothing. */
@@ -79,10 +85,10 @@ PITH_TEAM(pith_count_waits, team, (VALUE, pith_coloring, coloring), (IN, int64_t
         PITH_TEAM_SINGLE(team) {
             waits[vertex] = earlier;
             if (earlier == 0 && colors[vertex] == PITH_UNCOLORED)
-                pith_push_vertex((int32_t)vertex, &buffer, length, list);
+                pith_push_vertex(team, (int32_t)vertex, &buffer, length, list);
         }
     }
-    pith_flush_vertices(&buffer, length, list);
+    pith_flush_vertices(team, &buffer, length, list);
 }
 
 /* No two listed vertices are neighbours, so the colours that a team reads do not change during the round. */
@@ -117,7 +123,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
                         taken |= (uint64_t)1 << (color - lowest);
                     else if (color == PITH_UNCOLORED && lowest == 0 &&
                              pith_atomic_add(waits + neighbor, (int64_t)-1) == 1)
-                        pith_push_vertex(neighbor, &buffer, next_length, next_list);
+                        pith_push_vertex(team, neighbor, &buffer, next_length, next_list);
                 }
             }
             PITH_TEAM_JOIN(team, BIT_OR, uint64_t, taken);
@@ -125,7 +131,7 @@ PITH_TEAM(pith_color_round, team, (VALUE, pith_coloring, coloring), (IN, int64_t
         PITH_TEAM_SINGLE(team)
             colors[vertex] = lowest + pith_popcount64(taken & ~(taken + 1));
     }
-    pith_flush_vertices(&buffer, next_length, next_list);
+    pith_flush_vertices(team, &buffer, next_length, next_list);
     if (pith_league_rank(team) == 0 && pith_team_rank(team) == 0) {
         counters[(coloring.round + 2) % PITH_LIST_COUNTERS] = 0;
         counters[PITH_COLORED_COUNTER] += (int32_t)listed;

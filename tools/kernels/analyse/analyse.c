@@ -12,6 +12,7 @@ void analyse(kernel_file *file)
         check_races(each);
         check_commutes(each);
         find_traits(each);
+        find_records(each);
     }
 }
 

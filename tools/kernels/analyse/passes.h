@@ -22,4 +22,7 @@ void check_commutes(kernel *of);
 /* Fills in what the library is told about the kernel and its parameters. */
 void find_traits(kernel *of);
 
+/* Fills in the `record` of each view. */
+void find_records(kernel *of);
+
 #endif

@@ -80,7 +80,9 @@ static fragments gpu_fragments(printer *p, const parameter *of, int k)
                                                               : "PITH_UNSHARED_ ";
         made.declared = formatted(", PITH_GLOBAL %schar *%spith_p%d",
                                   of->role == PITH_ROLE_IN_ ? "const " : "", promise, k);
-        made.passed = formatted(", PITH_BUFFER_(%s, pith_p%d)", spelt, k);
+        const bool is_staged = p->target == CUDA && (p->kernel->on_gpu.staged & set_of(p->kernel, of));
+        made.passed = is_staged ? formatted(", PITH_STAGED_(%s, pith_p%d, %ld)", spelt, k, of->record.bytes)
+                                : formatted(", PITH_BUFFER_(%s, pith_p%d)", spelt, k);
     }
     if (of->rank) {
         made.packed = formatted("%s pith_axis_ pith_axes%d[%d];", made.packed, k, of->rank);
@@ -127,6 +129,14 @@ static const char *describe_plan(printer *p, const kernel *of)
             made->widest_lanes);
     fprintf(p->out, "#define PITH_K_LOCATES_ %d\n#define PITH_K_SCALAR_ %d\n", made->locate != NULL,
             made->stays_scalar);
+    const char *staged = "";
+    EACH(each, of->parameters)
+        if (p->target == CUDA && (made->staged & set_of(of, each)))
+            staged =
+                formatted("%s pith_each(uint%d_t, pith_p%d, %ld, %#" PRIx32 "U, %d)", staged,
+                          each->granule < 8 || alignment_of(each->type) < 8 ? 32 : 64, number_of(of, each),
+                          each->record.bytes, each->record.stored, each->record.is_read);
+    fprintf(p->out, "#define PITH_K_STAGED_(pith_each) %s\n", staged);
     EACH(each, of->parameters)
         if (made->fixed & set_of(of, each))
             fprintf(p->out, "#define PITH_K_FIXED_ PITH_VALUE_ARGUMENT_(%s, %d)\n", element_name(p, each),
@@ -233,6 +243,8 @@ static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, co
         const gathering *in_scratch = gathering_of(&on_gpu->on_gpu, number_of(of, each));
         if (in_scratch)
             fprintf(out, ", .gathered_bytes = %d", in_scratch->identity->type->bytes);
+        if (on_gpu->on_gpu.staged & set_of(of, each))
+            fprintf(out, ", .staged_bytes = %ld", on_gpu->parameters.all[number_of(of, each)].record.bytes);
         if (gathering_of(made, number_of(of, each)))
             fprintf(out, ", .copies = &%s_pith_p%d_copies_", name, number_of(of, each));
         if (each->role == PITH_ROLE_REDUCER_)

@@ -74,6 +74,12 @@ bool is_awkward(const kernel *of, const node *access, variables varying);
 /* Fills in `fetched` or `unrolls` for each loop that a team shares. */
 void mark_team_loops(const kernel *of, bool on_gpu, remarks *told);
 
+/* For a team on a GPU, unrolls the loops that walk a private array. */
+void keep_in_registers(const kernel *of, remarks *told);
+
+/* Fills in `staged`, for a GPU whose gang has been chosen. */
+void stage_records(const kernel *of, plan *into);
+
 /* Which iterations run in step, and through which loops. */
 typedef struct {
     int rows, lanes;

@@ -7,6 +7,8 @@ static function *flatten(const kernel *of, bool on_gpu, plan *into)
 {
     if (of->pattern == PITH_PATTERN_TEAM_)
         mark_team_loops(of, on_gpu, &into->told);
+    if (of->pattern == PITH_PATTERN_TEAM_ && on_gpu)
+        keep_in_registers(of, &into->told);
     if (of->pattern != PITH_PATTERN_RANGE_)
         return NULL;
     obstacle met = {0};
@@ -178,6 +180,7 @@ static void plan_for_gpu(const kernel *of, plan *into)
         return;
     form_gangs_for_gpu(of, flat, into);
     load_ahead(of, into->whole, &into->told);
+    stage_records(of, into);
 }
 
 void transform_for_gpu(kernel_file *file)

@@ -78,6 +78,8 @@ static slope slope_of_product(const motion *m, const node *at)
     const slope a = slope_of(m, at->a), b = slope_of(m, at->b);
     if (at->b->kind == CONSTANT)
         return scaled(a, at->b->value.bits);
+    if (at->a->kind == CONSTANT)
+        return scaled(b, at->a->value.bits);
     if (a.kind == STILL && b.kind == STILL)
         return a;
     return (slope){.kind = (a.kind != STILL && b.kind != STILL) || added(a, b).kind == SCATTERED ? SCATTERED

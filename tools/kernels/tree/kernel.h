@@ -4,6 +4,14 @@
 
 #include "tree/plan.h"
 
+/* Iteration i reaches only the `bytes` from i times that. It always stores the 32-bit words of the mask
+ * `stored`, and never others. */
+typedef struct {
+    long bytes;
+    uint32_t stored;
+    bool is_read;
+} own_record;
+
 /* One argument of a launch. A struct of views gives one for each of its fields. */
 typedef struct {
     const token *where;
@@ -23,7 +31,8 @@ typedef struct {
 
     int pace, granule; /* these four as in pith_parameter_ */
     bool overwritten, exclusive;
-    bool is_exposed; /* its address is compared, or turned into a number */
+    bool is_exposed;   /* its address is compared, or turned into a number */
+    own_record record; /* or all zero */
 } parameter;
 
 /* A kernel whose parameters have ONE_OF comes in a version for each choice of them. */

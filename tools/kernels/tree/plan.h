@@ -37,6 +37,7 @@ typedef struct plan {
     function *locate;    /* the subscript of (parameter), for one of the `walked` views */
     parameter_set walked, overwritten; /* as `pace` and `overwritten` in pith_parameter_ */
     parameter_set fixed;               /* the one, if any, for whose small values a CPU has versions */
+    parameter_set staged;              /* whose records a CUDA warp moves through scratch */
     function *fixed_body;              /* which they run */
     bool stays_scalar;                 /* the body does little but reach distant elements */
     bool has_quotients;                /* so the interior has many pieces */

@@ -100,6 +100,21 @@ static pith_index gather_atomics(const pith_device *device, const pith_launch *l
     return blocks;
 }
 
+/* Staging moves whole records, and the last one of a view may be cut short. */
+static bool stages_records(const pith_device *device, const pith_launch *launch, pith_index filling)
+{
+    const pith_domain *domain = &launch->domain;
+    bool has_any = false, all_fit = true;
+    for (int k = 0; k < launch->kernel->parameter_count; ++k) {
+        const int bytes = launch->kernel->parameters[k].staged_bytes;
+        has_any |= bytes > 0;
+        all_fit &=
+            bytes == 0 || pith_view_argument(launch, k)->bytes / bytes - domain->begin[2] >= domain->count;
+    }
+    return has_any && all_fit && ((const pith_gpu *)device->state)->is_cuda && is_narrow(domain) &&
+           domain->count >= filling;
+}
+
 static void cut_blocks(const pith_launch *launch, wish wanted, pith_variant *variant)
 {
     const pith_domain *domain = &launch->domain;
@@ -153,6 +168,9 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
         domain->tile[0] != PITH_AUTO || domain->tile[1] != PITH_AUTO || domain->tile[2] != PITH_AUTO;
     wish wanted = is_tiled ? (wish){BLOCK, BLOCK / 2, 1, 1} : wish_for(launch, filling);
     const pith_index gatherers = is_tiled ? 0 : gather_atomics(device, launch, filling, &wanted, variant);
+    variant->stages =
+        !is_tiled && !gatherers && most_threads >= BLOCK && stages_records(device, launch, filling);
+    wanted = variant->stages ? (wish){BLOCK, BLOCK, 1, 1} : wanted;
     wanted.threads = pith_smaller(wanted.threads, pith_power_below(most_threads));
     cut_blocks(launch, wanted, variant);
     pith_tiling made = {{variant->tile[0], variant->tile[1], variant->tile[2]}, 0};
@@ -164,11 +182,11 @@ pith_tiling pith_shape_range(const pith_device *device, const pith_launch *launc
                                          pith_ceil_div(domain->extent[first], made.tile[first]));
     }
     variant->narrow = is_narrow(domain) && made.tile[0] * made.tile[1] * made.tile[2] < PITH_NARROW_END_;
-    if (!is_tiled && variant->narrow && shape->dense_bytes > 0 && domain->extent[2] >= BLOCK &&
-        domain->count >= filling)
+    if (!is_tiled && !variant->stages && variant->narrow && shape->dense_bytes > 0 &&
+        domain->extent[2] >= BLOCK && domain->count >= filling)
         made.skipped = domain->begin[2] % WARP;
     variant->skips = made.skipped > 0;
-    if (((const pith_gpu *)device->state)->is_cuda)
+    if (((const pith_gpu *)device->state)->is_cuda && !variant->stages)
         widen(launch, made.skipped, variant);
     variant->ahead = device->info.is_gpu && shape->has_loops && 4 * domain->count < filling &&
                      wanted.rows * wanted.gang == 1;

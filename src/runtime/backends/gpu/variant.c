@@ -48,6 +48,7 @@ pith_status pith_variant_text(const pith_variant *variant, const char *prologue,
             variant->square, variant->skips, variant->ahead);
     fprintf(out, "#define pith_k_copy_elements_ %ld\n#define pith_k_sizes_ %luUL\n", variant->copy_elements,
             variant->size_mask);
+    fprintf(out, "#define pith_k_stages_ %ld\n", variant->stages);
     for (int k = 0; k < variant->size_count; ++k)
         fprintf(out, "#define pith_k_size%d_ %luUL\n", k,
                 variant->size_mask >> k & 1 ? (uint64_t)variant->sizes[k] : 0);

@@ -17,6 +17,7 @@ typedef struct pith_variant {
     int64_t narrow;            /* the indices lie below PITH_NARROW_END_ */
     int64_t aligned;           /* every view's buffer and offset are multiples of 16 bytes */
     int64_t ahead;             /* light loops load for many turns at a time */
+    int64_t stages;            /* records pass through scratch */
     int64_t copy_elements;     /* room for each gathered view in a block's scratch, or 0 */
     int64_t tiled;             /* whether a reduction has tiles */
     int64_t resident;          /* blocks that must fit on a compute unit, or 0 */
