@@ -9,6 +9,7 @@
 #include "support/outcome.h"
 
 #include <pith/pith.h>
+#include <string.h>
 
 enum { MAX_PARAMETERS = 16, MAX_CHOICES = 8, MAX_ARRAYS = 16, MAX_PHASES = 64 };
 
@@ -137,13 +138,16 @@ struct trial {
 /* What a driver may choose by device. The check device and OpenCL on a CPU take a GPU's kernels, which tests
  * them, at a CPU's sizes. */
 typedef enum tuning {
-    CPU_KERNELS,  /* a team is one thread, on host memory: serial and openmp */
-    WARP_KERNELS, /* a member has several lanes: NVIDIA's GPUs and check */
-    GPU_SIZES     /* it takes thousands of threads to fill: any GPU */
+    PLAIN_KERNELS, /* serial, whose results the tuned kernels of other devices must repeat */
+    CPU_KERNELS,   /* a team is one thread, on host memory: serial and openmp */
+    WARP_KERNELS,  /* a member has several lanes: NVIDIA's GPUs and check */
+    GPU_SIZES      /* it takes thousands of threads to fill: any GPU */
 } tuning;
 
 static inline bool suits(const trial *t, tuning choice)
 {
+    if (choice == PLAIN_KERNELS)
+        return strcmp(t->device->backend, "serial") == 0;
     if (choice == CPU_KERNELS)
         return t->device->host_memory;
     return choice == WARP_KERNELS ? t->device->max_vector_length > 1 : t->device->is_gpu;

@@ -22,9 +22,7 @@ static pith_index early_dates(const problem *p)
 
 static const formula formulas[] = {{"timesteps - 1", early_dates, NULL}, {0}};
 
-/* Every team adds up what all the others stored, so there must not be too many. */
-enum { MOST_RUNS = 256 };
-_Static_assert(SUMS == 8 && MOST_RUNS == 256, "the work arrays' shapes spell these out");
+_Static_assert(SUMS == 8 && sizeof(exercise_rule) == 4 * sizeof(double), "the work arrays' shapes say so");
 
 /* Box and Muller's method. */
 static void generate_normals(portion part)
@@ -42,9 +40,9 @@ static const array_spec arrays[] = {
     {"beta", OUTPUT, PITH_F64, .shape = {"timesteps - 1", "3"}},
     {"cashflow", OUTPUT, PITH_F64, .shape = {"paths"}},
     {"price", OUTPUT, PITH_F64, .shape = {"1"}},
-    {"prices", WORK, PITH_F64, .shape = {"timesteps", "paths"}},
-    {"even_sums", WORK, PITH_F64, .shape = {"8", "256"}},
-    {"odd_sums", WORK, PITH_F64, .shape = {"8", "256"}},
+    {"prices", WORK, PITH_F64, .shape = {"paths"}},
+    {"sums", WORK, PITH_F64, .shape = {"8"}},
+    {"rule", WORK, PITH_F64, .shape = {"4"}},
     {0},
 };
 
@@ -91,31 +89,28 @@ static cost cost_of(const problem *p)
 static pith_status run(trial *t)
 {
     const contract c = contract_of(t->problem);
-    const pith_index wanted = suits(t, GPU_SIZES) ? MOST_RUNS : MOST_RUNS / 4;
-    const pith_index shortest = suits(t, GPU_SIZES) ? 512 : 2048;
-    const pith_index length = divide_up(c.paths, shortest * wanted) * shortest;
-    const pith_index runs = divide_up(c.paths, length);
-    const int members = suits(t, GPU_SIZES) ? 2 * SUMS : SUMS;
-    const pith_policy league =
-        pith_resident(pith_vectorized(pith_league(runs, members), PITH_AUTO), HALF_FULL);
+    const pith_policy paths = pith_range(0, c.paths);
+    pith_view *normals = view_of(t, "normals");
     pith_view *prices = view_of(t, "prices");
-    pith_view *sums[2] = {view_of(t, "even_sums"), view_of(t, "odd_sums")};
+    pith_view *cashflow = view_of(t, "cashflow");
+    pith_view *sums = view_of(t, "sums");
+    pith_view *rule = packed_view_of(t, "rule", PITH_TYPE(exercise_rule));
 
-    PITH_TRY(aop_walk(t->queue, pith_league(divide_up(c.paths, PATH_TILE), 128), c, view_of(t, "normals"),
-                      prices));
-    for (pith_index date = c.dates - 1; date >= 0; date--)
-        PITH_TRY(aop_exercise(t->queue, league, c, date, (int)length, prices, sums[(date + 1) % 2],
-                              sums[date % 2], view_of(t, "moments"), view_of(t, "beta"),
-                              view_of(t, "cashflow"), SUMS,
-                              (pith_index)SUMS * members * t->device->max_vector_length));
-    return aop_price(t->queue, pith_vectorized(pith_league(1, SUMS), PITH_AUTO), c, runs, sums[0],
-                     view_of(t, "price"), SUMS);
+    PITH_TRY(aop_walk(t->queue, paths, c, normals, prices, cashflow));
+    PITH_TRY(pith_fill(t->queue, view_of(t, "rule"), PITH_F64, &(double){0}));
+    for (pith_index date = c.dates - 1; date >= 0; date--) {
+        PITH_TRY(aop_exercise_into(t->queue, paths, sums, c, date, rule, normals, prices, cashflow));
+        if (date > 0)
+            PITH_TRY(aop_fit(t->queue, pith_range(date - 1, date), sums, rule, view_of(t, "moments"),
+                             view_of(t, "beta")));
+    }
+    return aop_price(t->queue, pith_range(0, 1), c, sums, view_of(t, "price"));
 }
 
 const workload aop_workload = {
     .name = "aop",
     .summary = "the price of an American option by least-squares Monte Carlo",
-    .pattern = "a chain of sums and small solves, one launch per date",
+    .pattern = "a chain of sums and small solves, one of each per date",
     .bound = MEMORY_BOUND,
     .parameters = parameters,
     .arrays = arrays,

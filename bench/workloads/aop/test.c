@@ -106,12 +106,10 @@ static void test_aop_without_its_fourth_moment_fails(void **state)
     problem_release(&p);
 }
 
-/* The most dates, and so many paths that the last runs of them are empty. */
+/* The most dates, and many paths. */
 static void test_aop_at_length(void **state)
 {
     (void)state;
-    if (test_backend_is("check"))
-        skip(); /* it would spend ten seconds on barriers that the shorter cases pass through too */
     problem p = small_problem("aop", "paths=40 timesteps=1000 variant=call");
     solve_and_release(&p);
     p = small_problem("aop", "paths=262145 timesteps=2");

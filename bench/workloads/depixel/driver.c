@@ -52,7 +52,7 @@ static pith_status run(trial *t)
     pith_view *cells = view_of(t, "cells");
     pith_view *crossings = view_of(t, "crossings");
     const pith_index room = (pith_index)(ROWS + 2) * PITCH;
-    PITH_TRY(depixel_link(t->queue, pith_league(bands(t->problem) * divide_up(width, COLUMNS), COLUMNS),
+    PITH_TRY(depixel_link(t->queue, pith_league(bands(t->problem) * divide_up(width, COLUMNS), COLUMNS / 2),
                           height, width, view_of(t, "image"), links, cells, crossings, room, room, COLUMNS));
     return depixel_resolve(t->queue, pith_range_2d(0, bands(t->problem), 0, width), height, width, links,
                            crossings, cells);

@@ -51,6 +51,7 @@ static inline bool is_alike(uint32_t a, uint32_t b)
  * pair of them once, and keeps the answers for each square of four pixels. ---- */
 
 enum { ROWS = 16, COLUMNS = 256, PITCH = COLUMNS + 3 };
+enum { GROUP = (ROWS + 2) / 3 }; /* rows that are read together */
 
 /* Four pairs of a square of pixels. Each sets the bits that it has in the links at both its ends. */
 enum {
@@ -99,13 +100,14 @@ PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, fl
     const int top = band * ROWS;
     const int columns = pith_min(COLUMNS, width - left);
 
-    for (pith_index r = 0; r < ROWS + 2; r++) {
-        const pith_index row = top + r - 1;
-        const bool inside = row >= 0 && row < height;
-        PITH_TEAM_FOR(team, k, inside ? columns : 0)
-            colours[r * PITCH + 1 + k] = colour_of(image + 3 * (row * width + left + k));
-        PITH_TEAM_FOR(team, k, inside ? 0 : columns)
-            colours[r * PITCH + 1 + k] = NO_COLOUR;
+    for (pith_index first = 0; first < ROWS + 2; first += GROUP) {
+        PITH_TEAM_FOR(team, k, columns) {
+            for (pith_index r = first; r < first + GROUP; r++) {
+                const pith_index row = pith_min(pith_max(top + r - 1, 0), height - 1);
+                const uint32_t colour = colour_of(image + 3 * (row * width + left + k));
+                colours[r * PITCH + 1 + k] = row == top + r - 1 ? colour : NO_COLOUR;
+            }
+        }
     }
     PITH_TEAM_FOR(team, r, ROWS + 2) {
         colours[r * PITCH] = colour_at(image, height, width, top + (int)r - 1, left - 1);

@@ -190,6 +190,13 @@ static pith_status sort_pairs(trial *t, batch all)
 static pith_status run(trial *t)
 {
     const problem *p = t->problem;
+    if (suits(t, PLAIN_KERNELS))
+        return extend2_pairs(t->queue, pith_range(0, whole(p, "n_pairs")), scoring_of(p), view_of(t, "query"),
+                             view_of(t, "target"), view_of(t, "query_len"), view_of(t, "target_len"),
+                             view_of(t, "seed_score"), view_of(t, "subst"), view_of(t, "score"),
+                             view_of(t, "query_end"), view_of(t, "target_end"), view_of(t, "full_score"),
+                             view_of(t, "full_target_end"), view_of(t, "max_offset"));
+
     const batch all = {(int32_t)whole(p, "n_pairs"), (int32_t)whole(p, "max_query"),
                        (int32_t)whole(p, "max_target")};
     const pith_index per_pair = FIELDS * ((pith_index)all.max_query + 1);

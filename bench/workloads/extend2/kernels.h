@@ -1,4 +1,10 @@
-#include "rows.h"
+#include <pith/kernel.h>
+
+enum { BASES = 5, MAX_QUERY = 1024 };
+
+typedef struct scoring {
+    int32_t del_open, del_extend, ins_open, ins_extend, band, end_bonus, zdrop;
+} scoring;
 
 static inline int32_t best_match_of(const int8_t *subst)
 {
@@ -15,112 +21,80 @@ static inline int32_t band_for(scoring by, int32_t best_match, int32_t query_len
     return pith_min(by.band, pith_max(1, 1 + gap));
 }
 
-/* Pairs that go in step should be alike, so they are sorted by these keys, the longest queries first. */
-PITH_FOR(extend2_rank, pair, (VALUE, int, max_query), (IN, int32_t, query_len), (OUT, int32_t, keys),
-         (OUT, int32_t, order))
+/* What a column hands from row to row: the score up and to the left of it, and that of a deletion. */
+typedef struct column_state {
+    int32_t diagonal, deletion;
+} column_state;
+
+/* A row's best cell and its last one, and the columns from `first` to `last` that it leaves alive. */
+typedef struct row_result {
+    int32_t highest, at, corner, first, last;
+} row_result;
+
+/* Fills columns [begin, end). `edge` is the score to their left. */
+static inline row_result fill_row(scoring by, const int8_t *scores, const uint8_t *query, int begin, int end,
+                                  int32_t edge, column_state *columns)
 {
-    keys[pair] = max_query - query_len[pair];
-    order[pair] = (int32_t)pair;
-}
-
-typedef struct batch {
-    int32_t count, max_query, max_target;
-} batch;
-
-typedef struct alignments {
-    int32_t pair[MOST_PAIRS], columns[MOST_PAIRS], rows[MOST_PAIRS], seed[MOST_PAIRS], band[MOST_PAIRS];
-    int32_t best[MOST_PAIRS], best_row[MOST_PAIRS], best_column[MOST_PAIRS];
-    int32_t full[MOST_PAIRS], full_row[MOST_PAIRS], offset[MOST_PAIRS];
-} alignments;
-
-static inline void start_pair(pith_team team, scoring by, int pairs, int k, alignments *a,
-                              const uint8_t *query, int32_t *state)
-{
-    a->best[k] = a->seed[k];
-    a->best_row[k] = a->best_column[k] = a->full[k] = a->full_row[k] = -1;
-    a->offset[k] = 0;
-    /* The first pair is the longest, and the others' columns are read as far as its own. */
-    for (int j = pith_team_rank(team); j <= a->columns[0]; j += pith_team_size(team)) {
-        state[slot(pairs, j, DIAGONAL) + k] =
-            j ? pith_max(0, a->seed[k] - by.ins_open - j * by.ins_extend) : a->seed[k];
-        state[slot(pairs, j, DELETION) + k] = 0;
-        state[slot(pairs, j, QUERY_BASE) + k] = j < a->columns[k] ? shift_of(query[j]) : 0;
-    }
-}
-
-static inline void load_scores(matrix_rows *rows, int k, const int8_t *scores)
-{
-    rows->known[k] = (uint8_t)scores[0] | (uint32_t)(uint8_t)scores[1] << 8 |
-                     (uint32_t)(uint8_t)scores[2] << 16 | (uint32_t)(uint8_t)scores[3] << 24;
-    rows->unknown[k] = (int32_t)scores[4];
-}
-
-/* Takes in row i of a pair, and sets its next window, which is [0, 0) if the pair has ended. */
-static inline void conclude_row(scoring by, int i, int k, int32_t edge, alignments *a, matrix_rows *rows)
-{
-    const int32_t highest = (int32_t)((uint32_t)rows->key[k] / MAX_QUERY);
-    const int32_t column = rows->key[k] & (MAX_QUERY - 1);
-    if (highest > a->best[k]) {
-        a->best[k] = highest;
-        a->best_row[k] = i;
-        a->best_column[k] = column;
-        a->offset[k] = pith_max(a->offset[k], pith_max(column - i, i - column));
-    }
-    const int32_t drift = (i - a->best_row[k]) - (column - a->best_column[k]);
-    const int32_t fall = a->best[k] - highest - pith_max(drift * by.del_extend, -drift * by.ins_extend);
-    const int32_t begin = pith_max(edge > 0 ? 0 : rows->first[k], i + 1 - a->band[k]);
-    const int32_t end = pith_min(pith_min(rows->last[k] + 2, a->columns[k]), i + a->band[k] + 2);
-    const bool goes_on =
-        (highest > 0) & ((by.zdrop == 0) | (fall <= by.zdrop)) & (i + 1 < a->rows[k]) & (begin < end);
-    rows->begin[k] = goes_on ? begin : 0;
-    rows->end[k] = goes_on ? end : 0;
-}
-
-/* Takes the pairs through their rows in step, until the last one ends. */
-static inline void align(pith_team team, scoring by, int pairs, alignments *a, pith_index max_target,
-                         const uint8_t *target, const int8_t *subst, int32_t *state)
-{
-    matrix_rows rows;
-    for (int k = 0; k < pairs; k++) {
-        rows.begin[k] = 0;
-        rows.end[k] = pith_min(a->columns[k], a->band[k] + 1);
-    }
-    int left = 0;
-    int right = rows.end[0];
-    for (int i = 0; left < right; i++) {
-        for (int k = 0; k < pairs; k++)
-            load_scores(&rows, k,
-                        &subst[(pith_index)BASES * target[a->pair[k] * max_target + (rows.end[k] ? i : 0)]]);
-        pith_team_barrier(team);
-        advance_rows(team, by, pairs, left, right, &rows, state);
-        pith_team_barrier(team);
-
-        int32_t edge[MOST_PAIRS]; /* the score to the left of the window */
-        for (int k = 0; k < pairs; k++) {
-            edge[k] = rows.begin[k] ? 0 : pith_max(0, a->seed[k] - by.del_open - (i + 1) * by.del_extend);
-            const int32_t corner = state[slot(pairs, a->columns[k], DIAGONAL) + k];
-            const bool is_full = (rows.end[k] == a->columns[k]) & (corner >= a->full[k]);
-            a->full[k] = is_full ? corner : a->full[k];
-            a->full_row[k] = is_full ? i : a->full_row[k];
-            PITH_TEAM_SINGLE(team) {
-                state[slot(pairs, rows.begin[k], DIAGONAL) + k] = edge[k];
-                state[slot(pairs, rows.end[k], DELETION) + k] = 0;
-            }
+    row_result row = {.corner = edge, .first = end + 1, .last = -1};
+    int32_t insertion = 0;
+    for (int j = begin; j <= end; j++) {
+        const column_state old = columns[j];
+        const int32_t match = j < end && old.diagonal ? old.diagonal + scores[query[j]] : 0;
+        columns[j] = (column_state){
+            row.corner,
+            j < end ? pith_max(pith_max(old.deletion, match - by.del_open) - by.del_extend, 0) : 0};
+        if (columns[j].diagonal || columns[j].deletion) {
+            row.first = pith_min(row.first, j);
+            row.last = j;
         }
-        left = MAX_QUERY;
-        right = 0;
-        for (int k = 0; k < pairs; k++) {
-            conclude_row(by, i, k, edge[k], a, &rows);
-            left = pith_min(left, rows.end[k] ? rows.begin[k] : MAX_QUERY);
-            right = pith_max(right, rows.end[k]);
+        if (j == end)
+            break;
+        row.corner = pith_max(pith_max(match, old.deletion), insertion);
+        insertion = pith_max(pith_max(insertion, match - by.ins_open) - by.ins_extend, 0);
+        row.at = row.corner >= row.highest ? j : row.at;
+        row.highest = pith_max(row.highest, row.corner);
+    }
+    return row;
+}
+
+PITH_FOR(extend2_pairs, pair, (VALUE, scoring, by), (IN, uint8_t, query, RANK(2)),
+         (IN, uint8_t, target, RANK(2)), (IN, int32_t, query_len), (IN, int32_t, target_len),
+         (IN, int32_t, seed_score), (IN, int8_t, subst), (OUT, int32_t, score), (OUT, int32_t, query_end),
+         (OUT, int32_t, target_end), (OUT, int32_t, full_score), (OUT, int32_t, full_target_end),
+         (OUT, int32_t, max_offset))
+{
+    const int32_t length = query_len[pair];
+    const int32_t seed = seed_score[pair];
+    const int32_t band = band_for(by, best_match_of(subst), length);
+    column_state columns[MAX_QUERY + 1];
+    for (int j = 0; j <= length; j++)
+        columns[j] = (column_state){j ? pith_max(0, seed - by.ins_open - j * by.ins_extend) : seed, 0};
+    score[pair] = seed;
+    full_score[pair] = -1;
+    query_end[pair] = target_end[pair] = full_target_end[pair] = max_offset[pair] = 0;
+
+    for (int i = 0, begin = 0, end = pith_min(length, band + 1); i < target_len[pair] && begin < end; i++) {
+        const int32_t edge = begin ? 0 : pith_max(0, seed - by.del_open - (i + 1) * by.del_extend);
+        const row_result row = fill_row(by, subst + (pith_index)BASES * PITH_AT(target, pair, i),
+                                        &PITH_AT(query, pair, 0), begin, end, edge, columns);
+        if (end == length && row.corner >= full_score[pair]) {
+            full_score[pair] = row.corner;
+            full_target_end[pair] = i + 1;
         }
+        if (row.highest > score[pair]) {
+            score[pair] = row.highest;
+            target_end[pair] = i + 1;
+            query_end[pair] = row.at + 1;
+            max_offset[pair] = pith_max(max_offset[pair], pith_abs(row.at - i));
+        }
+        const int32_t drift = (i - target_end[pair]) - (row.at - query_end[pair]);
+        const int32_t fall =
+            score[pair] - row.highest - pith_max(drift * by.del_extend, -drift * by.ins_extend);
+        if (row.highest == 0 || (by.zdrop > 0 && fall > by.zdrop))
+            break;
+        begin = pith_max(row.first, i + 1 - band);
+        end = pith_min(pith_min(row.last + 2, length), i + band + 2);
     }
 }
 
-#define KERNEL extend2_singly
-#define PAIRS 1
-#include "extend2_team.h"
-
-#define KERNEL extend2_in_step
-#define PAIRS MOST_PAIRS
-#include "extend2_team.h"
+#include "extend2_in_step.h"

@@ -3,14 +3,8 @@
 #ifndef EXTEND2_ROWS_H
 #define EXTEND2_ROWS_H
 
-#include <pith/kernel.h>
-
 /* A score times MAX_QUERY, plus a column, fits in 31 bits; the largest such key is the last best column. */
-enum { BASES = 5, MAX_QUERY = 1024, MOST_PAIRS = 16 };
-
-typedef struct scoring {
-    int32_t del_open, del_extend, ins_open, ins_extend, band, end_bonus, zdrop;
-} scoring;
+enum { MOST_PAIRS = 16 };
 
 /* What scratch holds for each column and pair. */
 enum { DIAGONAL, DELETION, QUERY_BASE, FIELDS };

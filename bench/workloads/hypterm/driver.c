@@ -70,6 +70,9 @@ static pith_status run(trial *t)
     pith_view *cons = view_of(t, "cons");
     pith_view *q = view_of(t, "q");
     pith_view *flux = view_of(t, "flux");
+    if (suits(t, PLAIN_KERNELS))
+        return hypterm_points(t->queue, pith_range_3d(HALO, nz - HALO, HALO, ny - HALO, HALO, nx - HALO), g,
+                              cons, q, flux);
     if (suits(t, CPU_KERNELS)) {
         const pith_index vectors = divide_up(nx - (pith_index)2 * HALO, VECTOR);
         const int wide = VECTOR * (int)divide_up(vectors, divide_up(vectors, RUN / VECTOR));

@@ -52,9 +52,8 @@ static inline void differentiate(double *line, int length)
         f[k] = line[k - HALO];
         const int middle = k - HALO;
         if (middle >= HALO)
-            line[middle - HALO] =
-                weight(1) * (f[middle + 1] - f[middle - 1]) + weight(2) * (f[middle + 2] - f[middle - 2]) +
-                weight(3) * (f[middle + 3] - f[middle - 3]) + weight(4) * (f[middle + 4] - f[middle - 4]);
+            line[middle - HALO] = derivative(f[middle + 1] - f[middle - 1], f[middle + 2] - f[middle - 2],
+                                             f[middle + 3] - f[middle - 3], f[middle + 4] - f[middle - 4]);
     }
 }
 
@@ -144,7 +143,7 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
             pending[HALO - 1] = plus_scaled(total, -g.dxinv[Y], pick_up(s, lines + slot(s, Y, x, y)));
         }
 
-        const terms rising = plus_scaled(nothing, -g.dxinv[Z], flow(here, Z));
+        const terms rising = scaled(-g.dxinv[Z], flow(here, Z));
         if (wanted) {
             here.speed = u;
             lay_out(s, lines + slot(s, X, x, y), flow(here, X));
@@ -159,7 +158,8 @@ PITH_TEAM(hypterm_columns, team, (FIXED, int, wide), (FIXED, int, tall), (VALUE,
         if (interior && z - HALO >= own.begin[Z]) {
             PITH_UNROLL
             for (int e = 0; e < EQUATIONS; e++)
-                flux[e * g.field + at - HALO * g.stride[Z]] = pending[0].of[e] + weight(HALO) * rising.of[e];
+                flux[e * g.field + at - HALO * g.stride[Z]] =
+                    fma(weight(HALO), rising.of[e], pending[0].of[e]);
         }
         PITH_UNROLL
         for (int k = 1; k < 2 * HALO; k++)

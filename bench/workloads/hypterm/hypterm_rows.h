@@ -16,19 +16,18 @@ static inline double *kept(double *planes, int z, int line, int e)
 }
 
 static inline void form_row(double row[EQUATIONS][SPAN], const double *cons, const double *q,
-                            pith_index field, int axis, int count)
+                            pith_index field, int axis, double factor, int count)
 {
     for (int k = 0; k < count; k++) {
-        const terms f = flow(state_at(cons + k, q + k, field, axis), axis);
+        const terms f = scaled(factor, flow(state_at(cons + k, q + k, field, axis), axis));
         for (int e = 0; e < EQUATIONS; e++)
             row[e][k] = f.of[e];
     }
 }
 
-static inline double derivative(const double *at)
+static inline double slope_at(const double *at)
 {
-    return weight(1) * (at[1] - at[-1]) + weight(2) * (at[2] - at[-2]) + weight(3) * (at[3] - at[-3]) +
-           weight(4) * (at[4] - at[-4]);
+    return derivative(at[1] - at[-1], at[2] - at[-2], at[3] - at[-3], at[4] - at[-4]);
 }
 
 /* With the flows along z of this plane and the four before it, finishes the results of the oldest in `done`,
@@ -38,11 +37,11 @@ static inline void advance(grid g, int count, const double *along_x, const doubl
                            double *restrict z4, double *restrict waiting, double *done)
 {
     for (int i = 0; i < count; i++) {
-        done[i] = waiting[i] - g.dxinv[Z] * (weight(4) * z0[i] + weight(3) * z1[i] + weight(2) * z2[i] +
-                                             weight(1) * z3[i]);
-        waiting[i] =
-            g.dxinv[Z] * (weight(1) * z1[i] + weight(2) * z2[i] + weight(3) * z3[i] + weight(4) * z4[i]) -
-            g.dxinv[X] * derivative(along_x + HALO + i);
+        done[i] = fma(weight(4), z0[i],
+                      fma(weight(3), z1[i], fma(weight(2), z2[i], fma(weight(1), z3[i], waiting[i]))));
+        const double behind =
+            fma(weight(-1), z1[i], fma(weight(-2), z2[i], fma(weight(-3), z3[i], fma(weight(-4), z4[i], 0))));
+        waiting[i] = fma(-g.dxinv[X], slope_at(along_x + HALO + i), behind);
         z4[i] = z0[i];
     }
 }
@@ -64,9 +63,9 @@ static inline void add_along_y(grid g, int e, int count, const double *cons, con
         for (int y = HALO; y < LINES + HALO; y++)
             f[HALO + y] = flow_along_y(g, e, cons + i, q + i, y);
         for (pith_index y = 0; y < LINES / 2; y++)
-            waiting[y * ROW + i] -= g.dxinv[Y] * derivative(f + HALO + y);
+            waiting[y * ROW + i] = fma(-g.dxinv[Y], slope_at(f + HALO + y), waiting[y * ROW + i]);
         for (pith_index y = LINES / 2; y < LINES; y++)
-            waiting[y * ROW + i] -= g.dxinv[Y] * derivative(f + HALO + y);
+            waiting[y * ROW + i] = fma(-g.dxinv[Y], slope_at(f + HALO + y), waiting[y * ROW + i]);
     }
 }
 
@@ -101,8 +100,8 @@ PITH_TEAM(hypterm_rows, team, (VALUE, grid, g), (IN, double, cons), (IN, double,
         for (int y = 0; y < lines; y++) {
             const pith_index at = corner + y * g.stride[Y];
             const pith_index next = y + 1 < lines ? at + g.stride[Y] : corner + g.stride[Z];
-            form_row(along_z, cons + at, q + at, g.field, Z, padded);
-            form_row(along_x, cons + at - HALO, q + at - HALO, g.field, X, padded + 2 * HALO);
+            form_row(along_z, cons + at, q + at, g.field, Z, -g.dxinv[Z], padded);
+            form_row(along_x, cons + at - HALO, q + at - HALO, g.field, X, 1, padded + 2 * HALO);
             for (int e = 0; e < EQUATIONS; e++) {
                 if (e < 4) {
                     pith_prefetch(cons + next + e * g.field - HALO, count + 3 * HALO);

@@ -1,7 +1,5 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
-
 enum { X, Y, Z };
 enum { HALO = 4, EQUATIONS = 5 };
 
@@ -18,8 +16,15 @@ typedef struct terms {
 
 static inline terms plus_scaled(terms a, double factor, terms b)
 {
-    return (terms){{a.of[0] + factor * b.of[0], a.of[1] + factor * b.of[1], a.of[2] + factor * b.of[2],
-                    a.of[3] + factor * b.of[3], a.of[4] + factor * b.of[4]}};
+    return (terms){{fma(factor, b.of[0], a.of[0]), fma(factor, b.of[1], a.of[1]),
+                    fma(factor, b.of[2], a.of[2]), fma(factor, b.of[3], a.of[3]),
+                    fma(factor, b.of[4], a.of[4])}};
+}
+
+static inline terms scaled(double factor, terms b)
+{
+    return (terms){
+        {factor * b.of[0], factor * b.of[1], factor * b.of[2], factor * b.of[3], factor * b.of[4]}};
 }
 
 /* Of the point r ahead, in the derivative. */
@@ -50,33 +55,46 @@ static inline terms flow(state s, int axis)
     return (terms){{axis == X   ? m[X]
                     : axis == Y ? m[Y]
                                 : m[Z],
-                    axis == X ? m[X] * s.speed + s.pressure : m[X] * s.speed,
-                    axis == Y ? m[Y] * s.speed + s.pressure : m[Y] * s.speed,
-                    axis == Z ? m[Z] * s.speed + s.pressure : m[Z] * s.speed,
+                    axis == X ? fma(m[X], s.speed, s.pressure) : m[X] * s.speed,
+                    axis == Y ? fma(m[Y], s.speed, s.pressure) : m[Y] * s.speed,
+                    axis == Z ? fma(m[Z], s.speed, s.pressure) : m[Z] * s.speed,
                     (s.energy + s.pressure) * s.speed}};
 }
 
-/* A team's part of the interior. */
-typedef struct tile {
-    int begin[3], end[3];
-} tile;
-
-static inline pith_index tiles_along(grid g, int axis)
+/* The derivative for a spacing of 1, from the differences of the points 1 to 4 either way. */
+static inline double derivative(double first, double second, double third, double fourth)
 {
-    return (g.extent[axis] - 2 * HALO - 1) / g.tile[axis] + 1;
+    return fma(weight(4), fourth, fma(weight(3), third, fma(weight(2), second, weight(1) * first)));
 }
 
-static inline tile tile_of(grid g, pith_index rank)
+static inline terms flow_at(grid g, const double *cons, const double *q, int axis, int ahead)
 {
-    tile own;
-    PITH_UNROLL
-    for (int axis = X; axis <= Z; axis++) {
-        own.begin[axis] = HALO + (int)(rank % tiles_along(g, axis)) * g.tile[axis];
-        own.end[axis] = own.begin[axis] + pith_min(g.tile[axis], g.extent[axis] - HALO - own.begin[axis]);
-        rank /= tiles_along(g, axis);
-    }
-    return own;
+    return flow(state_at(cons + ahead * g.stride[axis], q + ahead * g.stride[axis], g.field, axis), axis);
 }
 
-#include "hypterm_columns.h"
-#include "hypterm_rows.h"
+static inline terms plus_slope(terms total, grid g, const double *cons, const double *q, int axis)
+{
+    terms d[HALO];
+    for (int r = 1; r <= HALO; r++)
+        d[r - 1] = plus_scaled(flow_at(g, cons, q, axis, r), -1, flow_at(g, cons, q, axis, -r));
+    for (int e = 0; e < EQUATIONS; e++)
+        total.of[e] =
+            fma(-g.dxinv[axis], derivative(d[0].of[e], d[1].of[e], d[2].of[e], d[3].of[e]), total.of[e]);
+    return total;
+}
+
+/* The terms are added plane by plane, from the lowest. */
+PITH_FOR_3D(hypterm_points, z, y, x, (VALUE, grid, g), (IN, double, cons), (IN, double, q),
+            (OUT, double, flux))
+{
+    const pith_index at = z * g.stride[Z] + y * g.stride[Y] + x;
+    terms total = {{0}};
+    for (int r = -HALO; r <= HALO; r++)
+        total = r == 0
+                    ? plus_slope(plus_slope(total, g, cons + at, q + at, X), g, cons + at, q + at, Y)
+                    : plus_scaled(total, weight(r), scaled(-g.dxinv[Z], flow_at(g, cons + at, q + at, Z, r)));
+    for (int e = 0; e < EQUATIONS; e++)
+        flux[e * g.field + at] = total.of[e];
+}
+
+#include "hypterm_tiles.h"

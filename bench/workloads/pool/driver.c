@@ -128,6 +128,14 @@ static pith_status run(trial *t)
 {
     pooling g = pooling_of(t->problem);
     pith_index planes = whole(t->problem, "batch") * whole(t->problem, "channels") / g.depth;
+    const pith_policy pixels =
+        pith_range_3d(0, planes, 0, g.down.pixels, 0, (pith_index)g.across.pixels * g.depth);
+    if (suits(t, PLAIN_KERNELS))
+        return takes_maximum(t->problem)
+                   ? pool_maximum_pixels(t->queue, pixels, g, view_of(t, "x"), view_of(t, "y"),
+                                         view_of(t, "dy"), view_of(t, "dx"))
+                   : pool_average_pixels(t->queue, pixels, g, view_of(t, "dy"), view_of(t, "dx"));
+
     const int tall = band_rows(g.down) * (suits(t, GPU_SIZES) ? 2 : 16);
     pith_index tiles =
         divide_up(g.down.pixels, tall) * divide_up((pith_index)g.across.pixels * g.depth, TILE);

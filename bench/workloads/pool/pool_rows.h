@@ -36,7 +36,7 @@ static inline void spread_row(spread *plan, strip s, pooling g, int p, float tot
     float sums[2 * COLUMNS];
     for (int block = 0; block + s.reach <= plan->count; block += BLOCK) {
         float sum[BLOCK] = {0};
-        for (int t = 1; t < s.reach; t++)
+        for (int t = s.reach - 1; t > 0; t--)
             for (int i = 0; i < BLOCK; i++)
                 sum[i] += plan->weighed[block + i + t];
         for (int i = 0; i < BLOCK; i++) {
@@ -61,7 +61,7 @@ static inline void add_rows(strip s, float rows[][COLUMNS], const float *shares,
         const float *row = rows[p % kept];
         if (p == begin)
             for (int k = 0; k < s.count; k++)
-                sum[k] = row_share * row[k];
+                sum[k] = 0 + row_share * row[k]; /* which is never a negative zero */
         else
             for (int k = 0; k < s.count; k++)
                 sum[k] += row_share * row[k];
