@@ -25,6 +25,16 @@ pith_add_kernels(five_kernels_pith build_time/five_kernels.h)
 pith_strict(five_kernels_pith)
 pith_register_test(five_kernels DEVICE openmp COMMAND five_kernels_pith)
 
+# The math functions against the device's own, and scattered sums against atomics.
+foreach(subject math scatter)
+    add_executable(pith-bench-${subject} EXCLUDE_FROM_ALL ${subject}/main.c)
+    set_target_properties(pith-bench-${subject} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(pith-bench-${subject} PRIVATE pith_support)
+    pith_strict(pith-bench-${subject})
+endforeach()
+pith_add_kernels(pith-bench-math math/own_kernels.h math/native_kernels.h)
+pith_add_kernels(pith-bench-scatter scatter/kernels.h)
+
 # What mpi/run.py times against PETSc.
 add_custom_target(mpi_benchmark)
 if(MPI_FOUND)

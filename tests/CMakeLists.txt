@@ -8,6 +8,7 @@ pith_strict(many_cores)
 target_link_options(many_cores INTERFACE LINKER:--wrap=sched_getaffinity)
 
 add_subdirectory(model)
+add_subdirectory(math)
 add_subdirectory(drivers)
 add_subdirectory(algorithms)
 add_subdirectory(vector)

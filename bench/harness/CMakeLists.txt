@@ -9,4 +9,6 @@ add_library(pith_harness STATIC
 pith_add_kernels(pith_harness limits/limit_kernels.h)
 target_include_directories(pith_harness PUBLIC ..)
 target_link_libraries(pith_harness PUBLIC pith_support PkgConfig::png OpenMP::OpenMP_C)
+target_include_directories(pith_harness SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+target_compile_options(pith_harness PUBLIC -ffp-contract=off) # so that every machine generates the same inputs
 pith_strict(pith_harness)

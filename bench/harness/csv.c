@@ -23,6 +23,7 @@ static const struct column {
     {"fits_in_cache", "fits_in_cache", NULL},
     {"outputs", "outputs", NULL},
     {"reason", "reason", NULL},
+    {"digest", "digest", NULL},
 };
 enum { COLUMNS = sizeof columns / sizeof *columns };
 

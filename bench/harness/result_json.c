@@ -3,7 +3,9 @@
 #include "harness/elements.h"
 #include "harness/memory.h"
 #include "harness/parameters.h"
+#include "runtime/core/hash.h"
 
+#include <inttypes.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -58,6 +60,14 @@ json_t *outputs_json(const problem *p)
             return NULL;
     }
     return PITH_KEEP(object);
+}
+
+uint64_t outputs_digest(const problem *p)
+{
+    uint64_t digest = 0;
+    FOR_ARRAYS(k, p, OUTPUT)
+        digest = XXH3_64bits_withSeed(p->arrays[k].after.data, (size_t)array_bytes(&p->arrays[k]), digest);
+    return digest;
 }
 
 static json_t *seconds_json(const result *r)
@@ -118,8 +128,9 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
     static const char *const verdicts[] = {"FAIL", "UNCHECKED", "PASS"};
     cost work = p->workload->cost(p);
     bool fits_in_cache = fmin(device_footprint(p), work.bytes) <= (double)device->cache_bytes;
+    const phrase digest = phrase_of("%016" PRIx64, r->has_outputs ? outputs_digest(p) : 0);
     /* clang-format off */
-    return json_pack("{ss ss ss so ss so si so ss so* so so si sI sI ss ss so* so* sb so}",
+    return json_pack("{ss ss ss so ss so si so ss so* so so si sI sI ss ss so* so* sb so ss*}",
         "workload", p->workload->name,
         "implementation", "pith",
         "backend", device->backend,
@@ -140,6 +151,7 @@ json_t *result_json(const problem *p, const pith_device_info *device, const resu
         "launches", work.launches > 0 ? json_integer((json_int_t)work.launches) : NULL,
         "phases", phases_json(r),
         "fits_in_cache", fits_in_cache,
-        "outputs", r->has_outputs ? outputs_json(p) : json_object());
+        "outputs", r->has_outputs ? outputs_json(p) : json_object(),
+        "digest", r->has_outputs ? digest.text : NULL);
     /* clang-format on */
 }

@@ -16,4 +16,7 @@ json_t *limits_json(const pith_device_info *device, const limits *found);
 json_t *outputs_json(const problem *p); /* those of one element */
 json_t *result_json(const problem *p, const pith_device_info *device, const result *r);
 
+/* XXH3 of the bytes of each output in turn, seeded with the hash of the one before, or 0. */
+uint64_t outputs_digest(const problem *p);
+
 #endif

@@ -138,3 +138,12 @@ PITH_REDUCE(compare_forces, i, (MAX, double, error), (VALUE, pith_index, atoms),
             interact(wrapped(minus(m.position[i], m.position[other]), m.box, -m.box.length / 2), &total);
     *error = pith_max(*error, sqrt(squared(minus(total, m.force[i]))));
 }
+
+/* Any change to one bit of the state changes this sum, since all the factors are odd. */
+PITH_REDUCE(fingerprint, i, (SUM, uint64_t, sum), (VIEWS, matter, m))
+{
+    const vec3 at = m.position[i], v = m.velocity[i];
+    const double parts[] = {at.x, at.y, at.z, v.x, v.y, v.z};
+    for (int k = 0; k < 6; ++k)
+        *sum += pith_f64_bits(parts[k]) * (uint64_t)(12 * i + 2L * k + 1) * 0x9E3779B97F4A7C15U;
+}

@@ -4,6 +4,7 @@
 #include "../run.h"
 #include "kernels.h"
 
+#include <inttypes.h>
 #include <limits.h>
 
 typedef struct {
@@ -71,6 +72,7 @@ static double total_energy(const simulation *s)
 
 typedef struct {
     double first_energy, last_energy, force_error, seconds;
+    uint64_t state;
 } outcome;
 
 static outcome melt(pith_device *device, pith_index side, pith_index steps)
@@ -94,6 +96,7 @@ static outcome melt(pith_device *device, pith_index side, pith_index steps)
     /* All the atoms of a small system, and a few of a large one. */
     const pith_policy sample = pith_range(0, pith_min(atoms, 1 + 10000000 / atoms));
     check(compare_forces(s.queue, sample, &found.force_error, atoms, s.m));
+    check(fingerprint(s.queue, s.atoms, &found.state, s.m));
     release_simulation(&s);
     return found;
 }
@@ -114,11 +117,12 @@ int main(int argc, char **argv)
     printf("%ld atoms, %ld steps: %.3g million atom steps a second\n", atoms, steps,
            (double)(atoms * steps) / found.seconds / 1e6);
     printf("the energy of an atom went from %.15f to %.15f\n", found.first_energy, found.last_energy);
+    printf("the positions and velocities have the fingerprint %016" PRIx64 "\n", found.state);
     printf("the forces are within %.1e of those from all pairs\n", found.force_error);
     bool right = fabs(found.last_energy / found.first_energy - 1) < 1e-3 && found.force_error < 1e-9;
 
     if (argc == 1) {
-        const bool same = melt(pith_host(), side, steps).last_energy == found.last_energy;
+        const bool same = melt(pith_host(), side, steps).state == found.state;
         printf("a second run, on the host, ends with %s\n", same ? "the same bits" : "other bits");
         right &= same;
     }

@@ -42,11 +42,11 @@ extern "C++" { /* for the overloads, in case the caller has opened an extern "C"
 #ifndef PITH_TARGET_SURVEY_
 #include <pith/kernel/atomics.h>
 #include <pith/kernel/bytes.h>
-#include <pith/kernel/fast_math.h>
 #include <pith/kernel/reducers.h>
 #include <pith/kernel/teams.h>
 #endif
 #ifdef PITH_LAUNCHER_
+#include <pith/kernel/fast_math.h>
 #include <pith/kernel/patterns.h>
 #endif
 #ifdef __cplusplus

@@ -117,6 +117,19 @@ typedef struct pith_mpi_halo_info {
 /* Local. Owned by the halo; NULL for a NULL halo. Later releases may add fields. */
 PITH_API const pith_mpi_halo_info *pith_mpi_halo_describe(const pith_mpi_halo *halo);
 
+/* ---- Scattered sums ----
+ *
+ * Both are local, and give a policy that is valid while the partition or halo is. Every rank launches the
+ * kernel with it, over its own share of the terms, and waits for the others. Each sum then has the bits that
+ * it would have if one device had run all the shares. */
+
+/* Each rank has a whole copy of every SCATTER view, and gets the terms of all ranks added to it. */
+PITH_API pith_policy pith_mpi_replicated(pith_policy policy, pith_mpi_partition *partition);
+
+/* Every SCATTER view is contiguous, and holds this rank's rows followed by the halo's ghosts. A term for a
+ * ghost is added to the row that it stands for, on that row's rank, and the ghost keeps its value. */
+PITH_API pith_policy pith_mpi_assembled(pith_policy policy, pith_mpi_halo *halo);
+
 /* ---- Matrices ----
  *
  * A routine that makes one waits, and hands the caller one reference. A matrix keeps its partitions alive. */

@@ -14,6 +14,7 @@ typedef struct pith_policy {
     pith_index begin_[3], end_[3], tile_[3], grain_, resident_;
     pith_index outer_begin_[3], outer_end_[3]; /* the dimensions before the last three */
     struct pith_distributed_range_ *distributed_;
+    const struct pith_sum_exchange_ *exchange_;
 } pith_policy;
 
 /* The indices [begin, end) in each dimension. The last dimension varies fastest. Over an empty range a launch

@@ -36,8 +36,10 @@ static pith_status scan(pith_queue *queue, pith_view *total, const pith_view *su
     if (from.info.type != type)
         return pith_prefix_sum_widening_into(queue, all, total, inclusive,
                                              terms->info.type == PITH_I32 ? 1U << 31 : 0, &to, &from);
-    if (inclusive && !in_place && pith_parallelism_of(queue) != PITH_HOST_THREADS)
-        return FOR_SUMS(type, pith_prefix_sum_shifted)(queue, all, total, count, &to, &from);
+    if (inclusive && !in_place && !pith_type_in(type, PITH_REAL_TYPES) &&
+        pith_parallelism_of(queue) != PITH_HOST_THREADS)
+        return (type == PITH_U32 ? pith_prefix_sum_shifted_u32_into
+                                 : pith_prefix_sum_shifted_u64_into)(queue, all, total, count, &to, &from);
     return in_place ? FOR_SUMS(type, pith_prefix_sum_in_place)(queue, all, total, inclusive, &to)
                     : FOR_SUMS(type, pith_prefix_sum)(queue, all, total, inclusive, &to, &from);
 }

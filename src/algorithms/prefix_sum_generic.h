@@ -17,8 +17,9 @@ PITH_SCAN(PITH_TYPED(pith_prefix_sum_in_place), i, last, (SUM, PITH_T, total), (
         sums[i] = inclusive ? *total : before;
 }
 
+#if !PITH_T_IS(PITH_WITH_REALS)
 /* Inclusive sums as the first term plus the exclusive sums of the others. The writing pass then reads no
- * terms, which on a GPU would have left the cache by then. */
+ * terms, which on a GPU would have left the cache by then. It would change the order of reals. */
 PITH_SCAN(PITH_TYPED(pith_prefix_sum_shifted), i, last, (SUM, PITH_T, total), (VALUE, pith_index, count),
           (OUT, PITH_T, sums), (IN, PITH_T, terms))
 {
@@ -26,3 +27,4 @@ PITH_SCAN(PITH_TYPED(pith_prefix_sum_shifted), i, last, (SUM, PITH_T, total), (V
         sums[i] = terms[0] + *total;
     *total += i + 1 < count ? terms[i + 1] : 0;
 }
+#endif

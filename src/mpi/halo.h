@@ -28,6 +28,8 @@ struct pith_mpi_halo {
     pith_view *pinned_outbox, *pinned_inbox; /* if staged */
     pith_queue *copy_queue; /* unless the device's memory is the host's: it waits for the outbox alone */
 
+    pith_sum_exchange owners;
+
     /* During an exchange. */
     bool begun;
     pith_queue *queue;

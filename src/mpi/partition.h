@@ -6,7 +6,7 @@
 #include "mpi/subtrees.h"
 
 /* Each halo has a tag of its own, from the last of these up to the highest that every MPI allows. */
-enum { PITH_TAG_SUBTREES, PITH_TAG_TEXT, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
+enum { PITH_TAG_SUBTREES, PITH_TAG_TEXT, PITH_TAG_BINS, PITH_TAG_HALOS, PITH_TAG_END = 32768 };
 
 typedef struct pith_mpi_row_range {
     pith_distributed_range base;
@@ -20,6 +20,8 @@ struct pith_mpi_partition {
     MPI_Comm comm;
     long references, halos;
     pith_mpi_row_range rows, parts; /* a term for each row, and for each part of a complex row */
+
+    pith_sum_exchange replicas;
 
     pith_status held; /* a failure on this rank that the others have yet to hear of */
     char held_message[PITH_MESSAGE_BYTES];

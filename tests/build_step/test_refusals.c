@@ -62,6 +62,26 @@ static void c_outside_the_subset(void **state)
     }
 }
 
+static void a_scattered_view_is_only_added_to(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"x[i] = 1;", "set its elements in an earlier kernel"},
+        {"x[i] *= 2;", "set its elements in an earlier kernel"},
+        {"y[i] = x[i];", "read it in a later kernel"},
+        {"pith_atomic_add(x, 1);", "read it in a later kernel"},
+        {"y[i] = x[i] += 1;", "known only when the launch ends"},
+        {"if (x[i]++) y[i] = 1;", "known only when the launch ends"},
+        {"*(i ? x : y) += 1;", "a view of another mode"},
+        {"*(int *)x += 1;", "through a pointer to its own kind of real"},
+        {"*(double *)x += 1;", "through a pointer to its own kind of real"},
+    };
+    for (size_t k = 0; k < COUNT(cases); ++k) {
+        write_kernel("", "PITH_FOR(k, i, (SCATTER, float, x), (OUT, float, y))", cases[k][0]);
+        assert_rejected(4, cases[k][1]);
+    }
+}
+
 static void bad_signatures(void **state)
 {
     (void)state;
@@ -72,6 +92,8 @@ static void bad_signatures(void **state)
         {"PITH_FOR(k, (IN, float, x))", "PITH_FOR(name, i, parameters...)"},
         {"PITH_FOR(k, i, (IN, float, x, RANK(7)))", "RANK(1) to RANK(6)"},
         {"PITH_FOR(k, i, (VALUE, float, x, ALIASED))", "takes no options"},
+        {"PITH_FOR(k, i, (SCATTER, int, x))", "must hold floats, doubles"},
+        {"PITH_FOR(k, i, (SCATTER, float, x, ALIASED))", "cannot be ALIASED"},
         {"PITH_FOR(k, i, (SUM, float, x))", "PITH_REDUCE"},
         {"PITH_REDUCE(k, i, (IN, float, x))", "needs a reducer"},
         {"PITH_FOR(k, i, (SCRATCH, float, x))", "only a team kernel"},
@@ -275,6 +297,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(c_outside_the_subset),
+        shell_test(a_scattered_view_is_only_added_to),
         shell_test(bad_signatures),
         shell_test(habits_from_c_openmp_cuda_and_kokkos),
         shell_test(misuse_of_a_reducer_of_each_mode),

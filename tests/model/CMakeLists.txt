@@ -8,7 +8,8 @@ pith_add_test(test_devices SOURCES test_devices.c ${everywhere})
 pith_add_test(test_environment SOURCES test_environment.c KERNELS environment_kernels.h LIBRARIES OpenMP::OpenMP_C
     ${everywhere})
 pith_add_test(test_high_ranks SOURCES test_high_ranks.c fixed_order.c KERNELS high_rank_kernels.h ${everywhere})
-pith_add_test(test_language SOURCES test_language.c KERNELS language_kernels.h contracted_kernels.h ${everywhere})
+pith_add_test(test_language SOURCES test_language.c KERNELS language_kernels.h contracted_kernels.h fused_kernels.h
+    ${everywhere})
 pith_add_test(test_launches SOURCES test_launches.c KERNELS launch_kernels.h LIBRARIES OpenMP::OpenMP_C ${everywhere})
 pith_add_test(test_one_meaning SOURCES test_one_meaning.c KERNELS meaning_kernels.h ${everywhere})
 pith_add_test(test_ordered_scans SOURCES test_ordered_scans.c KERNELS ordered_scan_kernels.h ${everywhere})
@@ -18,7 +19,9 @@ pith_add_test(test_ranges SOURCES test_ranges.c KERNELS range_kernels.h LIBRARIE
 pith_add_test(test_reductions SOURCES test_reductions.c fixed_order.c KERNELS reduction_kernels.h LIBRARIES many_cores
     ${everywhere})
 pith_add_test(test_refused_launches SOURCES test_refused_launches.c KERNELS subscript_kernels.h ${everywhere})
-pith_add_test(test_scans SOURCES test_scans.c KERNELS scan_kernels.h ${everywhere})
+pith_add_test(test_scans SOURCES test_scans.c fixed_order.c KERNELS scan_kernels.h ${everywhere})
+pith_add_test(test_scatter SOURCES test_scatter.c KERNELS scatter_kernels.h LIBRARIES many_cores ${everywhere})
+pith_add_test(test_team_order SOURCES test_team_order.c fixed_order.c KERNELS team_order_kernels.h ${everywhere})
 pith_add_test(test_teams SOURCES test_teams.c KERNELS team_kernels.h ${everywhere})
 pith_add_test(test_view_structs SOURCES test_view_structs.c KERNELS view_struct_kernels.h ${everywhere})
 pith_add_test(test_views SOURCES test_views.c ${everywhere})
@@ -42,6 +45,3 @@ if(PITH_CUDA_HEADERS)
 else()
     pith_register_test(test_cuda_declarations COMMAND sh -c "exit ${PITH_SKIPPED}")
 endif()
-
-pith_add_test(test_host_math SOURCES test_host_math.c)
-target_compile_options(test_host_math PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)

@@ -8,7 +8,7 @@ static double add(double a, double b, bool single)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static double join_neighbours(const double *values, pith_index count, bool single)
+double join_neighbours(const double *values, pith_index count, bool single)
 {
     if (count < 2)
         return count ? values[0] : 0;
@@ -19,9 +19,15 @@ static double join_neighbours(const double *values, pith_index count, bool singl
                single);
 }
 
-double tree_sum(const double *values, pith_index count)
+double sum_in_lanes(const double *terms, pith_index count, bool single)
 {
-    return join_neighbours(values, count, false);
+    double lanes[256] = {0};
+    for (pith_index k = 0; k < count; ++k)
+        lanes[k % 256] = add(lanes[k % 256], terms[k], single);
+    for (int half = 128; half > 0; half /= 2)
+        for (int l = 0; l < half; ++l)
+            lanes[l] = add(lanes[l], lanes[l + half], single);
+    return lanes[0];
 }
 
 double ordered_sum(const double *terms, pith_index count, bool single)
@@ -32,16 +38,19 @@ double ordered_sum(const double *terms, pith_index count, bool single)
                                                 : 8192;
     const pith_index chunks = (count + chunk - 1) / chunk;
     double *totals = test_zeros(chunks, sizeof *totals);
-    for (pith_index c = 0; c < chunks; ++c) {
-        double lanes[256] = {0};
-        for (pith_index k = c * chunk; k < (c + 1) * chunk && k < count; ++k)
-            lanes[k % 256] = add(lanes[k % 256], terms[k], single);
-        for (int half = 128; half > 0; half /= 2)
-            for (int l = 0; l < half; ++l)
-                lanes[l] = add(lanes[l], lanes[l + half], single);
-        totals[c] = lanes[0];
-    }
+    for (pith_index c = 0; c < chunks; ++c)
+        totals[c] = sum_in_lanes(terms + c * chunk, c + 1 < chunks ? chunk : count - c * chunk, single);
     return join_neighbours(totals, chunks, single);
+}
+
+double *ordered_scan(const double *terms, pith_index count, bool single)
+{
+    double *before = test_zeros(count + 1, sizeof *before);
+    for (pith_index k = 1; k <= count; ++k) {
+        const pith_index block = k & -k;
+        before[k] = add(before[k - block], join_neighbours(terms + k - block, block, single), single);
+    }
+    return before;
 }
 
 double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3],

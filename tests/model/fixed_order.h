@@ -5,11 +5,18 @@
 #include <pith/scalars.h>
 #include <stdbool.h>
 
-/* The binary tree over neighbours. */
-double tree_sum(const double *values, pith_index count);
+/* With `single`, every addition of these is rounded to float. */
 
-/* With `single`, every addition is rounded to float. */
+/* The binary tree over neighbours. */
+double join_neighbours(const double *values, pith_index count, bool single);
+
+/* One chunk of a range, or a team's loop. */
+double sum_in_lanes(const double *terms, pith_index count, bool single);
+
 double ordered_sum(const double *terms, pith_index count, bool single);
+
+/* What comes before each term, and then the total. */
+double *ordered_scan(const double *terms, pith_index count, bool single);
 
 /* Lists a row-major array tile by tile, with zeros where a tile passes the edge; sets the new length. */
 double *list_by_tiles(const double *values, const pith_index extent[3], const pith_index tile[3],

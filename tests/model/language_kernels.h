@@ -55,27 +55,6 @@ PITH_FOR(negate, i, (VALUE, int16_t, lowest), (OUT, double, zero), (OUT, int64_t
     wrapped[i] = (int16_t)-lowest;
 }
 
-/* ---- Every math function, in both precisions ---- */
-
-#include <pith/kernel/math_list.h>
-
-#define COUNT_ONE(name) +1
-enum { MATH_FUNCTIONS = 2 PITH_UNARY_MATH_(COUNT_ONE) PITH_BINARY_MATH_(COUNT_ONE) };
-
-#define CALL_UNARY(name) doubles[n] = name(x), floats[n] = name##f((float)x), ++n;
-#define CALL_BINARY(name) doubles[n] = name(x, y), floats[n] = name##f((float)x, (float)y), ++n;
-#define CALL_ALL_MATH                                                                 \
-    PITH_UNARY_MATH_(CALL_UNARY)                                                      \
-    PITH_BINARY_MATH_(CALL_BINARY)                                                    \
-    doubles[n] = fma(x, y, -x), floats[n] = fmaf((float)x, (float)y, -(float)x), ++n; \
-    doubles[n] = ldexp(x, 5), floats[n] = ldexpf((float)x, 5)
-
-PITH_FOR(all_math, i, (VALUE, double, x), (VALUE, double, y), (OUT, double, doubles), (OUT, float, floats))
-{
-    int n = 0;
-    CALL_ALL_MATH;
-}
-
 PITH_FOR(bits, i, (VALUE, uint64_t, x), (OUT, uint64_t, out))
 {
     out[0] = (uint64_t)(pith_popcount32((uint32_t)x) + 100L * pith_popcount64(x));

@@ -17,3 +17,26 @@ PITH_SCAN(accumulate, i, last, (SUM, double, total), (INOUT, double, x))
     if (last)
         x[i] = *total;
 }
+
+PITH_SCAN(sums_before, i, last, (SUM, double, total), (IN, double, x), (OUT, double, before))
+{
+    if (last)
+        before[i - 5] = *total;
+    *total += x[i - 5];
+}
+
+PITH_SCAN(narrow_sums_before, i, last, (SUM, float, total), (IN, double, x), (OUT, float, before))
+{
+    if (last)
+        before[i - 5] = *total;
+    *total += (float)x[i - 5];
+}
+
+/* Too wide for a GPU's scan in one pass. */
+PITH_SCAN(wide_sums_before, i, last, (SUM, double, totals, ELEMENTS(16)), (IN, double, x),
+          (OUT, double, before))
+{
+    if (last)
+        before[i - 5] = totals[15];
+    totals[15] += x[i - 5];
+}

@@ -40,7 +40,7 @@ static void sums_over_a_league(void **state)
                                    test_view(PITH_F64, PITH_SHAPE(COLUMNS, N), terms)));
     assert_same(sums[COLUMNS - 1], last);
     for (pith_index c = 0; c < COLUMNS; ++c)
-        assert_same(sums[c], tree_sum(terms + c * N, N));
+        assert_same(sums[c], join_neighbours(terms + c * N, N, false));
 }
 
 static void other_modes_and_elements_without_terms(void **state)

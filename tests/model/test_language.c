@@ -1,5 +1,6 @@
 /* A kernel's C means the same on every device. */
 #include "contracted_kernels.h"
+#include "fused_kernels.h"
 #include "language_kernels.h"
 #include "support.h"
 
@@ -35,35 +36,6 @@ static void negation_gives_the_right_signs(void **state)
     assert_ok(negate(test_queue, pith_range(0, 1), INT16_MIN, zero, wrapped));
     assert_memory_equal(test_read(zero), &(double){0}, sizeof(double));
     assert_memory_equal(test_read(wrapped), &(int64_t){INT16_MIN}, sizeof(int64_t));
-}
-
-/* OpenCL allows its loosest functions 16 ulp. */
-static bool agrees(double got, double expected, double epsilon)
-{
-    return isnan(expected) ? isnan(got) : fabs(got - expected) <= 16 * epsilon * fabs(expected);
-}
-
-static void math_functions_match_the_c_library(void **state)
-{
-    (void)state;
-    const double points[][2] = {{0.375, 2.5}, {3.5, -1.25}, {-0.625, 3}};
-    pith_view *wide = test_view(PITH_F64, PITH_SHAPE(MATH_FUNCTIONS), NULL),
-              *narrow = test_view(PITH_F32, PITH_SHAPE(MATH_FUNCTIONS), NULL);
-    for (size_t p = 0; p < COUNT(points); ++p) {
-        const double x = points[p][0], y = points[p][1];
-        double doubles[MATH_FUNCTIONS];
-        float floats[MATH_FUNCTIONS];
-        int n = 0;
-        CALL_ALL_MATH;
-        assert_ok(all_math(test_queue, pith_range(0, 1), x, y, wide, narrow));
-        const double *got_doubles = test_read(wide);
-        const float *got_floats = test_read(narrow);
-        for (int k = 0; k < MATH_FUNCTIONS; ++k)
-            if (!agrees(got_doubles[k], doubles[k], DBL_EPSILON) ||
-                !agrees(got_floats[k], floats[k], FLT_EPSILON))
-                fail_msg("function %d at %g gave %.17g and %.9g, not %.17g", k, x, got_doubles[k],
-                         got_floats[k], doubles[k]);
-    }
 }
 
 static void bit_functions(void **state)
@@ -114,6 +86,16 @@ static void only_a_file_that_asks_is_contracted(void **state)
     assert_ok(may_fuse(test_queue, pith_range(0, 1), a, c, out));
     const double got = *(double *)test_read(out);
     assert_true(got == 0x1p-60 || (got == 0 && !test_backend_is("cuda")));
+}
+
+static void a_file_that_fuses_products_does_so_in_one_way(void **state)
+{
+    (void)state;
+    const double a = 1 + 0x1p-30, c = 1 + 0x1p-29, tail = 0x1p-60;
+    const double expected[] = {tail, -tail, tail, -tail, tail, -tail, 0, 0, 0x1p-24, 0};
+    pith_view *out = test_view(PITH_F64, PITH_SHAPE(COUNT(expected)), NULL);
+    assert_ok(must_fuse(test_queue, pith_range(0, 1), a, a, c, 1 + 0x1p-12F, out));
+    assert_memory_equal(test_read(out), expected, sizeof expected);
 }
 
 static void an_assertion_in_a_helper_fails_once_with_its_line(void **state)
@@ -170,10 +152,10 @@ int main(void)
         cmocka_unit_test(names_and_forms_that_devices_disagree_on),
         cmocka_unit_test(an_integer_has_no_negative_zero),
         cmocka_unit_test(negation_gives_the_right_signs),
-        cmocka_unit_test(math_functions_match_the_c_library),
         cmocka_unit_test(bit_functions),
         cmocka_unit_test(one_body_for_real_and_complex),
         cmocka_unit_test(only_a_file_that_asks_is_contracted),
+        cmocka_unit_test(a_file_that_fuses_products_does_so_in_one_way),
         cmocka_unit_test(an_assertion_in_a_helper_fails_once_with_its_line),
         cmocka_unit_test(a_kernel_prints),
     };

@@ -55,7 +55,7 @@ static void threads_and_schedules_change_nothing(void **state)
         skip();
     enum { N = 700001 };
     const double *x = test_random(N, 5);
-    const double expected = ordered_sum(products(x, x, N), N, false), by_teams = tree_sum(x, N);
+    const double expected = ordered_sum(products(x, x, N), N, false), by_teams = join_neighbours(x, N, false);
     pith_view *xs = test_view(PITH_F64, PITH_SHAPE(N), x);
     for (int threads = 1; threads <= 9; ++threads) {
         pith_device *device;
@@ -87,7 +87,7 @@ static void shares_may_cut_the_tree_anywhere(void **state)
         assert_ok(pith_device_open_with("openmp", &(pith_device_options){.threads = 8 - teams % 7}, &device));
         double sum;
         assert_ok(sum_teams(pith_device_queue(device), pith_league(teams, 1), &sum, NULL, xs));
-        assert_same(sum, tree_sum(x, teams));
+        assert_same(sum, join_neighbours(x, teams, false));
         pith_device_close(device);
     }
 }
@@ -147,7 +147,7 @@ static void a_league_is_joined_by_the_same_tree(void **state)
         int64_t members = -1;
         assert_ok(pith_league_shape(test_device, league, &team_size, NULL));
         assert_ok(sum_teams(test_queue, league, &sum, &members, xs));
-        assert_same(sum, tree_sum(x, leagues[k]));
+        assert_same(sum, join_neighbours(x, leagues[k], false));
         assert_int_equal(members, leagues[k] * team_size);
     }
 }

@@ -1,4 +1,5 @@
 /* Scans over a range. */
+#include "fixed_order.h"
 #include "scan_kernels.h"
 #include "support.h"
 
@@ -53,10 +54,40 @@ static void a_real_scan_is_accurate_and_repeatable(void **state)
         assert_true(fabsl(first[i] - (sum += x[i])) < 1e-10);
 }
 
+/* The lengths end at, and just off, the tiles of every device. */
+static void real_scans_have_the_stated_order(void **state)
+{
+    (void)state;
+    const pith_index lengths[] = {0, 1, 7, 1023, 1024, 2048, 2049, 65536, 300001, (1 << 21) + 4099};
+    for (size_t k = 0; k < COUNT(lengths) - test_backend_is("check"); ++k) {
+        const pith_index n = lengths[k];
+        double *x = test_random(n, k), total, totals[16];
+        float narrow_total;
+        for (pith_index i = 0; i < n; ++i)
+            x[i] = (float)x[i] * (double)(1L << i % 40);
+        pith_view *terms = test_view(PITH_F64, PITH_SHAPE(n), x),
+                  *before = test_view(PITH_F64, PITH_SHAPE(n), NULL),
+                  *narrow = test_view(PITH_F32, PITH_SHAPE(n), NULL);
+        const double *expected = ordered_scan(x, n, false), *rounded = ordered_scan(x, n, true);
+        assert_ok(sums_before(test_queue, pith_range(5, n + 5), &total, terms, before));
+        assert_memory_equal(test_read(before), expected, (size_t)n * sizeof *expected);
+        assert_same(total, expected[n]);
+        assert_ok(narrow_sums_before(test_queue, pith_range(5, n + 5), &narrow_total, terms, narrow));
+        const float *found = test_read(narrow);
+        for (pith_index i = 0; i < n; ++i)
+            assert_same(found[i], rounded[i]);
+        assert_same(narrow_total, rounded[n]);
+        assert_ok(wide_sums_before(test_queue, pith_range(5, n + 5), totals, terms, before));
+        assert_memory_equal(test_read(before), expected, (size_t)n * sizeof *expected);
+        assert_same(totals[15], expected[n]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exclusive_and_inclusive_in_one_pass),
+        cmocka_unit_test(real_scans_have_the_stated_order),
         cmocka_unit_test(a_real_scan_is_accurate_and_repeatable),
     };
     return test_run_on_device(tests, COUNT(tests));

@@ -1,6 +1,7 @@
 if(MPI_FOUND)
     # One program, because starting the ranks costs more than most of the tests do.
-    add_executable(test_mpi ranks.c test_files.c test_halos.c test_matrices.c test_reductions.c test_solvers.c)
+    add_executable(test_mpi ranks.c test_files.c test_halos.c test_matrices.c test_reductions.c test_scatter.c
+        test_solvers.c)
     set_target_properties(test_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     target_link_libraries(test_mpi PRIVATE pith_test_support Pith::mpi ZLIB::ZLIB)
     pith_strict(test_mpi)
@@ -24,7 +25,7 @@ endif()
 # The check device stages its halos as a GPU does. Its products are slow, so it runs few of them.
 pith_register_mpi_test(test_mpi test_mpi check 3 "PITH_TEST_FILTER=!(*_of_one_device|*_same_bits_*|gauss_*|an_*|every_*)")
 # PoCL takes seconds over each kernel, so it runs only what depends on the back end's queues and copies.
-pith_register_mpi_test(test_mpi test_mpi opencl 2 "PITH_TEST_FILTER=@(two_exchanges_*|a_long_range_*)")
+pith_register_mpi_test(test_mpi test_mpi opencl 2 "PITH_TEST_FILTER=@(two_exchanges_*|ghosts_*|a_long_range_*)")
 pith_register_mpi_test(test_mpi test_mpi cuda 2)
 
 if(MPI_FOUND AND PITH_BUILD_COMMAND)

@@ -22,4 +22,10 @@ PITH_SCAN(count_up, i, last, (SUM, int32_t, count))
     *count += 1;
 }
 
+PITH_FOR(deposit_pairs, k, (IN, pith_index, places), (IN, double, terms), (SCATTER, pith_cf64, sums))
+{
+    sums[places[k]].re += terms[k];
+    sums[places[k]].im -= 1 / terms[k];
+}
+
 #endif

@@ -1,14 +1,43 @@
-/* What holds for every variant of every workload: it passes at size small, and its check can fail. */
+/* What holds for every variant of every workload: it passes at size small with its stored bits, and its check
+ * can fail. */
+#include "digests.h"
 #include "fixture.h"
 #include "harness/elements.h"
+#include "harness/result_json.h"
 #include "harness/verify.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-static void test_every_variant_passes(void **state)
+static int wrong_digests;
+
+static void solve_with_stored_bits(problem *p, const char *settings)
+{
+    solve(p);
+    const uint64_t found = outputs_digest(p);
+    for (const stored_digest *each = digests; each < digests + COUNT(digests); each++)
+        if (!strcmp(each->workload, p->workload->name) && !strcmp(each->settings, settings) &&
+            each->digest == found)
+            return;
+    wrong_digests++;
+    print_error("digests.h lacks {\"%s\", \"%s\", 0x%016" PRIX64 "},\n", p->workload->name, settings, found);
+}
+
+static void solve_variant(problem *p)
+{
+    solve_with_stored_bits(p, variant_of(p));
+}
+
+static void test_every_variant_passes_with_its_stored_bits(void **state)
 {
     (void)state;
-    for_each_variant(solve);
+    for_each_variant(solve_variant);
+    for (const stored_digest *each = digests; each < digests + COUNT(digests); each++)
+        if (strchr(each->settings, '=')) {
+            PITH_SCOPED(problem) p = small_problem(each->workload, each->settings);
+            solve_with_stored_bits(&p, each->settings);
+        }
+    assert_int_equal(wrong_digests, 0);
 }
 
 /* A small relative error, or 1 in an integer; more for an output whose tolerance does not shrink with its
@@ -106,7 +135,7 @@ static void test_an_untouched_output_fails(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_every_variant_passes),
+        cmocka_unit_test(test_every_variant_passes_with_its_stored_bits),
         cmocka_unit_test(test_a_wrong_element_fails),
         cmocka_unit_test(test_an_untouched_output_fails),
     };

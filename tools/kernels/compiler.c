@@ -125,13 +125,12 @@ compiler find_compiler(words line, bool optimise)
 
     words flags = {0};
     add_split(&flags, "-E -dM");
-    const outcome listed = run(&cc, flags, "#include <limits.h>\n");
+    const outcome listed = run(&cc, flags, "");
     const char *macros = listed.printed;
     if (!listed.succeeded || !strstr(macros, "#define __GNUC__ "))
         quit(EXIT_USAGE, "'%s' failed, or is neither gcc nor clang", cc.command.all[0]);
     cc.is_clang = strstr(macros, "#define __clang__ ") != NULL;
     cc.is_x86 = strstr(macros, "#define __x86_64__ ") != NULL;
-    cc.has_libmvec = cc.is_x86 && strstr(macros, "#define __GLIBC__ ");
     return cc;
 }
 
@@ -164,6 +163,11 @@ print_options options_of(const compiler *cc)
     EACH(each, cc->flags)
         if (starts_with(*each, "-ffile-prefix-map=") || starts_with(*each, "-fmacro-prefix-map="))
             APPEND(options.prefix_maps, strchr(*each, '=') + 1);
+    EACH(each, cc->flags) {
+        const char *name = !starts_with(*each, "-D") ? NULL : (*each)[2] ? *each + 2 : each[1];
+        if (name && *name != '_' && !starts_with(name, "PITH_"))
+            APPEND(options.defined, formatted("%.*s", (int)strcspn(name, "=("), name));
+    }
     return options;
 }
 
@@ -247,9 +251,6 @@ static bool sets_visibility(words flags)
 
 words unit_flags(const compiler *cc, const kernel_file *file)
 {
-    bool calls_libmvec = false;
-    EACH(each, file->kernels)
-        calls_libmvec |= each->calls_libmvec;
     words flags = common_flags(cc);
     APPEND(flags, "-w"); /* the user's own text has had its warnings */
     APPEND(flags, file->contract ? "-ffp-contract=fast" : "-ffp-contract=off");
@@ -267,8 +268,6 @@ words unit_flags(const compiler *cc, const kernel_file *file)
     if (!cc->is_clang)
         add_split(&flags,
                   "-fno-loop-interchange -fno-loop-unroll-and-jam -fno-tree-loop-distribute-patterns");
-    if (cc->is_clang && cc->has_libmvec && calls_libmvec)
-        add_split(&flags, "-fveclib=libmvec -DPITH_CLANG_VECLIB_");
     return flags;
 }
 

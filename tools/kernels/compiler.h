@@ -8,7 +8,7 @@ typedef struct {
     words command;       /* "gcc", or "ccache" "gcc" */
     words flags;         /* all of the user's, with each @file replaced by its contents */
     const char *headers; /* the folder that holds pith/kernel.h */
-    bool is_clang, is_x86, has_libmvec;
+    bool is_clang, is_x86;
     bool optimise;
 } compiler;
 

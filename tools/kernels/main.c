@@ -116,6 +116,7 @@ static kernel_file read_tree(const compiler *cc, const char *path, const char *p
 {
     kernel_file file = parse_kernels(path, preprocessed, signed_wraps(cc));
     analyse(&file);
+    order_league_terms(&file);
     diagnose(cc, formatted("#include \"%s\"\n%s", path, file.layout_tests), on_cpu);
     return file;
 }

@@ -30,11 +30,15 @@ static pith_variant typical_variant(const kernel *of, bool has_warps)
                             .size_count = (int64_t)of->on_gpu.sizes.count,
                             .gang = PITH_GPU_GANG_,
                             .copy_elements = PITH_CHUNK_LANES_};
-    if (of->pattern == PITH_PATTERN_SCAN_)
-        variant.tile[2] = has_warps /* one term a thread */;
-    EACH(each, of->parameters)
+    long reducer_bytes = 0;
+    EACH(each, of->parameters) {
         if (each->role == PITH_ROLE_FIXED_)
             variant.fixed[variant.fixed_count++] = 8;
+        if (each->role == PITH_ROLE_REDUCER_)
+            reducer_bytes += size_of(each->type) * (each->elements ? each->elements : 1);
+    }
+    if (of->pattern == PITH_PATTERN_SCAN_) /* in one pass where it can be, with one term a thread */
+        variant.tile[2] = has_warps && reducer_bytes <= PITH_WIDEST_LOOK_BACK_;
     return variant;
 }
 

@@ -47,6 +47,8 @@ typedef struct run_state {
     int finished, failures;
     bool begun; /* the table */
     phrase first_failure;
+    phrase digest, digest_of; /* the first that the problem at hand has had, and the device's name */
+    int compared, differing;  /* later ones */
 } run_state;
 
 static void run_state_drop(run_state *s)
@@ -169,6 +171,20 @@ static outcome save_outputs(const run_state *s, const problem *p)
     return s->png_path ? save_picture(p, s->png_path) : DONE;
 }
 
+static void compare_bits(run_state *s, const char *digest, const char *device, phrase *notes)
+{
+    if (!*s->digest.text) {
+        s->digest = phrase_of("%s", digest);
+        s->digest_of = phrase_of("%s", device);
+    } else if (*digest) {
+        s->compared++;
+        if (strcmp(digest, s->digest.text) != 0) {
+            s->differing++;
+            append_item(notes, "; ", "other bits than %s", s->digest_of.text);
+        }
+    }
+}
+
 static outcome record_result(run_state *s, const problem *p, pith_device *device, const result *r)
 {
     const pith_device_info *info = pith_device_describe(device);
@@ -181,6 +197,7 @@ static outcome record_result(run_state *s, const problem *p, pith_device *device
 
     PITH_SCOPED(json_t) *entry = result_json(p, info, r);
     PITH_TRY(result_writer_add(&s->writer, "results", entry));
+    compare_bits(s, text_member(entry, "digest", ""), info->name, &swept);
     return s->table ? print_result(s, entry, swept) : DONE;
 }
 
@@ -217,6 +234,7 @@ static outcome run_problem(run_state *s, problem *p)
     const double seconds = clock_seconds() - start;
     if (s->save_folder)
         PITH_TRY(prepare_to_save(p, &s->files, s->save_folder));
+    s->digest = (phrase){""};
     for (int next = 0; next < s->set.count;)
         PITH_TRY(run_group(s, p, &next, seconds));
     problem_release(p);
@@ -230,6 +248,10 @@ static void print_totals(const run_state *s)
            s->failures);
     if (skipped)
         printf(", %zu back end%s skipped", skipped, skipped == 1 ? "" : "s");
+    if (s->differing)
+        printf("; the back ends differ in %d of %d comparisons", s->differing, s->compared);
+    else if (s->compared)
+        printf("; the back ends agree bit for bit");
     printf("\n");
 }
 

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define NAME_COLUMNS "%-12s %-12s %-9s "
-#define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  "
-#define BRIEF_COLUMNS "%9s %7s %7s"
+#define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  %-8.8s  "
+#define BRIEF_COLUMNS "%9s %7s %7s  %.8s"
 enum { VERDICT_WIDTH = 9 };
 
 void print_table_heading(bool brief)
@@ -15,9 +15,10 @@ void print_table_heading(bool brief)
     phrase heading =
         phrase_of(NAME_COLUMNS "%-*s", "workload", "variant", "device", VERDICT_WIDTH, "verdict");
     if (brief)
-        append(&heading, BRIEF_COLUMNS, "median", "GB/s", "Gop/s");
+        append(&heading, BRIEF_COLUMNS, "median", "GB/s", "Gop/s", "digest");
     else
-        append(&heading, SPEED_COLUMNS "notes", "median", "spread", "GB/s", "Gop/s", "compile", "transfer");
+        append(&heading, SPEED_COLUMNS "notes", "median", "spread", "GB/s", "Gop/s", "compile", "transfer",
+               "digest");
     printf("\n");
     print_coloured(BOLD, 0, heading.text);
     printf("\n");
@@ -85,14 +86,14 @@ void print_table_row(json_t *entry, phrase swept, bool brief)
     const phrase arithmetic = rate_cell(number_member(entry, "operations"), median);
     if (brief) {
         printf(BRIEF_COLUMNS "%s%s\n", time_cell(median).text, bandwidth.text, arithmetic.text,
-               *swept.text ? "  " : "", swept.text);
+               word(entry, "digest"), *swept.text ? "  " : "", swept.text);
         return;
     }
     const json_t *setup = json_object_get(entry, "setup_seconds");
     phrase spread = phrase_of("%.0f%%", median > 0 ? 100 * (1 - number_member(seconds, "min") / median) : 0);
     printf(SPEED_COLUMNS "%s\n", time_cell(median).text, spread.text, bandwidth.text, arithmetic.text,
            time_cell(number_member(setup, "compile")).text, time_cell(number_member(setup, "transfer")).text,
-           notes_cell(entry, swept, median).text);
+           word(entry, "digest"), notes_cell(entry, swept, median).text);
     print_phases(json_object_get(entry, "phases"));
 }
 

@@ -1,6 +1,8 @@
+#include "../inverse_root.h"
+
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 typedef struct adam_settings {
     float lr, beta1, beta2, eps, decay, grad_scale;
@@ -33,8 +35,7 @@ PITH_FOR(adam_steps, i, (FIXED, int, eps_inside), (VALUE, adam_settings, s), (IN
         mean = s.beta1 * mean + to_mean;
         square = s.beta2 * square + to_square;
         const float corrected = square * by.second;
-        const float gain = eps_inside ? pith_rsqrtf(corrected + s.eps)
-                                      : pith_fast_divf(1, pith_fast_sqrtf(corrected) + s.eps);
+        const float gain = eps_inside ? inverse_root(corrected + s.eps) : 1 / (sqrtf(corrected) + s.eps);
         weight -= s.lr * (mean * by.first * gain + s.decay * weight);
     }
     p[i] = weight;

@@ -1,7 +1,7 @@
 #include <float.h>
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* Two weights share a byte of codes, and BLOCK_PAIRS bytes share a scale. */
 enum { BLOCK_PAIRS = 64 };
@@ -62,7 +62,7 @@ static inline update updated(adamw_settings s, float weight, float gradient, flo
 {
     mean += s.to_mean * gradient;
     square += s.to_square * gradient * gradient;
-    const float step = mean * pith_fast_divf(1, pith_fast_sqrtf(square) + s.eps);
+    const float step = mean / (sqrtf(square) + s.eps);
     return (update){weight * s.retained - s.rate * step, mean, square};
 }
 

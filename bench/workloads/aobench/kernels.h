@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 typedef struct vector {
     float x, y, z;
@@ -114,7 +114,7 @@ static inline cone sphere_cone(frame f, const float *sphere)
 {
     const vector axis = minus(vector_at(sphere), f.origin);
     const float tangent_squared = dot(axis, axis) - sphere[3] * sphere[3];
-    const float tangent = pith_fast_sqrtf(fabsf(tangent_squared));
+    const float tangent = sqrtf(fabsf(tangent_squared));
     return cone_in(f, axis, tangent_squared > 0 ? tangent : INFINITY);
 }
 
@@ -142,11 +142,9 @@ static inline float draw(uint32_t *state)
 static inline vector draw_direction(uint32_t *state)
 {
     const float spread = draw(state);
-    /* Half a turn back, where the fast functions are at their best, and so with the radius negated. */
-    const float angle = (float)(2 * PITH_PI) * (draw(state) - 0.5F);
-    const float radius = -pith_fast_sqrtf(spread);
-    return (vector){radius * pith_fast_cosf(angle), radius * pith_fast_sinf(angle),
-                    pith_fast_sqrtf(1 - spread)};
+    const float half_turns = 2 * draw(state);
+    const float radius = sqrtf(spread);
+    return (vector){radius * pith_cospif(half_turns), radius * pith_sinpif(half_turns), sqrtf(1 - spread)};
 }
 
 PITH_FOR_2D(aobench_render, y, x, (VALUE, int, height), (VALUE, int, width), (VALUE, int, subsamples),

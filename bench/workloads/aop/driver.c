@@ -24,14 +24,14 @@ static const formula formulas[] = {{"timesteps - 1", early_dates, NULL}, {0}};
 
 _Static_assert(SUMS == 8 && sizeof(exercise_rule) == 4 * sizeof(double), "the work arrays' shapes say so");
 
-/* Box and Muller's method. */
+/* Box and Muller's method. Rounding to float hides the last bit of the C library's functions. */
 static void generate_normals(portion part)
 {
     pith_index paths = whole(part.problem, "paths");
     double *normals = part.data;
     for (pith_index i = part.begin * paths; i < part.end * paths; i++)
-        normals[i] = sqrt(-2 * log(1 - random_real(part.random, 2 * i, 0, 1))) *
-                     cos(random_real(part.random, 2 * i + 1, 0, 2 * M_PI));
+        normals[i] = (float)(sqrt(-2 * log(1 - random_real(part.random, 2 * i, 0, 1))) *
+                             cos(random_real(part.random, 2 * i + 1, 0, 2 * M_PI)));
 }
 
 static const array_spec arrays[] = {

@@ -2,7 +2,7 @@
  * and the fits stay on the device. */
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 typedef struct contract {
     pith_index paths, dates;

@@ -118,5 +118,34 @@ static inline const float *samples(strip s, int row, bool inside)
     return s.ends + (pith_index)(REACH + (row < 0 ? row : pith_min(row - s.rows, REACH - 1))) * s.pitch;
 }
 
+/* ---- The filter, in the steps that both kernels take ----
+ *
+ * Down a column a result is the sum of two recurrences, over the rows down to its own and over those below.
+ * Each starts from zero, a BAND away from the band of rows that it serves. Tiles are whole bands, so their
+ * size changes no result.
+ *
+ * A recurrence along a row would keep vectors waiting. So there the convolution is split into three short
+ * ones, whose taps are 4, 2 and 1 apart. */
+
+enum { BAND = REACH };
+
+#define POLE_2 (POLE * POLE)
+#define POLE_4 (POLE_2 * POLE_2)
+
+static inline float by_fours(const float *at)
+{
+    return at[0] + POLE_4 * (at[-4] + at[4]) + POLE_4 * POLE_4 * (at[-8] + at[8]);
+}
+
+static inline float by_twos(const float *at)
+{
+    return at[0] + POLE_2 / (1 + POLE_4) * (at[-2] + at[2]);
+}
+
+static inline float by_ones(const float *at)
+{
+    return GAIN * (at[0] + POLE / (1 + POLE_2) * (at[-1] + at[1]));
+}
+
 #include "cbsfil_chunks.h"
 #include "cbsfil_strips.h"

@@ -1,15 +1,14 @@
 /* For CPUs. A team of one goes down its tile a band of rows at a time, and along the band a strip at a time.
  * It filters a strip's columns in registers, and its rows in the nearest cache. */
 
-enum { CPU_WIDE = 2048 };                     /* of a tile */
-enum { BAND = 12, COLUMNS = 256, LINE = 16 }; /* the last is the pixels in a cache line */
+enum { CPU_WIDE = 2048 };          /* of a tile */
+enum { COLUMNS = 256, LINE = 16 }; /* the last is the pixels in a cache line */
 
 /* A row of a band in the cache. The strip's columns start at ORIGIN, after the end of the last strip, because
  * the pass along the rows lags by a LINE and looks a LINE back. The margins are read, but change nothing. */
 enum { ORIGIN = 3 * LINE, ROOM = ORIGIN + COLUMNS + 2 * LINE };
 
-/* Filters `count` columns of a band into column `at` of `to`. A result is the sum of two recurrences: one
- * over the rows down to its own, whose state is `carried` from band to band, and one over the rows below. */
+/* Filters `count` columns of a band into column `at` of `to`. `carried` is as for filter_column. */
 static inline void filter_columns(strip s, int first, int count, float *restrict carried,
                                   float (*restrict to)[ROOM], int at)
 {
@@ -31,32 +30,27 @@ static inline void filter_columns(strip s, int first, int count, float *restrict
             below[BAND] = beyond[r][k] + POLE * below[BAND];
         for (int r = BAND - 1; r > 0; r--)
             below[r] = rows[r][k] + POLE * below[r + 1];
-        float above = carried[k];
+        float above = carried[k], next = 0;
         for (int r = 0; r < BAND; r++) {
             above = rows[r][k] + POLE * above;
+            next = rows[r][k] + POLE * next;
             to[r][at + k] = above + POLE * below[r + 1];
         }
-        carried[k] = above;
+        carried[k] = next;
     }
 }
 
-/* A recurrence along a row would keep the vectors waiting. So the convolution is split into three short ones,
- * whose taps are 1, 2 and 4 apart. The first two run on to the end of a vector. */
+/* The first two steps run on to the end of a vector. */
 static inline void filter_run(const float *from, float *to, int count)
 {
-    const float z2 = POLE * POLE;
-    const float z4 = z2 * z2;
-    const float z8 = z4 * z4;
-    alignas(64) float by_ones[ROOM];
-    alignas(64) float by_twos[ROOM];
+    alignas(64) float fours[ROOM];
+    alignas(64) float twos[ROOM];
     for (int k = 0; k < count + 2 * LINE; k++)
-        by_ones[k] = (1 + z2) * from[k - LINE] + POLE * (from[k - LINE - 1] + from[k - LINE + 1]);
+        fours[k] = by_fours(from + k - 8);
     for (int k = 0; k < count + LINE; k++)
-        by_twos[k] = (1 + z4) * by_ones[k + 8] + z2 * (by_ones[k + 6] + by_ones[k + 10]);
+        twos[k] = by_twos(fours + k + 4);
     for (int k = 0; k < count; k++)
-        to[k] =
-            GAIN * (1 - z2) / (1 - z8) *
-            (by_twos[k + 8] + z4 * (by_twos[k + 4] + by_twos[k + 12]) + z8 * (by_twos[k] + by_twos[k + 16]));
+        to[k] = by_ones(twos + k + 4);
 }
 
 PITH_TEAM(cbsfil_by_strips, team, (VALUE, tiling, t), (IN, float, frames), (INOUT, float, image))

@@ -13,15 +13,14 @@ static bool is_small(const problem *p)
     return whole(p, "width") * whole(p, "height") < 65536;
 }
 
-/* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. A
- * CPU's number of tiles is fixed, so that no result depends on its threads. */
-enum { LEAST_TALL = 64, MEMBERS = 512, GPU_WIDE = 480, CPU_TILES = 48 };
+/* Larger tiles have less frame. A GPU has a member for each column of a tile and of its frame. */
+enum { LEAST_TALL = 6 * BAND, MEMBERS = 512, GPU_WIDE = 480, CPU_TILES = 48 };
 
 /* At most `teams` tiles, if they can be that wide. */
 static tiling tiling_for(const problem *p, int wide, pith_index teams)
 {
     const pith_index across = divide_up(whole(p, "width"), wide);
-    const pith_index tall = divide_up(whole(p, "height"), pith_max(teams / across, 1));
+    const pith_index tall = divide_up(whole(p, "height"), pith_max(teams / across, 1) * BAND) * BAND;
     return (tiling){(int)whole(p, "height"), (int)whole(p, "width"), (int)pith_max(tall, LEAST_TALL), wide};
 }
 
@@ -81,11 +80,9 @@ static pith_status in_place(trial *t)
         return cbsfil_by_strips(t->queue, pith_dynamic(pith_league(tiles(cut), 1), 1), cut, frames, image);
 
     const pith_index quads = pitch_for(cut.wide) / 4;
-    const int rows =
-        (int)pith_min(device->scratch_bytes / (quads * (pith_index)sizeof(quad_f32)) - 1, MAX_CHUNK);
     const pith_policy league = pith_resident(pith_dynamic(pith_league(tiles(cut), MEMBERS), 1), 2 * MEMBERS);
-    return cbsfil_by_chunks(t->queue, league, cut.wide, rows, cut.width % 4 == 0, cut, frames, image,
-                            packed_view_of(t, "image", PITH_TYPE(quad_f32)), (rows + 1) * quads);
+    return cbsfil_by_chunks(t->queue, league, cut.wide, cut.width % 4 == 0, cut, frames, image,
+                            packed_view_of(t, "image", PITH_TYPE(quad_f32)), (BAND + 1) * quads);
 }
 
 static pith_status run(trial *t)

@@ -2,7 +2,7 @@
  * at its ends, and POLE^(REACH + 1) is below single precision. So every pixel can be filtered by itself. */
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 #define POLE (-0.26794919243112270647F)
 #define GAIN 3 /* of both axes together */

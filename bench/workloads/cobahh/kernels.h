@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 typedef struct time_step {
     float dt, now, steps_per_second, refractory_steps;
@@ -10,14 +10,14 @@ typedef struct time_step {
 /* z / (e^z - 1) */
 static inline float bernoulli(float z)
 {
-    return z == 0 ? 1 : pith_fast_divf(z, expm1f(z));
+    return z == 0 ? 1 : z / expm1f(z);
 }
 
 /* Exponential Euler for dx/dt = source - rate x. */
 static inline float relax(float x, float source, float rate, float dt)
 {
-    const float rest = pith_fast_divf(source, rate);
-    return rest + (x - rest) * pith_fast_expf(-rate * dt);
+    const float rest = source / rate;
+    return rest + (x - rest) * expf(-rate * dt);
 }
 
 static inline float move_gate(float x, float opening, float closing, float dt)
@@ -40,10 +40,8 @@ PITH_FOR(cobahh_step, i, (VALUE, time_step, step), (INOUT, float, v), (INOUT, fl
 
     v[i] = relax(v[i], current * elastance, conductance * elastance, step.dt);
     m[i] = move_gate(m[i], 1280 * bernoulli((13 - u) * 0.25F), 1400 * bernoulli((u - 40) * 0.2F), step.dt);
-    h[i] = move_gate(h[i], 128 * pith_fast_expf((17 - u) * (1.0F / 18)),
-                     pith_fast_divf(4000, 1 + pith_fast_expf((40 - u) * 0.2F)), step.dt);
-    n[i] =
-        move_gate(n[i], 160 * bernoulli((15 - u) * 0.2F), 500 * pith_fast_expf((10 - u) * 0.025F), step.dt);
+    h[i] = move_gate(h[i], 128 * expf((17 - u) * (1.0F / 18)), 4000 / (1 + expf((40 - u) * 0.2F)), step.dt);
+    n[i] = move_gate(n[i], 160 * bernoulli((15 - u) * 0.2F), 500 * expf((10 - u) * 0.025F), step.dt);
     ge[i] *= step.excitatory_decay;
     gi[i] *= step.inhibitory_decay;
     not_refractory[i] = steps_since_spike >= step.refractory_steps;

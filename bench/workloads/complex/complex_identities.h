@@ -1,12 +1,9 @@
 /* The kernel for one complex type; kernels.h instantiates it. */
 
-/* The check leaves room for the few ulp that the fast forms cost in single precision. */
 #if PITH_T_IS(PITH_WITH_CF32)
-#define RATIO pith_fast_divf
-#define ROOT pith_fast_sqrtf
+#define ROOT sqrtf
 #define TINY FLT_MIN
 #else
-#define RATIO pith_div
 #define ROOT sqrt
 #define TINY DBL_MIN
 #endif
@@ -16,17 +13,17 @@ static inline PITH_T_REAL PITH_TYPED(modulus)(PITH_T z)
     const PITH_T_REAL re = pith_abs(z.re);
     const PITH_T_REAL im = pith_abs(z.im);
     const PITH_T_REAL large = re > im ? re : im;
-    const PITH_T_REAL ratio = RATIO(re > im ? im : re, large + TINY); /* not 0 / 0 */
+    const PITH_T_REAL ratio = (re > im ? im : re) / (large + TINY); /* not 0 / 0 */
     return large * ROOT(1 + ratio * ratio);
 }
 
 /* Scaling both operands first keeps the divisor's square from overflowing or vanishing. */
 static inline PITH_T PITH_TYPED(quotient)(PITH_T x, PITH_T y)
 {
-    const PITH_T_REAL scale = RATIO((PITH_T_REAL)1, pith_abs(y.re) + pith_abs(y.im));
+    const PITH_T_REAL scale = 1 / (pith_abs(y.re) + pith_abs(y.im));
     x = pith_scale(x, scale);
     y = pith_scale(y, scale);
-    return pith_scale(pith_mul(x, pith_conj(y)), RATIO((PITH_T_REAL)1, y.re * y.re + y.im * y.im));
+    return pith_scale(pith_mul(x, pith_conj(y)), 1 / (y.re * y.re + y.im * y.im));
 }
 
 /* Returns how many of the identities hold, and sets *witness. */
@@ -75,6 +72,5 @@ PITH_FOR(PITH_TYPED(complex_identities), i, (FIXED, int, bits), (VALUE, uint64_t
     witness[i] = sum;
 }
 
-#undef RATIO
 #undef ROOT
 #undef TINY

@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* The generator's step is s -> MULTIPLIER * s + 1. States wrap modulo 2^64, and lose their top bit on use. */
 #define MULTIPLIER UINT64_C(2806196910506780709)

@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* The sides of the grid and of the window, and the sub-cells along one axis of a cell. */
 typedef struct degrid_sides {

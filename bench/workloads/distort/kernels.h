@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* Along one axis, pixel j of the result starts out `first + j * scale` from the centre. */
 typedef struct framing {

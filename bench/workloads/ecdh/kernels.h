@@ -1,7 +1,7 @@
 #include <pith/kernel.h>
 
 /* Every float here is a whole number below 2^24, so fusing changes no result. */
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* Both coordinates of the point at infinity. */
 enum { NEUTRAL = -1 };
@@ -24,8 +24,8 @@ static inline int32_t lifted(curve c, int32_t x)
     return x < 0 ? x + c.p : x;
 }
 
-/* Of a value from 1 to p - 1, by the extended Euclidean algorithm; 1 for 0. Below 2^15, and with half added
- * to the dividend, a rough float quotient truncates exactly, and costs far less than an integer one. */
+/* Of a value from 1 to p - 1, by the extended Euclidean algorithm; 1 for 0. Below 2^15 a float
+ * quotient truncates exactly, and costs far less than an integer one. */
 static inline int32_t inverse(curve c, int32_t value)
 {
     float dividend = (float)c.p;
@@ -33,7 +33,7 @@ static inline int32_t inverse(curve c, int32_t value)
     float earlier = 0;
     float coefficient = 1;
     while (divisor > 1) {
-        const float quotient = truncf(pith_fast_divf(dividend + 0.5F, divisor));
+        const float quotient = truncf(dividend / divisor);
         const float rest = dividend - quotient * divisor;
         const float next = earlier - quotient * coefficient;
         dividend = divisor;

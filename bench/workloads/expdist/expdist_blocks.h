@@ -1,7 +1,7 @@
 static inline PITH_T PITH_TYPED(overlap)(PITH_T dx, PITH_T dy, PITH_T scale)
 {
 #if PITH_T_IS(PITH_WITH_F32)
-    return pith_fast_expf(pith_fast_divf(-(dx * dx + dy * dy), scale));
+    return expf(-(dx * dx + dy * dy) / scale);
 #else
     return exp(-(dx * dx + dy * dy) / scale);
 #endif

@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* Only this many terms are summed in the working precision. */
 enum { BLOCK_POINTS = 128 };

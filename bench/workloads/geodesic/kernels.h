@@ -1,6 +1,8 @@
+#include "../inverse_root.h"
+
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 #define NEGLIGIBLE 1e-30F /* a squared angle, which keeps a reciprocal root finite */
 
@@ -46,7 +48,7 @@ static inline bearing reduced_latitude(float degrees, float flattening)
     const bearing phi = bearing_of(degrees);
     const float x = phi.cos;
     const float y = (1 - flattening) * phi.sin;
-    const float scale = pith_rsqrtf(x * x + y * y);
+    const float scale = inverse_root(x * x + y * y);
     return (bearing){x * scale, y * scale};
 }
 
@@ -63,16 +65,15 @@ static inline float refine_arc(arc *a, float f)
 {
     const bearing lambda = nudged(a->longitude, a->excess);
     const float east = a->cos_u2 * lambda.sin;
-    /* Of the two ways to fuse this, only this one gives exactly 0 for coincident points. */
-    const float north = fmaf(-a->sin_cos, lambda.cos, a->cos_sin);
+    const float north = a->cos_sin - a->sin_cos * lambda.cos;
     const float s2 = east * east + north * north;
-    const float per_s = pith_rsqrtf(s2 + NEGLIGIBLE);
+    const float per_s = inverse_root(s2 + NEGLIGIBLE);
     const float s = s2 * per_s;
     const float c = a->sin_sin + a->cos_cos * lambda.cos;
     const float sigma = radians_of((bearing){c, s});
     const float sin_alpha = a->cos_cos * lambda.sin * per_s;
     const float q = 1 - sin_alpha * sin_alpha;
-    const float m = q > 0 ? c - pith_fast_divf(2 * a->sin_sin, q) : 0;
+    const float m = q > 0 ? c - 2 * a->sin_sin / q : 0;
     const float weight = f / 16 * q * (4 + f * (4 - 3 * q));
     const float series = sigma + weight * s * (m + weight * c * (2 * m * m - 1));
     const float excess = (1 - weight) * f * sin_alpha * series;

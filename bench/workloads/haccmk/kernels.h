@@ -1,6 +1,8 @@
+#include "../inverse_root.h"
+
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 typedef struct force_law {
     float cutoff2, softening2, kick;
@@ -37,7 +39,7 @@ PITH_FOR(haccmk_kick, i, (VALUE, force_law, law), (VALUE, int, n_sources), (IN, 
         const float dy = source.y - target.y;
         const float dz = source.z - target.z;
         const float rho = dx * dx + dy * dy + dz * dz;
-        const float inverse = pith_rsqrtf(rho + law.softening2);
+        const float inverse = inverse_root(rho + law.softening2);
         const float force = source.mass * (inverse * inverse * inverse - mesh_force(rho));
         const float in_range = rho < law.cutoff2 ? force : 0;
         pull_x += in_range * dx;

@@ -2,7 +2,7 @@
  * to cancellation. `by_roots` says that beta is 3/4. */
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 enum { MAX_WINDOW = 15 };
 

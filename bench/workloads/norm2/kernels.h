@@ -1,7 +1,7 @@
 #include <pith/kernel.h>
 
 /* The square of a float is exact in double, so fusing it with the addition changes no bit. */
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 static inline double widened_square(float x)
 {

@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* The columns alone are too few to share out, so each is summed in this many bands of rows. */
 enum { BANDS = 64 };

@@ -111,7 +111,7 @@ static pith_status run(trial *t)
 const workload pso_workload = {
     .name = "pso",
     .summary = "particle swarm search for the minimum of a Levy function",
-    .pattern = "iterated league with scratch and atomics",
+    .pattern = "iterated league with scratch and a scattered sum",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,

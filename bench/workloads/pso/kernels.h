@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* A team takes a flock of consecutive particles, and treats their coordinates as one flat row. That row
  * fills vectors and warps whatever the number of dimensions. `attractor` is g once for each particle of a
@@ -103,7 +103,7 @@ PITH_TEAM(pso_move, team, (FIXED, int, summing), (FIXED, int, dims), (VALUE, swa
           (VALUE, pith_index, iteration), (IN, float, r_personal), (IN, float, r_global),
           (IN, float, attractor), (INOUT, float, position), (INOUT, float, velocity),
           (INOUT, float, personal_best), (INOUT, float, best_fitness), (OUT, uint8_t, trace),
-          (INOUT, uint64_t, leader), (INOUT, float, feed), (SCRATCH, float, x), (SCRATCH, float, sines),
+          (INOUT, uint64_t, leader), (SCATTER, float, feed), (SCRATCH, float, x), (SCRATCH, float, sines),
           (SCRATCH, uint64_t, standings))
 {
     const swarm s = {given.particles, dims, given.sum_below};
@@ -144,8 +144,7 @@ PITH_TEAM(pso_move, team, (FIXED, int, summing), (FIXED, int, dims), (VALUE, swa
             float sum = 0;
             for (pith_index e = j; e < own.coordinates; e += s.dims)
                 sum += decisions[e] >= FED ? x[e] : 0;
-            if (sum != 0)
-                pith_atomic_add(&feed[pith_league_rank(team) % FEED_COPIES * s.dims + j], sum);
+            feed[pith_league_rank(team) % FEED_COPIES * s.dims + j] += sum;
         }
     } else {
         PITH_TEAM_SINGLE(team) {

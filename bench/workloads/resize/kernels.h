@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 /* Where each of `to` pixels along an axis lies among the source's `from`, for all the rows or columns and all
  * the planes. Integers keep it exact. */

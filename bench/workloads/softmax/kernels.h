@@ -1,6 +1,6 @@
 #include <pith/kernel.h>
 
-PITH_ALLOW_CONTRACTION;
+PITH_FUSE_PRODUCTS;
 
 PITH_TEAM(softmax_teams, team, (FIXED, int, cols), (IN, float, x), (OUT, float, y))
 {

@@ -76,6 +76,7 @@ typedef struct pith_parameter_ {
     bool overwritten, exclusive;
     const pith_copies_ *copies; /* or NULL */
     int gathered_bytes;         /* the like on a GPU: of one number, or 0 */
+    int scattered_bytes;        /* of one real of a SCATTER view, or 0 */
     int staged_bytes;           /* of an iteration's record, if CUDA may move it through scratch */
     int elements, offset;       /* of a reducer; `offset` is in the struct that holds one value of each */
 } pith_parameter_;
@@ -92,8 +93,9 @@ typedef struct pith_work_ {
     const pith_argument_ *arguments;
     pith_index begin[3], end[3]; /* a range of lower rank, or a league, uses the last dimensions */
 
-    void *value; /* the reducers' struct: a chunk's or team's result, or a scan's running total */
-    void *lanes; /* PITH_CHUNK_LANES_ of each reducer */
+    void *value;      /* the reducers' struct: a chunk's or team's result, or a scan's running total */
+    pith_index first; /* for an ordered scan, `value` is an array, and this the index of its first element */
+    void *lanes;      /* PITH_CHUNK_LANES_ of each reducer */
     pith_index lane, lane_step[2]; /* the lane of `begin`, and how it moves with the two outer indices */
     bool opens, closes;            /* start the lanes before the terms; join them into `value` after */
     bool has_copies; /* the arguments are this thread's own copies of the views that may have one */
@@ -139,6 +141,9 @@ typedef struct pith_kernel_ {
     void (*start)(void *value);
     void (*join)(void *value, const void *later);
     void (*finish)(void *value);
+    /* Of a scan whose order shows in its results; see term_scan.h. */
+    void (*sum_up)(void *terms, int count);
+    void (*hand_down)(void *terms, int count, const void *before);
 
     pith_loop_function_ *loops[PITH_LOOPS_];
     pith_launch_check_ *cpu_check, *gpu_check; /* or NULL */
@@ -148,6 +153,7 @@ typedef struct pith_kernel_ {
     pith_shape_ cpu_shape, gpu_shape;
     int size_count;
     const pith_size_ *sizes;
+    bool scatters;     /* some parameter has `scattered_bytes` */
     bool light;        /* the body is a few cheap operations */
     bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
     /* The variables of one run of the body and of its helpers. */
@@ -163,6 +169,10 @@ typedef struct pith_kernel_ {
  * `into`, else host memory or NULL. */
 PITH_API pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
                                   const void *const *arguments, bool into);
+/* The same for a kernel that `scatters`. */
+PITH_API pith_status pith_launch_scattering_(const pith_kernel_ *kernel, pith_queue *queue,
+                                             const pith_policy *policy, const void *const *arguments,
+                                             bool into);
 
 /* Each sets the message about parameter `k`, and returns PITH_ERROR_ARGUMENT. With a `dimension` of -1,
  * `reached` is in bytes. */

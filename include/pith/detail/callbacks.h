@@ -8,6 +8,11 @@
 /* A failure is kept until the launch returns. `site` is the file, the line and what stands there. */
 PITH_API void pith_assertion_failed_(const char *site);
 
+/* Adds a term to the sum of a real in a SCATTER view. */
+PITH_API void pith_scatter_(const void *at, double value);
+#define pith_atomic_scatter_f32_ pith_scatter_
+#define pith_atomic_scatter_f64_ pith_scatter_
+
 /* What the check device hears; see checked.h. `stored` is what a plain write is about to store, if that is
  * known. */
 enum { PITH_READS_, PITH_WRITES_, PITH_READS_ATOMICALLY_, PITH_WRITES_ATOMICALLY_ };

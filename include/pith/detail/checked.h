@@ -3,7 +3,7 @@
 #ifndef PITH_DETAIL_CHECKED_H
 #define PITH_DETAIL_CHECKED_H
 
-#define PITH_CHECKED_FUNCTION_ static __attribute__((cold, unused, PITH_BASELINE_))
+#define PITH_CHECKED_FUNCTION_ static __attribute__((cold, unused))
 
 /* clang-format off */
 #define PITH_CHECK_READ_(T, place, views, site) ({                                                             \

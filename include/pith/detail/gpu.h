@@ -49,6 +49,9 @@ PITH_FUNCTION double pith_zero_f64_(void)
 
 #define PITH_SLOTS_(name, threads) PITH_SHARED_ uint32_t name[2 * (threads)]
 
+#define PITH_HAS_PARCELS_ (sizeof(PITH_VALUE_) > 8 && sizeof(PITH_VALUE_) <= 64)
+#define PITH_PARCELS_(name) PITH_SHARED_ PITH_VALUE_ name[PITH_HAS_PARCELS_ ? PITH_CHUNK_LANES_ : 1]
+
 #define PITH_SIGNATURE_ \
     const PITH_K_(_packed_) pith_packed, PITH_GLOBAL uint32_t *pith_fault_ PITH_K_PARAMETERS_
 #define PITH_PARTIALS_ ((PITH_GLOBAL PITH_VALUE_ *)(pith_fault_ + PITH_PARTIALS_OFFSET_ / 4))
@@ -177,6 +180,9 @@ PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
             pith_prefetch_line_((uint64_t)(leads.address_[k] + tile * leads.tile_bytes_[k] + done));
     }
 }
+
+/* Where a tile's term lies in its stage. A gap after each thread's run spreads the runs over the banks. */
+#define PITH_STAGED_AT_(term) ((term) + (term) / (pith_k_tile_x_ ? pith_k_tile_x_ : 1))
 
 /* Each level has room for half as many tile statuses as the one below. */
 PITH_FUNCTION PITH_GLOBAL volatile uint64_t *pith_status_at_(pith_tile_statuses_ all, int level,

@@ -4,6 +4,7 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
 {
     PITH_AWAIT_TURN_;
     PITH_SLOTS_(pith_slots, PITH_CHUNK_LANES_);
+    PITH_PARCELS_(pith_parcels);
     const pith_group_ pith_block = pith_group_of_(PITH_CHUNK_LANES_, 1, pith_slots);
     const pith_box_ pith_box = pith_packed.box_;
     const pith_tree_ pith_tree = pith_packed.tree_;
@@ -43,9 +44,11 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
     /* Each lane of the lower half joins its twin in the upper half; only thread 0's result is used. */
     PITH_UNROLL_STEPS_
     for (int pith_half = PITH_CHUNK_LANES_ / 2; pith_half > 0; pith_half /= 2) {
-        PITH_VALUE_ pith_other = pith_value;
-        PITH_GROUP_FETCH_(pith_block, PITH_VALUE_, pith_other, pith_block.rank_ ^ pith_half, 2 * pith_half);
-        pith_value = PITH_JOINED_(pith_value, pith_other);
+        const int pith_side = pith_block.rank_ / pith_half;
+        if (pith_half >= pith_k_warp_ || pith_block.rank_ < pith_k_warp_)
+            pith_value =
+                PITH_JOINED_(pith_value, PITH_K_(_partner_)(pith_block, pith_parcels, pith_value, pith_half,
+                                                            pith_side == 1, pith_side == 0));
     }
 
     /* Where blocks can see each other's writes, the last of each 256 to finish joins them, and so on up:
@@ -61,8 +64,8 @@ PITH_ENTRY_(PITH_CHUNK_LANES_) PITH_K_ENTRY_(_kernel_)(PITH_SIGNATURE_)
                 pith_level[pith_unit] = pith_value;
             if (!pith_arrives_last_(pith_block, pith_tickets + pith_parent, (uint32_t)pith_count))
                 return;
-            pith_value =
-                PITH_K_(_join_block_)(pith_block, pith_level + pith_parent * PITH_CHUNK_LANES_, pith_count);
+            pith_value = PITH_K_(_join_block_)(pith_block, pith_parcels,
+                                               pith_level + pith_parent * PITH_CHUNK_LANES_, pith_count);
             pith_level += pith_units;
             pith_units = (pith_units + PITH_CHUNK_LANES_ - 1) / PITH_CHUNK_LANES_;
             pith_tickets += pith_units;

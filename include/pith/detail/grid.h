@@ -19,11 +19,12 @@
 #define PITH_BY_ROWS_ 1
 #define PITH_BY_LANES_ 2
 
-/* Consecutive indices that a thread takes in one round of a scan. */
+/* Consecutive indices that a thread takes in a scan of two passes. */
 #define PITH_SCAN_RUN_ 4
 
 /* A scan in one pass has up to 32 to this power of tiles. */
 #define PITH_LOOK_BACK_LEVELS_ 6
+#define PITH_WIDEST_LOOK_BACK_ 64 /* bytes of its reducers */
 
 /* The indices of a launch. A range of lower rank, or a league, uses the last dimensions. */
 typedef struct pith_box_ {
@@ -38,7 +39,7 @@ typedef struct pith_league_ {
     pith_index scratch_bytes_;      /* per team */
 } pith_league_;
 
-/* A unit is a chunk of a range, a span of a scan, a team, or a partial result. */
+/* A unit is a chunk of a range, a tile of a scan, a team, or a partial result. */
 typedef struct pith_tree_ {
     pith_index terms_, chunk_; /* in the whole range, and per unit */
     pith_index first_;         /* this launch's first unit */

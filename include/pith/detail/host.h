@@ -5,7 +5,7 @@
  *   PITH_K_PATTERN_       1 range, 2 scan, 3 team
  *   PITH_K_RANK_          of its range
  *   PITH_K_LIGHT_         1 if the body is cheap enough to repeat eight times in a loop
- *   PITH_K_ORDERED_       1 for a scan whose join may not commute
+ *   PITH_K_ORDERED_       1 for a scan whose order shows in its results
  *   PITH_K_INDICES_(i, j, k)  those of the three indices that the body takes
  *   PITH_K_PARAMETERS_    the loop's parameters, each after a comma; views are restrict unless ALIASED
  *   PITH_K_UNPACK_        the same, read from pith_work
@@ -114,14 +114,6 @@ static inline uint64_t pith_corner_(pith_index pith_factor, pith_index pith_low,
 #define PITH_REDUCER_TABLE_(name)                                                      \
     .value_size = sizeof(name##_value_), .start = name##_start_, .join = name##_join_, \
     .finish = name##_finish_
-
-/* With -fveclib, clang calls libmvec's AVX2 routines even from code for older processors, and passes their
- * arguments in the wrong registers. Only not optimising that code prevents it. */
-#ifdef PITH_CLANG_VECLIB_
-#define PITH_BASELINE_ optnone
-#else
-#define PITH_BASELINE_
-#endif
 
 #if defined(__x86_64__) && !defined(PITH_BASELINE_ONLY_)
 #define PITH_AVX2_FEATURES_ "avx2,fma,bmi,bmi2,lzcnt,popcnt"

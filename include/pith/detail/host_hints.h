@@ -31,6 +31,8 @@
 /* Vectors that are put together an element at a time cost more than they save. */
 #define PITH_STAY_SCALAR_() ({ __asm__ volatile(""); })
 
+#define PITH_RARELY_(test) (test)
+
 #define PITH_FETCH_ROW_(wanted, first, count) ((wanted) ? pith_prefetch(first, count) : (void)0)
 
 /* How far ahead a team fetches, in a loop over so many bytes. The next team is likely to go on where this one

@@ -25,6 +25,20 @@ static void PITH_K_(_finish_)(void *pith_value)
     *(PITH_VALUE_ *)pith_value = PITH_K_(_value__finish)(*(PITH_VALUE_ *)pith_value);
 }
 
+#if PITH_K_ORDERED_
+#include <pith/detail/term_scan.h>
+
+static void PITH_K_(_sum_terms_)(void *pith_terms, int pith_count)
+{
+    PITH_K_(_sum_up_)(pith_terms, pith_count);
+}
+
+static void PITH_K_(_hand_to_terms_)(void *pith_terms, int pith_count, const void *pith_before)
+{
+    PITH_K_(_hand_down_)(pith_terms, pith_count, *(const PITH_VALUE_ *)pith_before);
+}
+#endif
+
 PITH_FUNCTION void PITH_K_(_open_lanes_)(PITH_K_(_lanes_) * pith_lanes)
 {
     PITH_VALUE_ pith_value = PITH_IDENTITY_;
@@ -70,7 +84,7 @@ PITH_K_GATHERED_(PITH_DEFINE_COPIES_)
 /* No restrict here: at a barrier, the other members of a checked team write the same memory. */
 #define PITH_RESTRICT_
 #define PITH_ISA_ _checked_
-#define PITH_ISA_TARGET_ cold, PITH_BASELINE_
+#define PITH_ISA_TARGET_ cold
 #define PITH_CHECKED_ true
 #define PITH_BODY_ PITH_K_(_checked_step_)
 #define PITH_WIDE_ 0
@@ -135,7 +149,7 @@ static pith_index PITH_K_(_locate_view_)(const pith_work_ *pith_work, int pith_v
 #define PITH_PLANNED_ 1
 #endif
 #define PITH_ISA_ _baseline_
-#define PITH_ISA_TARGET_ PITH_BASELINE_
+#define PITH_ISA_TARGET_
 #include <pith/detail/host_loop.h>
 
 #ifdef PITH_AVX2_FEATURES_

@@ -45,17 +45,28 @@ PITH_LOOP_NAME_(const pith_work_ *restrict pith_work, PITH_UNUSED_ PITH_LANES_TY
 
 #else
 #if PITH_K_PATTERN_ == 2
+    if (PITH_K_ORDERED_) {
+        PITH_VALUE_ *restrict const pith_terms =
+            (PITH_VALUE_ *)pith_work->value + (pith_begin - pith_work->first);
+        const pith_index pith_count = pith_end - pith_begin;
+        if (pith_work->last) {
+            for (pith_index pith_k = 0; pith_k < pith_count; ++pith_k) {
+                PITH_VALUE_ pith_value = pith_terms[pith_k];
+                PITH_BODY_(pith_begin + pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            }
+            return;
+        }
+        for (pith_index pith_k = 0; pith_k < pith_count; ++pith_k) {
+            PITH_VALUE_ pith_value = PITH_IDENTITY_;
+            PITH_BODY_(pith_begin + pith_k, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
+            pith_terms[pith_k] = pith_value;
+        }
+        return;
+    }
     if (pith_work->last) {
         PITH_VALUE_ pith_value = *(PITH_VALUE_ *)pith_work->value;
         for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
             PITH_BODY_(pith_k, true PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
-        *(PITH_VALUE_ *)pith_work->value = pith_value;
-        return;
-    }
-    if (PITH_K_ORDERED_) {
-        PITH_VALUE_ pith_value = pith_work->opens ? PITH_IDENTITY_ : *(PITH_VALUE_ *)pith_work->value;
-        for (pith_index pith_k = pith_begin; pith_k < pith_end; ++pith_k)
-            PITH_BODY_(pith_k, false PITH_K_ARGUMENTS_(PITH_IN_VALUE_));
         *(PITH_VALUE_ *)pith_work->value = pith_value;
         return;
     }

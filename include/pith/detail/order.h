@@ -5,4 +5,7 @@
 /* Lane l of a chunk takes its terms l, l + 256, and so on. On a GPU a lane is a thread. */
 #define PITH_CHUNK_LANES_ 256
 
+/* A team's scan has fewer than 2 to this power of terms. */
+#define PITH_SCAN_LEVELS_ 48
+
 #endif

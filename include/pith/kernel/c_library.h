@@ -5,8 +5,10 @@
 /* clang-format off */
 #define PITH_DECLARE_UNARY_(name) double pith_##name##_(double); float pith_##name##f_(float);
 #define PITH_DECLARE_BINARY_(name) double pith_##name##_(double, double); float pith_##name##f_(float, float);
+PITH_BASIC_MATH_(PITH_DECLARE_UNARY_)
 PITH_UNARY_MATH_(PITH_DECLARE_UNARY_)
 PITH_BINARY_MATH_(PITH_DECLARE_BINARY_)
+PITH_DECLARE_BINARY_(copysign)
 double pith_fma_(double, double, double);
 float pith_fmaf_(float, float, float);
 double pith_ldexp_(double, int);

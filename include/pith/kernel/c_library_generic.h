@@ -1,4 +1,4 @@
-/* What <math.h> has beyond math_list.h, for one real type. All of it is exact. */
+/* The part of <math.h> that the build step reads as helpers, for one real type. */
 
 #if PITH_T_IS(PITH_WITH_F32)
 #define PITH_C_(name) name##f
@@ -65,6 +65,26 @@ PITH_FUNCTION PITH_T PITH_OWN_(modf)(PITH_T x, PITH_T *whole)
     *whole = found;
     return PITH_C_(copysign)(PITH_SIZE_(x) > PITH_LIMIT_(MAX) ? 0 : x - found, x);
 }
+
+/* The build step sees these tests, so that a CPU's vectors can leave the far arguments out of their loop. */
+/* clang-format off */
+#define PITH_IN_PARTS_(name, test, parameters, arguments)                                        \
+    PITH_T PITH_OWN_(name##_near) parameters;                                                    \
+    PITH_T PITH_OWN_(name##_far) parameters;                                                     \
+    PITH_FUNCTION PITH_T PITH_OWN_(name) parameters                                              \
+    {                                                                                            \
+        PITH_T pith_result = PITH_OWN_(name##_near) arguments;                                   \
+        if (PITH_OWN_(test) arguments)                                                           \
+            pith_result = PITH_OWN_(name##_far) arguments;                                       \
+        return pith_result;                                                                      \
+    }
+#define PITH_OF_ANGLE_(name) PITH_IN_PARTS_(name, is_far_angle, (PITH_T pith_x), (pith_x))
+#define PITH_OF_QUOTIENT_(name) PITH_IN_PARTS_(name, is_far_quotient, (PITH_T pith_x, PITH_T pith_y), (pith_x, pith_y))
+int PITH_OWN_(is_far_angle)(PITH_T);
+int PITH_OWN_(is_far_quotient)(PITH_T, PITH_T);
+PITH_ANGLE_MATH_(PITH_OF_ANGLE_)
+PITH_QUOTIENT_MATH_(PITH_OF_QUOTIENT_)
+/* clang-format on */
 
 #undef PITH_C_
 #undef PITH_OWN_

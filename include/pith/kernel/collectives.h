@@ -3,6 +3,8 @@
 #ifndef PITH_KERNEL_COLLECTIVES_H
 #define PITH_KERNEL_COLLECTIVES_H
 
+#include <pith/detail/order.h>
+
 /* clang-format off */
 /* Replaces `s` with the `s` of rank `source`; see pith_fetch_. */
 #define PITH_GROUP_FETCH_(group, T, s, source, reach)                                \
@@ -51,11 +53,44 @@ PITH_FUNCTION int pith_partner_(pith_group_ group, int step)
 
 /* clang-format on */
 
-/* How many of the `left` indices this rank takes in one pass over `parts` partial results. */
-PITH_FUNCTION pith_index pith_pass_length_(pith_group_ group, pith_index left, int parts)
+/* ---- For detail/team_order.h ---- */
+
+/* The ranks that hold a reduction's lanes: as many as divide them evenly. */
+#define PITH_OWNERS_(size) \
+    ((size) >= 256   ? 256 \
+     : (size) >= 128 ? 128 \
+     : (size) >= 64  ? 64  \
+     : (size) >= 32  ? 32  \
+     : (size) >= 16  ? 16  \
+     : (size) >= 8   ? 8   \
+     : (size) >= 4   ? 4   \
+     : (size) >= 2   ? 2   \
+                     : 1)
+
+PITH_FUNCTION int pith_lanes_used_(pith_index terms)
 {
-    const pith_index own = (left - group.rank_ + group.size_ - 1) / group.size_;
-    return own > parts ? parts : own;
+    return (int)pith_max(pith_min(terms, PITH_CHUNK_LANES_), 0);
 }
+
+/* The most lanes with a term that one rank holds. */
+PITH_FUNCTION int pith_parts_among_(pith_group_ group, pith_index terms)
+{
+    return (pith_lanes_used_(terms) + PITH_OWNERS_(group.size_) - 1) / PITH_OWNERS_(group.size_);
+}
+
+PITH_FUNCTION bool pith_fit_registers_(pith_group_ group)
+{
+    return group.size_ >= 16 && group.size_ == PITH_OWNERS_(group.size_);
+}
+
+/* Lanes in registers need constant subscripts, so the loop then goes over `all` of them. */
+#define PITH_EACH_HELD_(k, all, used, in_registers, ...) \
+    if (in_registers) {                                  \
+        PITH_UNROLL                                      \
+        for (int k = 0; k < (all); ++k)                  \
+            __VA_ARGS__;                                 \
+    } else                                               \
+        for (int k = 0; k < (used); ++k)                 \
+        __VA_ARGS__
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PITH_KERNEL_GPU_H
 #define PITH_KERNEL_GPU_H
 
-#include <pith/kernel/math_wrappers.h>
+#include <pith/kernel/math_basics.h>
 
 #define PITH_ON_GPU_
 #define PITH_ON_CPU 0

@@ -18,6 +18,7 @@ PITH_RANK_(1) PITH_RANK_(2) PITH_RANK_(3) PITH_RANK_(4) PITH_RANK_(5) PITH_RANK_
 #define PITH_FIELD_VALUE_(type, name, ...) type name;
 #define PITH_FIELD_IN_(type, ...) PITH_FIELD_OUT_(const type, __VA_ARGS__)
 #define PITH_FIELD_INOUT_ PITH_FIELD_OUT_
+#define PITH_FIELD_SCATTER_ PITH_FIELD_OUT_
 #define PITH_FIELD_OUT_(type, name, option, ...) type *name PITH_FIELD__##option(name);
 #define PITH_FIELD__NONE(name)
 #define PITH_FIELD__ALIASED(name)

@@ -38,8 +38,10 @@
     PITH_INTO_(name, __VA_ARGS__) \
     PITH_KERNEL_(name, (PITH_INDEX_(i), PITH_LEADING_(bool, __VA_ARGS__, ~)), __VA_ARGS__)
 
-/* The build step looks for this; the compiler only needs a declaration. */
+/* The build step looks for these; the compiler only needs a declaration. */
+#define PITH_FUSE_PRODUCTS typedef int pith_products_fused_
 #define PITH_ALLOW_CONTRACTION typedef int pith_contraction_allowed_
+#define PITH_ALLOW_NATIVE_MATH typedef int pith_native_math_allowed_
 
 #define PITH_KERNEL_(name, leading, ...)                                                   \
     PITH_LAUNCHER_(name, (pith_queue *, pith_policy PITH_EACH_(PITH_TAKES_, __VA_ARGS__))) \
@@ -66,6 +68,7 @@
 #define PITH_MODE_VIEWS_(pick, type, name, ...) pick(type##_views, type##_views, const type name)
 #define PITH_MODE_IN_(pick, type, ...) PITH_MODE_OUT_(pick, const type, __VA_ARGS__)
 #define PITH_MODE_INOUT_ PITH_MODE_OUT_
+#define PITH_MODE_SCATTER_ PITH_MODE_OUT_
 #define PITH_MODE_OUT_(pick, type, name, option, ...) \
     pick(pith_view *, pith_view *, type *const name PITH_OPTION__##option(name))
 #define PITH_MODE_SCRATCH_(pick, type, name, ...) pick(pith_index, pith_index, type *const name)

@@ -43,7 +43,8 @@
 #endif
 
 #ifdef PITH_TARGET_HOST_
-#include <pith/kernel/host_math.h>
+#define PITH_FLOAT_MATH_(name) name##f
+#include <pith/kernel/math_basics.h>
 #endif
 
 #include <pith/kernel/cpu.h>

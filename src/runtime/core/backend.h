@@ -88,7 +88,8 @@ struct pith_queue {
     void *state;
     pith_queue *next;
     _Atomic(struct pith_storage *)
-        spares[PITH_SPARES]; /* for the next workspace of each depth; see workspace.h */
+        spares[PITH_SPARES];              /* for the next workspace of each depth; see workspace.h */
+    _Atomic(struct pith_storage *) zeros; /* and for the next zeroed one */
     atomic_int open_workspaces;
     atomic_bool went_backwards; /* its last long launch */
 };

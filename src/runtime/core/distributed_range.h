@@ -27,6 +27,24 @@ struct pith_distributed_range_ {
     void (*hold)(pith_distributed_range *distributed, pith_status status);
 };
 
+/* One SCATTER argument after its kernel has run. The last three are valid only if nothing has failed. */
+typedef struct pith_scattered_view {
+    const char *kernel, *name;
+    const pith_view *view;
+    pith_view *bins; /* of its sums; see detail/bins.h */
+    int reals;       /* in an element */
+} pith_scattered_view;
+
+/* Joins the bins of several processes. */
+typedef struct pith_sum_exchange_ pith_sum_exchange;
+
+struct pith_sum_exchange_ {
+    /* Called on every process, even after a failure with `status`, and returns the same on all. */
+    pith_status (*run)(const pith_sum_exchange *exchange, pith_queue *queue, pith_status status,
+                       const pith_scattered_view *sums);
+    void *owner;
+};
+
 /* Leaves `status` as it is if there is no distributed range. */
 static inline pith_status pith_distributed_hold(pith_distributed_range *distributed, pith_status status)
 {

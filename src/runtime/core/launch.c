@@ -205,29 +205,46 @@ static bool goes_backwards(pith_queue *queue, const pith_launch *launch)
     return backwards;
 }
 
-pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
-                         const void *const *arguments, bool into)
+pith_status pith_check_abi(const pith_kernel_ *kernel)
 {
     if (kernel->abi != PITH_ABI_)
         return pith_refuse("%s was built by another release of Pith than this library, %s; build it again",
                            kernel->name, PITH_VERSION);
-    PITH_DEFAULT_FENV;
-    pith_launch launch;
-    launch.kernel = kernel;
-    launch.arguments = arguments;
-    launch.into = into;
-    launch.scratch_bytes = 0;
-    pith_distributed_range *distributed = policy->distributed_;
-    const bool reduces = kernel->value_size > 0;
-    pith_status status = pith_in_context(check_launch(queue, policy, &launch), "%s", kernel->name);
-    if (!status && (launch.domain.count > 0 || (reduces && !distributed))) {
-        launch.backwards = goes_backwards(queue, &launch);
-        pith_event *event = PITH_PROFILE(kernel, queue, &launch);
-        status = queue->device->backend->launch(queue, &launch);
+    return PITH_OK;
+}
+
+pith_status pith_prepare_launch(pith_launch *launch, const pith_kernel_ *kernel, const pith_queue *queue,
+                                const pith_policy *policy, const void *const *arguments, bool into)
+{
+    launch->kernel = kernel;
+    launch->arguments = arguments;
+    launch->into = into;
+    launch->scratch_bytes = 0;
+    return pith_in_context(check_launch(queue, policy, launch), "%s", kernel->name);
+}
+
+pith_status pith_submit_launch(pith_queue *queue, pith_launch *launch, pith_distributed_range *distributed,
+                               pith_status status)
+{
+    const bool reduces = launch->kernel->value_size > 0;
+    if (!status && (launch->domain.count > 0 || (reduces && !distributed))) {
+        launch->backwards = goes_backwards(queue, launch);
+        pith_event *event = PITH_PROFILE(kernel, queue, launch);
+        status = queue->device->backend->launch(queue, launch);
         pith_profile_end(event);
     }
-    return reduces && distributed ? join_distributed(queue, &launch, distributed, status)
+    return reduces && distributed ? join_distributed(queue, launch, distributed, status)
                                   : pith_distributed_hold(distributed, status);
+}
+
+pith_status pith_launch_(const pith_kernel_ *kernel, pith_queue *queue, const pith_policy *policy,
+                         const void *const *arguments, bool into)
+{
+    PITH_TRY(pith_check_abi(kernel));
+    PITH_DEFAULT_FENV;
+    pith_launch launch;
+    const pith_status status = pith_prepare_launch(&launch, kernel, queue, policy, arguments, into);
+    return pith_submit_launch(queue, &launch, policy->distributed_, status);
 }
 
 void pith_deliver_results(const pith_launch *launch, const void *value)

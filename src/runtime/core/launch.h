@@ -34,7 +34,16 @@ typedef struct pith_launch {
     pith_domain domain;
     pith_index scratch_bytes; /* per team; a multiple of every piece's alignment */
     pith_index scratch_offset[PITH_MAX_PARAMETERS_];
+    const pith_view *bins; /* if the kernel scatters; see detail/bins.h */
+    pith_index first_sum[PITH_MAX_PARAMETERS_];
 } pith_launch;
+
+/* The steps of pith_launch_. The last must be taken even after a failure, which is its `status`. */
+pith_status pith_check_abi(const pith_kernel_ *kernel);
+pith_status pith_prepare_launch(pith_launch *launch, const pith_kernel_ *kernel, const pith_queue *queue,
+                                const pith_policy *policy, const void *const *arguments, bool into);
+pith_status pith_submit_launch(pith_queue *queue, pith_launch *launch, pith_distributed_range *distributed,
+                               pith_status status);
 
 pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kernel, const pith_policy *policy,
                              pith_domain *domain);
@@ -53,6 +62,13 @@ static inline bool pith_takes_view(const pith_launch *launch, int k)
 static inline const pith_view *pith_view_argument(const pith_launch *launch, int k)
 {
     return pith_takes_view(launch, k) ? launch->arguments[k] : NULL;
+}
+
+/* The reals from the first element of argument `k` to its last, if it is a SCATTER view; else 0. */
+static inline pith_index pith_sums_of(const pith_launch *launch, int k)
+{
+    const int bytes = launch->kernel->parameters[k].scattered_bytes;
+    return bytes ? ((const pith_view *)launch->arguments[k])->bytes / bytes : 0;
 }
 
 /* The elements asked for by argument `k`, a piece of scratch. */

@@ -6,6 +6,7 @@
 typedef enum pith_slot {
     PITH_SLOT_WORK_SPACE,
     PITH_SLOT_COPIES,
+    PITH_SLOT_SCATTER,
     PITH_SLOT_STACK,
     PITH_SLOT_POOL,
     PITH_SLOTS

@@ -197,6 +197,8 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
                  : check_kind(policy->kind_, kernel->dimensions));
     if (policy->distributed_ && kernel->pattern == PITH_PATTERN_SCAN_)
         return pith_refuse("a scan cannot be distributed over several processes");
+    if (policy->exchange_ && !kernel->scatters)
+        return pith_refuse("the policy sums SCATTER views over several processes, but the kernel has none");
     if (policy->grain_ < 0)
         return pith_refuse("the grain %ld is negative", policy->grain_);
     if (policy->resident_ < 0)

@@ -52,15 +52,29 @@ static pith_status allocate_storage(pith_device *device, pith_index bytes, pith_
 }
 
 /* Taking a spare away from the queue is what lets several threads share one. */
-static pith_status take_storage(pith_workspace *workspace, pith_index bytes)
+static pith_status take_storage(pith_workspace *workspace, pith_index bytes, bool *is_new)
 {
+    PITH_TRY(pith_refuse_capture(workspace->queue, "this operation"));
     pith_storage *spare = workspace->spare ? atomic_exchange(workspace->spare, NULL) : NULL;
-    if (spare && spare->memory.bytes >= bytes) {
-        workspace->storage = spare;
-        return PITH_OK;
+    *is_new = !spare || spare->memory.bytes < bytes;
+    if (*is_new) {
+        wait_and_free(workspace->queue, spare);
+        PITH_TRY(allocate_storage(workspace->queue->device, bytes, &spare));
     }
-    wait_and_free(workspace->queue, spare);
-    return allocate_storage(workspace->queue->device, bytes, &workspace->storage);
+    workspace->storage = spare;
+    workspace->queue->open_workspaces += 1;
+    return PITH_OK;
+}
+
+static pith_view window_on(const pith_workspace *workspace, pith_index offset, pith_need need)
+{
+    const pith_view bytes = {.info = {.label = workspace->storage->label,
+                                      .device = workspace->queue->device,
+                                      .host_memory = workspace->storage->memory.on_host},
+                             .storage = workspace->storage,
+                             .address = {&workspace->storage->memory, 0},
+                             .element_bytes = 1};
+    return pith_view_window(&bytes, offset, need.type, need.count);
 }
 
 pith_status pith_workspace_begin_kept(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
@@ -76,18 +90,24 @@ pith_status pith_workspace_begin_kept(pith_queue *queue, const pith_need needs[P
     workspace->queue = queue;
     workspace->storage = NULL;
     workspace->spare = fits || oversized ? &queue->spares[queue->open_workspaces % PITH_SPARES] : NULL;
-    PITH_TRY(pith_refuse_capture(queue, "this operation"));
-    PITH_TRY(take_storage(workspace, offset[PITH_WORKSPACE_VIEWS]));
-    queue->open_workspaces += 1;
-    const pith_view bytes = {.info = {.label = workspace->storage->label,
-                                      .device = queue->device,
-                                      .host_memory = workspace->storage->memory.on_host},
-                             .storage = workspace->storage,
-                             .address = {&workspace->storage->memory, 0},
-                             .element_bytes = 1};
+    bool is_new;
+    PITH_TRY(take_storage(workspace, offset[PITH_WORKSPACE_VIEWS], &is_new));
     for (int k = 0; k < PITH_WORKSPACE_VIEWS && needs[k].type; ++k)
-        workspace->view[k] = pith_view_window(&bytes, offset[k], needs[k].type, needs[k].count);
+        workspace->view[k] = window_on(workspace, offset[k], needs[k]);
     return PITH_OK;
+}
+
+pith_status pith_workspace_begin_zeroed(pith_queue *queue, pith_index words, pith_workspace *workspace)
+{
+    *workspace = (pith_workspace){queue, .spare = &queue->zeros};
+    bool is_new;
+    PITH_TRY(take_storage(workspace, words * (pith_index)sizeof(uint64_t), &is_new));
+    workspace->view[0] = window_on(workspace, 0, (pith_need){PITH_U64, words});
+    const pith_status status =
+        is_new ? queue->device->backend->zero(queue, &workspace->storage->memory) : PITH_OK;
+    if (status)
+        workspace->spare = NULL;
+    return status;
 }
 
 pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
@@ -121,6 +141,7 @@ void pith_queue_drop_spare(pith_queue *queue)
 {
     for (int depth = 0; depth < PITH_SPARES; ++depth)
         free_storage(atomic_exchange(&queue->spares[depth], NULL));
+    free_storage(atomic_exchange(&queue->zeros, NULL));
 }
 
 pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type type, pith_index count)

@@ -37,6 +37,10 @@ pith_status pith_workspace_begin(pith_queue *queue, const pith_need needs[PITH_W
 pith_status pith_workspace_begin_kept(pith_queue *queue, const pith_need needs[PITH_WORKSPACE_VIEWS],
                                       atomic_bool *oversized, pith_workspace *workspace);
 
+/* One view of `words` zeros of 64 bits, which the queue keeps at any size. The caller leaves zeros there, or
+ * else sets `spare` to NULL. */
+pith_status pith_workspace_begin_zeroed(pith_queue *queue, pith_index words, pith_workspace *workspace);
+
 /* The work that uses the views may still be queued. Harmless for a workspace that is zeroed, or that failed.
  */
 void pith_workspace_drop(pith_workspace *workspace);

@@ -6,6 +6,9 @@ void analyse(kernel_file *file)
 {
     EACH(each, file->kernels) {
         check_subset(each);
+        find_scatters(each);
+        if (file->fuses)
+            fuse_products(each);
         find_changes(each);
         each->findings = find_accesses(each);
         check_outputs(each);

@@ -1,5 +1,7 @@
 #include "analyse/passes.h"
 
+#include <pith/kernel/math_list.h>
+
 enum { LIGHT_OPERATIONS = 52, WIDEST_PACE = 64, WIDEST_GRANULE = 16 };
 
 /* A smaller frame is of scalars, which an optimised build keeps in registers. */
@@ -31,10 +33,15 @@ static int granule_of(const node *place)
     return granule;
 }
 
+static bool is_in_math_header(const char *name)
+{
+#define BOTH_NAMES(name) "pith_" #name "_ pith_" #name "f_ "
+    return is_among(name, PITH_UNARY_MATH_(BOTH_NAMES) PITH_BINARY_MATH_(BOTH_NAMES) BOTH_NAMES(ldexp)) ||
+           starts_with(name, "pith_is_far_") || starts_with(name, "pith_fast_");
+}
+
 static bool survey_node(node *at, void *context)
 {
-    static const char in_libmvec[] = "sin sinf cos cosf tan tanf pow asinh asinhf acosh acoshf atanh atanhf "
-                                     "cbrt cbrtf erf erff erfc erfcf";
     survey *seen = context;
     if (at->kind == LOAD || at->kind == ASSIGN)
         note_access(seen, at->a->place, granule_of(at->a), at->kind == ASSIGN);
@@ -45,11 +52,13 @@ static bool survey_node(node *at, void *context)
     if ((at->kind == CONVERT && at->type->kind != POINTER && at->a->type->kind == POINTER) ||
         (at->kind == BINARY && at->b->type->kind == POINTER))
         seen->exposed |= at->a->type->region->parameters | (at->b ? at->b->type->region->parameters : 0);
+    if (at->collective && at->collective->reducer.join) {
+        visit_program(at->collective->reducer.identity->body, survey_node, seen);
+        visit_program(at->collective->reducer.join->body, survey_node, seen);
+    }
     if (at->kind == FIELD)
         APPEND(seen->fields, at->field->name);
-    if (at->kind == INTRINSIC && starts_with(at->text, "pith_"))
-        seen->kernel->calls_libmvec |=
-            is_among(formatted("%.*s", (int)strlen(at->text) - 6, at->text + 5), in_libmvec);
+    seen->kernel->calls_math |= at->kind == INTRINSIC && is_in_math_header(at->text);
     return true;
 }
 
@@ -137,7 +146,7 @@ static void find_use(const kernel *of, parameter *view, const survey *seen)
             continue;
         view->exclusive &= is_within_own_element(of, each) && (rank < 0 || rank == each->at.rank);
         rank = each->at.rank;
-        if (of->rank > 1 || of->pattern == PITH_PATTERN_TEAM_ || view->rank)
+        if (of->rank > 1 || of->pattern == PITH_PATTERN_TEAM_ || view->rank || view->scattered_bytes)
             continue;
         view->pace = view->pace ? view->pace : pace_of(each);
         only_stores &= stores_own_element(each);
@@ -164,6 +173,10 @@ void find_traits(kernel *of)
         each->granule = WIDEST_GRANULE;
     visit_program(of->body->body, survey_node, &seen);
     EACH(each, of->parameters) {
+        if (each->reducer.join) {
+            visit_program(each->reducer.identity->body, survey_node, &seen);
+            visit_program(each->reducer.join->body, survey_node, &seen);
+        }
         if (is_view(each))
             find_use(of, each, &seen);
         if (is_view(each) && each->field)

@@ -193,7 +193,8 @@ static const char *call_intrinsic(machine *m, const node *at, const char *const 
         store(m, block, scalar_at(&size_type, given[0]).bits,
               load(m, block, scalar_at(&size_type, given[1]).bits));
     }
-    if (at->type->kind == VOID || is_intrinsic(at, "pith_team_rank pith_vector_rank"))
+    if (at->type->kind == VOID || is_intrinsic(at, "pith_team_rank pith_vector_rank") ||
+        starts_with(at->text, "pith_is_far_"))
         return integer(&long_type, 0);
     if (is_intrinsic(at, "pith_league_rank") || is_atomic(at))
         return integer(at->type, m->draw(m, 0) % 4);
@@ -218,8 +219,8 @@ static const char *call_intrinsic(machine *m, const node *at, const char *const 
                  {"pith_log", log(x[0])},
                  {"pith_log1p", log1p(x[0])},
                  {"pith_hypot", hypot(x[0], x[1])},
-                 {"pith_sin", sin(x[0])},
-                 {"pith_cos", cos(x[0])},
+                 {"pith_sin_near", sin(x[0])},
+                 {"pith_cos_near", cos(x[0])},
                  {"pith_floor", floor(x[0])},
                  {"pith_pow", pow(x[0], x[1])},
                  {"pith_copysign", copysign(x[0], x[1])}};

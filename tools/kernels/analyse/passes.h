@@ -7,6 +7,13 @@
 /* Rejects a type that kernels lack, a table that is too large, and a body that is still a loop. */
 void check_subset(kernel *of);
 
+/* Turns each addition to a SCATTER view into an intrinsic that counts as an atomic, and rejects other uses.
+ */
+void find_scatters(kernel *of);
+
+/* For PITH_FUSE_PRODUCTS: makes each sum or difference of a product a call of fma. */
+void fuse_products(kernel *of);
+
 /* Sets `is_changed` of each variable. One that is not keeps its value, even if a helper gets its address. */
 void find_changes(kernel *of);
 

@@ -48,7 +48,7 @@ node *call_helper(const token *where, helper *called, nodes arguments)
                                                            : strstr(name, "barrier") != NULL);
     if (parser.function) {
         parser.function->is_impure |= instance->is_impure;
-        parser.function->asserts |= instance->asserts;
+        parser.function->takes_context |= instance->takes_context;
     }
     return in_order(NEW(node, CALL, where, instance->result, .list = arguments, .function = instance,
                         .is_impure = instance->is_impure));
@@ -200,7 +200,7 @@ static node *call_special(const token *name, const char *stem, nodes arguments)
         return copy_bytes(name, arguments);
     if (is(name, "pith_assert_") && arguments.count == 2 && arguments.all[1]->kind == TEXT &&
         parser.function) {
-        parser.function->asserts = true;
+        parser.function->takes_context = true;
         arguments.all[0] = cast(arguments.all[0], &bool_type);
         return intrinsic(name, "pith_assert_", &bool_type, arguments, true);
     }

@@ -10,8 +10,8 @@ static function *custom_function(const token *type_name, const type *of, const c
     function *found = meaning && meaning->helper && meaning->helper->source->body
                           ? instantiate(meaning->helper, type_name)
                           : NULL;
-    bool fits =
-        found && found->parameters.count == count && are_compatible(found->result, of) && !found->asserts;
+    bool fits = found && found->parameters.count == count && are_compatible(found->result, of) &&
+                !found->takes_context;
     for (size_t k = 0; fits && k < count; ++k)
         fits = are_compatible(found->parameters.all[k]->type, of);
     if (!fits)

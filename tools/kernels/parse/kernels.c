@@ -80,14 +80,14 @@ static pith_role_ role_of(const token *mode)
                                         [PITH_ROLE_FIXED_] = "FIXED",
                                         [PITH_ROLE_IN_] = "IN",
                                         [PITH_ROLE_OUT_] = "OUT",
-                                        [PITH_ROLE_INOUT_] = "INOUT",
+                                        [PITH_ROLE_INOUT_] = "INOUT SCATTER",
                                         [PITH_ROLE_SCRATCH_] = "SCRATCH",
                                         [PITH_ROLE_REDUCER_] = reducer_modes};
     for (pith_role_ role = PITH_ROLE_VALUE_; role <= PITH_ROLE_REDUCER_; ++role)
         if (is_one_of(mode, modes[role]))
             return role;
-    reject(mode, "'%s' is not a mode; the modes are VALUE FIXED IN OUT INOUT VIEWS SCRATCH %s", text_of(mode),
-           reducer_modes);
+    reject(mode, "'%s' is not a mode; the modes are VALUE FIXED IN OUT INOUT SCATTER VIEWS SCRATCH %s",
+           text_of(mode), reducer_modes);
 }
 
 static const type *read_element_type(entry of)
@@ -138,6 +138,29 @@ static void read_options(parameter *into, span options)
     }
 }
 
+/* The size of the reals that a type is made of, or 0 if it holds anything else, or reals of both sizes. */
+static int real_bytes(const type *of)
+{
+    if (of->kind != RECORD)
+        return of->kind == ARRAY ? real_bytes(of->of) : of->kind == REAL ? of->bytes : 0;
+    int bytes = of->record->fields.count > 0 ? real_bytes(of->record->fields.all[0].type) : 0;
+    EACH(each, of->record->fields)
+        bytes = real_bytes(each->type) == bytes ? bytes : 0;
+    return has_packed_field(of) ? 0 : bytes;
+}
+
+static void read_scattered(parameter *into)
+{
+    into->scattered_bytes = real_bytes(into->type);
+    if (!into->scattered_bytes)
+        reject(into->where,
+               "the SCATTER view '%s' must hold floats, doubles, or unpacked structs of one of those; for "
+               "integers, declare it INOUT and use pith_atomic_add",
+               into->name);
+    if (into->aliased)
+        reject(into->where, "the SCATTER view '%s' cannot be ALIASED", into->name);
+}
+
 static parameter read_parameter(entry from, const char *name)
 {
     parameter read = {from.mode, name, text_of(from.mode), spell(from.type), .role = role_of(from.mode)};
@@ -150,6 +173,8 @@ static parameter read_parameter(entry from, const char *name)
                name);
     if (read.role == PITH_ROLE_FIXED_ && !is_integer(read.type))
         reject(from.mode, "the FIXED parameter %s must be an integer", name);
+    if (is(from.mode, "SCATTER"))
+        read_scattered(&read);
     if (read.role == PITH_ROLE_REDUCER_)
         read.reducer = make_reducer(from.mode, from.type, read.type, name);
     return read;
@@ -217,7 +242,7 @@ static void add_views(reading *r, entry from)
         parameter *made = add_parameter(
             &r->made, read_parameter(*each, formatted("%s.%s", text_of(from.name), text_of(each->name))));
         if (!is_view(made) && made->role != PITH_ROLE_VALUE_)
-            reject(each->mode, "the fields of PITH_VIEWS are IN, OUT, INOUT or VALUE");
+            reject(each->mode, "the fields of PITH_VIEWS are IN, OUT, INOUT, SCATTER or VALUE");
         made->variable = declared;
         made->field = field_named(whole, text_of(each->name), each->name);
         if (made->rank)
@@ -285,10 +310,13 @@ static void check_roles(const kernel *read, const pattern_form *form)
 static void check_name(const token *name)
 {
 #define BOTH_NAMES(name) #name " " #name "f "
-    static const char taken[] = PITH_UNARY_MATH_(BOTH_NAMES)
-        PITH_BINARY_MATH_(BOTH_NAMES) "fma ldexp abs clock close div exit free index open poll random read "
-                                      "remove rename select send signal "
-                                      "sleep stat time truncate wait write main";
+    /* clang-format off */
+    static const char taken[] =
+        PITH_BASIC_MATH_(BOTH_NAMES) PITH_UNARY_MATH_(BOTH_NAMES) PITH_BINARY_MATH_(BOTH_NAMES)
+        PITH_ANGLE_MATH_(BOTH_NAMES) PITH_QUOTIENT_MATH_(BOTH_NAMES) BOTH_NAMES(copysign)
+        "fma ldexp abs clock close div exit free index open poll random read remove rename select send signal "
+        "sleep stat time truncate wait write main";
+    /* clang-format on */
     if (is_one_of(name, taken))
         reject(name, "'%s' is a function of the C library; give the kernel another name", text_of(name));
 }
@@ -365,11 +393,14 @@ kernel_file parse_kernels(const char *path, const char *preprocessed, bool signe
     EACH(each, file) {
         const token *first = each->tokens.first;
         read.contract |= is(first, "PITH_ALLOW_CONTRACTION");
+        read.native_math |= is(first, "PITH_ALLOW_NATIVE_MATH");
+        read.fuses |= is(first, "PITH_FUSE_PRODUCTS");
         read.first = is(first, FILE_BEGINS) ? first : read.first;
         if (form_of(each) && first[2].kind == WORD && !look_up(first[2].symbol)) /* for whoever calls it */
             bind_name(first + 2,
                       (binding){.helper = NEW(helper, .source = NEW(declaration, .function = first))});
-        else if (!form_of(each) && !is(first, "PITH_ALLOW_CONTRACTION") &&
+        else if (!form_of(each) &&
+                 !is_one_of(first, "PITH_ALLOW_CONTRACTION PITH_ALLOW_NATIVE_MATH PITH_FUSE_PRODUCTS") &&
                  starts_with(text_of(first), "PITH_") && look_up(intern("pith_team")))
             reject_foreign_word(first);
     }

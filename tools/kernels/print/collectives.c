@@ -1,28 +1,12 @@
 /* A team's loops as plain loops. Its members, or a member's lanes, are a pith_group_, of which
  * kernel/collectives.h has the exchanges. On a CPU the group's size is the constant 1, except on the check
  * device. */
-#include "print/printer.h"
+#include "print/team_loop.h"
 
 enum { PIECE = 512 }; /* turns between two fetches */
 
-/* The names in one loop's text. Pith's own need no number, since an inner loop's hide them only within it. */
-typedef struct {
-    printer *p;
-    FILE *out;
-    const node *body;
-    const char *index, *value, *type, *mode;
-    const collective *shared;
-} loop;
-
-static void put_turn(const loop *l, const char *before)
-{
-    fprintf(l->out, " { %s", before);
-    put_statement(l->p, l->out, l->body);
-    fputs(" }", l->out);
-}
-
 /* A walk that data places is taken to move on from row to row as it did last time. */
-static void put_tracks(const loop *l, const char *index_type)
+static void put_tracks(const team_loop *l, const char *index_type)
 {
     if (l->shared->tracks > 0)
         fprintf(l->out, " uint64_t pith_tracks[%d] = {0};", l->shared->tracks);
@@ -34,8 +18,7 @@ static void put_tracks(const loop *l, const char *index_type)
                     each->track, each->track - 1, index_type, l->index, expression(l->p, each->pointer));
 }
 
-/* For the piece of `length` turns from pith_next. */
-static void put_fetches(const loop *l, const char *index_type, int length)
+void put_fetches(const team_loop *l, const char *index_type, int length)
 {
     EACH(each, l->shared->fetched) {
         if (l->p->target != CPU)
@@ -49,7 +32,7 @@ static void put_fetches(const loop *l, const char *index_type, int length)
     }
 }
 
-static void put_in_pieces(const loop *l, const char *index_type)
+static void put_in_pieces(const team_loop *l, const char *index_type)
 {
     fprintf(l->out, " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d) {",
             PIECE);
@@ -63,7 +46,7 @@ static void put_in_pieces(const loop *l, const char *index_type)
 }
 
 /* A GPU unrolls a loop completely only if every rank makes the same number of turns. */
-static void put_unrolled(const loop *l, const char *index_type, const char *most)
+static void put_unrolled(const team_loop *l, const char *index_type, const char *most)
 {
     fprintf(l->out,
             "\n#pragma unroll%s%sfor (%s pith_turn = pith_begin, %s = pith_begin + pith_group.rank_; "
@@ -73,7 +56,7 @@ static void put_unrolled(const loop *l, const char *index_type, const char *most
     put_turn(l, "");
 }
 
-static void put_shared(const loop *l, const char *index_type)
+static void put_shared(const team_loop *l, const char *index_type)
 {
     if (is_gpu(l->p) && (l->shared->unrolls || l->shared->kind == SHARE_UNROLLED)) {
         put_unrolled(l, index_type, l->shared->unrolls ? " 32" : "");
@@ -89,7 +72,7 @@ static void put_shared(const loop *l, const char *index_type)
 }
 
 /* Of the assignment `to[k] = from[k]`. */
-static void put_stream(const loop *l)
+static void put_stream(const team_loop *l)
 {
     const node *sides[] = {l->body->a, l->body->b->a};
     const char *firsts[2];
@@ -99,61 +82,24 @@ static void put_stream(const loop *l)
             firsts[1], size_of(l->body->type));
 }
 
-/* A compiler may not reorder a sum of reals, so on a CPU the terms go to an array of partial results, which
- * it can vectorise as it stands. One serves integers, which it reorders by itself, and structs. */
-static int parts_for(const type *of)
-{
-    return of->kind != REAL && !is_own_struct(of, "pith_cf") ? 1
-           : size_of(of) <= 4                                ? 64
-           : size_of(of) <= 8                                ? 32
-                                                             : 16;
-}
-
-static void put_in_parts(const loop *l, int parts)
-{
-    fprintf(l->out,
-            " %s pith_parts[%d]; for (int pith_k = 0; pith_k < %d; ++pith_k) pith_parts[pith_k] = %s;",
-            l->type, parts, parts, l->value);
-    fprintf(l->out,
-            " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += %d * "
-            "pith_group.size_) {",
-            parts);
-    put_fetches(l, "pith_index", parts);
-    fprintf(l->out,
-            " for (pith_index %s = pith_next + pith_group.rank_, pith_part = 0, pith_length = "
-            "pith_pass_length_(pith_group, pith_end - pith_next, %d);"
-            " pith_part < pith_length; pith_parts[pith_part] = %s, ++pith_part, %s += pith_group.size_)",
-            l->index, parts, l->value, l->index);
-    put_turn(l, formatted("%s = pith_parts[pith_part];", l->value));
-    fprintf(l->out,
-            " } _Pragma(\"GCC unroll 8\") for (int pith_half = %d; pith_half > 0; pith_half /= 2) for (int "
-            "pith_k = 0; pith_k < pith_half; ++pith_k)"
-            " pith_parts[pith_k] = PITH_JOIN_(%s, %s, pith_parts[pith_k], pith_parts[pith_k + pith_half]); "
-            "%s = pith_parts[0];",
-            parts / 2, l->mode, l->type, l->value);
-}
-
 /* The exchanges work on a copy, whose type is the reducer's own. */
-static void put_join(const loop *l, bool finishes)
+static void put_join(const team_loop *l, bool finishes)
 {
     fprintf(l->out, " { %s pith_joined = %s; PITH_GROUP_JOIN_(pith_group, %s, %s, pith_joined); %s = %s; }",
             l->type, l->value, l->mode, l->type, l->value,
             finishes ? formatted("PITH_FINISH_(%s, %s, pith_joined)", l->mode, l->type) : "pith_joined");
 }
 
-static void put_reduction(const loop *l, const type *of)
+static void put_reduction(const team_loop *l)
 {
     fprintf(l->out, " %s = PITH_START_(%s, %s);", l->value, l->mode, l->type);
-    if (is_gpu(l->p) || parts_for(of) == 1)
-        put_shared(l, "pith_index");
-    else
-        put_in_parts(l, parts_for(of));
+    put_shared(l, "pith_index");
     put_join(l, true);
 }
 
 /* A round gives each rank one index. Its body runs once for the term and, after the butterfly, once more with
  * the prefix. A group of one needs only the second run. */
-static void put_scan(const loop *l, const char *last)
+static void put_scan(const team_loop *l, const char *last)
 {
     const char *s = l->value, *start = formatted("PITH_START_(%s, %s)", l->mode, l->type);
     fprintf(l->out,
@@ -184,16 +130,16 @@ void put_collective(printer *p, FILE *out, const node *at)
     const collective *shared = at->collective;
     const reducer *joined = &shared->reducer;
     const char *team = operand(p, at->a);
-    const loop l = {p,
-                    out,
-                    at->b,
-                    shared->index ? variable_name(p, shared->index) : NULL,
-                    shared->place ? operand(p, shared->place) : NULL,
-                    joined->mode                ? reducer_type(p, joined, 0)
-                    : shared->kind == BROADCAST ? type_name(p, unqualified(joined->type))
-                                                : NULL,
-                    joined->mode,
-                    shared};
+    const team_loop l = {p,
+                         out,
+                         at->b,
+                         shared->index ? variable_name(p, shared->index) : NULL,
+                         shared->place ? operand(p, shared->place) : NULL,
+                         joined->mode                ? reducer_type(p, joined, 0)
+                         : shared->kind == BROADCAST ? type_name(p, unqualified(joined->type))
+                                                     : NULL,
+                         joined->mode,
+                         shared};
     if (shared->kind == SINGLE) {
         fprintf(out, "{ if (%s%s.lanes_.rank_ == 0)",
                 shared->among_lanes ? "" : formatted("%s.members_.rank_ == 0 && ", team), team);
@@ -212,10 +158,12 @@ void put_collective(printer *p, FILE *out, const node *at)
         put_tracks(&l, index_type);
     if (shared->kind == STREAM && p->target == CPU)
         put_stream(&l);
+    else if (shared->of_league.count > 0 || (shared->kind == REDUCE && shows_order(joined)))
+        put_ordered_reduction(&l, index_type);
     else if (shared->kind == REDUCE)
-        put_reduction(&l, joined->type);
+        put_reduction(&l);
     else if (shared->kind == SCAN)
-        put_scan(&l, variable_name(p, shared->last));
+        (shows_order(joined) ? put_ordered_scan : put_scan)(&l, variable_name(p, shared->last));
     else if (shared->kind == JOIN)
         put_join(&l, false);
     else if (shared->kind == BROADCAST)

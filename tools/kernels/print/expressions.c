@@ -297,7 +297,8 @@ static piece call(printer *p, const node *at)
 {
     if (is_intrinsic(at, "pith_assert_"))
         return assertion(p, at);
-    const char *arguments = at->kind == CALL && at->function->asserts && is_gpu(p) ? "pith_fault_" : "";
+    const char *arguments =
+        at->kind == CALL && at->function->takes_context && is_gpu(p) ? context_arguments(p) : "";
     for (size_t k = 0; k < at->list.count; ++k)
         arguments = formatted("%s%s%s", arguments, *arguments ? ", " : "", argument(p, at, k));
     const char *made =

@@ -12,6 +12,7 @@ typedef enum { CPU, CHECKED, CUDA, OPENCL } target;
 /* What the user's flags say. */
 typedef struct {
     words prefix_maps;     /* OLD=NEW, as for -fmacro-prefix-map */
+    words defined;         /* by -D */
     bool anything_aliases; /* -fno-strict-aliasing */
 } print_options;
 
@@ -95,5 +96,17 @@ bool is_within_opaque(const printer *p, const node *at);
 const char *bytes_of_part(printer *p, const node *at);
 
 const char *opaque_initialiser(printer *p, const node *at, bool in_table);
+
+/* What a function with `takes_context` declares, and is given. */
+static inline const char *context_parameters(const printer *p)
+{
+    return scattered_views(p->kernel) ? "pith_fault_pointer_ pith_fault_, PITH_GLOBAL char *pith_bins_"
+                                      : "pith_fault_pointer_ pith_fault_";
+}
+
+static inline const char *context_arguments(const printer *p)
+{
+    return scattered_views(p->kernel) ? "pith_fault_, pith_bins_" : "pith_fault_";
+}
 
 #endif

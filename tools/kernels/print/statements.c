@@ -135,15 +135,11 @@ static const char *function_text(printer *p, const function *of)
 {
     text rest;
     FILE *out = text_begin(&rest);
-    const char *separator = of->asserts && is_gpu(p) ? "(pith_fault_pointer_ pith_fault_, " : "(";
-    EACH(each, of->parameters) {
-        fprintf(out, "%s%s %s", separator, type_name(p, (*each)->type), variable_name(p, *each));
-        separator = ", ";
-    }
-    fputs(of->parameters.count ? ") {"
-          : separator[1]       ? "(pith_fault_pointer_ pith_fault_) {"
-                               : "(void) {",
-          out);
+    const char *parameters = of->takes_context && is_gpu(p) ? context_parameters(p) : "";
+    EACH(each, of->parameters)
+        parameters = formatted("%s%s%s %s", parameters, *parameters ? ", " : "", type_name(p, (*each)->type),
+                               variable_name(p, *each));
+    fprintf(out, "(%s) {", *parameters ? parameters : "void");
     EACH(each, of->temporaries)
         fprintf(out, " %s;", declared(p, *each));
     const nodes body = of->body->list;
@@ -172,7 +168,7 @@ static const char *fresh_name(printer *p, const function *of)
 const char *function_name(printer *p, const function *of)
 {
     const char *key = formatted("function %p %d %p", (const void *)of, p->target,
-                                of->asserts ? (const void *)p->kernel : NULL),
+                                of->takes_context ? (const void *)p->kernel : NULL),
                *name = recall(p, key);
     if (name)
         return name;

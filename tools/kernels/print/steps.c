@@ -127,13 +127,14 @@ static void put_step(printer *p, const kernel *of, const function *called, const
         }
         made.arguments = formatted("%s, %s", made.arguments, given);
     }
-    const bool has_fault = is_gpu(p) && of->body->asserts;
+    const bool has_context = is_gpu(p) && of->body->takes_context;
     fprintf(p->out, "%sPITH_BODY_FUNCTION_ %s %s_%sstep_(%s%s%s%s) {%s %s%s(%s%s%s); }\n", line_of(of->where),
             type_name(p, called->result), prefix_of(of), role, made.parameters,
             of->rank > 3 ? ", const pith_outer_ pith_outer" : "", copies,
-            has_fault ? ", pith_fault_pointer_ pith_fault_" : "", made.before,
+            has_context ? formatted(", %s", context_parameters(p)) : "", made.before,
             called->result->kind == VOID ? "" : "return ", body,
-            has_fault && called->asserts ? "pith_fault_, " : "", made.arguments, integers);
+            has_context && called->takes_context ? formatted("%s, ", context_arguments(p)) : "",
+            made.arguments, integers);
 }
 
 void put_steps(printer *p, const kernel *of)

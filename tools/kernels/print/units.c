@@ -54,7 +54,8 @@ static bool may_be_restrict(const kernel *of, const parameter *view)
         is_shared |= !each->is_sure_of_view && each->at.of == view;
         any_is_written |= !each->is_sure_of_view && each->at.of->role != PITH_ROLE_IN_;
     }
-    return !view->aliased && !has_packed_field(view->type) && !(is_shared && any_is_written);
+    return !view->aliased && !view->scattered_bytes && !has_packed_field(view->type) &&
+           !(is_shared && any_is_written);
 }
 
 static fragments gpu_fragments(printer *p, const parameter *of, int k)
@@ -103,7 +104,8 @@ static const char *joined(const char *list, const char *more)
 static bool is_ordered(const kernel *of)
 {
     EACH(each, of->parameters)
-        if (each->reducer.join && of->pattern == PITH_PATTERN_SCAN_)
+        if (of->pattern == PITH_PATTERN_SCAN_ && each->role == PITH_ROLE_REDUCER_ &&
+            (each->reducer.join || shows_order(&each->reducer)))
             return true;
     return false;
 }
@@ -185,18 +187,34 @@ static void describe(printer *p, const kernel *of)
             of->pattern == PITH_PATTERN_SCAN_ ? ", false" : "");
     fprintf(out, "#define PITH_K_PARAMETERS_ %s\n#define PITH_K_UNPACK_ %s\n#define PITH_K_PACKED_ %s\n",
             lists.declared, lists.unpacked, lists.packed);
+    const char *context = scattered_views(of) ? formatted(", pith_fault_, (PITH_GLOBAL char *)pith_p%d",
+                                                          __builtin_ctzl(scattered_views(of)))
+                                              : ", pith_fault_";
     fprintf(out, "#define PITH_K_ARGUMENTS_(pith_address) %s%s\n", lists.passed,
-            is_gpu(p) && of->body->asserts ? ", pith_fault_" : "");
+            is_gpu(p) && of->body->takes_context ? context : "");
     if (of->reduces)
         fprintf(out, "#define PITH_K_REDUCERS_(pith_each) %s\n", reducers);
     fprintf(out, "#include <pith/detail/%s_kernel.h>\n", is_gpu(p) ? "gpu" : "host");
+}
+
+/* A file that calls no math function is spared reading them. */
+static const char *math_header(const kernel_file *file)
+{
+    bool is_needed = false;
+    EACH(each, file->kernels)
+        is_needed |= each->calls_math;
+    return !is_needed ? ""
+                      : formatted("%s#include <pith/kernel/math.h>\n",
+                                  file->native_math ? "#define PITH_NATIVE_MATH_\n" : "");
 }
 
 char *gpu_unit(const kernel_file *file, target language, print_options options, device_texts *texts)
 {
     text unit;
     printer p = {language, text_begin(&unit), file, .options = options};
-    fputs("#include <pith/detail/gpu.h>\n", p.out);
+    fprintf(p.out, "#include <pith/detail/gpu.h>\n%s", math_header(file));
+    EACH(each, file->kernels)
+        fputs(scattered_views(each) ? "#include <pith/detail/gpu_scatter.h>\n" : "", p.out);
     EACH(each, file->kernels) {
         device_texts *own = &texts[each - file->kernels.all];
         p.kernel = each;
@@ -240,6 +258,8 @@ static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, co
                                                 : each->pace,
                 made->locate ? (made->overwritten & set_of(of, each)) != 0 : each->overwritten,
                 each->exclusive, each->granule);
+        if (scattered_views(of) & set_of(of, each))
+            fprintf(out, ", .scattered_bytes = %d", each->scattered_bytes);
         const gathering *in_scratch = gathering_of(&on_gpu->on_gpu, number_of(of, each));
         if (in_scratch)
             fprintf(out, ", .gathered_bytes = %d", in_scratch->identity->type->bytes);
@@ -303,6 +323,8 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
             of->parameters.count + (of->rank > 3), name);
     if (of->reduces)
         fprintf(out, "    PITH_REDUCER_TABLE_(%s),\n", name);
+    if (is_ordered(of))
+        fprintf(out, "    .sum_up = %s_sum_terms_, .hand_down = %s_hand_to_terms_,\n", name, name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s), .assertions = %s_assertions_,\n", name, name);
     fprintf(out, "    .cpu_check = %s, .gpu_check = %s,\n", cpu_check, gpu_check);
     fprintf(out, "    .cpu_shape = %s, .gpu_shape = %s,\n", shape_text(&of->on_cpu.shape),
@@ -310,10 +332,10 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
     if (of->on_cpu.locate)
         fprintf(out, "    .locate = %s_locate_view_,\n", name);
     fprintf(out, "    .size_count = %zu, .sizes = %s_sizes_,\n", on_gpu->on_gpu.sizes.count, name);
-    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light,
-            p->file->contract || of->calls_libmvec);
+    fprintf(out, "    .scatters = %d,\n", scattered_views(of) != 0);
+    fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, p->file->contract);
     fprintf(out, "    .cpu_private_bytes = %ld, .gpu_private_bytes = %ld,\n",
-            of->private_bytes + of->on_cpu.private_bytes, on_gpu->private_bytes);
+            of->private_bytes + of->lane_bytes + of->on_cpu.private_bytes, on_gpu->private_bytes);
     fprintf(out, "    .id = %" PRIu64 "U,\n    .contract = %d,\n",
             (uint64_t)XXH3_64bits(identity, strlen(identity)), gpu->contract);
     fprintf(out, "    .cuda =%s,\n    .opencl =%s};\n", as_lines(texts->cuda), as_lines(texts->opencl));
@@ -374,8 +396,8 @@ static void put_launcher(printer *p, const kernel *of, bool into)
             if (each->choices.count > 0 && version < of)
                 matches = formatted("%s && pith_p%d == %s", matches, number_of(version, each),
                                     operand(p, each->variable->initial));
-        fprintf(out, " if (%s) return pith_launch_(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);",
-                matches, prefix_of(version), into);
+        fprintf(out, " if (%s) return pith_launch_%s(&%s_kernel_, pith_on, &pith_over, pith_arguments, %d);",
+                matches, scattered_views(version) ? "scattering_" : "", prefix_of(version), into);
     }
     fputs(" }\n", out);
 }
@@ -385,8 +407,11 @@ char *host_unit(const kernel_file *cpu, const kernel_file *gpu, print_options op
 {
     text unit;
     printer p = {CPU, text_begin(&unit), cpu, .options = options};
-    fprintf(p.out, "/* Written by pith-kernels; edit the kernel file. */\n%s#include <pith/detail/host.h>\n",
-            cpu->contract ? "" : "#include <pith/detail/strict.h>\n");
+    fputs("/* Written by pith-kernels; edit the kernel file. */\n", p.out);
+    EACH(each, options.defined) /* they have done their work, and may be names in Pith's headers */
+        fprintf(p.out, "#undef %s\n", *each);
+    fprintf(p.out, "%s#include <pith/detail/host.h>\n%s",
+            cpu->contract ? "" : "#include <pith/detail/strict.h>\n", math_header(cpu));
     EACH(each, cpu->kernels) {
         const device_texts *own = &texts[each - cpu->kernels.all];
         p.kernel = each;

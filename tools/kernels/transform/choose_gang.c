@@ -79,7 +79,7 @@ static const char *reason_to_keep(chooser *c, node *loop)
     const pace_counts along = count_paces(counter ? in.accesses : (nodes){0}, counter, changing);
     const long apart = across.paces[STRIDED] + across.paces[SCATTERED];
     const bool is_chain = carried_by(loop).count > 0 || recurs_in_memory(&in);
-    if (apart == 0)
+    if (apart == 0 || (has_far_case(loop) && !is_uneven))
         return NULL;
     if (counter && !is_chain && along.paces[STRIDED] + along.paces[SCATTERED] == 0)
         return "it vectorises better along itself";

@@ -39,6 +39,8 @@ static bool note_called(node *at, void *context)
     if (at->kind == CALL)
         EACH(each, at->function->all)
             found->has_arrays |= holds_array((*each)->type) || (*each)->address_taken;
+    if (is_far_case(at) || (at->kind == IF && is_intrinsic(at->a, "PITH_RARELY_")))
+        return false;
     /* A compiler mostly hoists or folds these parts of subscripts. */
     if ((at->kind == BINARY && at->type == &size_type) || is_intrinsic(at, "PITH_FIXED_SIZE_"))
         return true;
@@ -137,6 +139,25 @@ bool contains(node *root, node_kind kind)
     search for_kind = {kind, false};
     visit_nodes(root, find_kind, &for_kind);
     return for_kind.is_found;
+}
+
+bool is_far_case(const node *at)
+{
+    const node *test = at->kind == IF ? unconverted(at->a) : at;
+    return at->kind == IF && test->kind == INTRINSIC && starts_with(test->text, "pith_is_far_");
+}
+
+static bool find_far_case(node *at, void *context)
+{
+    *(bool *)context |= is_far_case(at);
+    return !*(bool *)context;
+}
+
+bool has_far_case(node *root)
+{
+    bool is_found = false;
+    visit_program(root, find_far_case, &is_found);
+    return is_found;
 }
 
 bool may_skip(const node *at)

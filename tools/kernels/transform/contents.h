@@ -32,6 +32,11 @@ bool have_common(variables a, variables b);
 /* Whether there is a node of that kind in it. */
 bool contains(node *root, node_kind kind);
 
+/* Whether it is the `if` with which sin and its kin take a far argument; and whether it holds or calls one.
+ */
+bool is_far_case(const node *at);
+bool has_far_case(node *root);
+
 /* Whether it is an `if`, `?:`, `&&` or `||`, which may skip its children `b` and `c`. */
 bool may_skip(const node *at);
 

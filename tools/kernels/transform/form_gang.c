@@ -91,7 +91,7 @@ static bool wants_parts(const former *f, node *at)
 {
     if (!at || at->type || at->kind == DECLARE || !is_varying(f, at))
         return false;
-    if (at->kind == IF && f->shape->separates && !is_varying(f, at->a))
+    if (at->kind == IF && ((f->shape->separates && !is_varying(f, at->a)) || is_intrinsic(at->a, RARELY)))
         return true;
     if (at->kind == LOOP && !is_unrolled(at))
         return is_ganged(f, at);

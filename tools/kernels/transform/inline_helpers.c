@@ -55,13 +55,14 @@ static bool find_loop(node *at, void *context)
     return true;
 }
 
-/* A helper that only works on reals hides nothing from the later passes. */
+/* A helper that only works on reals hides nothing from the later passes, unless it has a far case. */
 static bool is_inlined(const node *call)
 {
-    if (call->kind != CALL || call->function->name->in_library)
+    bool matters = call->kind == CALL && has_far_case(call->function->body);
+    if (call->kind != CALL || (call->function->name->in_library && !matters))
         return false;
     obstacle met = {0};
-    bool matters = call->type->kind != REAL;
+    matters |= call->type->kind != REAL;
     visit_nodes(call->function->body, find_obstacle, &met);
     visit_program(call->function->body, find_loop, &matters);
     EACH(each, call->list)

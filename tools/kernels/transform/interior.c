@@ -281,7 +281,7 @@ function *measure_interior(const interior *in)
     }
     APPEND(statements, NODE(RETURN, where, .a = make_load(run)));
     made->result = &long_type;
-    made->asserts = false;
+    made->takes_context = false;
     made->body = make_block(in->body->body->where, statements);
     return made;
 }

@@ -2,7 +2,7 @@
  * that walk one are unrolled, wherever the device's compiler finds their bounds to be constants. */
 #include "transform/passes.h"
 
-enum { REGISTER_BYTES = 1024 }; /* of a thread */
+enum { MOST_BYTES = 2048 }; /* twice a thread's registers, since a FIXED bound may leave much unused */
 
 typedef struct {
     const variable *counter;
@@ -42,6 +42,6 @@ static bool mark(node *at, void *context)
 
 void keep_in_registers(const kernel *of, remarks *told)
 {
-    if (of->private_bytes <= REGISTER_BYTES)
+    if (of->private_bytes <= MOST_BYTES)
         visit_program(of->body->body, mark, told);
 }

@@ -58,6 +58,10 @@ void load_ahead(const kernel *of, function *in, remarks *told);
 #define ALONG_ITSELF "PITH_HINT_FULL_"
 bool reorder_extremes(const kernel *of, function *in, remarks *told);
 
+/* For a CPU. Puts the tests for far arguments under as few as it can, which have this name. */
+#define RARELY "PITH_RARELY_"
+void defer_far_cases(const kernel *of, function *in);
+
 /* Fills in `gathered`. */
 void find_gatherings(const kernel *of, const function *flat, plan *into);
 /* Makes those atomics plain updates on a CPU, and on a GPU lets them go to a copy in scratch. */

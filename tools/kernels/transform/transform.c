@@ -69,6 +69,7 @@ static void plan_for_cpu(const kernel *of, plan *into)
     gather_atomics(of, into, body, false);
 
     const bool separates = separate_accesses(of, body, into);
+    defer_far_cases(of, body);
     gang shape = choose_gang(of, body, false, quotients.count > 0, into);
     shape.separates = separates;
     shape.stays_scalar = into->stays_scalar;

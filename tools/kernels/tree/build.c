@@ -21,7 +21,8 @@ void append_all(nodes *to, nodes more)
 
 function *derived_function(const function *from, const char *role, nodes statements)
 {
-    function *made = NEW(function, from->name, from->result, .role = role, .asserts = from->asserts);
+    function *made =
+        NEW(function, from->name, from->result, .role = role, .takes_context = from->takes_context);
     EACH(each, from->parameters)
         APPEND(made->parameters, *each);
     EACH(each, from->all)

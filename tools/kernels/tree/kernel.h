@@ -22,7 +22,8 @@ typedef struct {
     pith_role_ role;
     int rank;
     bool aliased;
-    long elements; /* of a reducer that is an array, else 0 */
+    int scattered_bytes; /* as in pith_parameter_ */
+    long elements;       /* of a reducer that is an array, else 0 */
     reducer reducer;
     LIST(int64_t) choices; /* of ONE_OF */
 
@@ -48,15 +49,16 @@ typedef struct {
 
     struct findings *findings; /* analyse/accesses.h */
     bool light;                /* as in pith_kernel_ */
-    bool calls_libmvec; /* it may reach a function that the C library has in a vector and a scalar form */
+    bool calls_math;           /* a function of kernel/math.h */
     long private_bytes;
+    long lane_bytes; /* more, which a lone member needs for its ordered reductions */
 
     plan on_cpu, on_gpu;
 } kernel;
 
 typedef struct {
     LIST(kernel) kernels;
-    bool contract;
+    bool contract, native_math, fuses;
     const token *first; /* what came before it was included by the compiler's flags */
     const char
         *layout_tests; /* C that compiles after the file if its structs are laid out as the tree has them */
@@ -82,6 +84,14 @@ static inline int number_of(const kernel *in, const parameter *of)
 static inline parameter_set set_of(const kernel *in, const parameter *of)
 {
     return (parameter_set)1 << number_of(in, of);
+}
+
+static inline parameter_set scattered_views(const kernel *of)
+{
+    parameter_set views = 0;
+    EACH(each, of->parameters)
+        views |= each->scattered_bytes && is_view(each) ? set_of(of, each) : 0;
+    return views;
 }
 
 #endif

@@ -72,10 +72,10 @@ typedef struct function {
     variables all; /* those, and the ones that it declares */
     node *body;
     bool has_labels, has_goto;
-    bool is_impure; /* a call may do more than give a result */
-    bool asserts;
-    long weight; /* nodes, with every call inlined */
-    int depth;   /* of that tree */
+    bool is_impure;     /* a call may do more than give a result */
+    bool takes_context; /* on a GPU: where failed assertions and scattered terms go */
+    long weight;        /* nodes, with every call inlined */
+    int depth;          /* of that tree */
 } function;
 
 /* How a reducer starts and joins. */
@@ -84,6 +84,12 @@ typedef struct {
     const type *type;
     function *identity, *join; /* of a CUSTOM one */
 } reducer;
+
+/* Whether the order of its terms can change its bits. A minimum of reals keeps the first of two zeros. */
+static inline bool shows_order(const reducer *of)
+{
+    return has_reals(of->type) && !is_own_struct(of->type, "pith_loc_");
+}
 
 typedef enum { SHARE, SHARE_UNROLLED, STREAM, REDUCE, SCAN, SINGLE, JOIN, BROADCAST } collective_kind;
 
@@ -94,6 +100,13 @@ typedef struct {
     int track; /* from 1, if the loop around keeps where its last turn's walk began */
 } walk_through_view;
 
+/* A reducer of the league to which a shared loop adds its terms in one order. */
+typedef struct {
+    variable *pointer;
+    reducer reducer;
+    long elements;
+} league_terms;
+
 /* What a team's members, or a member's lanes, do together. The node's list holds those that it has of the
  * bounds, the place of the value, and the rank that broadcasts. */
 typedef struct {
@@ -102,6 +115,7 @@ typedef struct {
     variable *index, *last;
     reducer reducer;
     node *begin, *end, *place, *source;
+    LIST(league_terms) of_league;
     LIST(walk_through_view) fetched; /* on a CPU */
     int tracks;
     bool unrolls; /* on a GPU */

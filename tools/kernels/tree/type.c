@@ -83,6 +83,15 @@ bool has_bool(const type *of)
     return of->kind == BOOLEAN || (of->kind == ARRAY && has_bool(of->of));
 }
 
+bool has_reals(const type *of)
+{
+    if (of->kind == RECORD)
+        EACH(each, of->record->fields)
+            if (has_reals(each->type))
+                return true;
+    return of->kind == REAL || (of->kind == ARRAY && has_reals(of->of));
+}
+
 int depth_of(const type *of)
 {
     return of->of ? depth_of(of->of) + 1 : of->kind == RECORD ? of->record->depth : 0;

@@ -73,6 +73,7 @@ bool is_own_struct(const type *of, const char *tag);
 
 bool has_pointers(const type *of);
 bool has_bool(const type *of);
+bool has_reals(const type *of);
 
 /* Whether some field within is aligned less than its type is. */
 bool has_packed_field(const type *of);

@@ -12,7 +12,6 @@ enum {
     MAX_BLOCKS = 1 << 22,     /* per call, which keeps OpenCL's count of threads within 32 bits */
     MAX_OUTER_BLOCKS = 65535, /* CUDA's limit on the two outer dimensions */
     MAX_UNITS = 1 << 20,      /* of a reduction per call, which bounds the tickets and the partial results */
-    MAX_SPANS = 4096,         /* of a scan */
     PLENTY = 1 << 22,         /* indices that fill any GPU even at four per thread */
     LARGE = 1 << 16,          /* indices that may repay compiling for the launch's sizes */
     LARGE_WITH_LOOPS = 1 << 11,
@@ -21,10 +20,11 @@ enum {
     PACKED_SCRATCH = 24 << 10, /* the most scratch that such a block may have */
 };
 
-/* A scan in one pass: a block's threads, and the terms of one thread. */
-enum { LOOK_BACK_THREADS = 384, SHORT_RUN = 7, LONG_RUN = 23, RUN_BYTES = 92 };
+/* A scan in one pass: the most terms of one thread, in a short range and in a long one, and its bytes of the
+ * stage, which have a gap of one value. */
+enum { SHORT_RUN = 8, LONG_RUN = 32, STAGE_BYTES = 144 };
 
-#define LONGEST_LOOK_BACK ((pith_index)LOOK_BACK_THREADS << 5 * PITH_LOOK_BACK_LEVELS_)
+#define LONGEST_LOOK_BACK ((pith_index)BLOCK << 5 * PITH_LOOK_BACK_LEVELS_)
 
 typedef struct {
     pith_queue *queue;
@@ -215,7 +215,7 @@ static pith_leads_ find_leads(const job *work, pith_index tile)
          ++k) {
         const pith_parameter_ *view = &launch->kernel->parameters[k];
         const pith_index bytes = (pith_index)view->pace * view->size;
-        if (bytes > 0 && bytes <= RUN_BYTES && view->role != PITH_ROLE_OUT_) {
+        if (bytes > 0 && bytes <= PITH_WIDEST_LOOK_BACK_ && view->role != PITH_ROLE_OUT_) {
             leads.address_[found] = (intptr_t)pith_pointer(pith_view_argument(launch, k)->address) +
                                     launch->domain.begin[2] * bytes;
             leads.tile_bytes_[found++] = tile * bytes;
@@ -224,45 +224,54 @@ static pith_leads_ find_leads(const job *work, pith_index tile)
     return leads;
 }
 
+static pith_status scan_tiles(job *work, int entry, pith_index tiles)
+{
+    pith_tree_ *tree = &work->packed.range.tree;
+    for (tree->first_ = 0; tree->first_ < tiles; tree->first_ += MAX_BLOCKS)
+        PITH_TRY(call(work, entry, pith_smaller(tiles - tree->first_, MAX_BLOCKS)));
+    return PITH_OK;
+}
+
 static pith_status scan_in_one_pass(job *work, pith_index run)
 {
     const pith_domain *domain = &work->launch->domain;
-    pith_variant variant = {.threads = LOOK_BACK_THREADS, .tile[2] = run};
-    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * LOOK_BACK_THREADS};
-    tree.units_ = pith_larger(pith_ceil_div(tree.terms_, tree.chunk_), 1);
+    pith_variant variant = {.threads = BLOCK, .tile[2] = run};
+    pith_tree_ tree = {.terms_ = domain->count, .chunk_ = run * BLOCK};
+    tree.units_ = tree.terms_ / tree.chunk_ + 1;
     const pith_index status_bytes = pith_ceil_div(work->launch->kernel->value_size, 4) * 8;
     PITH_TRY(pith_gpu_begin_look_back(work->queue, 2 * tree.units_ * status_bytes, &tree.from_, &tree.to_));
     PITH_TRY(prepare(work, &variant, 0));
     work->packed.range.box = whole_box(domain);
     work->packed.range.leads = find_leads(work, tree.chunk_);
-    for (; tree.first_ < tree.units_; tree.first_ += MAX_BLOCKS) {
-        work->packed.range.tree = tree;
-        PITH_TRY(call(work, PITH_MAIN_ENTRY, pith_smaller(tree.units_ - tree.first_, MAX_BLOCKS)));
-    }
-    return PITH_OK;
+    work->packed.range.tree = tree;
+    return scan_tiles(work, PITH_MAIN_ENTRY, tree.units_);
 }
 
+static pith_status scan_in_two_passes(job *work)
+{
+    const pith_domain *domain = &work->launch->domain;
+    const pith_index whole_tiles = domain->count / ((pith_index)PITH_SCAN_RUN_ * BLOCK);
+    pith_variant variant = {.threads = BLOCK};
+    pith_tree_ *tree = &work->packed.range.tree;
+    PITH_TRY(prepare(work, &variant, whole_tiles));
+    work->packed.range.box = whole_box(domain);
+    *tree = (pith_tree_){.terms_ = domain->count, .units_ = whole_tiles};
+    PITH_TRY(scan_tiles(work, PITH_HELPER_ENTRY, whole_tiles));
+    tree->finishes_ = true;
+    PITH_TRY(scan_tiles(work, PITH_HELPER_ENTRY, whole_tiles > 1));
+    return scan_tiles(work, PITH_MAIN_ENTRY, whole_tiles + 1);
+}
+
+/* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started, but
+ * NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
 static pith_status launch_scan(job *work)
 {
     const pith_gpu *gpu = work->queue->device->state;
-    const pith_domain *domain = &work->launch->domain;
-    const pith_index run = pith_smaller(RUN_BYTES / work->launch->kernel->value_size,
-                                        domain->count < PLENTY / 2 ? SHORT_RUN : LONG_RUN);
-    /* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started,
-     * but NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
-    if (gpu->has_warps && run > 0 && domain->count < LONGEST_LOOK_BACK)
-        return scan_in_one_pass(work, (run - 1) | 1);
-
-    const pith_index round = (pith_index)PITH_SCAN_RUN_ * BLOCK;
-    const pith_index span = round * pith_larger(pith_ceil_div(domain->count, round * MAX_SPANS), 1);
-    const pith_index spans = pith_larger(pith_ceil_div(domain->count, span), 1);
-    pith_variant variant = {.threads = BLOCK};
-    PITH_TRY(prepare(work, &variant, spans));
-    work->packed.range.box = whole_box(domain);
-    work->packed.range.tree = (pith_tree_){.terms_ = domain->count, .chunk_ = span, .units_ = spans};
-    if (spans > 1)
-        PITH_TRY(call(work, PITH_HELPER_ENTRY, spans - 1));
-    return call(work, PITH_MAIN_ENTRY, spans);
+    const pith_index count = work->launch->domain.count, bytes = work->launch->kernel->value_size;
+    if (!gpu->has_warps || bytes > PITH_WIDEST_LOOK_BACK_ || count >= LONGEST_LOOK_BACK)
+        return scan_in_two_passes(work);
+    const pith_index room = pith_power_below(STAGE_BYTES / bytes - 1);
+    return scan_in_one_pass(work, pith_smaller(room, count < PLENTY / 2 ? SHORT_RUN : LONG_RUN));
 }
 
 /* ---- Leagues ---- */

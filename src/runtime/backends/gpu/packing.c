@@ -42,7 +42,10 @@ pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *
         const pith_view *view = pith_view_argument(launch, k);
         if (view || parameter->role == PITH_ROLE_REDUCER_) {
             const pith_address address =
-                view ? view->address : (pith_address){pith_gpu_result(state), parameter->offset};
+                parameter->scattered_bytes ? (pith_address){launch->bins->address.memory,
+                                                            launch->first_sum[k] * parameter->scattered_bytes}
+                : view                     ? view->address
+                                           : (pith_address){pith_gpu_result(state), parameter->offset};
             call->buffers[call->buffer_count++] = address.memory;
             put(&into, &address.offset, word, word);
             if (view && parameter->rank)

@@ -36,6 +36,10 @@ static wish wish_for(const pith_launch *launch, pith_index filling)
         const pith_index side = waves >= 1 ? PITH_GPU_GANG_ : 4 * domain->count >= filling ? 2 : 1;
         return (wish){BLOCK / 4, shape->is_strided ? 8 : 16, side, side};
     }
+    /* Neighbouring threads that walk lists of their own tend to gather the same data, which a block shares.
+     */
+    if (shape->has_loops && shape->is_strided && !shape->in_step && !shape->stores_in_loops && waves >= 1)
+        return (wish){2L * BLOCK, WARP, 1, 1};
     if (shape->has_loops) /* few threads are spread over all compute units */
         return (wish){between(WARP, domain->count / (filling / BLOCK), BLOCK), WARP, 1,
                       shape->in_step ? between(shape->is_heavy && 4 * domain->count >= filling ? 2 : 1,

@@ -47,6 +47,8 @@ pith_status pith_run_reserve(pith_run *run, pith_index shared_values)
 pith_work_ pith_begin_work(pith_run *run, int thread)
 {
     running = run;
+    if (run->launch->kernel->scatters)
+        pith_begin_scattering(&run->scatter, thread);
     char *own = run->personal + thread * run->personal_bytes;
     return (pith_work_){
         .arguments = run->copies.memory ? pith_own_copies(&run->copies, run->launch, run->arguments, thread)
@@ -89,6 +91,8 @@ static pith_status run_pattern(void *context)
                                                      : pith_run_reduce(run));
     if (run->copies.memory)
         pith_deliver_copies(&run->copies, run->launch);
+    if (kernel->scatters)
+        pith_finish_scatter(&run->scatter);
     if (run->failed)
         return pith_fail(PITH_ERROR_KERNEL, "%s: %s", kernel->name, run->failure);
     if (kernel->value_size > 0 && !run->launch->domain.distributed) {
@@ -113,6 +117,8 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     atomic_init(&run.failed, false);
     for (int k = 0; k < kernel->parameter_count; ++k)
         run.arguments[k] = unpack(launch, k);
+    if (kernel->scatters)
+        PITH_TRY(pith_plan_scatter(device, launch, runner->threads, &run.scatter));
     pith_plan_streams(device, launch, run.arguments, &run.streams);
     return pith_with_stack(pith_stack_for(kernel), run_pattern, &run);
 }

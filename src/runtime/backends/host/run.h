@@ -4,6 +4,7 @@
 #define PITH_BACKENDS_HOST_RUN_H
 
 #include "runtime/backends/host/copies.h"
+#include "runtime/backends/host/scatter.h"
 #include "runtime/backends/host/stream.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/stack.h"
@@ -27,6 +28,7 @@ struct pith_run {
     pith_loop_function_ *loop;
     pith_streams streams;
     pith_copies copies;
+    pith_scatter scatter;
     pith_argument_ arguments[PITH_MAX_PARAMETERS_];
 
     pith_index value_bytes;  /* of the reducers' struct */

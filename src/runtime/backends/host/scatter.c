@@ -1,0 +1,245 @@
+#include "runtime/backends/host/scatter.h"
+
+#include "runtime/backends/host/work_space.h"
+#include "runtime/core/integers.h"
+#include "runtime/core/tasks.h"
+#include "runtime/core/types.h"
+
+#include <pith/detail/bins.h>
+#include <sched.h>
+#include <stdlib.h>
+
+enum {
+    BATCH = 127,             /* terms for one stripe; an odd number spreads the batches over the cache */
+    MOST_OWN_SUMS = 1 << 17, /* in a thread's own bins */
+    PARALLEL_SUMS = 1 << 13,
+    LOW_BINS = 2046 / PITH_BIN_BITS_ + 1, /* that a number's low slice can lie in */
+};
+
+typedef struct {
+    pith_index sum;
+    double value;
+} term;
+
+/* It is followed by the thread's own bins, or by its batches. */
+typedef struct {
+    _Alignas(PITH_ALIGNMENT) pith_scatter *plan;
+    bool has_begun;
+    uint64_t *bins; /* where terms go at once, or NULL */
+    int16_t filled[PITH_STRIPES];
+} collector;
+
+static _Thread_local collector *collecting;
+
+static collector *collector_of(const pith_scatter *plan, int thread)
+{
+    return (collector *)(plan->memory + thread * plan->bytes);
+}
+
+static term *batch_of(collector *own, pith_index stripe)
+{
+    return (term *)(own + 1) + stripe * BATCH;
+}
+
+/* ---- Adding ---- */
+
+static void join_slot(uint64_t *at, pith_slot_ added)
+{
+    const pith_slot_ joined =
+        pith_joined_slots_((pith_slot_){*at, *at & PITH_CARRIED_ ? at[PITH_TO_CARRY_] : 0}, added);
+    *at = joined.word_;
+    if (joined.carry_)
+        at[PITH_TO_CARRY_] = joined.carry_;
+}
+
+static __attribute__((noinline)) void join_slice(uint64_t *at, int64_t slice, uint64_t tag)
+{
+    join_slot(at, (pith_slot_){pith_bin_word_(slice, tag), 0});
+}
+
+static inline void add_slice(uint64_t *at, int64_t slice, uint64_t tag)
+{
+    if (!slice)
+        return;
+    const uint64_t held = *at | (tag & -(uint64_t)(*at == 0));
+    int64_t total;
+    if (__builtin_add_overflow((int64_t)held, (int64_t)pith_bin_word_(slice, 0), &total) ||
+        (held & PITH_TAG_MASK_) != tag)
+        join_slice(at, slice, tag);
+    else
+        *at = (uint64_t)total;
+}
+
+/* For a term whose low slice is in this bin: what makes the high slice its whole part, and where both go. */
+typedef struct {
+    double scale;
+    uint16_t row[2], tag[2];
+} route;
+
+static route routes[LOW_BINS];
+
+__attribute__((constructor(101))) static void tabulate_routes(void)
+{
+    for (int bin = 0; bin < LOW_BINS; ++bin)
+        for (int k = 0; k < 2; ++k) {
+            routes[bin].scale = pith_f64_from_bits((uint64_t)(2045 - PITH_BIN_BITS_ * bin) << 52);
+            routes[bin].row[k] = (uint16_t)((bin + k) % 3 * PITH_BIN_ROW_);
+            routes[bin].tag[k] = (uint16_t)((bin + k) / 3 + 1);
+        }
+}
+
+static inline uint32_t exponent_of(double value)
+{
+    return (uint32_t)(pith_f64_bits(value) << 1 >> 53);
+}
+
+static inline const route *route_of(double value)
+{
+    return &routes[(exponent_of(value) - (exponent_of(value) > 0)) / PITH_BIN_BITS_];
+}
+
+static __attribute__((noinline)) void add_special(uint64_t *first, double value)
+{
+    const uint32_t bin = pith_slices_of_(pith_f64_bits(value), sizeof value).bin_;
+    join_slice(first + pith_slot_place_(0, bin % 3), 1, bin / 3 + 1);
+}
+
+/* The slices are those of pith_slices_of_, which a CPU finds sooner with reals. */
+static inline void add_term(uint64_t *bins, term added)
+{
+    uint64_t *first = bins + pith_slot_place_(added.sum, 0);
+    if (exponent_of(added.value) == 2047) {
+        add_special(first, added.value);
+        return;
+    }
+    const route *to = route_of(added.value);
+    const double scaled = added.value * to->scale;
+    const int64_t high = (int64_t)scaled;
+    add_slice(first + to->row[0], (int64_t)((scaled - (double)high) * 0x1p52), to->tag[0]);
+    add_slice(first + to->row[1], high, to->tag[1]);
+}
+
+static void empty_batch(collector *own, pith_index stripe)
+{
+    const term *terms = batch_of(own, stripe);
+    uint64_t *bins = own->plan->bins;
+    const int count = own->filled[stripe];
+    /* Terms that lie close together have their bins in the cache, or will have after the first. */
+    const bool is_spread = labs(terms[0].sum - terms[count / 2].sum) > BATCH;
+    for (int k = 0; is_spread && k < count; ++k)
+        for (int slice = 0; slice < 2; ++slice)
+            __builtin_prefetch(
+                bins + pith_slot_place_(terms[k].sum, 0) + route_of(terms[k].value)->row[slice], 1);
+    for (int k = 0; k < count; ++k)
+        add_term(bins, terms[k]);
+    own->filled[stripe] = 0;
+}
+
+static __attribute__((noinline)) void empty_batch_locked(collector *own, pith_index stripe)
+{
+    enum { SPINS = 4096 };
+    atomic_bool *lock = &own->plan->locks[stripe];
+    while (atomic_exchange_explicit(lock, true, memory_order_acquire))
+        for (int spins = 0; atomic_load_explicit(lock, memory_order_relaxed); ++spins)
+            if (spins >= SPINS)
+                sched_yield();
+    empty_batch(own, stripe);
+    atomic_store_explicit(lock, false, memory_order_release);
+}
+
+void pith_scatter_(const void *at, double value)
+{
+    collector *own = collecting;
+    const pith_scatter *plan = own->plan;
+    const struct pith_scatter_target *view = plan->views;
+    while ((uintptr_t)at - view->begin >= view->bytes)
+        if (++view >= plan->views + plan->view_count) {
+            pith_assertion_failed_("a term was scattered outside its view; the check device says where");
+            return;
+        }
+    const term added = {view->first_sum + (pith_index)(((uintptr_t)at - view->begin) >> view->real_shift),
+                        value};
+    if (own->bins) {
+        add_term(own->bins, added);
+        return;
+    }
+    const pith_index stripe = added.sum >> plan->stripe_shift;
+    const int filled = own->filled[stripe]++;
+    term *next = batch_of(own, stripe) + filled;
+    __builtin_prefetch(next + 4, 1);
+    *next = added;
+    if (filled + 1 == BATCH)
+        empty_batch_locked(own, stripe);
+}
+
+/* ---- A launch ---- */
+
+pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads, pith_scatter *plan)
+{
+    *plan = (pith_scatter){.bins = (uint64_t *)pith_pointer(launch->bins->address),
+                           .sums = launch->bins->info.count / PITH_SUM_WORDS_,
+                           .threads = threads,
+                           .stripe_shift = __builtin_ctz(PITH_BIN_ROW_)};
+    for (int k = 0; k < launch->kernel->parameter_count; ++k)
+        if (pith_sums_of(launch, k) > 0)
+            plan->views[plan->view_count++] = (struct pith_scatter_target){
+                (uintptr_t)pith_pointer(pith_view_argument(launch, k)->address),
+                (uintptr_t)pith_view_argument(launch, k)->bytes, launch->first_sum[k],
+                __builtin_ctz((unsigned)launch->kernel->parameters[k].scattered_bytes)};
+    while (plan->sums > (pith_index)PITH_STRIPES << plan->stripe_shift)
+        plan->stripe_shift += 1;
+    plan->has_own_bins =
+        threads > 1 && plan->sums <= MOST_OWN_SUMS && plan->sums * threads <= launch->domain.count;
+    const pith_index held = plan->has_own_bins ? launch->bins->bytes
+                            : threads > 1      ? (pith_index)sizeof(term) * PITH_STRIPES * BATCH
+                                               : 0;
+    plan->bytes = (pith_index)sizeof(collector) + pith_align(held, PITH_ALIGNMENT);
+    plan->memory = pith_work_space(device, PITH_SLOT_SCATTER, threads * plan->bytes);
+    for (int thread = 0; plan->memory && thread < threads; ++thread)
+        collector_of(plan, thread)->has_begun = false;
+    return plan->memory ? PITH_OK : pith_out_of_memory();
+}
+
+void pith_begin_scattering(pith_scatter *plan, int thread)
+{
+    collector *own = collecting = collector_of(plan, thread);
+    if (own->has_begun)
+        return;
+    *own = (collector){plan, true, .bins = plan->threads == 1 ? plan->bins : NULL};
+    if (plan->has_own_bins)
+        own->bins = memset(own + 1, 0, (size_t)plan->sums * PITH_SUM_WORDS_ * sizeof *own->bins);
+}
+
+static void join_own_bins(const collector *own, pith_index stripe)
+{
+    const pith_scatter *plan = own->plan;
+    const pith_index end = pith_smaller((stripe + 1) << plan->stripe_shift, plan->sums);
+    for (pith_index sum = stripe << plan->stripe_shift; sum < end; ++sum)
+        for (uint32_t slot = 0; slot < 3; ++slot) {
+            const pith_index place = pith_slot_place_(sum, slot);
+            if (own->bins[place])
+                join_slot(plan->bins + place, pith_take_slot_(own->bins + place));
+        }
+}
+
+static void finish_stripes(void *context, int thread, pith_index stripe, pith_index end)
+{
+    (void)thread;
+    const pith_scatter *plan = context;
+    for (; stripe < end; ++stripe)
+        for (int from = 0; from < plan->threads; ++from) {
+            collector *theirs = collector_of(plan, from);
+            if (theirs->has_begun && plan->has_own_bins)
+                join_own_bins(theirs, stripe);
+            else if (theirs->has_begun && theirs->filled[stripe])
+                empty_batch(theirs, stripe);
+        }
+}
+
+void pith_finish_scatter(pith_scatter *plan)
+{
+    if (plan->threads > 1)
+        pith_run_pieces(&(pith_loop){PITH_STRIPES,
+                                     plan->sums * plan->threads < PARALLEL_SUMS ? 1 : plan->threads,
+                                     .context = plan, .run = finish_stripes});
+}

@@ -1,0 +1,6 @@
+#include <pith/kernel.h>
+
+PITH_ALLOW_NATIVE_MATH;
+
+#define NAMED(type) native_##type
+#include "evaluate.h"
