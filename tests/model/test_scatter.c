@@ -83,6 +83,26 @@ static void terms_of_any_size_give_the_same_bits_in_any_order(void **state)
     }
 }
 
+/* A GPU adds such runs up within a warp. In the first sum the largest terms cancel there, and still count. */
+static void runs_of_terms_for_one_sum_are_exact_too(void **state)
+{
+    (void)state;
+    enum { RUN = 22, SUMS = 100 };
+    int32_t *places = test_zeros((pith_index)RUN * SUMS, sizeof *places);
+    double *terms = test_zeros((pith_index)RUN * SUMS, sizeof *terms);
+    for (int k = 0; k < RUN * SUMS; ++k) {
+        places[k] = k / RUN;
+        terms[k] = k < RUN ? (k < 2   ? 1
+                              : k % 2 ? 1e300
+                                      : -1e300)
+                           : (places[k] % 2 ? -1 : 1) * (0x1p18 - 0x1p-34);
+    }
+    const double *sums = test_read(
+        deposited(PITH_F64, test_view(PITH_F64, PITH_SHAPE(SUMS), NULL), RUN * SUMS, places, terms));
+    for (int k = 0; k < SUMS; ++k)
+        assert_same(sums[k], k ? RUN * terms[(pith_index)k * RUN] : 0);
+}
+
 static void special_values_and_ties_are_those_of_an_exact_sum(void **state)
 {
     (void)state;
@@ -154,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_exact_and_rounded_once),
         cmocka_unit_test(terms_of_any_size_give_the_same_bits_in_any_order),
+        cmocka_unit_test(runs_of_terms_for_one_sum_are_exact_too),
         cmocka_unit_test(special_values_and_ties_are_those_of_an_exact_sum),
         cmocka_unit_test(structs_helpers_teams_and_strides_work),
         cmocka_unit_test(a_term_outside_the_view_fails_on_a_cpu_and_leaves_no_trace),

@@ -1,7 +1,7 @@
 # What `make test-opencl`, `make test-arm` and `make test-amd` build and run.
 get_property(model_programs DIRECTORY ../model PROPERTY BUILDSYSTEM_TARGETS)
 add_custom_target(model_tests)
-add_dependencies(model_tests ${model_programs})
+add_dependencies(model_tests ${model_programs} test_math_bits)
 
 add_executable(write_bits write_bits.c)
 set_target_properties(write_bits PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
@@ -42,6 +42,8 @@ foreach(part library workloads)
         "${PITH_NATIVE_BUILD}" "${PROJECT_BINARY_DIR}" ${CMAKE_CROSSCOMPILING_EMULATOR})
 endforeach()
 pith_arm_test(workloads pith_command run --backend openmp --size small --all-variants --repeat 1)
+
+pith_arm_test(test_math_bits test_math_bits)
 
 get_property(model_runs DIRECTORY ../model PROPERTY TESTS)
 foreach(program IN LISTS model_programs)

@@ -93,14 +93,15 @@ static pith_status run(trial *t)
     const degrid_sides sides = {(int32_t)whole(p, "img_size"), (int32_t)whole(p, "gcf_dim"),
                                 (int32_t)whole(p, "gcf_grid")};
     return (single ? degrid_points_cf32 : degrid_points_cf64)(
-        t->queue, pith_vectorized(pith_league(whole(p, "n_points"), 8), 32), sides, view_of(t, "points"),
-        packed_view_of(t, "img", type), packed_view_of(t, "gcf", type), packed_view_of(t, "vis", type));
+        t->queue, pith_league(whole(p, "n_points"), 256), sides, view_of(t, "points"),
+        packed_view_of(t, "img", type), packed_view_of(t, "gcf", type), packed_view_of(t, "vis", type),
+        sides.window);
 }
 
 const workload degrid_workload = {
     .name = "degrid",
     .summary = "visibilities interpolated from a complex grid",
-    .pattern = "league with a nested complex sum",
+    .pattern = "league with scratch and a complex sum",
     .bound = COMPUTE_BOUND,
     .parameters = parameters,
     .arrays = arrays,

@@ -102,7 +102,8 @@ PITH_TEAM(depixel_link, team, (VALUE, int, height), (VALUE, int, width), (IN, fl
 
     for (pith_index first = 0; first < ROWS + 2; first += GROUP) {
         PITH_TEAM_FOR(team, k, columns) {
-            for (pith_index r = first; r < first + GROUP; r++) {
+            for (pith_index step = 0; step < GROUP; step++) {
+                const pith_index r = first + step;
                 const pith_index row = pith_min(pith_max(top + r - 1, 0), height - 1);
                 const uint32_t colour = colour_of(image + 3 * (row * width + left + k));
                 colours[r * PITCH + 1 + k] = row == top + r - 1 ? colour : NO_COLOUR;

@@ -1,4 +1,6 @@
 /* Both layouts are planes of rows, whose pixels have `depth` elements: one, or every channel. */
+#include "../inverse_root.h"
+
 #include <pith/kernel.h>
 
 enum { MAX_REACH = 64 };
@@ -40,7 +42,8 @@ static inline float share(axis a, int window, bool exclusive)
 {
     const int start = window_start(a, window);
     const int covered = exclusive ? pith_min(start + a.kernel, a.pixels) - pith_max(start, 0) : a.kernel;
-    return 1 / (float)covered;
+    return inverse_root(
+        (float)(covered * covered)); /* a GPU's division has a branch, which holds loads back */
 }
 
 static inline pith_index row_of_windows(pooling g, pith_index plane, int p)

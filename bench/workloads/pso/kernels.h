@@ -58,8 +58,10 @@ static inline void square_sines(pith_team team, const float *x, float *sines, in
 static inline float levy(const float *x, const float *sines, int dims)
 {
     float f = sines[0] + deviation(x[dims - 1]) * deviation(x[dims - 1]);
-    for (int j = 0; j < dims - 1; j++)
-        f += deviation(x[j]) * deviation(x[j]) * (1 + 10 * sines[j + 1]);
+    for (int j = 0; j < dims - 1; j++) {
+        const float term = deviation(x[j]) * deviation(x[j]) * (1 + 10 * sines[j + 1]);
+        f += term;
+    }
     return f;
 }
 

@@ -169,7 +169,7 @@ typedef struct pith_tile_statuses_ {
 
 /* Blocks spend much of their time waiting, so each asks for the data of a later tile to keep the memory busy.
  * Much further ahead, and the cache drops it again before it is used. */
-#define PITH_LOOK_BACK_AHEAD_ 96
+#define PITH_LOOK_BACK_AHEAD_ 48
 
 PITH_FUNCTION void pith_fetch_tile_(pith_leads_ leads, pith_index tile)
 {

@@ -14,7 +14,9 @@ PITH_FUNCTION PITH_VALUE_ PITH_K_(_partner_)(pith_group_ pith_block, PITH_SCRATC
     if (pith_gives)
         pith_parcels[pith_block.rank_] = pith_value;
     pith_block_barrier_();
-    return pith_takes ? pith_parcels[pith_block.rank_ + pith_step] : pith_value;
+    if (pith_takes) /* a choice between the two would put both in memory */
+        pith_value = pith_parcels[pith_block.rank_ + pith_step];
+    return pith_value;
 }
 
 /* The join of the `count` values from `first`, at most one per thread; the identity if there are none. */

@@ -31,6 +31,9 @@
 /* Vectors that are put together an element at a time cost more than they save. */
 #define PITH_STAY_SCALAR_() ({ __asm__ volatile(""); })
 
+/* Hides what a variable holds from the compiler. */
+#define PITH_FORGET_(variable) __asm__("" : "+m"(variable))
+
 #define PITH_RARELY_(test) (test)
 
 #define PITH_FETCH_ROW_(wanted, first, count) ((wanted) ? pith_prefetch(first, count) : (void)0)

@@ -5,11 +5,15 @@
 
 enum { PIECE = 512 }; /* turns between two fetches */
 
+void declare_tracks(const printer *p, FILE *out, const node *loop)
+{
+    if (p->target == CPU && loop->tracks > 0)
+        fprintf(out, " uint64_t pith_tracks[%d] = {0};", loop->tracks);
+}
+
 /* A walk that data places is taken to move on from row to row as it did last time. */
 static void put_tracks(const team_loop *l, const char *index_type)
 {
-    if (l->shared->tracks > 0)
-        fprintf(l->out, " uint64_t pith_tracks[%d] = {0};", l->shared->tracks);
     EACH(each, l->shared->fetched)
         if (each->track)
             fprintf(l->out,
@@ -154,6 +158,7 @@ void put_collective(printer *p, FILE *out, const node *at)
         fprintf(out, " const %s pith_begin = %s, pith_end = %s;", index_type, begin,
                 expression(p, shared->end));
     }
+    declare_tracks(p, out, at);
     if (p->target == CPU)
         put_tracks(&l, index_type);
     if (shared->kind == STREAM && p->target == CPU)

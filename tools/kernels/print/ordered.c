@@ -66,25 +66,56 @@ static const char *for_each(reductions all, const char *pattern)
 /* A lone member has all the lanes, so a compiler can vectorise its loop as it stands. */
 static void put_turns_alone(const team_loop *l, reductions all, const char *index_type)
 {
-    fputs(" for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += PITH_CHUNK_LANES_) {",
-          l->out);
+    const char *starts = "";
+    EACH(each, all) {
+        const char *start = formatted("PITH_START_(%s, %s)", each->mode, each->type);
+        if (is_among(each->mode, "MIN MAX")) { /* gcc makes branches of comparisons with a known infinity */
+            fprintf(l->out, " %s pith_start%td = %s; PITH_FORGET_(pith_start%td);", each->type,
+                    each - all.all, start, each - all.all);
+            start = formatted("pith_start%td", each - all.all);
+        }
+        starts = formatted("%s %s = %s;", starts, each->value, start);
+    }
+    /* Knowing the first lane, gcc would carry each into the next turn, which it then cannot vectorise. */
+    fprintf(
+        l->out,
+        " for (pith_index pith_next = pith_begin; pith_next < pith_end; pith_next += PITH_CHUNK_LANES_) {%s",
+        for_each(all, " PITH_FORGET_(pith_parts$k);"));
     put_fetches(l, index_type, PITH_CHUNK_LANES_);
     fprintf(l->out,
             " const pith_index pith_length = pith_lanes_used_(pith_end - pith_next); %s %s = pith_next;"
             " for (pith_index pith_part = 0; pith_part < pith_length; %s++pith_part, ++%s)",
             index_type, l->index, for_each(all, JOIN_TERM), l->index);
-    put_turn(l, for_each(all, START));
+    put_turn(l, starts);
     fputs(" }", l->out);
+}
+
+/* Passes in which every lane has a term. With no test between them, all their loads are in flight at once. */
+static void put_full_passes(const team_loop *l, reductions all, const char *index_type)
+{
+    fprintf(l->out,
+            " for (; pith_in_registers && pith_done + PITH_CHUNK_LANES_ <= pith_count; pith_done += "
+            "PITH_CHUNK_LANES_) {"
+            " PITH_UNROLL for (int pith_part = 0; pith_part < PITH_CHUNK_LANES_ / pith_group.size_; "
+            "++pith_part) {%s"
+            " for (%s %s = pith_begin + pith_done + pith_part * pith_group.size_ + pith_group.rank_, "
+            "pith_once = 1; pith_once; pith_once = 0)",
+            for_each(all, START), index_type, l->index);
+    put_turn(l, "");
+    fprintf(l->out, " %s(void)0; } }", for_each(all, JOIN_TERM));
 }
 
 /* If the ranks own the lanes of their own terms, a pass takes a term for each lane. Otherwise it is one
  * round. */
 static void put_shared_turns(const team_loop *l, reductions all, const char *index_type, bool is_light)
 {
+    fputs(" pith_index pith_done = 0;", l->out);
+    if (is_light)
+        put_full_passes(l, all, index_type);
     fprintf(
         l->out,
         " const bool pith_own = PITH_OWNERS_(pith_group.size_) == pith_group.size_;%s"
-        " for (pith_index pith_done = 0; pith_done < pith_count; pith_done += pith_own ? PITH_CHUNK_LANES_ : "
+        " for (; pith_done < pith_count; pith_done += pith_own ? PITH_CHUNK_LANES_ : "
         "pith_group.size_) {"
         " const int pith_turns = pith_own ? pith_parts_among_(pith_group, pith_in_registers ? "
         "PITH_CHUNK_LANES_ : pith_count - pith_done) : 1;"
@@ -103,8 +134,8 @@ void put_ordered_reduction(const team_loop *l, const char *index_type)
 {
     const reductions all = reductions_of(l);
     node *body = (node *)l->body;
-    const bool is_light =
-        is_gpu(l->p) && body->weight <= LIGHT_WEIGHT && !contains(body, LOOP) && !contains(body, COLLECTIVE);
+    const bool is_light = is_gpu(l->p) && body->weight <= LIGHT_WEIGHT && !contains(body, LOOP) &&
+                          !contains(body, COLLECTIVE) && !contains(body, LABEL);
     const char *size = !is_gpu(l->p) ? "1" : l->shared->among_lanes ? "pith_k_lanes_" : "pith_k_members_";
     fprintf(l->out,
             " const pith_index pith_count = (pith_index)pith_end - pith_begin; const bool pith_in_registers "

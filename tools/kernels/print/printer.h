@@ -79,6 +79,7 @@ const char *function_name(printer *p, const function *of);
 /* ---- collectives.c ---- */
 
 void put_collective(printer *p, FILE *out, const node *at);
+void declare_tracks(const printer *p, FILE *out, const node *loop);
 
 /* ---- launch_checks.c ---- */
 

@@ -75,12 +75,15 @@ static void put_if(printer *p, FILE *out, const node *at)
 static void put_loop(printer *p, FILE *out, const node *at)
 {
     const char *test = at->a ? expression(p, at->a) : "", *step = at->c ? expression(p, at->c) : "";
+    fputs(at->tracks ? " {" : "", out);
+    declare_tracks(p, out, at);
     put_pragmas(p, out, at->text);
     fputs(line_of(at->where), out);
     fputs(at->is_postfix ? "do" : formatted("for (; %s; %s)", test, step), out);
     put_body(p, out, at->b);
     if (at->is_postfix)
         fprintf(out, "%swhile (%s);", line_of((at->a ? at->a : at)->where), test);
+    fputs(at->tracks ? " }" : "", out);
 }
 
 void put_statement(printer *p, FILE *out, const node *at)

@@ -56,9 +56,10 @@ static bool mark(node *at, void *context)
 {
     marker *m = context;
     collective *loop = at->collective;
-    if (at->kind != COLLECTIVE || (loop->kind != SHARE && loop->kind != REDUCE))
+    const bool is_outermost = at->kind == LOOP && !m->around && contains(at->b, COLLECTIVE);
+    if (!is_outermost && (at->kind != COLLECTIVE || (loop->kind != SHARE && loop->kind != REDUCE)))
         return true;
-    if (contains(at->b, COLLECTIVE) || contains(at->b, LOOP)) {
+    if (is_outermost || contains(at->b, COLLECTIVE) || contains(at->b, LOOP)) {
         node *outer = m->around;
         m->around = at;
         visit_nodes(at->b, mark, m);
@@ -106,7 +107,7 @@ void mark_team_loops(const kernel *of, bool on_gpu, remarks *told)
         if (!each->loop)
             continue;
         APPEND(each->loop->collective->fetched,
-               {each->pointer, each->bytes, each->around ? ++each->around->collective->tracks : 0});
+               {each->pointer, each->bytes, each->around ? ++each->around->tracks : 0});
         remark(told, each->loop->where, "this loop fetches what lies beyond its elements");
     }
 }

@@ -81,6 +81,9 @@ void mark_team_loops(const kernel *of, bool on_gpu, remarks *told);
 /* For a team on a GPU, unrolls the loops that walk a private array. */
 void keep_in_registers(const kernel *of, remarks *told);
 
+/* On a CPU, marks a team's short loops of fused multiply-adds for unrolling. */
+void unroll_fused_loops(const kernel *of, remarks *told);
+
 /* Fills in `staged`, for a GPU whose gang has been chosen. */
 void stage_records(const kernel *of, plan *into);
 

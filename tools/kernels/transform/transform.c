@@ -9,6 +9,8 @@ static function *flatten(const kernel *of, bool on_gpu, plan *into)
         mark_team_loops(of, on_gpu, &into->told);
     if (of->pattern == PITH_PATTERN_TEAM_ && on_gpu)
         keep_in_registers(of, &into->told);
+    if (of->pattern == PITH_PATTERN_TEAM_ && !on_gpu)
+        unroll_fused_loops(of, &into->told);
     if (of->pattern != PITH_PATTERN_RANGE_)
         return NULL;
     obstacle met = {0};

@@ -117,8 +117,7 @@ typedef struct {
     node *begin, *end, *place, *source;
     LIST(league_terms) of_league;
     LIST(walk_through_view) fetched; /* on a CPU */
-    int tracks;
-    bool unrolls; /* on a GPU */
+    bool unrolls;                    /* on a GPU */
 } collective;
 
 struct node {
@@ -135,6 +134,7 @@ struct node {
     const field *field;
     function *function;
     collective *collective;
+    int tracks;      /* of a LOOP or a COLLECTIVE: the walks within it that it keeps track of on a CPU */
     bool is_postfix; /* an ASSIGN that gives the old value; a LOOP that tests after its body */
     bool is_impure;  /* it holds a call that is */
     int depth;

@@ -65,6 +65,8 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
 void pith_end_work(const pith_run *run)
 {
     pith_finish_streams(&run->streams);
+    if (run->launch->kernel->scatters)
+        pith_end_scattering();
     running = NULL;
 }
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum {
+    INBOX = 256,             /* terms that are sorted at a time */
     BATCH = 127,             /* terms for one stripe; an odd number spreads the batches over the cache */
     MOST_OWN_SUMS = 1 << 17, /* in a thread's own bins */
     PARALLEL_SUMS = 1 << 13,
@@ -25,7 +26,9 @@ typedef struct {
 typedef struct {
     _Alignas(PITH_ALIGNMENT) pith_scatter *plan;
     bool has_begun;
-    uint64_t *bins; /* where terms go at once, or NULL */
+    int waiting;
+    term inbox[INBOX]; /* each with its address in place of its sum */
+    uint64_t *bins;    /* where terms go at once, or NULL */
     int16_t filled[PITH_STRIPES];
 } collector;
 
@@ -119,57 +122,86 @@ static inline void add_term(uint64_t *bins, term added)
     add_slice(first + to->row[1], high, to->tag[1]);
 }
 
-static void empty_batch(collector *own, pith_index stripe)
+static void add_terms(uint64_t *bins, const term *terms, int count)
 {
-    const term *terms = batch_of(own, stripe);
-    uint64_t *bins = own->plan->bins;
-    const int count = own->filled[stripe];
     /* Terms that lie close together have their bins in the cache, or will have after the first. */
-    const bool is_spread = labs(terms[0].sum - terms[count / 2].sum) > BATCH;
+    const bool is_spread = labs(terms[0].sum - terms[count / 24 * 12].sum) > INBOX;
     for (int k = 0; is_spread && k < count; ++k)
         for (int slice = 0; slice < 2; ++slice)
             __builtin_prefetch(
                 bins + pith_slot_place_(terms[k].sum, 0) + route_of(terms[k].value)->row[slice], 1);
     for (int k = 0; k < count; ++k)
         add_term(bins, terms[k]);
-    own->filled[stripe] = 0;
 }
 
-static __attribute__((noinline)) void empty_batch_locked(collector *own, pith_index stripe)
+static void add_to_stripe(pith_scatter *plan, pith_index stripe, const term *terms, int count)
 {
     enum { SPINS = 4096 };
-    atomic_bool *lock = &own->plan->locks[stripe];
+    atomic_bool *lock = &plan->locks[stripe].is_held;
     while (atomic_exchange_explicit(lock, true, memory_order_acquire))
         for (int spins = 0; atomic_load_explicit(lock, memory_order_relaxed); ++spins)
             if (spins >= SPINS)
                 sched_yield();
-    empty_batch(own, stripe);
+    add_terms(plan->bins, terms, count);
     atomic_store_explicit(lock, false, memory_order_release);
+}
+
+/* ---- Collecting ---- */
+
+/* Turns the addresses into sums, and returns the bits in which those differ. A term outside the views is
+ * reported, and becomes a zero. */
+static pith_index number_terms(const pith_scatter *plan, term *terms, int count)
+{
+    const struct pith_scatter_target *end = plan->views + plan->view_count;
+    struct pith_scatter_target view = plan->views[0];
+    pith_index any = 0, all = -1;
+    for (term *each = terms; each < terms + count; ++each) {
+        for (const struct pith_scatter_target *next = plan->views;
+             (uintptr_t)each->sum - view.begin >= view.bytes;) {
+            if (next == end) {
+                pith_assertion_failed_("a term was scattered outside its view; the check device says where");
+                *each = (term){(pith_index)view.begin, 0};
+                break;
+            }
+            view = *next++;
+        }
+        each->sum = view.first_sum + (pith_index)(((uintptr_t)each->sum - view.begin) >> view.real_shift);
+        any |= each->sum;
+        all &= each->sum;
+    }
+    return any ^ all;
+}
+
+static __attribute__((noinline)) void empty_inbox(collector *own)
+{
+    pith_scatter *plan = own->plan;
+    const int count = own->waiting, shift = plan->stripe_shift;
+    const pith_index differing = number_terms(plan, own->inbox, count);
+    own->waiting = 0;
+    if (own->bins) {
+        add_terms(own->bins, own->inbox, count);
+    } else if (differing >> shift == 0) {
+        add_to_stripe(plan, own->inbox[0].sum >> shift, own->inbox, count);
+    } else {
+        for (const term *each = own->inbox; each < own->inbox + count; ++each) {
+            const pith_index stripe = each->sum >> shift;
+            term *next = batch_of(own, stripe) + own->filled[stripe];
+            __builtin_prefetch(next + 4, 1);
+            *next = *each;
+            if (++own->filled[stripe] == BATCH) {
+                add_to_stripe(plan, stripe, batch_of(own, stripe), BATCH);
+                own->filled[stripe] = 0;
+            }
+        }
+    }
 }
 
 void pith_scatter_(const void *at, double value)
 {
     collector *own = collecting;
-    const pith_scatter *plan = own->plan;
-    const struct pith_scatter_target *view = plan->views;
-    while ((uintptr_t)at - view->begin >= view->bytes)
-        if (++view >= plan->views + plan->view_count) {
-            pith_assertion_failed_("a term was scattered outside its view; the check device says where");
-            return;
-        }
-    const term added = {view->first_sum + (pith_index)(((uintptr_t)at - view->begin) >> view->real_shift),
-                        value};
-    if (own->bins) {
-        add_term(own->bins, added);
-        return;
-    }
-    const pith_index stripe = added.sum >> plan->stripe_shift;
-    const int filled = own->filled[stripe]++;
-    term *next = batch_of(own, stripe) + filled;
-    __builtin_prefetch(next + 4, 1);
-    *next = added;
-    if (filled + 1 == BATCH)
-        empty_batch_locked(own, stripe);
+    own->inbox[own->waiting] = (term){(pith_index)(uintptr_t)at, value};
+    if (++own->waiting == INBOX)
+        empty_inbox(own);
 }
 
 /* ---- A launch ---- */
@@ -205,9 +237,19 @@ void pith_begin_scattering(pith_scatter *plan, int thread)
     collector *own = collecting = collector_of(plan, thread);
     if (own->has_begun)
         return;
-    *own = (collector){plan, true, .bins = plan->threads == 1 ? plan->bins : NULL};
+    own->plan = plan;
+    own->has_begun = true;
+    own->waiting = 0;
+    own->bins = plan->threads == 1 ? plan->bins : NULL;
+    memset(own->filled, 0, sizeof own->filled);
     if (plan->has_own_bins)
         own->bins = memset(own + 1, 0, (size_t)plan->sums * PITH_SUM_WORDS_ * sizeof *own->bins);
+}
+
+void pith_end_scattering(void)
+{
+    if (collecting->waiting > 0)
+        empty_inbox(collecting);
 }
 
 static void join_own_bins(const collector *own, pith_index stripe)
@@ -232,7 +274,7 @@ static void finish_stripes(void *context, int thread, pith_index stripe, pith_in
             if (theirs->has_begun && plan->has_own_bins)
                 join_own_bins(theirs, stripe);
             else if (theirs->has_begun && theirs->filled[stripe])
-                empty_batch(theirs, stripe);
+                add_terms(plan->bins, batch_of(theirs, stripe), theirs->filled[stripe]);
         }
 }
 

@@ -23,14 +23,17 @@ typedef struct pith_scatter {
     bool has_own_bins;
     char *memory; /* `bytes` for each thread */
     pith_index bytes;
-    atomic_bool locks[PITH_STRIPES];
+    struct {
+        _Alignas(16) atomic_bool is_held;
+    } locks[PITH_STRIPES];
 } pith_scatter;
 
 pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads,
                               pith_scatter *plan);
 
-/* Sends what the calling thread scatters from now on to that thread's part of the plan. */
+/* Sends what the calling thread scatters between these two calls to that thread's part of the plan. */
 void pith_begin_scattering(pith_scatter *plan, int thread);
+void pith_end_scattering(void);
 
 /* Brings in what the threads still hold. */
 void pith_finish_scatter(pith_scatter *plan);
