@@ -2,7 +2,7 @@
  *
  * Every call runs in order on `queue`, and waits only where it says so. Its vectors have one type and one
  * length unless it says otherwise. They may be the same or overlap: the result is as if every input were read
- * before anything was written. All but pith_vector_power give the same bits on every device. */
+ * before anything was written. All give the same bits on every device. */
 #ifndef PITH_VECTOR_H
 #define PITH_VECTOR_H
 

@@ -71,5 +71,7 @@ pith_status pith_launch_scattering_(const pith_kernel_ *kernel, pith_queue *queu
             status = finish(queue, &launch, k);
     if (status)
         bins.spare = NULL; /* they may not be empty */
+    if (policy->exchange_)
+        status = policy->exchange_->agree(policy->exchange_, status);
     return distributed || policy->exchange_ ? status : pith_distributed_hold(policy->distributed_, status);
 }

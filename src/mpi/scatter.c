@@ -35,6 +35,11 @@ static MPI_Datatype type_of_words(int count)
     return made;
 }
 
+static pith_status agree(const pith_sum_exchange *exchange, pith_status status)
+{
+    return pith_mpi_check_in(exchange->partition, status, NULL);
+}
+
 /* ---- Whole copies ---- */
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's */
@@ -56,7 +61,7 @@ static void join_blocks(void *from, void *into, int *blocks, MPI_Datatype *type)
 static pith_status join_replicas(const pith_sum_exchange *exchange, pith_queue *queue, pith_status status,
                                  const pith_scattered_view *sums)
 {
-    pith_mpi_partition *partition = exchange->owner;
+    pith_mpi_partition *partition = exchange->partition;
     PITH_SCOPED(pith_view) *mirror = NULL;
     void *words = NULL;
     const pith_index blocks = status ? 0 : pith_view_describe(sums->bins)->count / BLOCK_WORDS;
@@ -79,7 +84,7 @@ pith_policy pith_mpi_replicated(pith_policy policy, pith_mpi_partition *partitio
 {
     if (!partition)
         return (pith_policy){0};
-    partition->replicas = (pith_sum_exchange){join_replicas, partition};
+    partition->replicas = (pith_sum_exchange){join_replicas, agree, .partition = partition};
     policy.exchange_ = &partition->replicas;
     return policy;
 }
@@ -160,7 +165,7 @@ static pith_status unpack(pith_queue *queue, const pith_mpi_halo *h, const pith_
 static pith_status join_ghosts(const pith_sum_exchange *exchange, pith_queue *queue, pith_status status,
                                const pith_scattered_view *sums)
 {
-    const pith_mpi_halo *halo = exchange->owner;
+    const pith_mpi_halo *halo = exchange->halo;
     PITH_SCOPED(parcels) all = {0};
     PITH_TRY(pith_mpi_check_in(halo->partition, status ? status : pack(queue, halo, sums, &all), NULL));
     pass_to_owners(halo, &all);
@@ -171,7 +176,7 @@ pith_policy pith_mpi_assembled(pith_policy policy, pith_mpi_halo *halo)
 {
     if (!halo)
         return (pith_policy){0};
-    halo->owners = (pith_sum_exchange){join_ghosts, halo};
+    halo->owners = (pith_sum_exchange){join_ghosts, agree, halo, halo->partition};
     policy.exchange_ = &halo->owners;
     return policy;
 }

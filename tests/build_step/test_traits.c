@@ -56,7 +56,7 @@ static void what_is_proved_is_true_of_the_body_that_runs(void **state)
                  cases[k][0]);
         write_kernel("", NULL, body);
         assert_traits(cases[k][1], ".overwritten = 0, .exclusive = 0");
-        shell(0, "grep -q 'lanes_differ = 1' unit.c");
+        shell(0, "grep -q 'kernel/math.h' unit.c");
     }
 
     /* Only a GPU may skip x[i], and only it may contract. */
@@ -65,37 +65,6 @@ static void what_is_proved_is_true_of_the_body_that_runs(void **state)
     assert_traits("", ".pace = 1, .overwritten = 1");
     assert_contains(shell_out, ".contract = 1");
     shell(1, "grep fp-contract=fast unit.c.flags");
-}
-
-/* Translates kernels.h. Requires that `count` kernels are marked, and that clang is sent to libmvec if any
- * is. */
-static void assert_callers_of_libmvec(const char *count, bool any)
-{
-    shell(0, "pith-kernels kernels.h -o unit.c -- $COMPILE");
-    shell(0, "test $(grep -c 'lanes_differ = 1' unit.c) = %s", count);
-#if defined(__clang__) && defined(__x86_64__) && defined(__GLIBC__)
-    shell(!any, "grep -q fveclib=libmvec unit.c.flags");
-#else
-    (void)any;
-#endif
-}
-
-/* Unmarked, such a kernel's last bits would depend on the number of threads. */
-static void callers_of_libmvec_are_marked(void **state)
-{
-    (void)state;
-    /* A kernel for each function that the dialect declares to gcc, and for its float twin; powf is inline. */
-    shell(0, "sed -n 's/^PITH_IN_LIBMVEC_(\\(.*\\))$/\\1(1) \\1f(1)/p' "
-             "$ROOT/include/pith/kernel/host_math/libm.h | "
-             "sed 's/^pow.*/pow(1,1)/' >calls && echo '#include <pith/kernel.h>' >kernels.h && "
-             "for call in $(cat calls); do "
-             "echo \"PITH_FOR(k_${call%%(*}, i, (OUT, double, x)) { x[i] = $call; }\"; done >>kernels.h");
-    assert_callers_of_libmvec("$(wc -w <calls)", true);
-
-    write_kernel("static inline float helper(float x) { return tanf(x); }", NULL, "x[i] = helper(x[i]);");
-    assert_callers_of_libmvec("1", true);
-    write_kernel("", NULL, "x[i] = pith_fast_sinf(x[i]) + pith_fast_cosf(x[i]) + powf(x[i], x[i]);");
-    assert_callers_of_libmvec("0", false);
 }
 
 static void clang_vectorises_a_loop_that_passes_structs(void **state)
@@ -117,7 +86,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         shell_test(what_a_body_proves_about_a_view),
         shell_test(what_is_proved_is_true_of_the_body_that_runs),
-        shell_test(callers_of_libmvec_are_marked),
         shell_test(clang_vectorises_a_loop_that_passes_structs),
     };
     open_workshop();

@@ -120,7 +120,7 @@ static void test_a_brief_table_has_one_short_line_for_each_result(void **state)
     (void)state;
     shell(0, "pith run memcpy norm2 " QUICK " --brief | sed '1,/^workload/d; /^$/,$d' | tee rows");
     assert_contains(shell_out, "PASS");
-    shell(0, "awk 'NF == 8 && length < 80 { print $1 } END { print NR }' rows");
+    shell(0, "awk 'NF == 9 && length < 80 { print $1 } END { print NR }' rows");
     assert_string_equal(shell_out, "memcpy\nnorm2\n2\n");
 }
 

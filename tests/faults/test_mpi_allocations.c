@@ -105,6 +105,9 @@ static void halos(void)
     TRY_WRITING(
         ghosts, NULL,
         (pith_mpi_halo_begin(queue, halo, x, ghosts), pith_mpi_halo_end(halo), pith_mpi_fence(queue, rows)));
+    pith_view *sums = zero_vector(PITH_F64, ROWS + 3);
+    TRY_WRITING(sums, NULL, add_thirds(queue, pith_mpi_replicated(pith_range(0, ROWS + 3), rows), sums));
+    TRY_WRITING(sums, NULL, add_thirds(queue, pith_mpi_assembled(pith_range(0, ROWS + 3), halo), sums));
     NEEDS_NO_MEMORY((pith_mpi_halo_describe(halo), pith_mpi_halo_destroy(halo)));
 }
 

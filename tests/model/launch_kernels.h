@@ -36,3 +36,8 @@ PITH_SCAN(number, i, last, (SUM, int32_t, sum), (VALUE, int32_t, step), (OUT, in
     if (last)
         x[i] = *sum;
 }
+
+PITH_FOR(add_thirds, i, (SCATTER, double, sums))
+{
+    sums[i] += 1.0 / 3;
+}

@@ -42,7 +42,8 @@ struct pith_sum_exchange_ {
     /* Called on every process, even after a failure with `status`, and returns the same on all. */
     pith_status (*run)(const pith_sum_exchange *exchange, pith_queue *queue, pith_status status,
                        const pith_scattered_view *sums);
-    void *owner;
+    pith_status (*agree)(const pith_sum_exchange *exchange, pith_status status); /* ends the launch */
+    void *halo, *partition;
 };
 
 /* Leaves `status` as it is if there is no distributed range. */
