@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 set(CPACK_DEBIAN_PITH_PACKAGE_NAME pith)
 set(CPACK_DEBIAN_PITH_PACKAGE_DEPENDS "gcc | clang, libc6-dev")
-set(CPACK_DEBIAN_PITH_PACKAGE_RECOMMENDS "python3-matplotlib, python3-jinja2, zlib1g-dev")
+set(CPACK_DEBIAN_PITH_PACKAGE_RECOMMENDS "python3-matplotlib, python3-jinja2, zlib1g-dev, libsuitesparse-dev")
 set(CPACK_DEBIAN_PITH_PACKAGE_SUGGESTS "cmake, pkgconf, ocl-icd-libopencl1, opencl-icd")
 set(CPACK_DEBIAN_PITH_DESCRIPTION "\
 A kernel is written once in C11, and one binary runs it on serial, OpenMP,

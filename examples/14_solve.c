@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     check(pith_view_create(device, "b", info->type, PITH_SHAPE(info->rows), &b));
     check(pith_view_create(device, "x", info->type, PITH_SHAPE(info->rows), &x));
     check(pith_vector_fill(queue, b, PITH_REAL(1)));
-    check(pith_solver_create(queue, a, &(pith_solver_options){.preconditioner = PITH_JACOBI}, &solver));
+    check(pith_solver_create(queue, a, NULL, &solver));  /* with no options, Pith chooses the method */
     check(pith_solver_solve(queue, solver, b, x, NULL)); /* fails unless the true residual is small */
     check(pith_matrix_market_write_vector(queue, stdout, x));
 

@@ -15,8 +15,8 @@ LAYER_NAMES = """
     src/runtime/backends/host src/runtime/backends/check src/runtime/backends/gpu
     src/runtime/backends/cuda src/runtime/backends/opencl src/runtime/backends
     src/algorithms src/algorithms/sort src/vector
-    src/sparse src/sparse/build src/sparse/graph src/sparse/product src/sparse/io
-    src/solver/system src/solver/precondition src/solver/krylov src/solver
+    src/sparse src/sparse/build src/sparse/graph src/sparse/product src/sparse/algebra src/sparse/io
+    src/solver/system src/solver/precondition src/solver/multigrid src/solver/krylov src/solver
     src/bridge src/mpi
     tools/support
     tools/kernels/base tools/kernels/tree tools/kernels/parse tools/kernels/analyse tools/kernels/transform

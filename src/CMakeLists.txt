@@ -18,6 +18,7 @@ add_library(pith_library OBJECT)
 pith_library_settings(pith_library)
 pith_add_folders(pith_library algorithms vector sparse solver bridge)
 target_link_libraries(pith_library PRIVATE ZLIB::ZLIB)
+target_include_directories(pith_library SYSTEM PRIVATE ${PITH_KLU_HEADERS})
 
 pith_add_libraries(pith ALIAS pith OBJECTS pith_runtime pith_library
-    USES ZLIB::ZLIB OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+    USES ${PITH_KLU} ZLIB::ZLIB OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})

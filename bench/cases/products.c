@@ -144,12 +144,13 @@ static outcome check_solve(void *context)
 static outcome run_solve(benchmark_run *run, problem *p)
 {
     PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
-    const pith_solver_options options = {
-        .preconditioner = PITH_JACOBI, .rtol = 1e-300, .max_iterations = whole(p, "iterations")};
+    const pith_solver_options options = {PITH_CG, PITH_JACOBI, .rtol = PITH_NO_RTOL,
+                                         .max_iterations = whole(p, "iterations")};
     PITH_TRY(outcome_of(pith_matrix_generate(j.queue, PITH_POISSON_3D, whole(p, "side"), NULL, &j.a)));
     PITH_TRY(outcome_of(bring_to_host(j.a, &j.model)));
     PITH_TRY(outcome_of(make_vectors(&j)));
-    PITH_TRY(outcome_of(pith_vector_fill(j.queue, j.given, PITH_REAL(1))));
+    PITH_TRY(outcome_of(pith_vector_fill(j.queue, j.answer, PITH_REAL(1))));
+    PITH_TRY(outcome_of(pith_matrix_multiply(j.queue, PITH_REAL(1), j.a, j.answer, PITH_REAL(0), j.given)));
     PITH_TRY(outcome_of(pith_solver_create(j.queue, j.a, &options, &j.solver)));
 
     /* Besides its product, an iteration must read or write eleven vectors. */

@@ -3,7 +3,7 @@
  *
  *     mpirun -n RANKS pith-mpi-cg cg FOLDER SIDE ITERATIONS
  *
- * It solves poisson3d:SIDE for a right-hand side of ones, from zero, with Jacobi's preconditioner. */
+ * It solves poisson3d:SIDE for b = A times ones, from zero, with Jacobi's preconditioner. */
 #include <fcntl.h>
 #include <limits.h>
 #include <pith/mpi.h>
@@ -51,7 +51,7 @@ static void take_a_core(const job *j)
 
 static void prepare(job *j, pith_index side)
 {
-    const pith_solver_options options = {PITH_CG, PITH_JACOBI, .rtol = 1e-300,
+    const pith_solver_options options = {PITH_CG, PITH_JACOBI, .rtol = PITH_NO_RTOL,
                                          .max_iterations = j->iterations};
     check(pith_mpi_device_open(MPI_COMM_WORLD, NULL, NULL, &j->device));
     j->queue = pith_device_queue(j->device);
@@ -60,7 +60,8 @@ static void prepare(job *j, pith_index side)
     check(pith_mpi_solver_create(j->queue, j->a, &options, &j->solver));
     check(pith_mpi_vector_create(j->device, "b", PITH_F64, j->partition, &j->b));
     check(pith_mpi_vector_create(j->device, "x", PITH_F64, j->partition, &j->x));
-    check(pith_vector_fill(j->queue, j->b, PITH_REAL(1)));
+    check(pith_vector_fill(j->queue, j->x, PITH_REAL(1)));
+    check(pith_mpi_matrix_multiply(j->queue, PITH_REAL(1), j->a, j->x, PITH_REAL(0), j->b));
 }
 
 /* The time includes clearing x and the first and last true residuals, as a user's solve would. */

@@ -1,7 +1,7 @@
 # find_package(Pith 1 [COMPONENTS static mpi])
 #
 #   always    Pith::pith, the shared library; Pith::kernels, the build step; pith_add_kernels()
-#   static    Pith::pith_static, which needs zlib and OpenMP
+#   static    Pith::pith_static, which needs zlib, KLU and OpenMP
 #   mpi       Pith::mpi, and with static also Pith::mpi_static
 include("${CMAKE_CURRENT_LIST_DIR}/PithTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/PithKernels.cmake")

@@ -17,6 +17,12 @@ PITH_API pith_status pith_graph_reverse_map(pith_queue *queue, pith_view *target
 PITH_API pith_status pith_graph_color(pith_queue *queue, const pith_matrix *graph, pith_view *colors,
                                       pith_index *count);
 
+/* The reverse Cuthill-McKee order of a square graph, which brings its entries near the diagonal.
+ * `permutation` is PITH_I32, and gets each vertex's new number, as pith_matrix_permute takes it. An edge may
+ * be stored in one direction only. The search runs on the host. */
+PITH_API pith_status pith_graph_order_rcm(pith_queue *queue, const pith_matrix *graph,
+                                          pith_view *permutation);
+
 /* The number of entries (i, j), i != j, with colors[i] == colors[j]. An edge stored both ways counts
  * twice. */
 PITH_API pith_status pith_graph_count_conflicts(pith_queue *queue, const pith_matrix *graph,

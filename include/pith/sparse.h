@@ -79,6 +79,80 @@ PITH_API pith_status pith_matrix_multiply_transposed(pith_queue *queue, pith_sca
                                                      const pith_matrix *matrix, pith_view *x,
                                                      pith_scalar beta, pith_view *y);
 
+/* The same for several vectors, which are the columns of views of rank 2, in any layout; row-major is the
+ * fastest. Each row is summed in the order of its entries, so its last bits may differ from
+ * pith_matrix_multiply's. */
+PITH_API pith_status pith_matrix_multiply_many(pith_queue *queue, pith_scalar alpha,
+                                               const pith_matrix *matrix, pith_view *x, pith_scalar beta,
+                                               pith_view *y);
+
+/* ---- Products and sums of matrices ----
+ *
+ * The operands have one type, or are all graphs. A result has sorted rows, and an entry wherever the
+ * operands' entries give it a term, even if those cancel. Its terms are added in the order of the operands'
+ * entries.
+ *
+ * A call named _values sets the values of an earlier result again, after those of its operands have changed,
+ * and waits. It refuses operands that need an entry which the result lacks, and the values are then
+ * undefined. */
+
+/* A B */
+PITH_API pith_status pith_matrix_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                         pith_matrix **product);
+PITH_API pith_status pith_matrix_product_values(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                                pith_matrix *product);
+
+/* alpha A + beta B */
+PITH_API pith_status pith_matrix_sum(pith_queue *queue, pith_scalar alpha, const pith_matrix *a,
+                                     pith_scalar beta, const pith_matrix *b, pith_matrix **sum);
+PITH_API pith_status pith_matrix_sum_values(pith_queue *queue, pith_scalar alpha, const pith_matrix *a,
+                                            pith_scalar beta, const pith_matrix *b, pith_matrix *sum);
+
+/* R (A P). The second call needs A P too, so the first hands it over, unless `ap` is NULL. */
+PITH_API pith_status pith_matrix_triple_product(pith_queue *queue, const pith_matrix *r, const pith_matrix *a,
+                                                const pith_matrix *p, pith_matrix **ap, pith_matrix **rap);
+PITH_API pith_status pith_matrix_triple_product_values(pith_queue *queue, const pith_matrix *r,
+                                                       const pith_matrix *a, const pith_matrix *p,
+                                                       pith_matrix *ap, pith_matrix *rap);
+
+/* ---- Filling a matrix again ---- */
+
+/* A graph that lists, for each entry of a matrix with sorted rows, the triplets that fall on it. The indices
+ * are as for pith_matrix_from_triplets, and a triplet for which the matrix has no entry is refused. */
+PITH_API pith_status pith_matrix_map_triplets(pith_queue *queue, const pith_matrix *matrix,
+                                              pith_view *row_indices, pith_view *column_indices,
+                                              pith_matrix **map);
+
+/* Sets the matrix's values from those of the triplets, with the bits that pith_matrix_from_triplets would
+ * give. It neither waits nor allocates. */
+PITH_API pith_status pith_matrix_refill(pith_queue *queue, pith_matrix *matrix, const pith_matrix *map,
+                                        pith_view *values);
+
+/* ---- Triangular solves ---- */
+
+typedef struct pith_triangle pith_triangle;
+
+/* Which entries count. The last two take the diagonal to be ones. */
+typedef enum pith_triangle_kind {
+    PITH_LOWER = 1,
+    PITH_UPPER = 2,
+    PITH_UNIT_LOWER = 3,
+    PITH_UNIT_UPPER = 4
+} pith_triangle_kind;
+
+/* Finds which rows of a square matrix's triangle can be solved together, and waits. It keeps a reference to
+ * the matrix, whose values may change between solves. */
+PITH_API pith_status pith_triangle_create(pith_queue *queue, pith_matrix *matrix, pith_triangle_kind kind,
+                                          pith_triangle **triangle);
+
+/* Solves T x = b by substitution, without waiting. x may be b. A zero on the diagonal gives infinities or
+ * NaN. */
+PITH_API pith_status pith_triangle_solve(pith_queue *queue, const pith_triangle *triangle, pith_view *b,
+                                         pith_view *x);
+
+/* NULL is ignored. */
+PITH_API void pith_triangle_destroy(pith_triangle *triangle);
+
 /* ---- Rearranging ---- */
 
 /* The transpose, not conjugated, with sorted rows. Repeats stay, in their order. */

@@ -4,7 +4,7 @@
 #include "runtime/core/order.h"
 #include "runtime/core/signals.h"
 #include "runtime/core/types.h"
-#include "solver/create.h"
+#include "solver/solver.h"
 #include "sparse/build/generate.h"
 #include "sparse/io/write.h"
 #include "vector/vectors.h"

@@ -23,7 +23,8 @@ static pith_status check_same_options(const char *call, MPI_Comm comm, pith_type
                   {"rtol", bits_of(o->rtol)},
                   {"atol", bits_of(o->atol)},
                   {"max_iterations", o->max_iterations},
-                  {"restart", o->restart}};
+                  {"restart", o->restart},
+                  {"the degree", o->degree}};
     for (size_t k = 0; k < sizeof shared / sizeof *shared; ++k)
         PITH_TRY(pith_mpi_check_same(call, comm, shared[k].name, shared[k].value));
     return PITH_OK;
@@ -50,6 +51,7 @@ static pith_solver_inner_product inner_product_of(pith_mpi_partition *partition)
 {
     return (pith_solver_inner_product){pith_mpi_range(partition),
                                        partition->info.first,
+                                       partition->info.rows,
                                        .communicates = true,
                                        defer,
                                        agree,
@@ -63,15 +65,14 @@ static pith_status create(const char *call, pith_queue *queue, pith_mpi_partitio
                           pith_status status, pith_solver_operator a, const pith_solver_options *options,
                           pith_solver **solver)
 {
-    PITH_SCOPED(pith_solver) *made = NULL;
-    PITH_TRY(pith_agreed(
-        partition->comm,
-        status ? status
-               : pith_bridge.solver_create_from(queue, a, inner_product_of(partition), options, &made)));
-    PITH_TRY(check_same_options(call, partition->comm, a.base.type,
-                                options ? options : &(pith_solver_options){0}));
-    *solver = PITH_KEEP(made);
-    return PITH_OK;
+    pith_status agreed = pith_agreed(partition->comm, status);
+    if (!agreed)
+        agreed = check_same_options(call, partition->comm, a.base.type,
+                                    options ? options : &(pith_solver_options){0});
+    if (agreed && !status)
+        pith_solver_operator_drop(&a);
+    return agreed ? agreed
+                  : pith_bridge.solver_create_from(queue, a, inner_product_of(partition), options, solver);
 }
 
 pith_status pith_mpi_solver_create_operator(pith_queue *queue, pith_mpi_partition *partition,
@@ -152,6 +153,7 @@ pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
                                      .context = status ? NULL : pith_mpi_matrix_retain(matrix)},
                                     diagonal,
                                     block,
-                                    release_matrix};
+                                    release_matrix,
+                                    .is_matrix = true};
     return create(__func__, queue, partition, status, a, options, solver);
 }

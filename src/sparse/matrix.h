@@ -56,6 +56,15 @@ pith_status pith_check_matrix(const char *caller, const pith_queue *queue, const
 pith_status pith_check_square(const char *caller, const pith_queue *queue, const pith_matrix *matrix);
 pith_status pith_check_has_values(const char *caller, const pith_queue *queue, const pith_matrix *matrix);
 
+/* Refuses an imaginary part if the matrix is real. */
+static inline pith_status pith_check_factors(const char *caller, const pith_matrix *matrix, pith_scalar alpha,
+                                             pith_scalar beta)
+{
+    if (pith_type_in(matrix->info.type, PITH_REAL_TYPES) && (alpha.im != 0 || beta.im != 0))
+        return pith_refuse("%s: alpha or beta has an imaginary part, but the matrix is real", caller);
+    return PITH_OK;
+}
+
 /* Clears *result first, so that it is NULL after any failure. */
 pith_status pith_check_result(const char *caller, pith_matrix **result);
 

@@ -244,6 +244,59 @@ void bicgstab_with_sgs(void)
     solve_with(PITH_BICGSTAB, is_opencl_on_a_cpu() ? PITH_JACOBI : PITH_SGS);
 }
 
+void solvers_that_factor(void)
+{
+    solve_with(PITH_AUTO_METHOD, PITH_AUTO_PRECONDITIONER);
+    if (!is_opencl_on_a_cpu())
+        solve_with(PITH_MINRES, PITH_IC);
+}
+
+void multigrid(void)
+{
+    enum { SIDE = 14, ROWS = SIDE * SIDE };
+    const bool is_brief = is_opencl_on_a_cpu();
+    const pith_solver_options options = {PITH_CG, is_brief ? PITH_JACOBI : PITH_AMG, .rtol = 0.5,
+                                         .block_size = 2};
+    pith_matrix *a;
+    pith_solver *solver;
+    pith_view *b, *x, *r = random_vector(ROWS, 2), *z = zero_vector(PITH_F64, ROWS);
+    MUST(pith_matrix_generate(queue, PITH_POISSON_2D, SIDE, NULL, &a));
+    MUST(pith_view_reinterpret(random_vector(ROWS, 1), PITH_F64, PITH_SHAPE(ROWS, 1), &b));
+    MUST(pith_view_reinterpret(zero_vector(PITH_F64, ROWS), PITH_F64, PITH_SHAPE(ROWS, 1), &x));
+    keep_view(b), keep_view(x), keep_matrix(a);
+    MAKE(solver, pith_solver_create(queue, a, &options, &solver));
+    TRY(pith_solver_refresh(queue, solver));
+    TRY_WRITING(x, NULL, pith_solver_solve_many(queue, solver, b, x, NULL));
+    TRY_WRITING(z, NULL, pith_solver_apply(solver, queue, r, z));
+    NEEDS_NO_MEMORY(
+        (pith_method_name(PITH_CG), pith_preconditioner_name(PITH_AMG), pith_solver_destroy(solver)));
+}
+
+void matrix_algebra(void)
+{
+    pith_matrix *a = poisson(), *product, *sum, *ap, *rap, *map;
+    const pith_scalar one = PITH_REAL(1);
+    MAKE_MATRIX(product, pith_matrix_product(queue, a, a, &product));
+    TRY(pith_matrix_product_values(queue, a, a, product));
+    MAKE_MATRIX(sum, pith_matrix_sum(queue, one, a, one, product, &sum));
+    TRY(pith_matrix_sum_values(queue, one, a, one, product, sum));
+    MAKE_MATRIX(rap, pith_matrix_triple_product(queue, a, a, a, &ap, &rap));
+    TRY(pith_matrix_triple_product_values(queue, a, a, a, keep_matrix(ap), rap));
+    pith_view *indices = index_vector(4, 1, 4), *b = random_vector(4, 1), *x = zero_vector(PITH_F64, 4),
+              *columns[2];
+    MAKE_MATRIX(map, pith_matrix_map_triplets(queue, a, indices, indices, &map));
+    TRY(pith_graph_order_rcm(queue, a, indices));
+    for (int k = 0; k < 2; ++k)
+        MUST(pith_view_reinterpret(k ? x : b, PITH_F64, PITH_SHAPE(4, 1), &columns[k]));
+    keep_view(columns[0]), keep_view(columns[1]);
+    TRY(pith_matrix_multiply_many(queue, one, a, columns[0], PITH_REAL(0), columns[1]));
+    TRY(pith_matrix_refill(queue, a, map, b));
+    pith_triangle *triangle;
+    MAKE(triangle, pith_triangle_create(queue, a, PITH_LOWER, &triangle));
+    TRY_WRITING(x, NULL, pith_triangle_solve(queue, triangle, b, x));
+    NEEDS_NO_MEMORY(pith_triangle_destroy(triangle));
+}
+
 static pith_status apply(void *matrix, pith_queue *on, pith_view *x, pith_view *y)
 {
     return pith_matrix_multiply(on, PITH_REAL(1), matrix, x, PITH_REAL(0), y);

@@ -14,7 +14,8 @@
     X(vector_updates) X(vector_permutations) X(vector_reductions) X(prefix_sums) X(random_numbers) X(sorts)\
     X(making_matrices) X(generated_matrices) X(products) X(products_with_long_rows) X(transposed_products) \
     X(sorted_rows) X(merged_rows) X(permuted_matrices) X(inspected_matrices) X(reverse_maps) X(colorings)  \
-    X(cg_with_jacobi) X(bicgstab_with_sgs) X(gmres_on_an_operator) X(matrix_files) X(vector_files)
+    X(cg_with_jacobi) X(bicgstab_with_sgs) X(gmres_on_an_operator) X(solvers_that_factor) X(multigrid) \
+    X(matrix_algebra) X(matrix_files) X(vector_files)
 /* clang-format on */
 
 /* These need a process for each pass. */

@@ -42,7 +42,7 @@ for source in $(ls | grep '\.c$'); do
     for unit in *.h.o; do
         [ ! -e "$unit" ] || ! was_read "${unit%.o}" "$program.d" || units="$units $unit"
     done
-    "$CC" $CFLAGS "$program.o" $units "$LIBRARY" "-Wl,-rpath,$(dirname "$LIBRARY")" -lm -lz -o "$program"
+    "$CC" $CFLAGS "$program.o" $units "$LIBRARY" "-Wl,-rpath,$(dirname "$LIBRARY")" -lm -lklu -lz -o "$program"
     "./$program" >"$program.printed" || fail "$source ends with status $?"
 done
 

@@ -69,3 +69,13 @@ PITH_FOR(drift, i, (INOUT, particle, all),
     for (int k = 1; k < 7; k++)
         marks[7 * i + k] = (float)k;
 }
+
+/* Neither subscript moves evenly, so no turn may count on what the last one stored. */
+PITH_FOR(tally_unevenly, i, (VALUE, int, n), (IN, int32_t, keys), (INOUT, int32_t, by_key),
+         (INOUT, int32_t, by_square))
+{
+    for (pith_index j = 0; j < n; j++)
+        by_key[i * n + keys[j]] = by_key[i * n + keys[j]] + 1;
+    for (pith_index j = 1; j * j < n; j++)
+        by_square[i * n + j * j] = by_square[i * n + j * j - j] + 1;
+}

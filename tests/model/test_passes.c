@@ -65,6 +65,19 @@ static void a_recurrence_takes_every_turn(void **state)
     }
 }
 
+static void uneven_subscripts_are_no_recurrence(void **state)
+{
+    (void)state;
+    enum { N = 10 };
+    pith_view *by_key = test_view(PITH_I32, PITH_SHAPE(N), NULL),
+              *by_square = test_view(PITH_I32, PITH_SHAPE(N), NULL);
+    assert_ok(tally_unevenly(test_queue, pith_range(0, 1), N,
+                             test_view(PITH_I32, PITH_SHAPE(N), (int32_t[N]){3, 1, 3, 9, 1, 3}), by_key,
+                             by_square));
+    assert_memory_equal(test_read(by_key), ((int32_t[N]){4, 2, 0, 3, [9] = 1}), N * sizeof(int32_t));
+    assert_memory_equal(test_read(by_square), ((int32_t[N]){[1] = 1, [4] = 1, [9] = 1}), N * sizeof(int32_t));
+}
+
 static void a_transpose_keeps_to_its_range(void **state)
 {
     (void)state;
@@ -151,6 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(idle_iterations_change_nothing),
         cmocka_unit_test(a_recurrence_takes_every_turn),
+        cmocka_unit_test(uneven_subscripts_are_no_recurrence),
         cmocka_unit_test(a_transpose_keeps_to_its_range),
         cmocka_unit_test(what_lies_before_a_range_is_skipped),
         cmocka_unit_test(gathered_atomics_all_arrive),

@@ -148,7 +148,7 @@ static void an_operator_that_fails_on_one_rank_stops_all(void **state)
     distributed_system s = make_poisson(SIDE, PITH_F64);
     const pith_operator a = {PITH_F64, pith_view_describe(s.b)->count, multiply_until_failure, .context = &s};
     for (pith_method method = PITH_CG; method <= PITH_GMRES; ++method) {
-        const pith_solver_options options = {method, .rtol = 1e-1, .restart = 3};
+        const pith_solver_options options = {method, PITH_NO_PRECONDITIONER, .rtol = 1e-1, .restart = 3};
         pith_solver *solver;
         pith_solver_result result;
         assert_ok(pith_mpi_solver_create_operator(test_queue, s.partition, &a, &options, &solver));

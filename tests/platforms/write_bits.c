@@ -138,7 +138,8 @@ static void solves(pith_type type, pith_matrix *matrix, pith_view *b)
     } solvers[] = {
         {"cg", {.method = PITH_CG, .preconditioner = PITH_JACOBI, .rtol = 1e-4}},
         {"bicgstab", {.method = PITH_BICGSTAB, .preconditioner = PITH_SGS, .rtol = 1e-4}},
-        {"gmres", {.method = PITH_GMRES, .rtol = 1e-4}},
+        {"gmres", {.method = PITH_GMRES, .preconditioner = PITH_NO_PRECONDITIONER, .rtol = 1e-4}},
+        {"multigrid", {.method = PITH_MINRES, .preconditioner = PITH_AMG, .rtol = 1e-4}},
     };
     for (size_t k = 0; k < sizeof solvers / sizeof *solvers; ++k) {
         pith_solver *solver;

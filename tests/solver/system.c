@@ -111,3 +111,54 @@ double residual_of(const linear_system *s)
     }
     return r_norm / b_norm;
 }
+
+triplets room_for_triplets(pith_index count)
+{
+    return (triplets){test_zeros(count, sizeof(int32_t)), test_zeros(count, sizeof(int32_t)),
+                      test_zeros(count, sizeof(double)), 0};
+}
+
+void add_triplet(triplets *to, int row, int column, double value)
+{
+    to->rows[to->count] = row;
+    to->columns[to->count] = column;
+    to->values[to->count++] = value;
+}
+
+linear_system assembled_system(pith_index n, triplets given)
+{
+    linear_system s = {test_queue, NULL,
+                       pith_view_retain(test_view(PITH_F64, PITH_SHAPE(n), test_random(n, 9))),
+                       pith_view_retain(test_view(PITH_F64, PITH_SHAPE(n), NULL))};
+    const pith_shape shape = PITH_SHAPE(given.count);
+    assert_ok(pith_matrix_from_triplets(test_queue, n, n, test_view(PITH_I32, shape, given.rows),
+                                        test_view(PITH_I32, shape, given.columns),
+                                        test_view(PITH_F64, shape, given.values), &s.a));
+    return s;
+}
+
+static double coefficient_at(diffusion d, int row, int column)
+{
+    return (row / 8 + column / 8) % 2 ? d.contrast : 1;
+}
+
+linear_system diffusion_system(diffusion d)
+{
+    const int n = d.side * d.side;
+    triplets all = room_for_triplets(9L * n);
+    for (int i = 0; i < n; ++i) {
+        add_triplet(&all, i, i, d.shift);
+        for (int way = 0; way < 4; ++way) {
+            const int row = i / d.side + (way == 0) - (way == 1),
+                      column = i % d.side + (way == 2) - (way == 3);
+            const bool is_inside = row >= 0 && row < d.side && column >= 0 && column < d.side;
+            const double own = coefficient_at(d, i / d.side, i % d.side),
+                         other = is_inside ? coefficient_at(d, row, column) : own;
+            const double face = 2 * own * other / (own + other) * (way < 2 ? 1 : d.stretch);
+            add_triplet(&all, i, i, is_inside || d.is_held ? face : 0);
+            if (is_inside)
+                add_triplet(&all, i, row * d.side + column, -face);
+        }
+    }
+    return assembled_system(n, all);
+}

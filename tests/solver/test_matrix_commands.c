@@ -54,7 +54,7 @@ static void transpose_and_color_write_their_files(void **state)
 static void solve_chooses_a_method_and_writes_x(void **state)
 {
     (void)state;
-    shell(0, PITH "solve poisson3d:8 --json -");
+    shell(0, PITH "solve poisson3d:17 --json -");
     assert_string_equal(text_at("status"), "converged");
     assert_string_equal(text_at("method"), "cg");
     assert_true(number_at("residual") <= 1e-8 && number_at("iterations") > 1 &&
@@ -63,10 +63,15 @@ static void solve_chooses_a_method_and_writes_x(void **state)
     save("a.mtx", "coordinate real general", "2 2 2\n1 2 2\n2 1 4\n");
     save("b.mtx", "array real general", "2 1\n2\n0\n");
     shell(0, PITH "solve a.mtx --rhs b.mtx -o x.mtx --json -");
-    assert_string_equal(text_at("method"), "gmres");
-    assert_string_equal(text_at("precond"), "none");
+    assert_string_equal(text_at("method"), "direct");
+    assert_contains(text_at("reason"), "not symmetric");
     shell(0, "cat x.mtx");
     assert_string_equal(shell_out, "%%MatrixMarket matrix array real general\n2 1\n0\n1\n");
+    shell(0, PITH "solve a.mtx --rhs b.mtx --guess x.mtx --json -");
+    assert_true(number_at("iterations") == 0);
+    shell(0, PITH "solve poisson2d:20 --precond jacobi --atol 1e-3 --history --json -");
+    assert_true(number_at("residual") > 1e-5 && number_at("residual") < 1e-3 / 9);
+    assert_true((double)json_array_size(json_at("history")) == number_at("iterations"));
     save("c.mtx", "array complex general", "2 1\n0 2\n0 0\n");
     shell(0, PITH "solve a.mtx --rhs c.mtx -o -");
     assert_contains(shell_out, "complex general\n2 1\n0 0\n0 1\n");
@@ -82,11 +87,11 @@ static void solve_says_why_it_cannot(void **state)
     assert_refused(PITH "solve wide.mtx", "not square");
     assert_refused(PITH "solve hollow.mtx --precond jacobi", "zero diagonal");
     assert_refused(PITH "solve hollow.mtx --rhs nan.mtx", "has 1 elements, but hollow.mtx has 2 rows");
-    shell(1, "echo old >x.mtx; " PITH "solve saddle.mtx -o x.mtx --json -");
+    shell(1, "echo old >x.mtx; " PITH "solve saddle.mtx --method cg -o x.mtx --json -");
     assert_string_equal(text_at("status"), "indefinite");
-    assert_contains(shell_err, "not positive definite; try --method gmres");
+    assert_contains(shell_err, "not positive definite; let Pith choose");
     shell(0, "grep -q old x.mtx");
-    shell(1, PITH "solve poisson2d:20 --max-iter 3 --json -");
+    shell(1, PITH "solve poisson2d:20 --precond none --max-iter 3 --json -");
     assert_string_equal(text_at("status"), "max_iterations");
     shell(1, PITH "solve nan.mtx --json -");
     assert_true(json_is_null(json_at("residual")));

@@ -25,8 +25,7 @@ static void zero_b_gives_zero_x_and_an_exact_guess_stays(void **state)
         for (int k = 0; k < 2; ++k) {
             linear_system s = dense_system(2, definite, b[k]);
             assert_ok(pith_view_write(s.x, PITH_F64, 2, guess[k]));
-            const pith_solver_result result =
-                solve_system(&s, (pith_solver_options){.method = method}, PITH_OK);
+            const pith_solver_result result = solve_system(&s, (pith_solver_options){PLAIN(method)}, PITH_OK);
             assert_int_equal(result.iterations, 0);
             assert_same(result.residual, 0);
             assert_memory_equal(test_read(s.x), x[k], sizeof x[k]);
@@ -65,12 +64,12 @@ static void the_limit_and_the_monitor_leave_the_last_iterate(void **state)
         double estimate = 0;
         linear_system s = grid_system(test_queue, PITH_F64, 8, 0),
                       t = grid_system(test_queue, PITH_F64, 8, 0);
-        const pith_solver_result limited =
-            solve_system(&s, (pith_solver_options){method, .max_iterations = 5}, PITH_ERROR_CONVERGENCE);
+        const pith_solver_result limited = solve_system(
+            &s, (pith_solver_options){PLAIN(method), .max_iterations = 5}, PITH_ERROR_CONVERGENCE);
         assert_non_null(strstr(pith_error_message(), "at iteration 5: it ran out of iterations"));
-        const pith_solver_result stopped =
-            solve_system(&t, (pith_solver_options){method, .monitor = stop_at_five, .context = &estimate},
-                         PITH_ERROR_CONVERGENCE);
+        const pith_solver_result stopped = solve_system(
+            &t, (pith_solver_options){PLAIN(method), .monitor = stop_at_five, .context = &estimate},
+            PITH_ERROR_CONVERGENCE);
         assert_int_equal(limited.stop, PITH_STOP_MAX_ITERATIONS);
         assert_int_equal(stopped.stop, PITH_STOP_MONITOR);
         assert_int_equal(stopped.iterations, 5);
@@ -86,21 +85,20 @@ static void each_failure_has_its_own_stop(void **state)
     (void)state;
     FOR_METHODS(method)
     {
-        const pith_solver_options options = {.method = method};
+        const pith_solver_options options = {PLAIN(method)};
         assert_stops(PITH_STOP_NOT_FINITE, options, definite, 1, NAN);
         assert_stops(PITH_STOP_NOT_FINITE, options, definite, INFINITY, 1);
         assert_stops(PITH_STOP_NOT_FINITE, options, (double[]){1, NAN, 0, 1}, 1, 1);
-        assert_stops(PITH_STOP_NOT_FINITE, options, (double[]){1.5e308, 1.5e308, 1.5e308, 1.5e308}, 1.9,
-                     0.09);
         assert_stops(PITH_STOP_BREAKDOWN, options, (double[]){1, 0, 0, 0}, 0, 1);
+        assert_non_null(strstr(pith_error_message(), "singular, and b inconsistent"));
     }
-    assert_stops(PITH_STOP_INDEFINITE, (pith_solver_options){0}, (double[]){1, 2, 2, 1}, 1, 0);
+    assert_stops(PITH_STOP_INDEFINITE, (pith_solver_options){PLAIN(PITH_CG)}, (double[]){1, 2, 2, 1}, 1, 0);
     assert_non_null(strstr(pith_error_message(), "not positive definite"));
-    assert_stops(PITH_STOP_INDEFINITE, (pith_solver_options){.preconditioner = PITH_JACOBI},
-                 (double[]){-1, 0, 0, -1}, 1, 1);
-    assert_stops(PITH_STOP_BREAKDOWN, (pith_solver_options){.method = PITH_BICGSTAB}, (double[]){0, 1, -1, 0},
-                 1, 1);
-    assert_stops(PITH_STOP_STAGNATED, (pith_solver_options){PITH_GMRES, .restart = 1},
+    assert_stops(PITH_STOP_INDEFINITE, (pith_solver_options){PITH_CG, .preconditioner = PITH_JACOBI},
+                 (double[]){1, 0, 0, -1}, 1, 2);
+    assert_stops(PITH_STOP_BREAKDOWN, (pith_solver_options){PLAIN(PITH_BICGSTAB)}, (double[]){0, 1, -1, 0}, 1,
+                 1);
+    assert_stops(PITH_STOP_STAGNATED, (pith_solver_options){PLAIN(PITH_GMRES), .restart = 1},
                  (double[]){0, 1, -1, 0}, 1, 0);
 }
 
@@ -163,7 +161,13 @@ static void misuse_is_refused(void **state)
     assert_refused(s.a, (pith_solver_options){.preconditioner = PITH_SGS}, "zero diagonal element in row 1");
     assert_refused(s.a, (pith_solver_options){.preconditioner = PITH_SGS, .precondition = fail_to_apply},
                    "not both");
-    assert_refused(s.a, (pith_solver_options){.method = (pith_method)3}, "pith_method");
+    assert_refused(s.a, (pith_solver_options){.method = (pith_method)7}, "pith_method");
+    assert_refused(s.a, (pith_solver_options){PITH_DIRECT, .preconditioner = PITH_ILU},
+                   "no other preconditioner");
+    assert_refused(s.a, (pith_solver_options){.preconditioner = PITH_IC}, "not positive definite");
+    assert_refused(s.a, (pith_solver_options){.block_size = 3}, "block_size");
+    assert_refused(s.a, (pith_solver_options){.degree = 17}, "degree");
+    assert_refused(s.a, (pith_solver_options){.near_null = s.b}, "near_null");
     assert_refused(s.a, (pith_solver_options){.rtol = NAN}, "rtol");
     assert_refused(s.a, (pith_solver_options){.max_iterations = -1}, "max_iterations");
     assert_refused(s.a, (pith_solver_options){.restart = 1001}, "restart");

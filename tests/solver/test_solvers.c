@@ -5,7 +5,7 @@
 
 static linear_system system_for(pith_queue *queue, pith_method method, pith_type type, int side)
 {
-    return grid_system(queue, type, side, method == PITH_CG ? 0 : 0.4);
+    return grid_system(queue, type, side, method == PITH_CG || method == PITH_MINRES ? 0 : 0.4);
 }
 
 /* OpenCL on a CPU takes a long time to compile each kernel, so it tries one type. */
@@ -19,7 +19,7 @@ static void each_preconditioner_converges_sooner_than_the_last(void **state)
     (void)state;
     for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
         const double rtol = type == PITH_F32 || type == PITH_CF32 ? 1e-5 : 1e-8;
-        for (pith_method method = PITH_CG; method <= PITH_GMRES && worth_trying(type); ++method) {
+        for (pith_method method = PITH_CG; method <= PITH_FGMRES && worth_trying(type); ++method) {
             pith_index most = 100;
             for (pith_preconditioner kind = PITH_NO_PRECONDITIONER; kind <= PITH_SGS; ++kind) {
                 linear_system s = system_for(test_queue, method, type, 13);
@@ -41,7 +41,7 @@ static void n_distinct_eigenvalues_take_n_iterations(void **state)
     FOR_METHODS(method)
     {
         linear_system s = dense_system(3, (double[]){4, 1, 0, 1, 3, 1, 0, 1, 2}, (double[]){6, 10, 8});
-        assert_int_equal(solve_system(&s, (pith_solver_options){.method = method}, PITH_OK).iterations, 3);
+        assert_int_equal(solve_system(&s, (pith_solver_options){PLAIN(method)}, PITH_OK).iterations, 3);
         const double *x = test_read(s.x);
         for (int i = 0; i < 3; ++i)
             assert_true(fabs(x[i] - (i + 1)) < 1e-13);
@@ -110,7 +110,7 @@ static void the_size_of_b_changes_nothing(void **state)
         for (int k = 0; k < 3; ++k) {
             linear_system s = system_for(test_queue, method, PITH_F64, 8);
             assert_ok(pith_vector_scale(test_queue, s.b, PITH_REAL(ldexp(1, 800 * (k - 1)))));
-            residual[k] = solve_system(&s, (pith_solver_options){.method = method}, PITH_OK).residual;
+            residual[k] = solve_system(&s, (pith_solver_options){PLAIN(method)}, PITH_OK).residual;
             assert_true(residual_of(&s) < 1.01e-8);
             assert_same(residual[k], residual[0]);
             release_system(&s);
@@ -174,8 +174,9 @@ static void an_operator_and_its_own_jacobi_match_the_matrix(void **state)
                                                  .monitor = watch, .context = &c});
         assert_int_equal(own.iterations, built_in.iterations);
         assert_int_equal(c.seen, own.iterations);
-        assert_true(fabs(c.estimate - own.residual) < 1e-13 &&
-                    fabs(own.residual - built_in.residual) < 1e-13);
+        assert_true(fabs(own.residual - built_in.residual) < 1e-13);
+        assert_true(method == PITH_MINRES ||
+                    fabs(c.estimate - own.residual) < 1e-13); /* it has another norm */
         release_system(&c.system);
     }
 }

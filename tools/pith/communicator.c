@@ -76,14 +76,6 @@ pith_status comm_multiply(const matrix_input *in, pith_view *x, pith_view *y)
     return pith_matrix_multiply(in->queue, PITH_REAL(1), in->matrix, x, PITH_REAL(0), y);
 }
 
-pith_status comm_is_hermitian(const matrix_input *in, bool *hermitian)
-{
-    pith_matrix_structure structure = {0};
-    const pith_status status = pith_matrix_get_structure(in->queue, in->matrix, &structure);
-    *hermitian = structure.hermitian;
-    return status;
-}
-
 pith_status comm_create_solver(const matrix_input *in, const pith_solver_options *options,
                                pith_solver **solver)
 {

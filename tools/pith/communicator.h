@@ -17,7 +17,6 @@ typedef struct matrix_input {
     const char *name;
     const pith_matrix_info *info;
     pith_matrix_market_header header; /* zero for a generated matrix */
-    bool known_hermitian;             /* by its banner or its generator */
 } matrix_input;
 
 /* Whether this is the process that prints, and writes files. */
@@ -50,7 +49,6 @@ pith_status comm_write_vector(const matrix_input *in, FILE *stream, pith_view *v
 
 /* y = A x */
 pith_status comm_multiply(const matrix_input *in, pith_view *x, pith_view *y);
-pith_status comm_is_hermitian(const matrix_input *in, bool *hermitian);
 pith_status comm_create_solver(const matrix_input *in, const pith_solver_options *options,
                                pith_solver **solver);
 

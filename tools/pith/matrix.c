@@ -125,7 +125,7 @@ static outcome run_matrix(const arguments *given)
         return REFUSAL("matrix info has no result for -o; use --json FILE");
     if (action == TRANSPOSE && !last_value(given, &result_option))
         return REFUSAL("matrix transpose needs -o FILE, or -o - for standard output");
-    PITH_TRY(claim_matrix_files(given, file->text, NULL));
+    PITH_TRY(claim_matrix_files(given, file->text, NULL, NULL));
 
     PITH_SCOPED(matrix_input) in = {0};
     PITH_TRY(open_matrix_input(given, &in));

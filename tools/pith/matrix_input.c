@@ -13,9 +13,9 @@
 const option result_option = {
     "output", "FILE", .help = "write the result; - is standard output, in place of the table", .letter = 'o'};
 
-outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs)
+outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs, const char *guess)
 {
-    const bool refused = comm_is_root() && (claim_input(name) || claim_input(rhs) ||
+    const bool refused = comm_is_root() && (claim_input(name) || claim_input(rhs) || claim_input(guess) ||
                                             claim_output("-o", last_value(given, &result_option)) ||
                                             claim_output("--json", last_value(given, &json_option)));
     return comm_agree(refused ? REFUSED : DONE);
@@ -42,7 +42,6 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
         return REFUSAL("there is no file '%s', and %s", in->name, last_cause());
     if (!parse_number(colon + 1, &size) || !interval_holds(sizes, size))
         return REFUSAL("the size in '%s' must be a positive whole number, as in %s:20", in->name, name.text);
-    in->known_hermitian = generators[kind] != PITH_RMAT;
     return outcome_of_input(comm_generate_matrix(in, generators[kind], (pith_index)size,
                                                  &(pith_generator_options){.type = type}));
 }
@@ -50,10 +49,7 @@ static outcome generate(matrix_input *in, const char *colon, pith_type type)
 static outcome read_file(matrix_input *in, pith_type type)
 {
     const pith_matrix_market_options options = {.type = type, .header = &in->header};
-    PITH_TRY(outcome_of_input(comm_read_matrix(in, in->name, &options)));
-    in->known_hermitian =
-        !strcmp(in->header.symmetry, strcmp(in->header.field, "complex") ? "symmetric" : "hermitian");
-    return DONE;
+    return outcome_of_input(comm_read_matrix(in, in->name, &options));
 }
 
 outcome load_matrix(matrix_input *in, const char *name, pith_type type)
@@ -138,6 +134,7 @@ outcome deliver_report(const arguments *given, json_t *members)
         return OUT_OF_MEMORY();
     if (!replaces_table(json) && !replaces_table(last_value(given, &result_option)))
         json_object_foreach(members, key, value)
-            print_member(key, value);
+            if (strcmp(key, "history") != 0)
+                print_member(key, value);
     return write_document(json, members);
 }

@@ -11,7 +11,7 @@
 extern const option result_option; /* -o */
 
 /* Claims the matrix's file, the right-hand side's if that is not NULL, and the outputs. It comes first. */
-outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs);
+outcome claim_matrix_files(const arguments *given, const char *name, const char *rhs, const char *guess);
 
 /* Opens the device. Drop the input whatever the outcome. */
 outcome open_matrix_input(const arguments *given, matrix_input *in);

@@ -3,7 +3,7 @@
  *     mpirun -n RANKS petsc_program spmv FOLDER
  *     mpirun -n RANKS petsc_program cg FOLDER SIDE ITERATIONS
  *
- * The second solves poisson3d:SIDE for a right-hand side of ones, from zero, with Jacobi's preconditioner. */
+ * The second solves poisson3d:SIDE for b = A times ones, from zero, with Jacobi's preconditioner. */
 #include <fcntl.h>
 #include <petscksp.h>
 #include <sched.h>
@@ -115,7 +115,8 @@ static PetscErrorCode prepare_solve(job *j, const char *side_text, const char *i
                "SIDE must be from 2 to %d, and ITERATIONS positive", LONGEST_SIDE);
     PetscCall(make_poisson(j, side));
     PetscCall(MatCreateVecs(j->a, &j->answer, &j->given));
-    PetscCall(VecSet(j->given, 1));
+    PetscCall(VecSet(j->answer, 1));
+    PetscCall(MatMult(j->a, j->answer, j->given));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &j->solver));
     PetscCall(KSPSetOperators(j->solver, j->a, j->a));
     PetscCall(KSPSetType(j->solver, KSPCG));

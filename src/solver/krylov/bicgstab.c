@@ -14,7 +14,11 @@ static void step(pith_krylov *s, int which)
 static void begin(pith_krylov *s)
 {
     pith_view **v = s->vectors;
-    PITH_DO(s, pith_copy(s->queue, v[FIRST_R], v[R]));
+    /* A shadow without structure does not meet the same zero again. */
+    if (s->breakdowns > 0)
+        PITH_PASS(s, pith_pass_noise, , s->inner.first, s->breakdowns, v[FIRST_R]);
+    else
+        PITH_DO(s, pith_copy(s->queue, v[FIRST_R], v[R]));
     PITH_DO(s, pith_copy(s->queue, v[P], v[R]));
     pith_krylov_dot(s, PITH_LATEST, v[FIRST_R], v[R]);
     step(s, PITH_STEP_BEGIN);

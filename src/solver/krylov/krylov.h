@@ -12,7 +12,6 @@ typedef struct pith_sum_views {
     pith_view *real;   /* of the dot */
     pith_view *factor; /* the dot, always complex */
     pith_view *squares;
-    pith_view *all; /* as doubles */
 } pith_sum_views;
 
 typedef struct pith_krylov {
@@ -29,26 +28,27 @@ typedef struct pith_krylov {
      * do. */
     pith_queue *queue;
     pith_view *x;
+    uint32_t breakdowns; /* of this method */
     pith_status status;
 } pith_krylov;
 
-/* Room for `vectors`, and for a basis of that many more with its least-squares problem. */
+/* Room for `vectors`, and for the least-squares problem of a basis of that length, in place of what was
+ * there. */
 pith_status pith_krylov_allocate(pith_krylov *s, pith_device *device, int vectors, int basis);
-
-/* Also drops the operator, the preconditioner and the inner product. */
-void pith_krylov_drop(pith_krylov *s);
+void pith_krylov_free(pith_krylov *s);
 
 /* A cycle starts with the residual in vectors[0], and its squares in the latest sums. */
 typedef struct pith_krylov_method {
     const char *name;
-    int vectors; /* besides a basis */
-    bool has_basis;
+    int vectors;       /* besides a basis */
+    int bases;         /* each with a vector for every iteration until it restarts */
+    int longest_cycle; /* or 0 */
     void (*begin)(pith_krylov *s);
     void (*iterate)(pith_krylov *s, pith_index k);
     void (*end)(pith_krylov *s, pith_index iterations); /* optional */
 } pith_krylov_method;
 
-extern const pith_krylov_method pith_cg, pith_bicgstab, pith_gmres;
+extern const pith_krylov_method pith_cg, pith_bicgstab, pith_gmres, pith_fgmres, pith_minres, pith_refinement;
 
 static inline void pith_krylov_record(pith_krylov *s, pith_status status)
 {

@@ -2,6 +2,7 @@
 #ifndef PITH_SOLVER_KRYLOV_PASS_KERNELS_H
 #define PITH_SOLVER_KRYLOV_PASS_KERNELS_H
 
+#include "algorithms/scalars.h"
 #include "solver/krylov/scalars.h"
 
 #include <pith/kernel.h>

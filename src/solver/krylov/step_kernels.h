@@ -92,6 +92,65 @@ PITH_FOR(pith_bicgstab_step, i, (VALUE, int, step), (INOUT, pith_cycle, cycle), 
     }
 }
 
+PITH_FOR(pith_refinement_step, i, (INOUT, pith_cycle, cycle), (INOUT, pith_sums, sums))
+{
+    cycle[i].iterations += 1;
+    sums[PITH_FACTOR].dot = pith_make_cf64(-cycle[i].unit, 0);
+}
+
+/* ---- MINRES ----
+ *
+ * The residual is minimised in the norm of the preconditioner's inverse, which is `rho`. The estimate of its
+ * 2-norm falls in proportion. */
+
+/* Rotates the new column of the tridiagonal matrix, which ends with `below`. */
+static inline void pith_minres_rotate(pith_cycle *c, double below)
+{
+    pith_lanczos *l = &c->lanczos;
+    const double alpha = c->alpha.re, rest = l->sine * l->beside - l->cosine * alpha;
+    const double diagonal = sqrt(rest * rest + below * below);
+    l->size = pith_max(l->size, fabs(alpha) + below);
+    c->halt = diagonal <= 16 * c->epsilon * l->size ? PITH_BROKE_DOWN : pith_halt_unless_positive(diagonal);
+    if (c->halt)
+        return;
+    l->of_older = l->above;
+    l->of_newer = l->cosine * l->beside + l->sine * alpha;
+    l->per_diagonal = 1 / diagonal;
+    l->above = l->sine * below;
+    l->beside = -l->cosine * below;
+    l->cosine = rest / diagonal;
+    l->sine = below / diagonal;
+    c->moving = true;
+    c->along_direction.re = l->cosine * c->rho.re * c->unit;
+    c->rho.re *= l->sine;
+    pith_count_iteration(c, c->norm * l->sine);
+}
+
+/* The latest dot is v'Av for alpha, and otherwise r'z. The factor is that of the next residual to be
+ * subtracted. */
+PITH_FOR(pith_minres_step, i, (VALUE, int, step), (INOUT, pith_cycle, cycle), (INOUT, pith_sums, sums))
+{
+    pith_cycle *c = cycle + i;
+    const double product = sums[PITH_LATEST].dot.re, earlier = c->lanczos.per_beta;
+    c->moving = false;
+    if (step == PITH_STEP_ALPHA) {
+        c->alpha.re = product;
+        sums[PITH_FACTOR].dot = pith_make_cf64(product * earlier, 0);
+        return;
+    }
+    if (!c->halt && (product != 0 || step == PITH_STEP_BEGIN))
+        c->halt = pith_halt_unless_positive(product);
+    const double beta = c->halt ? 0 : sqrt(product);
+    if (step == PITH_STEP_BEGIN) {
+        c->rho.re = beta;
+        c->lanczos.cosine = -1;
+    } else if (!c->halt) {
+        pith_minres_rotate(c, beta);
+    }
+    c->lanczos.per_beta = c->halt ? 0 : 1 / beta;
+    sums[PITH_FACTOR].dot = pith_make_cf64(beta * earlier, 0);
+}
+
 /* ---- GMRES ----
  *
  * Rotations keep its least-squares problem triangular. Column k of the triangle starts at k (k + 1) / 2. */

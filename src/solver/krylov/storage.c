@@ -4,21 +4,22 @@
 
 static pith_status create_sum_views(const pith_krylov *s, pith_index k, pith_sum_views *views)
 {
-    PITH_SCOPED(pith_view) *whole = NULL;
+    PITH_SCOPED(pith_view) *whole = NULL, *all = NULL;
     PITH_TRY(pith_view_slice(s->sums, PITH_SLICES(pith_at(k)), &whole));
     PITH_TRY(pith_view_reinterpret(whole, PITH_CF64, PITH_SHAPE(1), &views->factor));
-    PITH_TRY(pith_view_reinterpret(whole, PITH_F64, PITH_SHAPE(3), &views->all));
-    PITH_TRY(pith_view_slice(views->all, PITH_SLICES(pith_at(0)), &views->real));
+    PITH_TRY(pith_view_reinterpret(whole, PITH_F64, PITH_SHAPE(3), &all));
+    PITH_TRY(pith_view_slice(all, PITH_SLICES(pith_at(0)), &views->real));
     views->dot = pith_type_in(s->a.base.type, PITH_COMPLEX_TYPES) ? views->factor : views->real;
-    return pith_view_slice(views->all, PITH_SLICES(pith_at(2)), &views->squares);
+    return pith_view_slice(all, PITH_SLICES(pith_at(2)), &views->squares);
 }
 
 pith_status pith_krylov_allocate(pith_krylov *s, pith_device *device, int vectors, int basis)
 {
     const pith_operator *a = &s->a.base;
-    PITH_TRY(PITH_ALLOCATE(s->vectors, vectors + basis)); /* NOLINT(bugprone-sizeof-expression) */
+    pith_krylov_free(s);
+    PITH_TRY(PITH_ALLOCATE(s->vectors, vectors)); /* NOLINT(bugprone-sizeof-expression) */
     PITH_TRY(PITH_ALLOCATE(s->sum, PITH_PROJECTIONS + basis));
-    s->vector_count = vectors + basis;
+    s->vector_count = vectors;
     s->sum_count = PITH_PROJECTIONS + basis;
     for (int k = 0; k < s->vector_count; ++k)
         PITH_TRY(pith_view_create(device, "solver's vector", a->type, PITH_SHAPE(a->size), &s->vectors[k]));
@@ -33,7 +34,7 @@ pith_status pith_krylov_allocate(pith_krylov *s, pith_device *device, int vector
     return pith_view_create(device, "triangle", PITH_CF64, PITH_SHAPE(basis * (basis + 1) / 2), &s->triangle);
 }
 
-void pith_krylov_drop(pith_krylov *s)
+void pith_krylov_free(pith_krylov *s)
 {
     for (int k = 0; k < s->vector_count; ++k)
         pith_view_release(s->vectors[k]);
@@ -41,7 +42,6 @@ void pith_krylov_drop(pith_krylov *s)
         pith_view_release(s->sum[k].real);
         pith_view_release(s->sum[k].factor);
         pith_view_release(s->sum[k].squares);
-        pith_view_release(s->sum[k].all);
     }
     pith_view_release(s->sums);
     pith_view_release(s->cycle);
@@ -49,7 +49,5 @@ void pith_krylov_drop(pith_krylov *s)
     pith_view_release(s->triangle);
     free(s->vectors);
     free(s->sum);
-    pith_solver_preconditioner_drop(&s->m);
-    pith_solver_operator_drop(&s->a);
-    pith_solver_inner_product_drop(&s->inner);
+    *s = (pith_krylov){s->a, s->m, s->inner, .queue = s->queue, .x = s->x};
 }

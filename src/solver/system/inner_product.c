@@ -16,5 +16,6 @@ static pith_status agree_alone(void *context, pith_status status, bool *flag)
 
 pith_solver_inner_product pith_local_inner_product(pith_index size)
 {
-    return (pith_solver_inner_product){pith_range(0, size), .defer = fail_at_once, .agree = agree_alone};
+    return (pith_solver_inner_product){pith_range(0, size), .total = size, .defer = fail_at_once,
+                                       .agree = agree_alone};
 }

@@ -10,6 +10,7 @@
 typedef struct pith_solver_inner_product {
     pith_policy range; /* this process's elements; a reduction over it gives the sum of the whole vector */
     pith_index first;  /* the number of the first of them in the whole vector */
+    pith_index total;  /* elements of the whole vector */
     bool communicates; /* so an agreement is worth putting off */
 
     /* Returns a failure, or keeps it for the next agreement if the others would be left waiting. */

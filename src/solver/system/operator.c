@@ -2,6 +2,11 @@
 
 #include "runtime/core/status.h"
 
+pith_status pith_multiply_by(void *matrix, pith_queue *queue, pith_view *x, pith_view *y)
+{
+    return pith_matrix_multiply(queue, PITH_REAL(1), matrix, x, PITH_REAL(0), y);
+}
+
 static pith_status diagonal(const pith_operator *a, pith_queue *queue, pith_view *elements)
 {
     return pith_matrix_diagonal(queue, a->approximation, elements);
@@ -32,7 +37,7 @@ pith_status pith_solver_operator_from(const pith_operator *given, pith_solver_op
         return pith_refuse("the operator's approximation must be %ld x %ld, of %s", given->size, given->size,
                            pith_type_name(given->type));
     pith_matrix_retain(given->approximation);
-    *a = near ? (pith_solver_operator){*given, diagonal, block, release}
+    *a = near ? (pith_solver_operator){*given, diagonal, block, .release = release}
               : (pith_solver_operator){.base = *given};
     return PITH_OK;
 }

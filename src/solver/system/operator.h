@@ -13,10 +13,14 @@ typedef struct pith_solver_operator {
     pith_status (*block)(const pith_operator *a, pith_queue *queue, pith_matrix **block);
 
     void (*release)(const pith_operator *a); /* optional */
+    bool is_matrix; /* those entries are the operator's own, and it may be applied at any time */
 } pith_solver_operator;
 
 /* Checks the caller's operator, and keeps a reference to its approximation, which supplies the entries. */
 pith_status pith_solver_operator_from(const pith_operator *given, pith_solver_operator *a);
+
+/* The pith_apply_function of a matrix. */
+pith_status pith_multiply_by(void *matrix, pith_queue *queue, pith_view *x, pith_view *y);
 
 static inline void pith_solver_operator_drop(pith_solver_operator *a)
 {

@@ -27,9 +27,7 @@ static pith_status check_product(const char *caller, const pith_queue *queue, co
     PITH_TRY(pith_check_vector(caller, queue, "y", with->y, a->type, transposed ? a->cols : a->rows));
     if (pith_views_overlap(with->y, with->x) || pith_views_overlap(with->y, a->values))
         return pith_refuse("%s: y ('%s') overlaps x or the matrix", caller, with->y->info.label);
-    if (pith_type_in(a->type, PITH_REAL_TYPES) && (with->alpha.im != 0 || with->beta.im != 0))
-        return pith_refuse("%s: alpha or beta has an imaginary part, but the matrix is real", caller);
-    return PITH_OK;
+    return pith_check_factors(caller, matrix, with->alpha, with->beta);
 }
 
 static pith_policy share_among_threads(const pith_queue *queue, pith_index cost, bool irregular)

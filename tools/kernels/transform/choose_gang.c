@@ -25,7 +25,7 @@ typedef struct {
     remarks *told;
     nodes loops;
     variables kept; /* that loops which are not ganged assign */
-    bool is_narrow, only_computes, walks_columns;
+    bool is_narrow, only_computes, walks_columns, walks_table;
 } chooser;
 
 typedef struct {
@@ -62,6 +62,14 @@ static bool recurs_in_memory(const contents *in)
     return false;
 }
 
+static bool find_table(node *at, void *context)
+{
+    chooser *c = context;
+    c->walks_table |= at->kind == ASSIGN && at->a->kind == ELEMENT && variable_of(at->a) &&
+                      varies(c->kernel, at->a->b, c->varying);
+    return true;
+}
+
 /* Why the loop is better left to each iteration, which may go without saying; or NULL. */
 static const char *reason_to_keep(chooser *c, node *loop)
 {
@@ -73,6 +81,8 @@ static const char *reason_to_keep(chooser *c, node *loop)
         return "it has an atomic, or calls a helper that could not be inlined";
     if (c->on_gpu)
         return is_uneven ? "its count differs between iterations" : NULL;
+    if (c->walks_table)
+        return "data choose the elements of a private array";
     const pace_counts across = count_paces(in.accesses, lane_index(c->kernel), c->varying);
     const variable *counter = loop->c ? loop->c->a->variable : NULL;
     const variables changing = unsteady_in(in);
@@ -313,6 +323,7 @@ gang choose_gang(const kernel *of, const function *in, bool on_gpu, bool has_quo
     c.varying = find_varying(of, in->body, seeds(&c, true, false));
     into->shape = (pith_shape_){.rows = 1};
     describe_accesses(&c, in, &into->shape);
+    visit_nodes(in->body, find_table, &c);
     if (!made.is_one_piece)
         visit_nodes(in->body, choose_loop, &c);
     made.rows = !has_quotients && c.loops.count > 0 && rows_share_loads(&c, in) ? ROWS : 1;

@@ -94,6 +94,22 @@ static bool find_sure_loads(node *at, void *context)
     return !may_skip(at) && at->kind != LOOP;
 }
 
+/* Whether each turn moves the subscript by the same amount. The counter may hide in a leaf, as in x[k[j]]. */
+static bool is_linear_in(const scope *s, const polynomial *subscript, const variable *counter)
+{
+    for (int k = 0; subscript && k < subscript->count; ++k) {
+        int degree = 0;
+        for (const atom *const *each = subscript->terms[k].atoms; *each; ++each) {
+            node *part = s->sums->leaves.all[(*each)->position].value;
+            if (has(contents_of(part).mentioned, counter))
+                degree += part->kind == LOAD && part->a->kind == VARIABLE ? 1 : 2;
+        }
+        if (degree > 1)
+            return false;
+    }
+    return subscript != NULL;
+}
+
 /* Among the statements up to the store, a load of what it stored in the turn before; or NULL. */
 static node *carried_load(const scope *s, const node *loop, node *const *store)
 {
@@ -102,6 +118,8 @@ static node *carried_load(const scope *s, const node *loop, node *const *store)
                      *step = times(factor_in(stored, leaf_for(s->sums, make_load(loop->c->a))),
                                    number((int64_t)loop->c->b->value.bits));
     const polynomial *wanted = (loop->c->op == ADD ? minus : plus)(stored, step);
+    if (!is_linear_in(s, stored, loop->c->a->variable))
+        return NULL;
     nodes loads = {0};
     for (node *const *each = loop->b->list.all; wanted && each <= store; ++each)
         visit_nodes(*each, find_sure_loads, &loads);

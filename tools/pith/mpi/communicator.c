@@ -128,11 +128,6 @@ pith_status comm_multiply(const matrix_input *in, pith_view *x, pith_view *y)
     return pith_mpi_fence(in->queue, partition_of(false));
 }
 
-pith_status comm_is_hermitian(const matrix_input *in, bool *hermitian)
-{
-    return pith_mpi_matrix_is_hermitian(in->queue, loaded.matrix, hermitian);
-}
-
 pith_status comm_create_solver(const matrix_input *in, const pith_solver_options *options,
                                pith_solver **solver)
 {

@@ -1,0 +1,258 @@
+/* Products and sums of matrices. Each finds its pattern first, and then its values, so that the second step
+ * can be repeated alone. */
+#include "sparse/algebra/algebra.h"
+
+#include "runtime/core/integers.h"
+#include "sparse/algebra/pattern_kernels.h"
+#include "sparse/algebra/value_kernels.h"
+#include "sparse/build/entries.h"
+
+#include <pith/algorithms.h>
+
+enum { MOST_MARKS = 1 << 24, GPU_WORKERS = 64 /* for each compute unit */ };
+
+pith_status pith_matrix_from_lengths(pith_queue *queue, pith_view *offsets, pith_index cols, pith_type type,
+                                     pith_matrix **matrix)
+{
+    const pith_index rows = offsets->info.count - 1;
+    pith_view lengths = pith_view_window(offsets, 0, PITH_I64, rows);
+    PITH_SCOPED(pith_view) *columns = NULL, *values = NULL;
+    int64_t entries;
+    PITH_TRY(pith_prefix_sum_exclusive(queue, offsets, &lengths));
+    PITH_TRY(pith_queue_fence(queue));
+    PITH_TRY(pith_array_read(offsets, rows, &entries));
+    PITH_TRY(pith_array_create(queue, "columns", PITH_I32, entries, &columns));
+    if (type)
+        PITH_TRY(pith_array_create(queue, "values", type, entries, &values));
+    return pith_matrix_assemble(cols, offsets, columns, values, matrix);
+}
+
+/* ---- Patterns ---- */
+
+/* Counts them if `columns` is NULL, and else lists them. */
+static pith_status visit_long_rows(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                   pith_view *offsets, pith_view *columns)
+{
+    const pith_device_info *device = &queue->device->info;
+    const pith_index cols = b->info.cols, workers = pith_smaller((pith_index)device->compute_units *
+                                                                     (device->is_gpu ? GPU_WORKERS : 1),
+                                                                 pith_larger(MOST_MARKS / cols, 1));
+    PITH_WORKSPACE(marks, queue, {PITH_I32, workers * cols}, {PITH_I32, 0});
+    return pith_visit_long_rows(queue, pith_dynamic(pith_range(0, workers), 1), columns != NULL, workers,
+                                a->info.rows, cols, PITH_PATTERN(a), PITH_PATTERN(b), offsets,
+                                columns ? columns : &marks.view[1], &marks.view[0]);
+}
+
+static pith_status give_values(pith_queue *queue, pith_type type, pith_matrix *matrix)
+{
+    matrix->info.type = type;
+    return type ? pith_array_create(queue, "values", type, matrix->info.entries, &matrix->info.values)
+                : PITH_OK;
+}
+
+static pith_status find_product_pattern(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                        pith_matrix **c)
+{
+    PITH_SCOPED(pith_view) *offsets = NULL;
+    pith_index long_rows;
+    PITH_TRY(pith_array_create(queue, "offsets", PITH_I64, a->info.rows + 1, &offsets));
+    PITH_TRY(
+        pith_count_short_rows(queue, pith_rows_of(a), &long_rows, PITH_PATTERN(a), PITH_PATTERN(b), offsets));
+    if (long_rows > 0)
+        PITH_TRY(visit_long_rows(queue, a, b, offsets, NULL));
+    PITH_TRY(pith_matrix_from_lengths(queue, offsets, b->info.cols, 0, c));
+    PITH_TRY(
+        pith_list_short_rows(queue, pith_rows_of(a), PITH_PATTERN(a), PITH_PATTERN(b), PITH_PATTERN(*c)));
+    if (long_rows > 0) {
+        PITH_TRY(visit_long_rows(queue, a, b, PITH_PATTERN(*c)));
+        PITH_TRY(pith_sort_each_row(queue, *c));
+    }
+    return give_values(queue, a->info.type, *c);
+}
+
+/* A NULL `b` is the identity. */
+static pith_status find_sum_pattern(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                    pith_matrix **c)
+{
+    const pith_index rows = a->info.rows;
+    PITH_TRY(pith_matrix_allocate(queue, rows, a->info.cols, a->info.entries + (b ? b->info.entries : rows),
+                                  0, c));
+    PITH_TRY(pith_join_rows(queue, pith_range(0, rows + 1), rows, !b, PITH_PATTERN(a),
+                            PITH_PATTERN(b ? b : a), PITH_PATTERN(*c)));
+    PITH_TRY(pith_make_canonical(queue, c));
+    return give_values(queue, a->info.type, *c);
+}
+
+/* ---- Values ---- */
+
+static pith_status require_room(pith_index lacking)
+{
+    return lacking == PITH_INDEX_MAX
+               ? PITH_OK
+               : pith_refuse(
+                     "row %ld of the result is not sorted, or lacks an entry that the operands give it",
+                     lacking);
+}
+
+static pith_status set_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                               const pith_matrix *c)
+{
+    pith_index lacking = PITH_INDEX_MAX;
+    if (c->info.type)
+        PITH_TRY(PITH_FOR_SCALAR(c->info.type, pith_product_values, )(queue, pith_rows_of(a), &lacking,
+                                                                      PITH_CSR(a), PITH_CSR(b), PITH_CSR(c)));
+    return require_room(lacking);
+}
+
+static pith_status add_to(pith_queue *queue, bool begins, pith_scalar factor, const pith_matrix *a,
+                          const pith_matrix *c)
+{
+    pith_index lacking = PITH_INDEX_MAX;
+    if (c->info.type)
+        PITH_TRY(PITH_FOR_SCALAR(c->info.type, pith_add_values, )(queue, pith_rows_of(a), &lacking, begins,
+                                                                  factor, PITH_CSR(a), PITH_CSR(c)));
+    return require_room(lacking);
+}
+
+pith_status pith_multiply_matrices(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                   pith_matrix **product)
+{
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    if (!*product) {
+        PITH_TRY(find_product_pattern(queue, a, b, &made));
+        *product = PITH_KEEP(made);
+    }
+    return set_product(queue, a, b, *product);
+}
+
+pith_status pith_with_diagonal(pith_queue *queue, const pith_matrix *a, pith_matrix **full)
+{
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    if (!*full) {
+        PITH_TRY(find_sum_pattern(queue, a, NULL, &made));
+        *full = PITH_KEEP(made);
+    }
+    return add_to(queue, true, PITH_REAL(1), a, *full);
+}
+
+/* ---- The public calls ---- */
+
+static const char *type_of(const pith_matrix *matrix)
+{
+    return matrix->info.type ? pith_type_name(matrix->info.type) : "no values";
+}
+
+static pith_status check_alike(const char *call, const pith_queue *queue, const pith_matrix *a,
+                               const pith_matrix *b)
+{
+    PITH_TRY(pith_check_matrix(call, queue, a));
+    PITH_TRY(pith_check_matrix(call, queue, b));
+    if (a->info.type != b->info.type)
+        return pith_refuse("%s: one matrix holds %s, and another %s", call, type_of(a), type_of(b));
+    return PITH_OK;
+}
+
+static pith_status check_factors(const char *call, const pith_queue *queue, const pith_matrix *a,
+                                 const pith_matrix *b)
+{
+    PITH_TRY(check_alike(call, queue, a, b));
+    if (a->info.cols != b->info.rows)
+        return pith_refuse("%s: a factor has %ld columns, but the next has %ld rows", call, a->info.cols,
+                           b->info.rows);
+    return PITH_OK;
+}
+
+static pith_status check_shape(const char *call, const pith_matrix *matrix, pith_index rows, pith_index cols)
+{
+    if (matrix->info.rows != rows || matrix->info.cols != cols)
+        return pith_refuse("%s: a matrix is %ld x %ld, but must be %ld x %ld", call, matrix->info.rows,
+                           matrix->info.cols, rows, cols);
+    return PITH_OK;
+}
+
+/* Of a result from `a` and `b`, whose values are to be set again. */
+static pith_status check_target(const char *call, const pith_queue *queue, const pith_matrix *a,
+                                const pith_matrix *b, const pith_matrix *c)
+{
+    PITH_TRY(check_alike(call, queue, a, c));
+    PITH_TRY(pith_check_has_values(call, queue, c));
+    if (pith_views_overlap(c->info.values, a->info.values) ||
+        pith_views_overlap(c->info.values, b->info.values))
+        return pith_refuse("%s: the result shares its values with an operand", call);
+    return check_shape(call, c, a->info.rows, b->info.cols);
+}
+
+static pith_status check_terms(const char *call, const pith_queue *queue, pith_scalar alpha,
+                               const pith_matrix *a, pith_scalar beta, const pith_matrix *b)
+{
+    PITH_TRY(check_alike(call, queue, a, b));
+    PITH_TRY(pith_check_factors(call, a, alpha, beta));
+    return check_shape(call, b, a->info.rows, a->info.cols);
+}
+
+pith_status pith_matrix_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                pith_matrix **product)
+{
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(pith_check_result(__func__, product));
+    PITH_TRY(check_factors(__func__, queue, a, b));
+    PITH_TRY(pith_multiply_matrices(queue, a, b, &made));
+    return pith_matrix_publish(queue, &made, product);
+}
+
+pith_status pith_matrix_product_values(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                       pith_matrix *product)
+{
+    PITH_TRY(check_factors(__func__, queue, a, b));
+    PITH_TRY(check_target(__func__, queue, a, b, product));
+    return pith_in_context(set_product(queue, a, b, product), "%s", __func__);
+}
+
+pith_status pith_matrix_triple_product(pith_queue *queue, const pith_matrix *r, const pith_matrix *a,
+                                       const pith_matrix *p, pith_matrix **ap, pith_matrix **rap)
+{
+    PITH_SCOPED(pith_matrix) *right = NULL, *whole = NULL;
+    if (ap)
+        *ap = NULL;
+    PITH_TRY(pith_check_result(__func__, rap));
+    PITH_TRY(check_factors(__func__, queue, r, a));
+    PITH_TRY(check_factors(__func__, queue, a, p));
+    PITH_TRY(pith_multiply_matrices(queue, a, p, &right));
+    PITH_TRY(pith_multiply_matrices(queue, r, right, &whole));
+    PITH_TRY(pith_matrix_publish(queue, &whole, rap));
+    if (ap)
+        *ap = PITH_KEEP(right);
+    return PITH_OK;
+}
+
+pith_status pith_matrix_triple_product_values(pith_queue *queue, const pith_matrix *r, const pith_matrix *a,
+                                              const pith_matrix *p, pith_matrix *ap, pith_matrix *rap)
+{
+    PITH_TRY(check_factors(__func__, queue, a, p));
+    PITH_TRY(check_target(__func__, queue, a, p, ap));
+    PITH_TRY(check_factors(__func__, queue, r, ap));
+    PITH_TRY(check_target(__func__, queue, r, ap, rap));
+    PITH_TRY(pith_in_context(set_product(queue, a, p, ap), "%s: A P", __func__));
+    return pith_in_context(set_product(queue, r, ap, rap), "%s", __func__);
+}
+
+pith_status pith_matrix_sum(pith_queue *queue, pith_scalar alpha, const pith_matrix *a, pith_scalar beta,
+                            const pith_matrix *b, pith_matrix **sum)
+{
+    PITH_SCOPED(pith_matrix) *made = NULL;
+    PITH_TRY(pith_check_result(__func__, sum));
+    PITH_TRY(check_terms(__func__, queue, alpha, a, beta, b));
+    PITH_TRY(find_sum_pattern(queue, a, b, &made));
+    PITH_TRY(add_to(queue, true, alpha, a, made));
+    PITH_TRY(add_to(queue, false, beta, b, made));
+    return pith_matrix_publish(queue, &made, sum);
+}
+
+pith_status pith_matrix_sum_values(pith_queue *queue, pith_scalar alpha, const pith_matrix *a,
+                                   pith_scalar beta, const pith_matrix *b, pith_matrix *sum)
+{
+    PITH_TRY(check_terms(__func__, queue, alpha, a, beta, b));
+    PITH_TRY(check_target(__func__, queue, a, b, sum));
+    PITH_TRY(pith_in_context(add_to(queue, true, alpha, a, sum), "%s", __func__));
+    return pith_in_context(add_to(queue, false, beta, b, sum), "%s", __func__);
+}
