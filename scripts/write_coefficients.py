@@ -271,7 +271,10 @@ def angle_table() -> Iterator[str]:
 
 
 def lines() -> Iterator[str]:
-    yield "/* Written by scripts/write_coefficients.py. A LOW constant is what rounding left of the one before, and"
+    yield (
+        "/* Written by scripts/write_coefficients.py. "
+        "A LOW constant is what rounding left of the one before, and"
+    )
     yield " * a SHORT one times any exponent is exact. A polynomial's error is its share of the result's. */"
     yield "#ifndef PITH_KERNEL_MATH_COEFFICIENTS_H\n#define PITH_KERNEL_MATH_COEFFICIENTS_H"
     yield "/* clang-format off */"

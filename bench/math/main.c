@@ -24,7 +24,8 @@ typedef struct {
 /* From `low` to `high`, in no order. */
 static pith_status make_arguments(setting s, double low, double high, uint64_t stream, pith_view **made)
 {
-    PITH_HEAP void *values = malloc((size_t)s.count * sizeof(double));
+    PITH_TRY(pith_view_create(s.device, "arguments", s.type, PITH_SHAPE(s.count), made));
+    void *values = malloc((size_t)s.count * sizeof(double));
     for (pith_index i = 0; values && i < s.count; i++) {
         const double value = low + (high - low) * pith_random_uniform_f64(1, stream, (uint64_t)i);
         if (s.type == PITH_F32)
@@ -32,8 +33,9 @@ static pith_status make_arguments(setting s, double low, double high, uint64_t s
         else
             ((double *)values)[i] = value;
     }
-    PITH_TRY(pith_view_create(s.device, "arguments", s.type, PITH_SHAPE(s.count), made));
-    return pith_view_write(*made, s.type, s.count, values);
+    const pith_status status = pith_view_write(*made, s.type, s.count, values);
+    free(values);
+    return status;
 }
 
 /* The least time of each kernel, and the mean of its first sums. */

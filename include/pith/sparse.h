@@ -93,8 +93,8 @@ PITH_API pith_status pith_matrix_multiply_many(pith_queue *queue, pith_scalar al
  * entries.
  *
  * A call named _values sets the values of an earlier result again, after those of its operands have changed,
- * and waits. It refuses operands that need an entry which the result lacks, and the values are then
- * undefined. */
+ * and waits. It refuses operands that need an entry which the result lacks. After any failure the values
+ * are undefined. */
 
 /* A B */
 PITH_API pith_status pith_matrix_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,

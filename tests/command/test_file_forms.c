@@ -169,7 +169,7 @@ static void outputs_are_compressed_as_they_are_named(void **state)
 static void a_trace_named_gz_is_gzipped(void **state)
 {
     (void)state;
-    shell(0, "PITH_TRACE=t.json.gz pith solve poisson2d:60 >/dev/null && gzip -d t.json.gz");
+    shell(0, "PITH_TRACE=t.json.gz pith solve poisson2d:60 --precond jacobi >/dev/null && gzip -d t.json.gz");
     json_t *trace = json_load_file("t.json", 0, NULL);
     assert_true(json_array_size(trace) > 100);
     json_decref(trace);

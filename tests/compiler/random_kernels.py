@@ -151,7 +151,9 @@ def main() -> int:
     parser.add_argument("--batch", type=int, default=25, help="kernels in a file")
     parser.add_argument("--levels", help="optimisation of each batch in turn: 0, 1 or 3")
     parser.add_argument("--cc", default=os.environ.get("CC", "cc"), help="the compiler and its flags")
-    parser.add_argument("--libraries", default="-fopenmp -pthread -lm -lklu -lz -ldl", help="what libpith.a needs")
+    parser.add_argument(
+        "--libraries", default="-fopenmp -pthread -lm -lklu -lz -ldl", help="what libpith.a needs"
+    )
     parser.add_argument("--print", action="store_true", help="only print the kernel file")
     given = parser.parse_args()
     family = FAMILIES[given.family]

@@ -272,16 +272,22 @@ void multigrid(void)
         (pith_method_name(PITH_CG), pith_preconditioner_name(PITH_AMG), pith_solver_destroy(solver)));
 }
 
+static pith_view *values_of(const pith_matrix *matrix)
+{
+    return pith_matrix_describe(matrix)->values;
+}
+
 void matrix_algebra(void)
 {
     pith_matrix *a = poisson(), *product, *sum, *ap, *rap, *map;
     const pith_scalar one = PITH_REAL(1);
     MAKE_MATRIX(product, pith_matrix_product(queue, a, a, &product));
-    TRY(pith_matrix_product_values(queue, a, a, product));
+    TRY_WRITING(values_of(product), NULL, pith_matrix_product_values(queue, a, a, product));
     MAKE_MATRIX(sum, pith_matrix_sum(queue, one, a, one, product, &sum));
-    TRY(pith_matrix_sum_values(queue, one, a, one, product, sum));
+    TRY_WRITING(values_of(sum), NULL, pith_matrix_sum_values(queue, one, a, one, product, sum));
     MAKE_MATRIX(rap, pith_matrix_triple_product(queue, a, a, a, &ap, &rap));
-    TRY(pith_matrix_triple_product_values(queue, a, a, a, keep_matrix(ap), rap));
+    keep_matrix(ap);
+    TRY_WRITING(values_of(ap), values_of(rap), pith_matrix_triple_product_values(queue, a, a, a, ap, rap));
     pith_view *indices = index_vector(4, 1, 4), *b = random_vector(4, 1), *x = zero_vector(PITH_F64, 4),
               *columns[2];
     MAKE_MATRIX(map, pith_matrix_map_triplets(queue, a, indices, indices, &map));

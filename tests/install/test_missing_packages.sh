@@ -80,7 +80,7 @@ grep -q 'apt-get install .*libarchive-dev' printed
 # What dpkg has is not named, though there is no compiler to look for it with.
 new_machine
 rm bin/{cc,cmake}
-dpkg_has libc6-dev opencl-c-headers zlib1g-dev
+dpkg_has libc6-dev opencl-c-headers zlib1g-dev libsuitesparse-dev
 names 'gcc cmake' install
 
 new_machine

@@ -106,7 +106,7 @@ void evaluate(batch *b, pith_device *device, evaluator *kernel)
     PITH_SCOPED(pith_view) *x = view_of(b, device, b->x);
     PITH_SCOPED(pith_view) *y = view_of(b, device, b->y);
     PITH_SCOPED(pith_view) *z = view_of(b, device, b->x);
-    float narrow[SAMPLES];
+    float narrow[SAMPLES] = {0};
     assert_ok(kernel(pith_device_queue(device), pith_range(0, SAMPLES), b->place, x, y, z));
     assert_ok(pith_view_read(z, type_of(b), SAMPLES, b->is_float ? (void *)narrow : b->z));
     for (int k = 0; k < SAMPLES; ++k) {

@@ -20,9 +20,10 @@ static void write_system(const char *above)
 /* Only the ranks and the times may differ. */
 static void assert_same_solve(int ranks, const char *arguments, const char *method)
 {
-    shell(0, "pith solve %s --backend serial -o alone.mtx --json -", arguments);
+    shell(0, "pith solve %s --precond jacobi --backend serial -o alone.mtx --json -", arguments);
     json_t *alone = json_deep_copy(shell_json());
-    shell(0, MPIRUN " %d pith-mpi solve %s --backend serial -o distributed.mtx --json -", ranks, arguments);
+    shell(0, MPIRUN " %d pith-mpi solve %s --precond jacobi --backend serial -o distributed.mtx --json -",
+          ranks, arguments);
     assert_int_equal(json_integer_value(json_at("ranks")), ranks);
     assert_string_equal(text_at("method"), method);
     json_object_set(alone, "ranks", json_at("ranks"));
@@ -47,7 +48,8 @@ static void files_may_be_packed_or_standard_input(void **state)
 {
     (void)state;
     write_system("-1");
-    shell(0, "pith solve A.mtx --rhs b.mtx -o x.mtx && mkdir A && cp A.mtx A && cp b.mtx A/A_b.mtx && "
+    shell(0, "pith solve A.mtx --rhs b.mtx --precond jacobi -o x.mtx && mkdir A && cp A.mtx A && cp b.mtx "
+             "A/A_b.mtx && "
              "tar -czf A.tar.gz A && tar -cf A.tar A && xz -k A.mtx");
     static const char *const inputs[] = {"A.tar.gz --rhs A.tar", "A.mtx.xz --rhs - <b.mtx"};
     for (size_t k = 0; k < COUNT(inputs); ++k)

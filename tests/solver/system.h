@@ -39,8 +39,8 @@ linear_system assembled_system(pith_index n, triplets given);
  * are free. */
 typedef struct diffusion {
     int side;
-    double contrast, stretch, shift;
     bool is_held;
+    double contrast, stretch, shift;
 } diffusion;
 
 linear_system diffusion_system(diffusion d);

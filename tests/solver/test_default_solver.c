@@ -30,7 +30,7 @@ static void assert_chooses(linear_system s, pith_method method, pith_preconditio
 
 static linear_system with_second_entry(double value)
 {
-    const linear_system s = diffusion_system((diffusion){SIDE, 1, 1, 0, true});
+    const linear_system s = diffusion_system((diffusion){SIDE, true, 1, 1, 0});
     assert_ok(pith_vector_fill(test_queue, test_slice(values_of(&s), PITH_SLICES(pith_span(1, 2))),
                                PITH_REAL(value)));
     return s;
@@ -39,10 +39,10 @@ static linear_system with_second_entry(double value)
 static void the_choice_follows_size_symmetry_and_sign(void **state)
 {
     (void)state;
-    assert_chooses(diffusion_system((diffusion){9, 1, 1, 0, true}), PITH_DIRECT, PITH_LU, "81 rows");
+    assert_chooses(diffusion_system((diffusion){9, true, 1, 1, 0}), PITH_DIRECT, PITH_LU, "81 rows");
     assert_chooses(with_second_entry(nextafter(-1, 0)), PITH_CG, PITH_AMG, "is symmetric");
     assert_chooses(with_second_entry(-0.9999), PITH_DIRECT, PITH_LU, "not symmetric");
-    assert_chooses(diffusion_system((diffusion){SIDE, 1, 1, -0.1, true}), PITH_DIRECT, PITH_LU,
+    assert_chooses(diffusion_system((diffusion){SIDE, true, 1, 1, -0.1}), PITH_DIRECT, PITH_LU,
                    "cg with amg ended as indefinite");
     const linear_system negative = with_second_entry(-1);
     assert_ok(pith_vector_scale(test_queue, values_of(&negative), PITH_REAL(-1)));
@@ -54,7 +54,7 @@ static void the_choice_follows_size_symmetry_and_sign(void **state)
 static void new_values_lead_to_a_new_choice_without_a_refresh(void **state)
 {
     (void)state;
-    linear_system s = diffusion_system((diffusion){9, 1, 1, 0, true});
+    linear_system s = diffusion_system((diffusion){9, true, 1, 1, 0});
     pith_solver *solver;
     pith_solver_result result;
     assert_ok(pith_solver_create(test_queue, s.a, NULL, &solver));
@@ -101,7 +101,7 @@ static void the_size_of_a_changes_nothing(void **state)
     for (size_t k = 0; k < COUNT(cases); ++k) {
         pith_solver_result results[3];
         for (int size = 0; size < 3; ++size) {
-            linear_system s = diffusion_system((diffusion){20, 1, 1, 0, true});
+            linear_system s = diffusion_system((diffusion){20, true, 1, 1, 0});
             assert_ok(pith_vector_scale(test_queue, values_of(&s), PITH_REAL(ldexp(1, 900 * (size - 1)))));
             results[size] = solve_system(&s, cases[k], PITH_OK);
             assert_int_equal(results[size].iterations, results[0].iterations);
@@ -143,7 +143,7 @@ static void an_inconsistent_system_is_named_and_no_worse_for_the_attempt(void **
 {
     (void)state;
     for (pith_method method = PITH_AUTO_METHOD; method <= PITH_FGMRES; ++method) {
-        linear_system s = diffusion_system((diffusion){3, 1, 1, 0, false});
+        linear_system s = diffusion_system((diffusion){3, false, 1, 1, 0});
         const pith_solver_options options = {
             method, method ? PITH_NO_PRECONDITIONER : PITH_AUTO_PRECONDITIONER, .max_iterations = 500};
         const pith_solver_result result = solve_system(&s, options, PITH_ERROR_CONVERGENCE);
@@ -168,7 +168,7 @@ static void cg_says_that_a_matrix_is_not_symmetric(void **state)
 static void an_absolute_tolerance_can_decide_alone(void **state)
 {
     (void)state;
-    linear_system s = diffusion_system((diffusion){20, 1, 1, 0, true});
+    linear_system s = diffusion_system((diffusion){20, true, 1, 1, 0});
     double norm;
     assert_ok(pith_vector_norm(test_queue, &norm, s.b));
     const pith_solver_options options = {PLAIN(PITH_CG), .rtol = PITH_NO_RTOL, .atol = 1e-11};

@@ -77,7 +77,7 @@ static void multigrid_is_not_slowed_by_size_jumps_or_stretching(void **state)
         skip();
     const pith_solver_options amg = {PITH_CG, .preconditioner = PITH_AMG};
     const diffusion cases[] = {
-        {32, 1, 1, 0, true}, {400, 1, 1, 0, true}, {200, 1e6, 1, 0, true}, {200, 1, 1e-3, 0, true}};
+        {32, true, 1, 1, 0}, {400, true, 1, 1, 0}, {200, true, 1e6, 1, 0}, {200, true, 1, 1e-3, 0}};
     for (size_t k = 0; k < COUNT(cases); ++k)
         assert_in_range(iterations_of(diffusion_system(cases[k]), amg), 5, 25);
 }
@@ -126,8 +126,8 @@ static void a_refresh_fits_each_to_new_values(void **state)
         if (kind == PITH_SGS && !is_quick())
             continue;
         const pith_solver_options options = {kind == PITH_LU ? PITH_DIRECT : PITH_CG, .preconditioner = kind};
-        linear_system s = diffusion_system((diffusion){side, 1, 1, 0, true}),
-                      later = diffusion_system((diffusion){side, 3, 1, 0.5, true});
+        linear_system s = diffusion_system((diffusion){side, true, 1, 1, 0}),
+                      later = diffusion_system((diffusion){side, true, 3, 1, 0.5});
         pith_solver *solver;
         pith_solver_result result;
         assert_ok(pith_solver_create(test_queue, s.a, &options, &solver));

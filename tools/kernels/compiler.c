@@ -164,8 +164,11 @@ print_options options_of(const compiler *cc)
         if (starts_with(*each, "-ffile-prefix-map=") || starts_with(*each, "-fmacro-prefix-map="))
             APPEND(options.prefix_maps, strchr(*each, '=') + 1);
     EACH(each, cc->flags) {
-        const char *name = !starts_with(*each, "-D") ? NULL : (*each)[2] ? *each + 2 : each[1];
-        if (name && *name != '_' && !starts_with(name, "PITH_"))
+        if (!starts_with(*each, "-D"))
+            continue;
+        const bool is_apart = !(*each)[2] && each + 1 < cc->flags.all + cc->flags.count;
+        const char *name = is_apart ? each[1] : *each + 2;
+        if (*name && *name != '_' && !starts_with(name, "PITH_"))
             APPEND(options.defined, formatted("%.*s", (int)strcspn(name, "=("), name));
     }
     return options;

@@ -15,8 +15,8 @@ _pith_values() {
     case $1 in
     --backend) echo serial openmp cuda opencl check all ;;
     --size) echo small medium large ;;
-    --method) echo cg bicgstab gmres ;;
-    --precond) echo none jacobi sgs ;;
+    --method) echo auto cg bicgstab gmres minres fgmres direct ;;
+    --precond) echo auto none jacobi sgs chebyshev ilu ic amg lu ;;
     --verify) echo cuda opencl ;;
     esac
 }

@@ -7,7 +7,7 @@
 
 #define NAME_COLUMNS "%-12s %-12s %-9s "
 #define SPEED_COLUMNS "%9s %6s %7s %7s %9s %9s  %-8.8s  "
-#define BRIEF_COLUMNS "%9s %7s %7s  %.8s"
+#define BRIEF_COLUMNS "%9s %7s %7s %.8s"
 enum { VERDICT_WIDTH = 9 };
 
 void print_table_heading(bool brief)

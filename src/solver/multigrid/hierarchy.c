@@ -39,6 +39,7 @@ static void release(void *context)
 
 /* ---- A cycle ---- */
 
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the levels */
 static pith_status cycle(pith_queue *queue, const hierarchy *h, const level *own, bool has_guess,
                          pith_view *b, pith_view *x)
 {

@@ -41,7 +41,7 @@ PITH_FOR(PITH_TYPED(pith_orthonormalise), aggregate, (VALUE, int, block), (VALUE
             pith_real(PITH_TYPED(pith_overlap)(k, k, block, vectors, nodes, count, offsets, values));
         for (int j = 0; j <= k; ++j) {
             const PITH_T part = PITH_TYPED(pith_overlap)(j, k, block, vectors, nodes, count, offsets, values);
-            const double norm = j == k && pith_real(part) > lost * before ? sqrt(pith_real(part)) : 0;
+            const double norm = j == k && pith_real(part) > lost * before ? sqrt((double)pith_real(part)) : 0;
             triangle[k * vectors + j] = PITH_FROM_REAL(0);
             triangle[j * vectors + k] = j < k ? part : PITH_FROM_REAL(norm);
             for (pith_index n = 0; n < count; ++n)

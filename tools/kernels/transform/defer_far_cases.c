@@ -33,8 +33,9 @@ static nodes scheduled(const kernel *of, nodes statements)
                 APPEND(cases, *each);
                 any = any ? make_binary(BIT_OR, any, unconverted((*each)->a)) : unconverted((*each)->a);
             } else {
-                APPEND(*(cases.count == 0 || (is_free && may_overtake(of, *each, cases)) ? &made : &later),
-                       *each);
+                nodes *list =
+                    cases.count == 0 || (is_free && may_overtake(of, *each, cases)) ? &made : &later;
+                APPEND(*list, *each);
             }
         }
         if (any)

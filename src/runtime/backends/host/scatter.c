@@ -125,7 +125,7 @@ static inline void add_term(uint64_t *bins, term added)
 static void add_terms(uint64_t *bins, const term *terms, int count)
 {
     /* Terms that lie close together have their bins in the cache, or will have after the first. */
-    const bool is_spread = labs(terms[0].sum - terms[count / 24 * 12].sum) > INBOX;
+    const bool is_spread = labs(terms[0].sum - terms[(ptrdiff_t)(count / 24) * 12].sum) > INBOX;
     for (int k = 0; is_spread && k < count; ++k)
         for (int slice = 0; slice < 2; ++slice)
             __builtin_prefetch(
