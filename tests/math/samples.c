@@ -27,7 +27,8 @@ static double special(int k, bool is_float)
                               745.1,           171.6,
                               0x1p36,          0x1.6ac5b262ca1ffp849};
     const size_t at = (size_t)k / 2 % (COUNT(both) + COUNT(floats));
-    const double size = at < COUNT(both) ? both[at] : (is_float ? floats : doubles)[at - COUNT(both)];
+    const size_t own = at - COUNT(both);
+    const double size = at < COUNT(both) ? both[at] : is_float ? floats[own] : doubles[own];
     return k % 2 ? -size : size;
 }
 
