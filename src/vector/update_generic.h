@@ -1,20 +1,11 @@
 /* The updates of one type. Factors arrive as pith_cf64, so that all types' launchers take the same arguments.
  */
 
-static inline PITH_T PITH_TYPED(pith_rounded)(pith_cf64 a)
-{
-#if PITH_T_IS(PITH_WITH_COMPLEX)
-    return PITH_TYPED(pith_make)((PITH_T_REAL)a.re, (PITH_T_REAL)a.im);
-#else
-    return (PITH_T)a.re;
-#endif
-}
-
-#define PITH_TIMES(a, x) pith_mul(PITH_TYPED(pith_rounded)(a), x)
+#define PITH_TIMES(a, x) pith_mul(PITH_NARROWED(a), x)
 
 PITH_FOR(PITH_TYPED(pith_vector_set), i, (OUT, PITH_T, v), (VALUE, pith_cf64, a))
 {
-    v[i] = PITH_TYPED(pith_rounded)(a);
+    v[i] = PITH_NARROWED(a);
 }
 
 PITH_FOR(PITH_TYPED(pith_vector_update0), i, (INOUT, PITH_T, v), (VALUE, pith_cf64, a))
@@ -58,7 +49,7 @@ PITH_FOR(PITH_TYPED(pith_vector_product), i, (INOUT, PITH_T, v), (FIXED, int, in
 PITH_FOR(PITH_TYPED(pith_vector_raise), i, (INOUT, PITH_T, v), (VALUE, double, exponent))
 {
 #if PITH_T_IS(PITH_WITH_COMPLEX)
-    v[i] = PITH_TYPED(pith_rounded)(pith_complex_power(v[i].re, v[i].im, exponent));
+    v[i] = PITH_NARROWED(pith_complex_power(v[i].re, v[i].im, exponent));
 #elif PITH_T_IS(PITH_WITH_F32)
     v[i] = powf(v[i], (float)exponent);
 #else

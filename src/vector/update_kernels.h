@@ -2,7 +2,7 @@
 #ifndef PITH_VECTOR_UPDATE_KERNELS_H
 #define PITH_VECTOR_UPDATE_KERNELS_H
 
-#include <pith/kernel.h>
+#include "algorithms/scalars.h"
 
 /* The principal value. A modulus that would overflow is halved first. */
 static inline pith_cf64 pith_complex_power(double re, double im, double exponent)
