@@ -1,6 +1,6 @@
-/* Prefix sums, sorting and random numbers, on contiguous views of rank 1. Every call runs in order on `queue`
- * and gives the same result for any thread count. It waits only if it must allocate or free work space, which
- * the queue otherwise keeps from call to call. */
+/* Prefix sums, sorting, grouping and random numbers, on contiguous views of rank 1. Every call runs in order
+ * on `queue` and gives the same result for any thread count. It waits only if it must allocate or free work
+ * space, which the queue otherwise keeps from call to call. */
 #ifndef PITH_ALGORITHMS_H
 #define PITH_ALGORITHMS_H
 
@@ -29,6 +29,28 @@ PITH_API pith_status pith_sort(pith_queue *queue, pith_view *keys);
 
 /* Moves each value with its key. Values are of any type of 4 or 8 bytes, and do not overlap the keys. */
 PITH_API pith_status pith_sort_by_key(pith_queue *queue, pith_view *keys, pith_view *values);
+
+/* ---- Selecting and grouping ----
+ *
+ * These find an order of up to 2^31 - 1 elements, as i32 indices, which pith_gather then applies to any
+ * number of views. All are stable. */
+
+/* Lists the i for which keep[i], a u8, is not 0, and counts them. `order` is as long as `keep`, and the rest
+ * of it is left alone. It waits. */
+PITH_API pith_status pith_select(pith_queue *queue, pith_view *keep, pith_view *order, pith_index *count);
+
+/* The same, but the other indices follow. */
+PITH_API pith_status pith_partition(pith_queue *queue, pith_view *keep, pith_view *order, pith_index *count);
+
+/* Makes cell lists: the i for which keys[i] is c are order[starts[c]] to order[starts[c + 1] - 1]. All three
+ * are i32, and `starts` has one more element than there are cells. A key that names none is refused. It
+ * waits. */
+PITH_API pith_status pith_group_by_key(pith_queue *queue, pith_view *keys, pith_view *starts,
+                                       pith_view *order);
+
+/* to[k] = from[order[k]], for each element of `to`, which may be shorter than `order`. The elements are of
+ * any one type. An index outside `from` fails as a kernel's assertion does. */
+PITH_API pith_status pith_gather(pith_queue *queue, pith_view *to, pith_view *from, pith_view *order);
 
 /* ---- Random numbers ----
  *

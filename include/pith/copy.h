@@ -21,4 +21,15 @@ PITH_API pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type typ
 PITH_API pith_status pith_view_write(pith_view *view, pith_type type, pith_index count, const void *values);
 PITH_API pith_status pith_view_read(pith_view *view, pith_type type, pith_index count, void *values);
 
+/* The same for the part of a view that pith_view_slice would give. */
+PITH_API pith_status pith_view_write_part(pith_view *view, pith_slices slices, pith_type type,
+                                          pith_index count, const void *values);
+PITH_API pith_status pith_view_read_part(pith_view *view, pith_slices slices, pith_type type,
+                                         pith_index count, void *values);
+
+/* Replaces the caller's reference to *view with a new view of another shape, and of the same rank and order
+ * of dimensions. Elements keep their subscripts, and new ones are zero. Subviews and sequences stay with the
+ * old memory. It waits, and a failure changes nothing. */
+PITH_API pith_status pith_view_resize(pith_view **view, pith_shape shape);
+
 #endif

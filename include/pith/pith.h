@@ -31,6 +31,7 @@
 #include <pith/matrix_market.h>
 #include <pith/policy.h>
 #include <pith/profile.h>
+#include <pith/sequence.h>
 #include <pith/solver.h>
 #include <pith/sparse.h>
 #include <pith/status.h>

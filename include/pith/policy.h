@@ -54,8 +54,8 @@ PITH_API pith_policy pith_tiled_3d(pith_policy range, pith_index tile0, pith_ind
 PITH_API pith_policy pith_static(pith_policy policy, pith_index grain);
 PITH_API pith_policy pith_dynamic(pith_policy policy, pith_index grain);
 
-/* The members and lanes that the teams of `league` get on `device`, for any kernel. Either output may be
- * NULL. */
+/* The members and lanes that the teams of `league` get on `device`. Either output may be NULL. The one kind
+ * of kernel that gets fewer members is in docs/reproducibility.md. */
 PITH_API pith_status pith_league_shape(const pith_device *device, pith_policy league, int *team_size,
                                        int *vector_length);
 

@@ -108,6 +108,12 @@ PITH_API pith_status pith_view_slice(pith_view *view, pith_slices slices, pith_v
 PITH_API pith_status pith_view_reinterpret(pith_view *view, pith_type type, pith_shape shape,
                                            pith_view **result);
 
+/* The same elements as a part of a larger array, of shape `whole`, in which they begin at the subscripts
+ * `origin`. A kernel must take it with a RANK, and then sees the subscripts and extents of the whole. To all
+ * other calls it is like `view`. */
+PITH_API pith_status pith_view_place(pith_view *view, pith_shape whole, const pith_index *origin,
+                                     pith_view **part);
+
 /* A view on `device` with the same label, type, shape and order of dimensions. If `device` can use the
  * view's memory this is another reference to the view itself; otherwise it is new and zeroed. Nothing is
  * copied. */

@@ -3,6 +3,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/scoped.h"
+#include "runtime/core/sequence.h"
 
 #include <pith/copy.h>
 #include <stdio.h>
@@ -71,10 +72,23 @@ static bool can_stay_queued(const pith_queue *queue, const pith_view *to, const 
     return to->info.device == queue->device && from->info.device == queue->device;
 }
 
+/* A kernel can join its neighbours in a sequence, where a transfer cannot. */
+static pith_status record_hop(pith_queue *queue, const pith_view *to, const pith_view *from)
+{
+    if (pith_can_use(queue->device, to) && pith_can_use(queue->device, from))
+        return pith_copy_strided(queue, to, from);
+    return can_stay_queued(queue, to, from) && pith_same_packing(to, from)
+               ? pith_record_transfer(to, from)
+               : pith_refuse_recording(
+                     queue, "pith_copy between memories, unless one is pinned and both are contiguous,");
+}
+
 /* One hop that needs no stage: within a space, or of equally packed bytes between the host and a device. */
 static pith_status hop(pith_queue *queue, const pith_view *to, const pith_view *from)
 {
     PITH_DEFAULT_FENV;
+    if (pith_is_recording(queue))
+        return record_hop(queue, to, from);
     pith_queue *worker = queue_for(queue, to->info.host_memory ? from : to);
     if (worker != queue)
         PITH_TRY(pith_queue_fence(queue));
@@ -126,8 +140,15 @@ pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from)
     return copy_on(queue, to, from);
 }
 
+/* It would overtake the calls that have been recorded. */
+static pith_status refuse_while_recording(const char *call)
+{
+    return pith_recording ? pith_refuse_recording(pith_recording->queue, call) : PITH_OK;
+}
+
 pith_status pith_deep_copy(pith_view *to, pith_view *from)
 {
+    PITH_TRY(refuse_while_recording(__func__));
     PITH_TRY(check_pair(to, from));
     PITH_TRY(pith_device_fence(from->info.device));
     if (to->info.device != from->info.device)
@@ -169,6 +190,7 @@ pith_status pith_fill(pith_queue *queue, pith_view *view, pith_type type, const 
 
 static pith_status copy_array(pith_view *view, pith_type type, pith_index count, void *values, bool into_view)
 {
+    PITH_TRY(refuse_while_recording(into_view ? "pith_view_write" : "pith_view_read"));
     PITH_TRY(check_values(view, type, count, values));
     PITH_SCOPED(pith_view) *array = NULL;
     PITH_TRY(pith_view_wrap(pith_host(), view->info.label, type, view->info.shape, NULL, values, &array));

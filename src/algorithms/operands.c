@@ -1,6 +1,7 @@
 #include "algorithms/operands.h"
 
-#include "runtime/core/status.h"
+#include "runtime/core/sequence.h"
+#include "runtime/core/types.h"
 
 #include <pith/copy.h>
 #include <stdio.h>
@@ -9,6 +10,18 @@ pith_view pith_as_reals(const pith_view *view)
 {
     const pith_type real = pith_real_type(view->info.type);
     return pith_view_window(view, 0, real, view->info.count * (real == view->info.type ? 1 : 2));
+}
+
+pith_type pith_word_type(const pith_view *view)
+{
+    const pith_index alignment = pith_type_alignment(view->info.type);
+    return alignment >= 8 ? PITH_U64 : alignment == 4 ? PITH_U32 : alignment == 2 ? PITH_U16 : PITH_U8;
+}
+
+pith_view pith_span_of_words(const pith_view *view)
+{
+    const pith_type word = pith_word_type(view);
+    return pith_view_window(view, 0, word, view->bytes / pith_type_size(word));
 }
 
 static pith_status refuse_type(const char *call, const char *name, const pith_view *view, int types)
@@ -24,11 +37,49 @@ static pith_status refuse_type(const char *call, const char *name, const pith_vi
                        pith_type_name(view->info.type));
 }
 
+/* The others wait, or work on the host. */
+pith_status pith_check_recordable(const char *call, const pith_queue *queue)
+{
+    static const char *const recordable[] = {"pith_gather",
+                                             "pith_map_clear",
+                                             "pith_matrix_multiply",
+                                             "pith_matrix_multiply_many",
+                                             "pith_matrix_multiply_transposed",
+                                             "pith_prefix_sum_exclusive",
+                                             "pith_prefix_sum_inclusive",
+                                             "pith_random_fill_normal",
+                                             "pith_random_fill_uniform",
+                                             "pith_vector_abs_max_into",
+                                             "pith_vector_abs_sum_into",
+                                             "pith_vector_axpy",
+                                             "pith_vector_convert",
+                                             "pith_vector_copy_range",
+                                             "pith_vector_dot_into",
+                                             "pith_vector_dotu_into",
+                                             "pith_vector_fill",
+                                             "pith_vector_multiply",
+                                             "pith_vector_norm_into",
+                                             "pith_vector_power",
+                                             "pith_vector_scale",
+                                             "pith_vector_scale_add",
+                                             "pith_vector_scale_add2",
+                                             "pith_vector_scale_add_scale",
+                                             "pith_vector_scale_add_scale_range",
+                                             "pith_vector_sum_into"};
+    if (!pith_is_recording(queue))
+        return PITH_OK;
+    for (size_t k = 0; k < sizeof recordable / sizeof *recordable; ++k)
+        if (strcmp(call, recordable[k]) == 0)
+            return PITH_OK;
+    return pith_refuse_recording(queue, call);
+}
+
 pith_status pith_check_array(const char *call, const pith_queue *queue, const char *name,
                              const pith_view *view, int types)
 {
     if (!queue || !view)
         return pith_refuse("%s: %s is NULL", call, queue ? name : "the queue");
+    PITH_TRY(pith_check_recordable(call, queue));
     const pith_view_info *info = &view->info;
     char place[32];
     if (!pith_can_use(queue->device, view))

@@ -28,6 +28,17 @@ static inline bool pith_type_in(pith_type type, int types)
      : (type) == PITH_CF64 ? name##_cf64##suffix \
                            : PITH_FOR_REAL(type, name, suffix))
 
+#define PITH_FOR_WORD(type, name)      \
+    ((type) == PITH_U64   ? name##_u64 \
+     : (type) == PITH_U32 ? name##_u32 \
+     : (type) == PITH_U16 ? name##_u16 \
+                          : name##_u8)
+
+/* The widest unsigned integer that a view's elements are made of; and a window of those, from its first to
+ * its last, gaps and all. */
+pith_type pith_word_type(const pith_view *view);
+pith_view pith_span_of_words(const pith_view *view);
+
 /* The type of a real part, for a scalar type. */
 static inline pith_type pith_real_type(pith_type type)
 {
@@ -36,6 +47,10 @@ static inline pith_type pith_real_type(pith_type type)
 
 /* A window on an array in which each complex element is two reals. */
 pith_view pith_as_reals(const pith_view *view);
+
+/* Refuses the call of that name if the queue is recording, unless a sequence can hold it. The checks of views
+ * and matrices include this. */
+pith_status pith_check_recordable(const char *call, const pith_queue *queue);
 
 /* Refuses all but a contiguous view of rank 1, of one of `types`, that the queue can use. Messages begin with
  * `call`, and give the view the parameter's `name`. */

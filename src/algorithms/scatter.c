@@ -4,7 +4,7 @@
 #include "algorithms/scatter_kernels.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/launch.h"
+#include "runtime/core/sequence.h"
 
 /* Numbers the sums of all the views in turn, each from the start of a row. */
 static pith_index place_sums(pith_launch *launch)
@@ -56,6 +56,9 @@ pith_status pith_launch_scattering_(const pith_kernel_ *kernel, pith_queue *queu
     PITH_SCOPED(pith_workspace) bins = {0};
     pith_launch launch;
     pith_status status = pith_prepare_launch(&launch, kernel, queue, policy, arguments, into);
+    if (policy->exchange_)
+        PITH_TRY(pith_in_context(pith_refuse_recording(queue, "a sum over several processes"), "%s",
+                                 kernel->name));
     if (!status)
         status =
             pith_in_context(pith_workspace_begin_zeroed(queue, place_sums(&launch) * PITH_SUM_WORDS_, &bins),

@@ -6,6 +6,11 @@ PITH_FOR_2D(PITH_TYPED(pith_copy_words), row, column, (VALUE, pith_walk, walk), 
     to[at.to] = from[at.from];
 }
 
+PITH_FOR(PITH_TYPED(pith_copy_run), i, (OUT, PITH_T, to), (IN, PITH_T, from))
+{
+    to[i] = from[i];
+}
+
 PITH_FOR(PITH_TYPED(pith_fill_words), i, (VALUE, PITH_T, word), (VALUE, pith_index, stride),
          (OUT, PITH_T, to))
 {

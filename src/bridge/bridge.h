@@ -20,7 +20,7 @@
 enum { PITH_BRIDGE_ALIGNMENT = 128 };
 
 typedef struct pith_window_room {
-    alignas(16) char bytes[384];
+    alignas(16) char bytes[512];
 } pith_window_room;
 
 /* pith_NAME has the contract of each NAME. */

@@ -53,10 +53,10 @@ static inline void visit_entries(const fetched *f, visitor *visit, void *context
     }
 }
 
-/* ---- The rank's own block ---- */
+/* ---- A block of the rank's rows ---- */
 
 typedef struct {
-    pith_index first, rows;
+    pith_index first, rows, first_column, cols;
     pith_index entries, ended_rows;
     pith_host_rows host; /* empty while counting */
 } block_maker;
@@ -75,20 +75,22 @@ static void end_rows(block_maker *b, pith_index end)
 static void add_to_block(void *context, pith_index row, pith_index column, void *value)
 {
     block_maker *b = context;
-    if (column < b->first || column >= b->first + b->rows)
+    if (column < b->first_column || column >= b->first_column + b->cols)
         return;
     if (b->host.offsets) {
         end_rows(b, row - b->first);
-        b->host.columns[b->entries] = (int32_t)(column - b->first);
+        b->host.columns[b->entries] = (int32_t)(column - b->first_column);
         memcpy(b->host.values + b->entries * b->host.value_bytes, value, (size_t)b->host.value_bytes);
     }
     b->entries += 1;
 }
 
-pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block)
+pith_status pith_mpi_own_entries(pith_queue *queue, const pith_mpi_matrix *matrix, pith_index first,
+                                 pith_index count, pith_matrix **block)
 {
     const pith_mpi_partition_info *rows = &matrix->info.row_partition->info;
-    PITH_SCOPED(block_maker) b = {.first = rows->first, .rows = rows->count};
+    PITH_SCOPED(block_maker)
+    b = {.first = rows->first, .rows = rows->count, .first_column = first, .cols = count};
     PITH_SCOPED(fetched) f = {0};
     PITH_TRY(fetch(queue, matrix, &f));
     visit_entries(&f, add_to_block, &b);
@@ -96,7 +98,7 @@ pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix,
     b.entries = 0;
     visit_entries(&f, add_to_block, &b);
     end_rows(&b, b.rows);
-    return pith_host_rows_deliver(queue, &b.host, b.rows, block);
+    return pith_host_rows_deliver(queue, &b.host, b.cols, block);
 }
 
 /* ---- Symmetry ---- */

@@ -38,9 +38,11 @@ pith_status pith_mpi_split(const char *call, pith_queue *queue, const pith_mpi_r
 pith_status pith_mpi_assemble(const char *call, pith_queue *queue, pith_mpi_partition *rows,
                               pith_mpi_partition *cols, const pith_mpi_rows *own, pith_mpi_matrix **matrix);
 
-/* Local: a new square matrix of the entries whose columns the rank owns, and its diagonal. The rows and
- * columns are partitioned alike. */
-pith_status pith_mpi_own_block(pith_queue *queue, const pith_mpi_matrix *matrix, pith_matrix **block);
+/* Local: a new matrix of the rank's entries in `count` columns from `first`. */
+pith_status pith_mpi_own_entries(pith_queue *queue, const pith_mpi_matrix *matrix, pith_index first,
+                                 pith_index count, pith_matrix **block);
+
+/* Local. The rows and columns are partitioned alike. */
 pith_status pith_mpi_own_diagonal(pith_queue *queue, const pith_mpi_matrix *matrix, pith_view *diagonal);
 
 #endif

@@ -34,6 +34,7 @@ static pith_status allocate(const char *call, MPI_Comm comm, pith_index rows, pi
     own = MPI_COMM_NULL;
     p->references = 1;
     p->halos = 0;
+    p->reporter = NULL;
     p->held = PITH_OK;
     *made = PITH_KEEP(p);
     return PITH_OK;
@@ -81,10 +82,12 @@ pith_status pith_mpi_partition_from_counts(MPI_Comm comm, pith_index own_rows, p
 
 void pith_mpi_partition_release(pith_mpi_partition *partition)
 {
-    if (!partition || --partition->references > 0)
-        return;
-    pith_mpi_comm_drop(&partition->comm);
-    free(partition);
+    while (partition && --partition->references == 0) {
+        pith_mpi_partition *reporter = partition->reporter;
+        pith_mpi_comm_drop(&partition->comm);
+        free(partition);
+        partition = reporter;
+    }
 }
 
 pith_mpi_partition *pith_mpi_partition_retain(pith_mpi_partition *partition)

@@ -23,7 +23,8 @@ struct pith_mpi_partition {
 
     pith_sum_exchange replicas;
 
-    pith_status held; /* a failure on this rank that the others have yet to hear of */
+    pith_mpi_partition *reporter; /* NULL, or another that holds its failures */
+    pith_status held;             /* a failure on this rank that the others have yet to hear of */
     char held_message[PITH_MESSAGE_BYTES];
     pith_index starts[];
 };

@@ -73,8 +73,14 @@ static void merge_all(pith_mpi_partition *p, const pith_kernel_ *kernel)
 
 /* ---- The functions of a distributed range ---- */
 
+static pith_mpi_partition *holder_for(pith_mpi_partition *partition)
+{
+    return partition->reporter ? partition->reporter : partition;
+}
+
 pith_status pith_mpi_defer(pith_mpi_partition *partition, pith_status status)
 {
+    partition = holder_for(partition);
     if (status && !partition->held) {
         partition->held = status;
         snprintf(partition->held_message, sizeof partition->held_message, "%s", pith_error_message());
@@ -90,16 +96,18 @@ static void hold(pith_distributed_range *distributed, pith_status status)
 /* Sends the subtrees that this rank has made. The result is in `theirs`, and `mine` is empty. */
 static pith_status conclude(pith_mpi_partition *p, pith_status status, const pith_kernel_ *kernel)
 {
+    pith_mpi_partition *holder = holder_for(p);
     pith_mpi_defer(p, status);
-    p->mine->head.failed = p->held != PITH_OK;
+    p->mine->head.failed = holder->held != PITH_OK;
     p->mine->head.value_bytes = kernel ? kernel->value_size : 0;
     merge_all(p, kernel);
     adopt_theirs(p);
     p->mine->head = (pith_subtrees_head){0};
     if (!p->theirs->head.failed)
         return PITH_OK;
-    status = pith_mpi_settle(p->comm, p->held ? pith_fail(p->held, "%s", p->held_message) : PITH_OK);
-    p->held = PITH_OK;
+    status = pith_mpi_settle(p->comm,
+                             holder->held ? pith_fail(holder->held, "%s", holder->held_message) : PITH_OK);
+    holder->held = PITH_OK;
     return status ? status : pith_refuse("the ranks did not all launch the same reduction");
 }
 

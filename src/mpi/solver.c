@@ -1,4 +1,5 @@
 /* The operator and the inner product with which the library's own solvers run on a partition. */
+#include "mpi/collectives.h"
 #include "mpi/matrix.h"
 
 #include <string.h>
@@ -24,7 +25,10 @@ static pith_status check_same_options(const char *call, MPI_Comm comm, pith_type
                   {"atol", bits_of(o->atol)},
                   {"max_iterations", o->max_iterations},
                   {"restart", o->restart},
-                  {"the degree", o->degree}};
+                  {"the degree", o->degree},
+                  {"block_size", o->block_size},
+                  {"the number of near-null vectors",
+                   o->near_null ? pith_view_describe(o->near_null)->shape.extent[1] : 0}};
     for (size_t k = 0; k < sizeof shared / sizeof *shared; ++k)
         PITH_TRY(pith_mpi_check_same(call, comm, shared[k].name, shared[k].value));
     return PITH_OK;
@@ -56,7 +60,10 @@ static pith_solver_inner_product inner_product_of(pith_mpi_partition *partition)
                                        defer,
                                        agree,
                                        release_partition,
-                                       pith_mpi_partition_retain(partition)};
+                                       pith_mpi_partition_retain(partition),
+                                       &pith_mpi_collectives,
+                                       partition->info.rank,
+                                       partition->info.ranks};
 }
 
 /* Makes the solver on every rank or on none, after checks that came to `status`. If they passed, it takes
@@ -109,7 +116,13 @@ static pith_status diagonal(const pith_operator *a, pith_queue *queue, pith_view
 
 static pith_status block(const pith_operator *a, pith_queue *queue, pith_matrix **own)
 {
-    return pith_mpi_own_block(queue, a->context, own);
+    const pith_mpi_partition_info *cols = &((const pith_mpi_matrix *)a->context)->info.column_partition->info;
+    return pith_mpi_own_entries(queue, a->context, cols->first, cols->count, own);
+}
+
+static pith_status own_rows(const pith_operator *a, pith_queue *queue, pith_matrix **own)
+{
+    return pith_mpi_own_entries(queue, a->context, 0, ((const pith_mpi_matrix *)a->context)->info.cols, own);
 }
 
 static void release_matrix(const pith_operator *a)
@@ -153,6 +166,7 @@ pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
                                      .context = status ? NULL : pith_mpi_matrix_retain(matrix)},
                                     diagonal,
                                     block,
+                                    own_rows,
                                     release_matrix,
                                     .is_matrix = true};
     return create(__func__, queue, partition, status, a, options, solver);

@@ -27,14 +27,13 @@ static pith_status check_choices(const pith_solver_options *o, const pith_solver
     return PITH_OK;
 }
 
-static pith_status check_multigrid(const pith_solver_options *o, const pith_operator *a)
+static pith_status check_multigrid(const pith_solver_options *o, const pith_operator *a, pith_index rows)
 {
     if (o->degree < 0 || o->degree > PITH_HIGHEST_DEGREE)
         return pith_refuse("degree must be from 0 to %d, not %d", PITH_HIGHEST_DEGREE, o->degree);
-    if (o->block_size < 0 || o->block_size > PITH_MOST_NEAR_NULL ||
-        (o->block_size && a->size % o->block_size))
+    if (o->block_size < 0 || o->block_size > PITH_MOST_NEAR_NULL || (o->block_size && rows % o->block_size))
         return pith_refuse("block_size must be from 0 to %d and divide the %ld rows, but is %d",
-                           PITH_MOST_NEAR_NULL, a->size, o->block_size);
+                           PITH_MOST_NEAR_NULL, rows, o->block_size);
     if (!o->near_null)
         return PITH_OK;
     PITH_TRY(pith_check_columns("the options", "near_null", o->near_null, a->type, a->size, -1));
@@ -44,10 +43,11 @@ static pith_status check_multigrid(const pith_solver_options *o, const pith_oper
                : PITH_OK;
 }
 
-static pith_status check_options(const pith_solver_options *o, const pith_solver_operator *a)
+static pith_status check_options(const pith_solver_options *o, const pith_solver_operator *a,
+                                 pith_index total)
 {
     PITH_TRY(check_choices(o, a));
-    PITH_TRY(check_multigrid(o, &a->base));
+    PITH_TRY(check_multigrid(o, &a->base, a->rows ? total : a->base.size));
     if (!isfinite(o->rtol) || o->rtol < 0 || !isfinite(o->atol) || o->atol < 0)
         return pith_refuse("rtol and atol must be finite and not negative, but are %g and %g", o->rtol,
                            o->atol);
@@ -85,7 +85,7 @@ pith_status pith_solver_make_room(pith_queue *queue, pith_solver *solver, const 
 static pith_status allocate(pith_device *device, pith_solver *s)
 {
     const pith_operator *a = &s->scaled.given.base;
-    PITH_TRY(check_options(&s->options, &s->scaled.given));
+    PITH_TRY(check_options(&s->options, &s->scaled.given, s->krylov.inner.total));
     s->options = with_defaults(s->options, a->type);
     PITH_TRY(pith_view_create(device, "sizes of rows", PITH_F64, PITH_SHAPE(a->size), &s->row_sizes));
     PITH_TRY(pith_view_create(device, "best iterate", a->type, PITH_SHAPE(a->size), &s->best));
@@ -136,6 +136,7 @@ pith_status pith_solver_create_operator(pith_queue *queue, const pith_operator *
         *solver = NULL;
     if (!queue || !a || !solver)
         return pith_refuse_null(!queue ? "queue" : !a ? "the operator" : "solver");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     return create(queue, a, false, options, solver);
 }
 
@@ -146,6 +147,7 @@ pith_status pith_solver_create(pith_queue *queue, pith_matrix *matrix, const pit
         *solver = NULL;
     if (!queue || !matrix || !solver)
         return pith_refuse_null(!queue ? "queue" : !matrix ? "matrix" : "solver");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     const pith_matrix_info *info = pith_matrix_describe(matrix);
     if (info->rows != info->cols)
         return pith_refuse("the matrix is not square: it has %ld rows and %ld columns", info->rows,

@@ -55,11 +55,17 @@ static void offer(pith_solver *solver, pith_method method, pith_preconditioner p
                                  .patience = own ? 0 : patience});
 }
 
+/* One process must hold all of A to factor it as a whole. */
+static bool may_factor(const pith_solver *solver)
+{
+    return solver->krylov.inner.ranks <= 1 || solver->survey.rows <= MODERATE;
+}
+
 static void offer_direct(pith_solver *solver, double most_operations)
 {
     const pith_solver_options *o = &solver->options;
     const bool is_free = !o->method && !o->preconditioner && !o->precondition;
-    if (is_free && solver->scaled.given.is_matrix && !solver->krylov.inner.communicates)
+    if (is_free && solver->scaled.given.is_matrix && may_factor(solver))
         add_rung(solver, (pith_rung){PITH_DIRECT, PITH_LU, REFINEMENTS, most_operations});
 }
 
@@ -68,9 +74,9 @@ static void list_rungs(pith_solver *solver, bool has_one_sign)
     const pith_survey *a = &solver->survey;
     const pith_solver_options *o = &solver->options;
     const pith_solver_operator *given = &solver->scaled.given;
-    /* The stronger preconditioners see only a process's own rows, so their results would depend on the
-     * partition. */
-    const bool is_whole = given->block && !solver->krylov.inner.communicates;
+    /* An approximation on several processes has only their own blocks, so what is made from it would depend
+     * on the partition. */
+    const bool is_whole = given->rows || (given->block && !solver->krylov.inner.communicates);
     const bool varies = o->precondition == pith_solver_apply;
     const bool needs_symmetry = o->method == PITH_CG || o->method == PITH_MINRES;
     const bool suits_cg = a->is_hermitian && (has_one_sign || !given->block) && !varies;
@@ -92,7 +98,7 @@ static void list_rungs(pith_solver *solver, bool has_one_sign)
         offer(solver, PITH_CG, definite, 0);
     if (a->rows <= MODERATE)
         offer_direct(solver, cheap);
-    if (is_whole && (has_one_sign || !needs_symmetry))
+    if (is_whole && (has_one_sign || !needs_symmetry) && (o->preconditioner || may_factor(solver)))
         offer(solver, varies ? general : PITH_BICGSTAB, needs_symmetry ? PITH_IC : PITH_ILU, 1000);
     offer_direct(solver, BEARABLE);
     if (a->is_hermitian && !varies)
@@ -102,6 +108,15 @@ static void list_rungs(pith_solver *solver, bool has_one_sign)
 }
 
 /* ---- Setting one up ---- */
+
+/* Factors that the caller names are those of each process's own block. */
+static pith_status make(pith_preconditioner kind, const pith_preconditioner_input *in,
+                        pith_solver_preconditioner *m)
+{
+    const bool is_whole = (kind == PITH_ILU || kind == PITH_IC || kind == PITH_LU) &&
+                          (!in->options->preconditioner || in->options->method == PITH_DIRECT);
+    return is_whole && in->a->rows ? pith_make_gathered(makers[kind], in, m) : makers[kind](in, m);
+}
 
 static pith_status set_up(pith_queue *queue, pith_solver *solver, pith_preconditioner kept, bool may_refresh)
 {
@@ -114,7 +129,7 @@ static pith_status set_up(pith_queue *queue, pith_solver *solver, pith_precondit
         pith_solver_preconditioner_drop(&s->m);
         s->m = (pith_solver_preconditioner){0};
     }
-    const pith_status made = !is_kept      ? makers[rung->preconditioner](&in, &s->m)
+    const pith_status made = !is_kept      ? make(rung->preconditioner, &in, &s->m)
                              : may_refresh ? s->m.refresh(s->m.context, &in)
                                            : PITH_OK;
     PITH_TRY(pith_solver_agree(solver, made, NULL));

@@ -9,6 +9,7 @@ pith_status pith_solver_apply(void *solver, pith_queue *queue, pith_view *r, pit
 {
     if (!solver)
         return pith_refuse_null("solver");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     PITH_TRY(pith_solver_agree(solver, pith_vector_fill(queue, z, PITH_REAL(0)), NULL));
     const pith_status status = pith_solver_solve(queue, solver, r, z, NULL);
     return status == PITH_ERROR_CONVERGENCE ? PITH_OK : status;
@@ -19,6 +20,7 @@ static pith_status begin(const char *call, pith_queue *queue, const pith_operato
 {
     if (!queue)
         return pith_refuse("%s: queue is NULL", call);
+    PITH_TRY(pith_check_recordable(call, queue));
     PITH_TRY(pith_check_columns(call, "b", b, a->type, a->size, -1));
     PITH_TRY(pith_check_columns(call, "x", x, a->type, a->size, b->info.shape.extent[1]));
     if (pith_views_overlap(b, x))

@@ -18,7 +18,7 @@ pith_status pith_check_shape(const char *caller, const pith_queue *queue, pith_i
     if (rows < 0 || rows > INT32_MAX || cols < 0 || cols > INT32_MAX)
         return pith_refuse("%s: the shape is %ld x %ld, but rows and columns must number 0 to %d", caller,
                            rows, cols, INT32_MAX);
-    return PITH_OK;
+    return pith_check_recordable(caller, queue);
 }
 
 pith_status pith_check_value_type(const char *caller, pith_type type)
@@ -38,7 +38,7 @@ pith_status pith_check_matrix(const char *caller, const pith_queue *queue, const
     if (!pith_can_use(queue->device, matrix->info.offsets))
         return pith_refuse("%s: the matrix is %s, which a queue of %s cannot use; see pith_matrix_copy",
                            caller, pith_view_whereabouts(matrix->info.offsets, place), queue->device->name);
-    return PITH_OK;
+    return pith_check_recordable(caller, queue);
 }
 
 pith_status pith_check_square(const char *caller, const pith_queue *queue, const pith_matrix *matrix)

@@ -103,6 +103,7 @@ pith_status pith_matrix_copy(pith_queue *queue, const pith_matrix *matrix, pith_
     PITH_TRY(pith_check_result(__func__, copy));
     if (!queue || !matrix)
         return pith_refuse_null(queue ? "the matrix" : "the queue");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     const pith_matrix_info *from = &matrix->info;
     PITH_SCOPED(pith_matrix) *made = NULL;
     PITH_TRY(pith_matrix_allocate(queue, from->rows, from->cols, from->entries, from->type, &made));

@@ -318,3 +318,57 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
     mock_cuda.launches += 1;
     return check_stream(config->stream);
 }
+
+/* ---- Graphs ---- */
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
+{
+    return flags ? INVALID_VALUE : make(1, graph);
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    return destroy(graph);
+}
+
+CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
+                                 const CUDA_KERNEL_NODE_PARAMS *kernel)
+{
+    *node = (CUgraphNode)graph;
+    return kernel->function && kernel->arguments && (count == 0 || *after) ? check_context() : INVALID_VALUE;
+}
+
+CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                                   const pith_graph_edge *edges, size_t count);
+CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                                   const pith_graph_edge *edges, size_t count)
+{
+    mock_cuda.early = edges->type == 1;
+    return graph && count == 1 && *from && *to ? check_context() : INVALID_VALUE;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *ready, CUgraph graph, unsigned long long flags)
+{
+    return graph && !flags ? make(1, ready) : INVALID_VALUE;
+}
+
+CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec ready, CUgraphNode node,
+                                           const CUDA_KERNEL_NODE_PARAMS *kernel)
+{
+    mock_cuda.node_changes += 1;
+    return ready && node && kernel->function ? check_context() : INVALID_VALUE;
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec ready)
+{
+    return destroy(ready);
+}
+
+CUresult cuGraphLaunch(CUgraphExec ready, CUstream stream)
+{
+    if (stream == mock_cuda.capturing)
+        return CAPTURE_UNSUPPORTED;
+    catch_up(stream);
+    mock_cuda.graph_launches += 1;
+    return ready ? check_stream(stream) : INVALID_VALUE;
+}

@@ -18,8 +18,8 @@ typedef struct mock_cuda_state {
     CUstream capturing; /* the stream that a graph is being recorded from */
 
     /* What Pith did. */
-    int live; /* contexts, allocations, streams, events and modules */
-    int launches, waits;
+    int live; /* contexts, allocations, streams, events, modules and graphs */
+    int launches, waits, graph_launches, node_changes;
     bool early;         /* the latest launch may start before the one ahead of it has ended */
     char image[128];    /* the latest that was loaded */
     bool claims_memory; /* every address is said to be on GPU 0, rather than on the host */

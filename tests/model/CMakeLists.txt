@@ -21,6 +21,7 @@ pith_add_test(test_reductions SOURCES test_reductions.c fixed_order.c KERNELS re
 pith_add_test(test_refused_launches SOURCES test_refused_launches.c KERNELS subscript_kernels.h ${everywhere})
 pith_add_test(test_scans SOURCES test_scans.c fixed_order.c KERNELS scan_kernels.h ${everywhere})
 pith_add_test(test_scatter SOURCES test_scatter.c KERNELS scatter_kernels.h LIBRARIES many_cores ${everywhere})
+pith_add_test(test_sequences SOURCES test_sequences.c KERNELS sequence_kernels.h LIBRARIES many_cores ${everywhere})
 pith_add_test(test_team_order SOURCES test_team_order.c fixed_order.c KERNELS team_order_kernels.h ${everywhere})
 pith_add_test(test_teams SOURCES test_teams.c KERNELS team_kernels.h ${everywhere})
 pith_add_test(test_view_structs SOURCES test_view_structs.c KERNELS view_struct_kernels.h ${everywhere})

@@ -65,3 +65,18 @@ PITH_REDUCE_TEAMS(with_parting_members, team, (SUM, float, sum))
     PITH_TEAM_FOR(team, j, 1)
         *sum += 2;
 }
+
+static inline void find_bounds(const int64_t *lengths, pith_index t, pith_index *bounds)
+{
+    bounds[0] = 1;
+    bounds[1] = 1 + lengths[t];
+}
+
+/* The build step does not follow a private array through a pointer, so it cannot show that the members stay together. */
+PITH_REDUCE_TEAMS(decided_in_private, team, (SUM, float, sum), (IN, int64_t, lengths), (IN, float, x))
+{
+    pith_index bounds[2];
+    find_bounds(lengths, pith_league_rank(team), bounds);
+    PITH_TEAM_FOR(team, j, bounds[0], bounds[1])
+        *sum += x[j];
+}

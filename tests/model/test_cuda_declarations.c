@@ -63,6 +63,15 @@ static void the_layouts_of_a_launch(void **state)
     SAME_PLACE(pith_launch_config, stream, CUlaunchConfig, hStream);
     SAME_PLACE(pith_launch_config, attributes, CUlaunchConfig, attrs);
     SAME_PLACE(pith_launch_config, attribute_count, CUlaunchConfig, numAttrs);
+    assert_int_equal(sizeof(pith_kernel_node), sizeof(CUDA_KERNEL_NODE_PARAMS));
+    SAME_PLACE(pith_kernel_node, threads, CUDA_KERNEL_NODE_PARAMS, blockDimX);
+    SAME_PLACE(pith_kernel_node, scratch_bytes, CUDA_KERNEL_NODE_PARAMS, sharedMemBytes);
+    SAME_PLACE(pith_kernel_node, arguments, CUDA_KERNEL_NODE_PARAMS, kernelParams);
+#if CUDA_VERSION >= 12030
+    assert_int_equal(sizeof(pith_graph_edge), sizeof(CUgraphEdgeData));
+    SAME_PLACE(pith_graph_edge, type, CUgraphEdgeData, type);
+    assert_true(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC == 1 && CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC == 1);
+#endif
 }
 
 int main(void)

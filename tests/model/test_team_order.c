@@ -84,6 +84,21 @@ static void members_may_still_part(void **state)
     assert_same(sum, 10);
 }
 
+static void members_that_may_part_keep_an_order(void **state)
+{
+    (void)state;
+    const inputs in = make_inputs();
+    double sums[TEAMS] = {0};
+    for (int t = 0; t < TEAMS; ++t)
+        for (pith_index j = 0; j < lengths[t]; ++j)
+            sums[t] = (float)sums[t] + (float)in.terms[j];
+    for (size_t s = 0; s < COUNT(shapes); ++s) {
+        float sum;
+        assert_ok(decided_in_private(test_queue, league_of(shapes[s]), &sum, in.lengths, in.x));
+        assert_same(sum, join_neighbours(sums, TEAMS, true));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +106,7 @@ int main(void)
         cmocka_unit_test(lanes_keep_the_order),
         cmocka_unit_test(a_league_keeps_the_order),
         cmocka_unit_test(members_may_still_part),
+        cmocka_unit_test(members_that_may_part_keep_an_order),
     };
     return test_run_on_device(tests, COUNT(tests));
 }

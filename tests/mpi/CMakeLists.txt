@@ -23,7 +23,7 @@ if(MPI_FOUND)
         "STAND_INS=$<TARGET_FILE:mock_cuda>:$<TARGET_FILE:mock_nvrtc_13>")
 endif()
 # The check device stages its halos as a GPU does. Its products are slow, so it runs few of them.
-pith_register_mpi_test(test_mpi test_mpi check 3 "PITH_TEST_FILTER=!(*_of_one_device|*_same_bits_*|gauss_*|an_*|every_*)")
+pith_register_mpi_test(test_mpi test_mpi check 3 "PITH_TEST_FILTER=!(*_of_one_device|*_same_bits_*|gauss_*|multigrid_*|an_*|every_*)")
 # PoCL takes seconds over each kernel, so it runs only what depends on the back end's queues and copies.
 pith_register_mpi_test(test_mpi test_mpi opencl 2 "PITH_TEST_FILTER=@(two_exchanges_*|ghosts_*|a_long_range_*)")
 pith_register_mpi_test(test_mpi test_mpi cuda 2)

@@ -20,10 +20,9 @@ static void write_system(const char *above)
 /* Only the ranks and the times may differ. */
 static void assert_same_solve(int ranks, const char *arguments, const char *method)
 {
-    shell(0, "pith solve %s --precond jacobi --backend serial -o alone.mtx --json -", arguments);
+    shell(0, "pith solve %s --backend serial -o alone.mtx --json -", arguments);
     json_t *alone = json_deep_copy(shell_json());
-    shell(0, MPIRUN " %d pith-mpi solve %s --precond jacobi --backend serial -o distributed.mtx --json -",
-          ranks, arguments);
+    shell(0, MPIRUN " %d pith-mpi solve %s --backend serial -o distributed.mtx --json -", ranks, arguments);
     assert_int_equal(json_integer_value(json_at("ranks")), ranks);
     assert_string_equal(text_at("method"), method);
     json_object_set(alone, "ranks", json_at("ranks"));
@@ -36,19 +35,19 @@ static void assert_same_solve(int ranks, const char *arguments, const char *meth
 static void a_solve_is_that_of_one_process(void **state)
 {
     (void)state;
-    assert_same_solve(4, "poisson3d:14", "cg");
+    assert_same_solve(4, "poisson3d:17", "cg");
     write_system("-1");
-    assert_same_solve(3, "A.mtx --rhs b.mtx", "cg");
+    assert_same_solve(3, "A.mtx --rhs b.mtx", "direct");
     write_system("-0.5");
     shell(0, "gzip A.mtx");
-    assert_same_solve(2, "- --rhs b.mtx < A.mtx.gz", "gmres");
+    assert_same_solve(2, "- --rhs b.mtx --precond amg < A.mtx.gz", "gmres");
 }
 
 static void files_may_be_packed_or_standard_input(void **state)
 {
     (void)state;
     write_system("-1");
-    shell(0, "pith solve A.mtx --rhs b.mtx --precond jacobi -o x.mtx && mkdir A && cp A.mtx A && cp b.mtx "
+    shell(0, "pith solve A.mtx --rhs b.mtx -o x.mtx && mkdir A && cp A.mtx A && cp b.mtx "
              "A/A_b.mtx && "
              "tar -czf A.tar.gz A && tar -cf A.tar A && xz -k A.mtx");
     static const char *const inputs[] = {"A.tar.gz --rhs A.tar", "A.mtx.xz --rhs - <b.mtx"};

@@ -2,6 +2,7 @@
 #include "ranks.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { SIDE = 15 };
 
@@ -55,6 +56,7 @@ static void assert_as_on_one_device(const distributed_system *s, pith_solver_opt
     pith_solver_result alone;
     assert_ok(pith_solver_create(test_queue, s->whole, &options, &solver));
     assert_ok(solve_once(solver, s->whole_b, x, &alone));
+    assert_true(result.method == alone.method && result.preconditioner == alone.preconditioner);
     assert_int_equal(result.iterations, alone.iterations);
     assert_same(result.residual, alone.residual);
     assert_equal_views(s->x, own_rows(s->partition, x));
@@ -72,6 +74,91 @@ static void solves_have_the_bits_of_one_device(void **state)
         for (size_t k = 0; k < COUNT(cases); ++k)
             assert_as_on_one_device(&s, cases[k], solve(&s, cases[k], PITH_OK));
     }
+}
+
+static void multigrid_has_the_bits_of_one_device(void **state)
+{
+    (void)state;
+    for (pith_type type = PITH_F32; type <= PITH_CF64; ++type) {
+        const distributed_system s = make_poisson(type == PITH_F64 ? 30 : 17, type);
+        const pith_solver_result result = solve(&s, (pith_solver_options){0}, PITH_OK);
+        assert_true(result.preconditioner == PITH_AMG && result.iterations < 15);
+        assert_as_on_one_device(&s, (pith_solver_options){0}, result);
+    }
+}
+
+/* A square grid of nodes of three unknowns, which straddle the ranks. `wind` spoils the symmetry, and `shift`
+ * is added to the diagonal of every other node. */
+static distributed_system make_coupled(double sign, double wind, double shift,
+                                       pith_mpi_partition *(*divide)(pith_index))
+{
+    enum { NODES = 47, ROWS = 3 * NODES * NODES };
+    distributed_system s = {.partition = divide(ROWS), .whole_b = random_vector(PITH_F64, ROWS, 1)};
+    const pith_mpi_partition_info *own = pith_mpi_partition_describe(s.partition);
+    int64_t *offsets = test_zeros(ROWS + 1, sizeof *offsets), *wide = test_zeros(15L * ROWS, sizeof *wide);
+    int32_t *narrow = test_zeros(15L * ROWS, sizeof *narrow);
+    double *values = test_zeros(15L * ROWS, sizeof *values);
+    for (int i = 0, count = 0; i < ROWS; offsets[++i] = count)
+        for (int k = 0; k < 15; ++k) {
+            const int step = (int[]){-NODES, -1, 0, 1, NODES}[k / 3], node = i / 3 + step;
+            if (node < 0 || node >= NODES * NODES)
+                continue;
+            wide[count] = narrow[count] = 3 * node + k % 3;
+            values[count++] = sign * ((step ? -1 + wind * (step == 1) : 4) * (k % 3 == i % 3 ? 1 : 0.25) +
+                                      shift * (3 * node + k % 3 == i && node % 2));
+        }
+    assert_ok(pith_matrix_create(test_queue, ROWS, ROWS, offsets, narrow, PITH_F64, values, &s.whole));
+    const int64_t before = offsets[own->first];
+    for (pith_index i = 0; i <= own->count; ++i)
+        offsets[own->first + i] -= before;
+    assert_ok(pith_mpi_matrix_create(test_queue, s.partition, NULL, offsets + own->first, wide + before,
+                                     PITH_F64, values + before, &s.distributed));
+    keep_whole(s.whole);
+    keep_matrix(s.distributed);
+    s.b = own_rows(s.partition, s.whole_b);
+    s.x = test_view(PITH_F64, PITH_SHAPE(own->count), NULL);
+    return s;
+}
+
+static void assert_chosen(distributed_system s, pith_solver_options options, pith_preconditioner expected)
+{
+    const pith_solver_result result = solve(&s, options, PITH_OK);
+    assert_int_equal(result.preconditioner, expected);
+    assert_as_on_one_device(&s, options, result);
+}
+
+static void the_choices_are_those_of_one_device(void **state)
+{
+    (void)state;
+    assert_chosen(make_coupled(-1, 0, 0, default_partition), (pith_solver_options){0}, PITH_AMG);
+    assert_chosen(make_coupled(1, 0.5, 0, default_partition), (pith_solver_options){0}, PITH_LU);
+    assert_chosen(make_coupled(1, 0.5, -30, default_partition),
+                  (pith_solver_options){.method = PITH_BICGSTAB}, PITH_ILU);
+}
+
+static void near_null_vectors_are_those_of_one_device(void **state)
+{
+    (void)state;
+    const distributed_system s = make_coupled(1, 0, 0, default_partition);
+    const pith_mpi_partition_info *own = pith_mpi_partition_describe(s.partition);
+    double *vectors = test_zeros(4 * own->rows, sizeof *vectors);
+    for (pith_index k = 0; k < 4 * own->rows; ++k)
+        vectors[k] = k % 4 == 3 ? (double)(k / 12 % 47) : k / 4 % 3 == k % 4;
+    pith_view *whole = test_view(PITH_F64, PITH_SHAPE(own->rows, 4), vectors);
+    pith_view *part =
+        test_slice(whole, PITH_SLICES(pith_span(own->first, own->first + own->count), pith_all()));
+    assert_as_on_one_device(&s, (pith_solver_options){.block_size = 3, .near_null = whole},
+                            solve(&s, (pith_solver_options){.block_size = 3, .near_null = part}, PITH_OK));
+}
+
+static void multigrid_takes_any_partition(void **state)
+{
+    (void)state;
+    const distributed_system even = make_coupled(1, 0, 0, default_partition),
+                             ragged = make_coupled(1, 0, 0, ragged_partition);
+    const pith_solver_options options = {0};
+    assert_true(
+        labs(solve(&ragged, options, PITH_OK).iterations - solve(&even, options, PITH_OK).iterations) <= 1);
 }
 
 /* The diagonal varies and is given in two halves, and every fifth row reaches far away. */
@@ -177,7 +264,7 @@ static void every_rank_stops_for_the_same_reason(void **state)
 {
     (void)state;
     const distributed_system s = make_poisson(SIDE, PITH_F64);
-    const pith_solver_options watched = {.monitor = IS_LAST ? stop_at_three : NULL};
+    const pith_solver_options watched = {PITH_CG, PITH_JACOBI, .monitor = IS_LAST ? stop_at_three : NULL};
     const pith_solver_result stopped = solve(&s, watched, PITH_ERROR_CONVERGENCE);
     assert_true(stopped.stop == PITH_STOP_MONITOR && stopped.iterations == 3);
     assert_one_message();
@@ -233,6 +320,10 @@ static void a_bad_set_up_fails_everywhere(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(solves_have_the_bits_of_one_device),
+    cmocka_unit_test(multigrid_has_the_bits_of_one_device),
+    cmocka_unit_test(the_choices_are_those_of_one_device),
+    cmocka_unit_test(near_null_vectors_are_those_of_one_device),
+    cmocka_unit_test(multigrid_takes_any_partition),
     cmocka_unit_test(jacobi_divides_by_each_rows_own_diagonal),
     cmocka_unit_test(gauss_seidel_on_each_rank_beats_jacobi),
     cmocka_unit_test(an_iteration_is_one_exchange_and_two_reductions),

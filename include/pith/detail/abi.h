@@ -19,6 +19,7 @@
 #define PITH_SMALL_REDUCER_ 64 /* bytes that a CPU keeps in registers */
 #define PITH_MAX_ALIGNMENT_ 128
 #define PITH_MAX_SIZES_ 48
+#define PITH_MAX_SWEEPS_ 6
 
 typedef enum pith_pattern_ { PITH_PATTERN_RANGE_, PITH_PATTERN_SCAN_, PITH_PATTERN_TEAM_ } pith_pattern_;
 
@@ -117,16 +118,38 @@ typedef struct pith_assertion_ {
     const char *text;
 } pith_assertion_;
 
+typedef struct pith_span_ {
+    pith_index first, count;
+} pith_span_;
+
 /* What a kernel's subscripts are tested against, before each launch of at least one index. */
 typedef struct pith_launch_facts_ {
     const struct pith_kernel_ *kernel;
     const void *const *arguments;
     const pith_index *begin, *end;                /* by dimension, from the first */
     const pith_axis_ *axes[PITH_MAX_PARAMETERS_]; /* of a view */
+    const pith_span_ *held[PITH_MAX_PARAMETERS_]; /* the subscripts that it has elements for */
     pith_index bytes[PITH_MAX_PARAMETERS_];       /* of a view, a piece of scratch or a reducer */
 } pith_launch_facts_;
 
 typedef pith_status pith_launch_check_(const pith_launch_facts_ *launch);
+
+/* An index or a counter that goes from `low` to `high`, and moves an access by `bytes` each time. */
+typedef struct pith_sweep_ {
+    pith_index bytes, low, high;
+} pith_sweep_;
+
+/* Bytes that a launch may touch: `length` of them from `first`, moved by each sweep. The first sweep is that
+ * of the outermost index. */
+typedef struct pith_reach_ {
+    int parameter;
+    bool writes, may_wrap; /* if so, the subscripts are right only modulo 2^32 */
+    pith_index first, length;
+    int sweep_count;
+    const pith_sweep_ *sweeps;
+} pith_reach_;
+
+typedef void pith_reach_visitor_(void *context, const pith_reach_ *reach);
 
 typedef struct pith_kernel_ {
     int abi; /* this and the name come first in every version */
@@ -147,15 +170,19 @@ typedef struct pith_kernel_ {
 
     pith_loop_function_ *loops[PITH_LOOPS_];
     pith_launch_check_ *cpu_check, *gpu_check; /* or NULL */
+    /* Visits all that a CPU may touch of the views that have a bit in `listed_views`, if there are any. */
+    void (*footprint)(const pith_launch_facts_ *launch, pith_reach_visitor_ *visit, void *context);
+    uint64_t listed_views;
     /* For a range of several dimensions: the element of view `k` that the first iteration of the work
      * reaches, for each view with a `pace`, which is then 1. */
     pith_index (*locate)(const pith_work_ *work, int k);
     pith_shape_ cpu_shape, gpu_shape;
     int size_count;
     const pith_size_ *sizes;
-    bool scatters;     /* some parameter has `scattered_bytes` */
-    bool light;        /* the body is a few cheap operations */
-    bool lanes_differ; /* the vector part of a loop may round otherwise than its scalar rest */
+    bool scatters;       /* some parameter has `scattered_bytes` */
+    bool has_one_member; /* in a team, or else the order of its terms would depend on their number */
+    bool light;          /* the body is a few cheap operations */
+    bool lanes_differ;   /* the vector part of a loop may round otherwise than its scalar rest */
     /* The variables of one run of the body and of its helpers. */
     pith_index cpu_private_bytes, gpu_private_bytes;
 

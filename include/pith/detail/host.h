@@ -101,11 +101,12 @@ static inline uint64_t pith_corner_(pith_index pith_factor, pith_index pith_low,
 /* A subscript that `may_wrap` is right only modulo 2^32. */
 #define PITH_REQUIRE_INSIDE_(k, dimension, subscript, may_wrap, site)                                   \
     {                                                                                                   \
-        const uint64_t pith_at = subscript, pith_limit = (dimension) < 0                                \
-                                                             ? pith_launch->bytes[k]                    \
-                                                             : pith_launch->axes[k][dimension].extent_; \
-        if (pith_at >= pith_limit &&                                                                    \
-            (!(may_wrap) || (pith_at + INT32_MAX <= UINT32_MAX && pith_limit <= INT32_MAX)))            \
+        const pith_span_ pith_held =                                                                    \
+            (dimension) < 0 ? (pith_span_){0, pith_launch->bytes[k]} : pith_launch->held[k][dimension]; \
+        const uint64_t pith_at = subscript;                                                             \
+        if (pith_at - (uint64_t)pith_held.first >= (uint64_t)pith_held.count &&                         \
+            (!(may_wrap) ||                                                                             \
+             (pith_at + INT32_MAX <= UINT32_MAX && pith_held.first + pith_held.count <= INT32_MAX)))    \
             return pith_refuse_subscript_(pith_launch, k, dimension, (pith_index)pith_at, site);        \
     }
 

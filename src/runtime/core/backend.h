@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 struct pith_launch;
+struct pith_segment;
 
 /* One allocation, or memory that the user owns. */
 typedef struct pith_memory {
@@ -51,6 +52,11 @@ typedef struct pith_backend {
     pith_status (*transfer)(pith_queue *queue, pith_address to, pith_address from, pith_index bytes);
     pith_status (*launch)(pith_queue *queue, const struct pith_launch *launch);
 
+    /* Only a back end that can run a sequence's launches together has these. The first makes the segment's
+     * plan, or brings it up to date. */
+    pith_status (*replay)(pith_queue *queue, struct pith_segment *segment);
+    void (*forget_plan)(pith_device *device, void *plan);
+
     /* Only a back end that works asynchronously has these. */
     pith_status (*open_queue)(pith_queue *queue);
     void (*close_queue)(pith_queue *queue);
@@ -91,6 +97,7 @@ struct pith_queue {
         spares[PITH_SPARES];              /* for the next workspace of each depth; see workspace.h */
     _Atomic(struct pith_storage *) zeros; /* and for the next zeroed one */
     atomic_int open_workspaces;
+    atomic_int recorders;       /* threads that are recording on it */
     atomic_bool went_backwards; /* its last long launch */
 };
 
@@ -132,10 +139,10 @@ pith_status pith_memory_allocate(pith_device *device, pith_index bytes, bool pin
 /* Does nothing for a zeroed struct. The caller has waited for the work that uses it. */
 void pith_memory_release(pith_memory *memory);
 
-/* For memory that has addresses. */
+/* For memory that has addresses. The offset may lie outside it. */
 static inline char *pith_pointer(pith_address address)
 {
-    return (char *)address.memory->base + address.offset;
+    return (char *)((uintptr_t)address.memory->base + (uintptr_t)address.offset);
 }
 
 #endif

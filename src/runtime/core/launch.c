@@ -4,6 +4,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/integers.h"
+#include "runtime/core/sequence.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
 
@@ -46,6 +47,11 @@ static pith_status check_view(const pith_device *device, const pith_parameter_ *
     if (parameter->rank && parameter->rank != info->shape.rank)
         return pith_refuse("'%s' takes a view of rank %d, but '%s' has rank %d", name, parameter->rank,
                            info->label, info->shape.rank);
+    if (view->is_part && parameter->role != PITH_ROLE_REDUCER_ &&
+        (!parameter->rank || parameter->scattered_bytes))
+        return pith_refuse(
+            "the view '%s' is a part of a larger array, so '%s' must have a RANK, and not be SCATTER",
+            info->label, name);
     if (!parameter->rank && !info->contiguous)
         return pith_refuse(
             "'%s' is a plain pointer, but the view '%s' is not contiguous; declare it with RANK(%d)", name,
@@ -227,6 +233,16 @@ pith_status pith_submit_launch(pith_queue *queue, pith_launch *launch, pith_dist
                                pith_status status)
 {
     const bool reduces = launch->kernel->value_size > 0;
+    if (pith_is_recording(queue)) {
+        if (!status && reduces && distributed)
+            status =
+                pith_refuse("%s cannot be recorded in a sequence, since it reduces over several processes",
+                            launch->kernel->name);
+        if (status || (launch->domain.count == 0 && !reduces))
+            return pith_spoil_recording(status);
+        launch->backwards = goes_backwards(queue, launch);
+        return pith_record_launch(launch);
+    }
     if (!status && (launch->domain.count > 0 || (reduces && !distributed))) {
         launch->backwards = goes_backwards(queue, launch);
         pith_event *event = PITH_PROFILE(kernel, queue, launch);

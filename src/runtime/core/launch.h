@@ -48,6 +48,8 @@ pith_status pith_submit_launch(pith_queue *queue, pith_launch *launch, pith_dist
 pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kernel, const pith_policy *policy,
                              pith_domain *domain);
 
+void pith_gather_facts(const pith_launch *launch, pith_launch_facts_ *facts);
+
 /* Refuses a launch that is certain to leave a view, or to race. */
 pith_status pith_check_subscripts(const pith_device *device, const pith_launch *launch);
 

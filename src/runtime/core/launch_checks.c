@@ -1,6 +1,25 @@
 /* The library's side of the checks that pith-kernels generates for a kernel's subscripts. */
 #include "runtime/core/launch.h"
 
+void pith_gather_facts(const pith_launch *launch, pith_launch_facts_ *facts)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    facts->kernel = kernel;
+    facts->arguments = launch->arguments;
+    facts->begin = launch->domain.box.begin;
+    facts->end = launch->domain.box.end;
+    for (int k = 0; k < kernel->parameter_count; ++k) {
+        const pith_parameter_ *declared = &kernel->parameters[k];
+        const pith_view *view = pith_view_argument(launch, k);
+        facts->axes[k] = view ? view->axes : NULL;
+        facts->held[k] = view ? view->held : NULL;
+        facts->bytes[k] =
+            view ? view->bytes
+                 : declared->size * (declared->role == PITH_ROLE_SCRATCH_ ? pith_scratch_count(launch, k)
+                                                                          : declared->elements);
+    }
+}
+
 pith_status pith_check_subscripts(const pith_device *device, const pith_launch *launch)
 {
     const pith_kernel_ *kernel = launch->kernel;
@@ -8,19 +27,7 @@ pith_status pith_check_subscripts(const pith_device *device, const pith_launch *
     if (!check || launch->domain.count == 0)
         return PITH_OK;
     pith_launch_facts_ facts;
-    facts.kernel = kernel;
-    facts.arguments = launch->arguments;
-    facts.begin = launch->domain.box.begin;
-    facts.end = launch->domain.box.end;
-    for (int k = 0; k < kernel->parameter_count; ++k) {
-        const pith_parameter_ *declared = &kernel->parameters[k];
-        const pith_view *view = pith_view_argument(launch, k);
-        facts.axes[k] = view ? view->axes : NULL;
-        facts.bytes[k] =
-            view ? view->bytes
-                 : declared->size * (declared->role == PITH_ROLE_SCRATCH_ ? pith_scratch_count(launch, k)
-                                                                          : declared->elements);
-    }
+    pith_gather_facts(launch, &facts);
     return check(&facts);
 }
 
@@ -29,6 +36,12 @@ pith_status pith_refuse_subscript_(const pith_launch_facts_ *launch, int k, int 
 {
     const pith_parameter_ *declared = &launch->kernel->parameters[k];
     const pith_view *view = launch->axes[k] ? launch->arguments[k] : NULL;
+    if (view && dimension >= 0 && view->is_part)
+        return pith_refuse("%s: the range reaches index %ld in dimension %d of '%s', but the view '%s' holds "
+                           "only [%ld, %ld) there",
+                           site, reached, dimension, declared->name, view->info.label,
+                           view->held[dimension].first,
+                           view->held[dimension].first + view->held[dimension].count);
     if (view && dimension >= 0)
         return pith_refuse("%s: the range reaches index %ld in dimension %d of '%s', but the view '%s' has "
                            "an extent of %ld there",

@@ -77,7 +77,8 @@ pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape,
     if ((unsigned)options->layout > PITH_STRIDED)
         return pith_refuse("view '%s': %d is not a layout", label, (int)options->layout);
 
-    *geometry = (pith_geometry){.type = type, .shape.rank = shape.rank};
+    *geometry = (pith_geometry){
+        .type = type, .shape.rank = shape.rank, .is_column_major = options->layout == PITH_COLUMN_MAJOR};
     int order[PITH_MAX_RANK];
     for (int d = 0; d < shape.rank; ++d) {
         if (shape.extent[d] < 0)

@@ -35,6 +35,14 @@ int64_t pith_read_clock(clockid_t clock);
 /* From a clock that never goes back. */
 int64_t pith_nanoseconds(void);
 
+/* One turn of a loop that waits for another core. */
+static inline void pith_pause(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
 /* From a clock that is quicker to read. A tick is a third of a nanosecond to one. */
 static inline int64_t pith_ticks(void)
 {

@@ -17,7 +17,8 @@ pith_order pith_order_of(const pith_domain *domain)
     pith_order order = {.terms = domain->count > 0};
     for (int d = 0; d < 3; ++d) {
         const pith_index extent = pith_larger(domain->extent[d], 1);
-        const bool whole = domain->tile[d] == PITH_AUTO || domain->tile[d] >= extent;
+        const bool whole =
+            domain->tile[d] == PITH_AUTO || (domain->tile[d] >= extent && !domain->distributed);
         order.radix[d] = whole ? 1 : pith_ceil_div(extent, domain->tile[d]);
         order.radix[3 + d] = whole ? extent : domain->tile[d];
         order.terms *= order.radix[d] * order.radix[3 + d];

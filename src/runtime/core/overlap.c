@@ -21,9 +21,9 @@ typedef struct {
 static void add_terms(equation *to, const pith_view *view)
 {
     for (int d = 0; d < view->info.shape.rank; ++d) {
-        if (view->axes[d].extent_ < 2)
+        if (view->held[d].count < 2)
             continue;
-        const term added = {view->axes[d].stride_ * view->element_bytes, view->axes[d].extent_ - 1};
+        const term added = {view->axes[d].stride_ * view->element_bytes, view->held[d].count - 1};
         int at = to->count++;
         for (; at > 0 && to->terms[at - 1].stride > added.stride; --at)
             to->terms[at] = to->terms[at - 1];

@@ -195,6 +195,8 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
     PITH_TRY(kernel->pattern == PITH_PATTERN_TEAM_
                  ? pith_league_shape(device, *policy, &domain->team_size, &domain->vector_length)
                  : check_kind(policy->kind_, kernel->dimensions));
+    if (kernel->has_one_member)
+        domain->team_size = 1;
     if (policy->distributed_ && kernel->pattern == PITH_PATTERN_SCAN_)
         return pith_refuse("a scan cannot be distributed over several processes");
     if (policy->exchange_ && !kernel->scatters)

@@ -68,9 +68,7 @@ static bool stay_awake(const pith_pool *pool, int64_t start)
         return false;
     if (waited > SPIN_TICKS)
         sched_yield();
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
+    pith_pause();
     return true;
 }
 

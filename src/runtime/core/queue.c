@@ -3,6 +3,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/scoped.h"
+#include "runtime/core/sequence.h"
 #include "runtime/core/workspace.h"
 
 #include <stdlib.h>
@@ -51,6 +52,8 @@ void pith_queue_destroy(pith_queue *queue)
     if (!queue || queue == &queue->device->queue)
         return;
     pith_device *device = queue->device;
+    if (pith_is_recording(queue))
+        pith_sequence_destroy(PITH_KEEP(pith_recording));
     if (device->backend->wait)
         device->backend->wait(queue);
 
@@ -83,6 +86,7 @@ pith_status pith_queue_fence(pith_queue *queue)
 {
     if (!queue)
         return pith_refuse_null("the queue");
+    PITH_TRY(pith_refuse_recording(queue, __func__));
     pith_event *event = PITH_PROFILE(fence, queue, __func__);
     const pith_status status = wait_and_report(queue);
     pith_profile_end(event);
@@ -106,6 +110,8 @@ pith_status pith_device_fence(pith_device *device)
 {
     if (!device)
         return pith_refuse_null("the device");
+    if (pith_recording && pith_recording->device == device)
+        return pith_refuse_recording(pith_recording->queue, __func__);
     pith_event *event = PITH_PROFILE(fence, &device->queue, __func__);
     const pith_status status = on_each_queue(device, wait_and_report);
     pith_profile_end(event);
@@ -124,6 +130,8 @@ pith_status pith_queue_after(pith_queue *queue, pith_queue *other)
     PITH_DEFAULT_FENV;
     if (!queue || !other)
         return pith_refuse_null("a queue");
+    PITH_TRY(pith_refuse_recording(queue, __func__));
+    PITH_TRY(pith_refuse_recording(other, __func__));
     if (queue->device != other->device || !queue->device->backend->after)
         return pith_queue_fence(other);
     if (other->exposed)

@@ -94,3 +94,36 @@ pith_status pith_view_reinterpret(pith_view *view, pith_type type, pith_shape sh
                            pith_type_alignment(type), pith_type_name(type));
     return pith_view_derive(view, &geometry, 0, result);
 }
+
+pith_status pith_view_place(pith_view *view, pith_shape whole, const pith_index *origin, pith_view **part)
+{
+    if (part)
+        *part = NULL;
+    if (!view || !origin || !part)
+        return pith_refuse_null(!view ? "the view" : !origin ? "the origin" : "the place for the part");
+    const pith_view_info *own = &view->info;
+    pith_geometry geometry = {own->type, .shape = own->shape};
+    double before = 0;
+    if (whole.rank != own->shape.rank)
+        return pith_refuse("view '%s' has rank %d, but the whole has %d", own->label, own->shape.rank,
+                           whole.rank);
+    for (int d = 0; d < whole.rank; ++d) {
+        if (origin[d] < 0 || whole.extent[d] < origin[d] ||
+            own->shape.extent[d] > whole.extent[d] - origin[d])
+            return pith_refuse(
+                "view '%s': %ld elements from %ld are not a part of dimension %d, of extent %ld", own->label,
+                own->shape.extent[d], origin[d], d, whole.extent[d]);
+        geometry.stride[d] = own->stride[d];
+        before += (double)origin[d] * (double)own->stride[d] * (double)view->element_bytes;
+    }
+    if (before > 0x1p60)
+        return pith_refuse("view '%s' would begin more than 2^60 bytes into the whole", own->label);
+    PITH_TRY(pith_view_derive(view, &geometry, 0, part));
+    (*part)->is_part = true;
+    for (int d = 0; d < whole.rank; ++d) {
+        (*part)->axes[d].extent_ = whole.extent[d];
+        (*part)->held[d].first = origin[d];
+        (*part)->bytes_before += origin[d] * own->stride[d] * view->element_bytes;
+    }
+    return PITH_OK;
+}

@@ -41,6 +41,7 @@ static pith_status make_view(pith_storage *storage, const pith_geometry *geometr
     for (int d = 0; d < geometry->shape.rank; ++d) {
         made->info.stride[d] = geometry->stride[d];
         made->axes[d] = (pith_axis_){geometry->shape.extent[d], geometry->stride[d]};
+        made->held[d] = (pith_span_){0, geometry->shape.extent[d]};
         made->info.count *= geometry->shape.extent[d];
         reach += geometry->shape.extent[d] > 1 ? (geometry->shape.extent[d] - 1) * geometry->stride[d] : 0;
     }
@@ -48,6 +49,7 @@ static pith_status make_view(pith_storage *storage, const pith_geometry *geometr
     made->element_bytes = pith_type_size(geometry->type);
     made->bytes = made->info.count == 0 ? 0 : reach * made->element_bytes;
     made->address = (pith_address){&storage->memory, offset};
+    made->is_column_major = geometry->is_column_major;
     made->tag = PITH_VIEW_TAG;
     made->storage = storage;
     made->references = 1;
@@ -60,6 +62,15 @@ pith_status pith_view_derive(const pith_view *view, const pith_geometry *geometr
                              pith_view **derived)
 {
     return make_view(view->storage, geometry, view->address.offset + offset, derived);
+}
+
+pith_status pith_view_duplicate(const pith_view *view, pith_view **copy)
+{
+    PITH_TRY(PITH_ALLOCATE(*copy, 1));
+    memcpy(*copy, view, sizeof *view);
+    (*copy)->references = 1;
+    ++view->storage->references;
+    return PITH_OK;
 }
 
 /* Takes over `memory`, even on failure. */

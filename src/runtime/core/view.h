@@ -5,7 +5,7 @@
 #include "runtime/core/backend.h"
 #include "runtime/core/status.h"
 
-#include <pith/detail/axis.h>
+#include <pith/detail/abi.h>
 #include <pith/view.h>
 #include <string.h>
 
@@ -25,6 +25,12 @@ struct pith_view {
     pith_address address;            /* of the first element */
     pith_index element_bytes, bytes; /* `bytes` reaches from the first element to the end of the last */
     pith_axis_ axes[PITH_MAX_RANK];  /* the shape and strides again, as kernels read them */
+
+    /* Kernels index a part of a larger array as they would the whole, whose extents its axes then have. */
+    pith_span_ held[PITH_MAX_RANK]; /* the subscripts that it has elements for */
+    pith_index bytes_before;        /* from where element 0 of the whole would be, to the first */
+    bool is_part;
+    bool is_column_major; /* as it was asked to be, which the strides of a short view may not show */
 };
 
 /* Elements in memory, without the memory. */
@@ -32,6 +38,7 @@ typedef struct pith_geometry {
     pith_type type;
     pith_shape shape;
     pith_index stride[PITH_MAX_RANK];
+    bool is_column_major;
 } pith_geometry;
 
 /* Checks a type, shape and layout, and finds the strides and the bytes that they span. */
@@ -41,6 +48,9 @@ pith_status pith_lay_out(const char *label, pith_type type, pith_shape shape,
 /* Another view of the same storage, from `offset` bytes after the first element of `view`. */
 pith_status pith_view_derive(const pith_view *view, const pith_geometry *geometry, pith_index offset,
                              pith_view **derived);
+
+/* A copy of a view or of a window, which keeps the storage alive. */
+pith_status pith_view_duplicate(const pith_view *view, pith_view **copy);
 
 /* Lists dimensions from the smallest stride to the largest. */
 void pith_order_dimensions(int rank, const pith_index *stride, int *order);
@@ -57,6 +67,12 @@ static inline bool pith_is_view(const void *pointer)
 static inline bool pith_can_use(const pith_device *device, const pith_view *view)
 {
     return view->info.host_memory ? device->info.host_memory : device == view->info.device;
+}
+
+/* Where a kernel's subscripts count from. */
+static inline pith_address pith_view_origin(const pith_view *view)
+{
+    return (pith_address){view->address.memory, view->address.offset - view->bytes_before};
 }
 
 /* Where a view is, for a message: "in host memory", or "on cuda:0" written into `buffer`. */

@@ -3,6 +3,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/integers.h"
+#include "runtime/core/sequence.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
 
@@ -54,6 +55,14 @@ static pith_status allocate_storage(pith_device *device, pith_index bytes, pith_
 /* Taking a spare away from the queue is what lets several threads share one. */
 static pith_status take_storage(pith_workspace *workspace, pith_index bytes, bool *is_new)
 {
+    workspace->recorded = NULL;
+    if (pith_is_recording(workspace->queue)) {
+        *is_new = false;
+        PITH_TRY(pith_spoil_recording(pith_view_create(workspace->queue->device, "work space", PITH_U8,
+                                                       PITH_SHAPE(bytes), &workspace->recorded)));
+        workspace->storage = workspace->recorded->storage;
+        return PITH_OK;
+    }
     PITH_TRY(pith_refuse_capture(workspace->queue, "this operation"));
     pith_storage *spare = workspace->spare ? atomic_exchange(workspace->spare, NULL) : NULL;
     *is_new = !spare || spare->memory.bytes < bytes;
@@ -121,6 +130,10 @@ void pith_workspace_drop(pith_workspace *workspace)
     pith_storage *storage = PITH_KEEP(workspace->storage);
     if (!storage)
         return;
+    if (workspace->recorded) {
+        pith_view_release(workspace->recorded);
+        return;
+    }
     wait_and_free(workspace->queue, workspace->spare ? atomic_exchange(workspace->spare, storage) : storage);
     workspace->queue->open_workspaces -= 1;
 }
@@ -161,5 +174,6 @@ pith_view pith_view_window(const pith_view *view, pith_index begin, pith_type ty
                                    view->address.offset + (count > 0 ? begin * view->element_bytes : 0)},
                        .element_bytes = size,
                        .bytes = count * size,
-                       .axes = {{count, 1}}};
+                       .axes = {{count, 1}},
+                       .held = {{0, count}}};
 }

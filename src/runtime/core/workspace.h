@@ -18,6 +18,7 @@ typedef struct pith_workspace {
     pith_queue *queue;
     pith_storage *storage;
     _Atomic(pith_storage *) *spare; /* where the queue keeps it; NULL if it is too large to keep */
+    pith_view *recorded; /* while the queue records: new zeros, which the sequence goes on to hold */
     pith_view view[PITH_WORKSPACE_VIEWS];
 } pith_workspace;
 

@@ -5,6 +5,17 @@ PITH_FOR(PITH_TYPED(pith_conjugate), k, (INOUT, PITH_T, values))
 }
 #endif
 
+/* `first` is the number of this process's first row. */
+PITH_FOR(PITH_TYPED(pith_take_diagonal), i, (VALUE, pith_index, first), (IN, int64_t, offsets),
+         (IN, int32_t, columns), (IN, PITH_T, values), (OUT, PITH_T, diagonal))
+{
+    PITH_T sum = PITH_FROM_REAL(0);
+    for (pith_index e = offsets[i]; e < offsets[i + 1]; ++e)
+        if (columns[e] == first + i)
+            sum = pith_add(sum, values[e]);
+    diagonal[i] = sum;
+}
+
 /* One team inverts a matrix of order n, by Gauss and Jordan's method. An unknown whose pivot is `lost` beside
  * its diagonal entry is held at zero, so a singular matrix gets a generalised inverse. `sizes` and `column`
  * have n. */

@@ -3,19 +3,19 @@
 
 #include "algorithms/scalars.h"
 
-PITH_FOR(pith_measure_tentative, i, (VALUE, int, block), (VALUE, int, vectors), (VALUE, int32_t, count),
-         (IN, int32_t, aggregates), (OUT, int64_t, lengths))
+PITH_FOR(pith_measure_tentative, i, (VALUE, int, vectors), (IN, uint32_t, aggregates),
+         (OUT, int64_t, lengths))
 {
-    lengths[i] = aggregates[i / block] < count ? vectors : 0;
+    lengths[i] = aggregates[i] ? vectors : 0;
 }
 
 /* Without `filters`, the weights are not read. */
-PITH_FOR(pith_measure_smoother, i, (VALUE, bool, filters), (IN, int64_t, offsets), (IN, int32_t, columns),
-         (IN, float, weights), (OUT, int64_t, lengths))
+PITH_FOR(pith_measure_smoother, i, (VALUE, pith_index, first), (VALUE, bool, filters), (IN, int64_t, offsets),
+         (IN, int32_t, columns), (IN, float, weights), (OUT, int64_t, lengths))
 {
     pith_index length = 1;
     for (pith_index e = offsets[i]; e < offsets[i + 1]; ++e)
-        length += filters ? weights[e] > 0 : columns[e] != i;
+        length += filters ? weights[e] > 0 : columns[e] != first + i;
     lengths[i] = length;
 }
 

@@ -33,6 +33,17 @@ typedef pith_status pith_preconditioner_maker(const pith_preconditioner_input *i
 pith_preconditioner_maker pith_make_users_own, pith_make_jacobi, pith_make_gauss_seidel, pith_make_chebyshev,
     pith_make_ilu, pith_make_ic, pith_make_multigrid, pith_make_lu;
 
+/* Has the first process make one from all the rows that A has on several. */
+pith_status pith_make_gathered(pith_preconditioner_maker *make, const pith_preconditioner_input *in,
+                               pith_solver_preconditioner *m);
+
+/* A `refresh` for a matrix whose values never change. */
+static inline pith_status pith_keep_as_it_is(void *context, const pith_preconditioner_input *in)
+{
+    (void)context, (void)in;
+    return PITH_OK;
+}
+
 static inline void pith_solver_preconditioner_drop(pith_solver_preconditioner *m)
 {
     if (m->release)

@@ -3,9 +3,7 @@
 #ifndef PITH_SOLVER_SYSTEM_INNER_PRODUCT_H
 #define PITH_SOLVER_SYSTEM_INNER_PRODUCT_H
 
-#include <pith/policy.h>
-#include <pith/status.h>
-#include <stdbool.h>
+#include "solver/system/collectives.h"
 
 typedef struct pith_solver_inner_product {
     pith_policy range; /* this process's elements; a reduction over it gives the sum of the whole vector */
@@ -21,6 +19,10 @@ typedef struct pith_solver_inner_product {
 
     void (*release)(void *context); /* optional */
     void *context;
+
+    /* If it communicates. */
+    const pith_collectives *collectives;
+    int rank, ranks;
 } pith_solver_inner_product;
 
 /* For vectors that lie whole on one device. */

@@ -12,6 +12,10 @@ typedef struct pith_solver_operator {
     pith_status (*diagonal)(const pith_operator *a, pith_queue *queue, pith_view *diagonal);
     pith_status (*block)(const pith_operator *a, pith_queue *queue, pith_matrix **block);
 
+    /* Only for a matrix that several processes share, whose values never change: the same with all its
+     * columns. */
+    pith_status (*rows)(const pith_operator *a, pith_queue *queue, pith_matrix **rows);
+
     void (*release)(const pith_operator *a); /* optional */
     bool is_matrix; /* those entries are the operator's own, and it may be applied at any time */
 } pith_solver_operator;

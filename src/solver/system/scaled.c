@@ -32,18 +32,30 @@ static pith_status diagonal(const pith_operator *a, pith_queue *queue, pith_view
     return s->factor == 1 ? PITH_OK : pith_vector_scale(queue, elements, PITH_REAL(s->factor));
 }
 
-static pith_status block(const pith_operator *a, pith_queue *queue, pith_matrix **own)
+static pith_status scale_entries(const pith_scaled *s, __typeof__(s->given.block) get, pith_queue *queue,
+                                 pith_matrix **own)
 {
-    const pith_scaled *s = a->context;
     if (s->factor == 1)
-        return s->given.block(&s->given.base, queue, own);
+        return get(&s->given.base, queue, own);
     PITH_SCOPED(pith_matrix) *plain = NULL;
     PITH_SCOPED(pith_view) *values = NULL;
-    PITH_TRY(s->given.block(&s->given.base, queue, &plain));
-    PITH_TRY(pith_array_create(queue, "scaled values", a->type, plain->info.entries, &values));
+    PITH_TRY(get(&s->given.base, queue, &plain));
+    PITH_TRY(pith_array_create(queue, "scaled values", plain->info.type, plain->info.entries, &values));
     PITH_TRY(scale_into(queue, values, s->factor, plain->info.values));
     PITH_TRY(pith_queue_fence(queue));
     return pith_matrix_assemble(plain->info.cols, PITH_PATTERN(plain), values, own);
+}
+
+static pith_status block(const pith_operator *a, pith_queue *queue, pith_matrix **own)
+{
+    const pith_scaled *s = a->context;
+    return scale_entries(s, s->given.block, queue, own);
+}
+
+static pith_status rows(const pith_operator *a, pith_queue *queue, pith_matrix **own)
+{
+    const pith_scaled *s = a->context;
+    return scale_entries(s, s->given.rows, queue, own);
 }
 
 pith_solver_operator pith_scaled_operator(pith_scaled *scaled)
@@ -51,5 +63,6 @@ pith_solver_operator pith_scaled_operator(pith_scaled *scaled)
     const pith_solver_operator *given = &scaled->given;
     return (pith_solver_operator){{given->base.type, given->base.size, apply, .context = scaled},
                                   given->block ? diagonal : NULL,
-                                  .block = given->block ? block : NULL};
+                                  .block = given->block ? block : NULL,
+                                  .rows = given->rows ? rows : NULL};
 }

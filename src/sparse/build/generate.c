@@ -79,6 +79,7 @@ pith_status pith_matrix_generate(pith_queue *queue, pith_generator generator, pi
     PITH_TRY(pith_check_result(__func__, matrix));
     if (!queue)
         return pith_refuse_null("the queue");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     pith_index order = 0;
     PITH_TRY(pith_generator_rows(__func__, generator, size, &order));
     const pith_grid grid = {.dimensions = generator == PITH_POISSON_3D ? 3 : 2, .side = (int32_t)size};

@@ -105,6 +105,7 @@ pith_status pith_matrix_market_read(pith_queue *queue, const char *path,
         *matrix = NULL;
     if (!queue || !path || !matrix)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "matrix");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     PITH_SCOPED(pith_reading) r = {0};
     PITH_TRY(read_rows(&r, queue, path, options));
     PITH_TRY(pith_move_to(queue->device, &r.rows.offsets));
@@ -141,6 +142,7 @@ pith_status pith_matrix_market_read_vector(pith_queue *queue, const char *path,
         *vector = NULL;
     if (!queue || !path || !vector)
         return pith_refuse_null(!queue ? "queue" : !path ? "path" : "vector");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     PITH_SCOPED(pith_reading) r = {.as_vector = true};
     PITH_TRY(read_rows(&r, queue, path, options));
     PITH_TRY(pith_reading_make_vector(&r, queue, r.header.rows * r.header.cols, vector));

@@ -124,6 +124,7 @@ pith_status pith_matrix_market_write(pith_queue *queue, FILE *stream, const pith
 {
     if (!queue || !stream || !matrix)
         return pith_refuse_null(!queue ? "queue" : !stream ? "stream" : "matrix");
+    PITH_TRY(pith_check_recordable(__func__, queue));
     return write_file(queue, stream, pith_matrix_describe(matrix), true);
 }
 

@@ -1,5 +1,6 @@
 #include "sparse/product/analysis.h"
 
+#include "runtime/core/sequence.h"
 #include "sparse/build/entries.h"
 #include "sparse/product/analysis_kernels.h"
 
@@ -95,8 +96,10 @@ pith_status pith_analyze(pith_queue *queue, const pith_matrix *matrix, bool tran
                          pith_analysis **analysis)
 {
     pith_matrix *shared = (pith_matrix *)matrix;
+    pith_sequence *recording = PITH_KEEP(pith_recording); /* no step of which changes the structure */
     pith_lock(&shared->lock);
     const pith_status status = complete_analysis(queue, shared, transposed);
+    pith_recording = recording;
     *analysis = shared->analysis;
     pith_unlock(&shared->lock);
     return status;

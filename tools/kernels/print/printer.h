@@ -87,6 +87,11 @@ void declare_tracks(const printer *p, FILE *out, const node *loop);
  * check. */
 const char *launch_check(printer *p, const kernel *of, const char *name);
 
+/* ---- footprint.c ---- */
+
+/* The same for the `footprint` of a pith_kernel_, and the views that it lists. */
+const char *footprint(printer *p, const kernel *of, const char *name, parameter_set *listed);
+
 /* ---- Packed structs ---- */
 
 /* Whether the device sees this struct as mere bytes. */

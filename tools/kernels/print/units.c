@@ -306,6 +306,8 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
     const char *cpu_check = launch_check(p, of, formatted("%s_cpu_check_", name));
     const char *gpu_check =
         on_gpu == of ? cpu_check : launch_check(p, on_gpu, formatted("%s_gpu_check_", name));
+    parameter_set listed;
+    const char *reaches = footprint(p, of, formatted("%s_footprint_", name), &listed);
     put_parameters(out, of, on_gpu, name);
     fprintf(out, "static const pith_size_ %s_sizes_[] = {", name);
     EACH(each, on_gpu->on_gpu.sizes)
@@ -327,12 +329,14 @@ static void put_descriptor(printer *p, const kernel_file *gpu, const device_text
         fprintf(out, "    .sum_up = %s_sum_terms_, .hand_down = %s_hand_to_terms_,\n", name, name);
     fprintf(out, "    .loops = PITH_LOOP_TABLE_(%s), .assertions = %s_assertions_,\n", name, name);
     fprintf(out, "    .cpu_check = %s, .gpu_check = %s,\n", cpu_check, gpu_check);
+    fprintf(out, "    .footprint = %s, .listed_views = %" PRIu64 "U,\n", reaches, (uint64_t)listed);
     fprintf(out, "    .cpu_shape = %s, .gpu_shape = %s,\n", shape_text(&of->on_cpu.shape),
             shape_text(&on_gpu->on_gpu.shape));
     if (of->on_cpu.locate)
         fprintf(out, "    .locate = %s_locate_view_,\n", name);
     fprintf(out, "    .size_count = %zu, .sizes = %s_sizes_,\n", on_gpu->on_gpu.sizes.count, name);
-    fprintf(out, "    .scatters = %d,\n", scattered_views(of) != 0);
+    fprintf(out, "    .scatters = %d, .has_one_member = %d,\n", scattered_views(of) != 0,
+            of->has_one_member || on_gpu->has_one_member);
     fprintf(out, "    .light = %d,\n    .lanes_differ = %d,\n", of->light, p->file->contract);
     fprintf(out, "    .cpu_private_bytes = %ld, .gpu_private_bytes = %ld,\n",
             of->private_bytes + of->lane_bytes + of->on_cpu.private_bytes, on_gpu->private_bytes);

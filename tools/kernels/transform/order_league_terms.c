@@ -1,6 +1,6 @@
 /* What the members add to a league's reducer in a shared loop would depend on how they share it. So such a
  * loop becomes a reduction, which has one order, and the first member takes its result. All members must then
- * reach the loop together, so a kernel in which they may part keeps its loops as they are. */
+ * reach the loop together, so a kernel in which they may part keeps its loops, and gets one member. */
 #include "transform/passes.h"
 #include "transform/transform.h"
 
@@ -139,11 +139,13 @@ void order_league_terms(kernel_file *file)
         if (each->pattern == PITH_PATTERN_TEAM_ && each->reduces)
             survey_function(&s, each->body);
         EACH(loop, s.loops) {
-            if (s.may_part && (*loop)->of_league.count > 0)
-                remark(&each->on_gpu.told, each->where,
-                       "its members may part, so the order of what they add depends on their number");
+            each->has_one_member |= s.may_part && (*loop)->of_league.count > 0;
             (*loop)->of_league.count *= !s.may_part;
         }
+        if (each->has_one_member)
+            remark(&each->on_gpu.told, each->where,
+                   "a team has one member, since they may not all reach a loop that adds to a reducer; use "
+                   "PITH_TEAM_SUM, and add its result under PITH_TEAM_SINGLE");
         visit_program(each->body->body, add_lanes, &each->lane_bytes);
     }
 }

@@ -3,7 +3,8 @@
 
 #include "tree/kernel.h"
 
-/* Fills in `of_league` of each shared loop, and `lane_bytes`. Results depend on it, so every build needs it.
+/* Fills in `of_league` of each shared loop, `lane_bytes` and `has_one_member`. Results depend on it, so every
+ * build needs it.
  */
 void order_league_terms(kernel_file *file);
 

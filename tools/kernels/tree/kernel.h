@@ -50,6 +50,7 @@ typedef struct {
     struct findings *findings; /* analyse/accesses.h */
     bool light;                /* as in pith_kernel_ */
     bool calls_math;           /* a function of kernel/math.h */
+    bool has_one_member;       /* as in pith_kernel_ */
     long private_bytes;
     long lane_bytes; /* more, which a lone member needs for its ordered reductions */
 

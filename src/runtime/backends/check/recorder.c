@@ -283,7 +283,7 @@ static bool is_inside(const area *of, pith_index offset, pith_index bytes)
     pith_index element = offset / view->element_bytes;
     pith_order_dimensions(view->info.shape.rank, view->info.stride, order);
     for (int d = view->info.shape.rank; d-- > 0;) {
-        const pith_axis_ axis = view->axes[order[d]];
+        const pith_axis_ axis = {view->held[order[d]].count, view->axes[order[d]].stride_};
         element -=
             axis.extent_ > 1 ? pith_smaller(element / axis.stride_, axis.extent_ - 1) * axis.stride_ : 0;
     }

@@ -76,6 +76,15 @@
     X(CUresult, cuModuleUnload, (CUmodule))                                                                 \
     X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *))                                \
     X(CUresult, cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int))                                \
+    X(CUresult, cuGraphCreate, (CUgraph *, unsigned))                                                       \
+    X(CUresult, cuGraphDestroy, (CUgraph))                                                                  \
+    X(CUresult, cuGraphAddKernelNode_v2, (CUgraphNode *, CUgraph, const CUgraphNode *, size_t,              \
+                                          const CUDA_KERNEL_NODE_PARAMS *))                                 \
+    X(CUresult, cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long))                  \
+    X(CUresult, cuGraphExecKernelNodeSetParams_v2, (CUgraphExec, CUgraphNode,                               \
+                                                    const CUDA_KERNEL_NODE_PARAMS *))                       \
+    X(CUresult, cuGraphExecDestroy, (CUgraphExec))                                                          \
+    X(CUresult, cuGraphLaunch, (CUgraphExec, CUstream))                                                     \
     X(CUresult, cuLaunchKernelEx, (const CUlaunchConfig *, CUfunction, void **, void **))
 
 #define PITH_NVRTC_FUNCTIONS(X)                                                                             \
@@ -110,6 +119,10 @@ typedef struct pith_cuda_module *CUmodule;
 typedef struct pith_cuda_function *CUfunction;
 typedef struct pith_nvrtc_program *nvrtcProgram;
 typedef struct pith_launch_config CUlaunchConfig;
+typedef struct pith_cuda_graph *CUgraph;
+typedef struct pith_cuda_graph_node *CUgraphNode;
+typedef struct pith_cuda_graph_exec *CUgraphExec;
+typedef struct pith_kernel_node CUDA_KERNEL_NODE_PARAMS;
 #define CU_STREAM_PER_THREAD ((CUstream)2)
 #endif
 
@@ -125,5 +138,16 @@ typedef struct pith_launch_config {
     const pith_launch_attribute *attributes;
     unsigned attribute_count;
 } pith_launch_config;
+
+/* Those of CUDA_KERNEL_NODE_PARAMS and CUgraphEdgeData. */
+typedef struct pith_kernel_node {
+    void *function;
+    unsigned blocks[3], threads[3], scratch_bytes;
+    void **arguments, *unused[3];
+} pith_kernel_node;
+
+typedef struct pith_graph_edge {
+    unsigned char from_port, to_port, type, unused[5];
+} pith_graph_edge;
 
 #endif

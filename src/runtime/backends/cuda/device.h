@@ -16,6 +16,14 @@ typedef struct pith_cuda {
 extern const pith_backend pith_cuda_backend;
 extern const pith_gpu_driver pith_cuda_driver;
 
+/* The shape of a call, and the addresses of its arguments. */
+enum { PITH_CUDA_ARGUMENTS = 2 + PITH_MAX_PARAMETERS_ };
+pith_launch_config pith_cuda_configure(const pith_call *call, void *arguments[PITH_CUDA_ARGUMENTS]);
+
+/* graph.c: entries for the back end. */
+pith_status pith_cuda_replay(pith_queue *queue, struct pith_segment *segment);
+void pith_cuda_forget_graph(pith_device *device, void *plan);
+
 /* Makes the device's context current, and returns the caller's if that must be put back. A thread that had
  * none keeps this one, as it would after any call of CUDA's runtime; other libraries count on that. */
 static inline CUcontext pith_cuda_enter(const pith_cuda *cuda)

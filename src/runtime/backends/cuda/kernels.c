@@ -36,25 +36,28 @@ static void unload(void *context, pith_program *program)
     pith_cuda_restore(previous);
 }
 
-static pith_status run(pith_queue *queue, const pith_call *call)
+pith_launch_config pith_cuda_configure(const pith_call *call, void *arguments[PITH_CUDA_ARGUMENTS])
 {
-    void *arguments[2 + PITH_MAX_PARAMETERS_];
     arguments[0] = (void *)call->packed;
     for (int k = 0; k < call->buffer_count; ++k)
         arguments[1 + k] = (void *)&call->buffers[k]->base;
+    return (pith_launch_config){
+        .blocks = {(unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0]},
+        .threads = {(unsigned)call->threads, 1, 1},
+        .scratch_bytes = call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0};
+}
 
+static pith_status run(pith_queue *queue, const pith_call *call)
+{
     /* Stream order then rests on PITH_AWAIT_TURN_, whoever's kernel came before. No kernel of Pith's signals
      * its successor early, so the caller's own that follow need do nothing. */
     static const pith_launch_attribute early = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
     const pith_cuda *cuda = queue->device->state;
-    const pith_launch_config config = {
-        .blocks = {(unsigned)call->blocks[2], (unsigned)call->blocks[1], (unsigned)call->blocks[0]},
-        .threads = {(unsigned)call->threads, 1, 1},
-        .scratch_bytes = call->scratch_bytes > 0 ? (unsigned)call->scratch_bytes : 0,
-        .stream = queue->stream,
-        .attributes = &early,
-        .attribute_count = cuda->architecture >= 90,
-    };
+    void *arguments[PITH_CUDA_ARGUMENTS];
+    pith_launch_config config = pith_cuda_configure(call, arguments);
+    config.stream = queue->stream;
+    config.attributes = &early;
+    config.attribute_count = cuda->architecture >= 90;
     CUcontext previous = pith_cuda_enter(cuda);
     const pith_stopwatch *watch = pith_cuda_start_stopwatch(queue->stream, true);
     const CUresult result = pith_cu.cuLaunchKernelEx(&config, call->entry, arguments, NULL);

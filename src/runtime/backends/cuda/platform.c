@@ -10,6 +10,7 @@
 enum { OLDEST_ARCHITECTURE = 70 };
 
 pith_cuda_api pith_cu;
+__typeof__(pith_cuda_add_edges) pith_cuda_add_edges;
 
 static pith_outcome outcome;
 static int driver_version, device_count;
@@ -72,6 +73,9 @@ static pith_status load_driver(void)
         return pith_fail(PITH_ERROR_UNAVAILABLE,
                          "the NVIDIA driver is for CUDA %d.%d, and Pith needs %d.%d or later",
                          PITH_CUDA_RELEASE(driver_version), PITH_CUDA_RELEASE(PITH_OLDEST_CUDA));
+    if (driver_version >= 12030)
+        PITH_TRY(pith_load_library(file, (const char *[]){"cuGraphAddDependencies_v2", NULL},
+                                   &pith_cuda_add_edges));
     return pith_load_library(file, names, &pith_cu);
 }
 

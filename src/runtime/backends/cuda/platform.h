@@ -12,6 +12,10 @@ typedef struct pith_cuda_api {
 /* Filled in once pith_cuda_count has succeeded. */
 extern pith_cuda_api pith_cu;
 
+/* cuGraphAddDependencies_v2, which came with CUDA 12.3; or NULL. */
+extern CUresult (*pith_cuda_add_edges)(CUgraph, const CUgraphNode *, const CUgraphNode *,
+                                       const pith_graph_edge *, size_t);
+
 pith_status pith_cuda_count(int *count);
 
 /* 0 if the driver cannot say. */

@@ -87,6 +87,12 @@ void pith_gpu_close_queue(pith_queue *queue);
 pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch);
 pith_status pith_gpu_report(pith_queue *queue);
 
+/* Hands a launch's calls to `take`, in a form that can be repeated; or if that is NULL runs them. The caller
+ * holds the queue's lock. */
+typedef pith_status pith_call_taker(void *context, const pith_call *call);
+pith_status pith_gpu_list_calls(pith_queue *queue, const pith_launch *launch, pith_call_taker *take,
+                                void *context);
+
 /* ---- Within this folder. The queue's lock is held for the last three. ---- */
 
 pith_status pith_gpu_find_program(pith_device *device, const pith_kernel_ *kernel, pith_variant *variant,

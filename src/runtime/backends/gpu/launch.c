@@ -30,6 +30,8 @@ typedef struct {
     pith_queue *queue;
     const pith_launch *launch;
     const pith_program *program;
+    pith_call_taker *take; /* NULL to run the calls */
+    void *taker;
     pith_call call;
     pith_packed packed;
 } job;
@@ -41,7 +43,7 @@ static pith_status call(job *work, int entry, pith_index blocks)
     next->entry = work->program->entries[entry];
     next->threads = entry == PITH_MAIN_ENTRY ? (int)work->program->variant.threads : BLOCK;
     next->blocks[2] = blocks;
-    return gpu->driver->run(work->queue, next);
+    return work->take ? work->take(work->taker, next) : gpu->driver->run(work->queue, next);
 }
 
 /* How many threads a block has room for. Each may hold two copies of the body's variables. */
@@ -263,12 +265,13 @@ static pith_status scan_in_two_passes(job *work)
 }
 
 /* In one pass a block waits for earlier ones. Neither CUDA nor OpenCL promises that those have started, but
- * NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. */
+ * NVIDIA's GPUs start blocks in order, as its own CUB assumes. Only they have warps here. Each such pass
+ * needs a new number, so it cannot be repeated. */
 static pith_status launch_scan(job *work)
 {
     const pith_gpu *gpu = work->queue->device->state;
     const pith_index count = work->launch->domain.count, bytes = work->launch->kernel->value_size;
-    if (!gpu->has_warps || bytes > PITH_WIDEST_LOOK_BACK_ || count >= LONGEST_LOOK_BACK)
+    if (!gpu->has_warps || work->take || bytes > PITH_WIDEST_LOOK_BACK_ || count >= LONGEST_LOOK_BACK)
         return scan_in_two_passes(work);
     const pith_index room = pith_power_below(STAGE_BYTES / bytes - 1);
     return scan_in_one_pass(work, pith_smaller(room, count < PLENTY / 2 ? SHORT_RUN : LONG_RUN));
@@ -314,6 +317,21 @@ static pith_status launch_league(job *work)
     return PITH_OK;
 }
 
+pith_status pith_gpu_list_calls(pith_queue *queue, const pith_launch *launch, pith_call_taker *take,
+                                void *context)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    job work;
+    work.queue = queue;
+    work.launch = launch;
+    work.take = take;
+    work.taker = context;
+    return kernel->pattern == PITH_PATTERN_TEAM_   ? launch_league(&work)
+           : kernel->pattern == PITH_PATTERN_SCAN_ ? launch_scan(&work)
+           : kernel->value_size > 0                ? launch_reduce(&work)
+                                                   : launch_for(&work);
+}
+
 pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
 {
     const pith_kernel_ *kernel = launch->kernel;
@@ -321,15 +339,8 @@ pith_status pith_gpu_launch(pith_queue *queue, const pith_launch *launch)
     const bool asserts = kernel->assertions->text != NULL;
     if ((kernel->value_size > 0 || asserts) && pith_refuse_capture(queue, kernel->name))
         return PITH_ERROR_ARGUMENT;
-    job work;
-    work.queue = queue;
-    work.launch = launch;
-
     pith_lock(&state->lock);
-    pith_status status = kernel->pattern == PITH_PATTERN_TEAM_   ? launch_league(&work)
-                         : kernel->pattern == PITH_PATTERN_SCAN_ ? launch_scan(&work)
-                         : kernel->value_size > 0                ? launch_reduce(&work)
-                                                                 : launch_for(&work);
+    pith_status status = pith_gpu_list_calls(queue, launch, NULL, NULL);
     state->may_have_failed |= asserts;
     if (!status && kernel->value_size > 0 && !launch->into && !launch->domain.distributed)
         status = pith_gpu_fetch_results(queue, launch);

@@ -44,7 +44,7 @@ pith_status pith_pack_arguments(const pith_gpu_queue *state, const pith_launch *
             const pith_address address =
                 parameter->scattered_bytes ? (pith_address){launch->bins->address.memory,
                                                             launch->first_sum[k] * parameter->scattered_bytes}
-                : view                     ? view->address
+                : view                     ? pith_view_origin(view)
                                            : (pith_address){pith_gpu_result(state), parameter->offset};
             call->buffers[call->buffer_count++] = address.memory;
             put(&into, &address.offset, word, word);

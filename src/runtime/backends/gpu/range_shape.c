@@ -67,7 +67,8 @@ static bool are_views_aligned(const pith_launch *launch)
     uint64_t low_bits = 0;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
         const pith_view *view = pith_view_argument(launch, k);
-        low_bits |= view ? (uintptr_t)view->address.memory->base | (uint64_t)view->address.offset : 0;
+        low_bits |=
+            view ? (uintptr_t)view->address.memory->base | (uint64_t)pith_view_origin(view).offset : 0;
     }
     return low_bits % WIDE == 0;
 }
@@ -88,6 +89,8 @@ static pith_index gather_atomics(const pith_device *device, const pith_launch *l
     pith_index elements = 0, bytes = 0;
     for (int k = 0; k < launch->kernel->parameter_count; ++k) {
         const int size = launch->kernel->parameters[k].gathered_bytes;
+        if (size && pith_view_argument(launch, k)->is_part)
+            return 0;
         elements = size ? pith_larger(elements, pith_power_above(pith_view_argument(launch, k)->bytes / size))
                         : elements;
         bytes += size;

@@ -1,7 +1,7 @@
 /* The serial and openmp back ends, which differ only in their number of threads. */
 #include "runtime/backends/host/backend.h"
 
-#include "runtime/backends/host/run.h"
+#include "runtime/backends/host/chain/replay.h"
 #include "runtime/core/integers.h"
 #include "runtime/core/machine.h"
 #include "runtime/core/status.h"
@@ -158,19 +158,29 @@ static pith_status transfer(pith_queue *queue, pith_address to, pith_address fro
     return write_shares(queue->device, (writing){pith_pointer(to), pith_pointer(from), bytes});
 }
 
-static pith_status launch_on_host(pith_queue *queue, const pith_launch *launch)
+static pith_runner runner_of(const pith_device *device)
 {
-    pith_device *device = queue->device;
-    const pith_runner runner = {.threads = device->info.compute_units,
-                                .loop = (int)((const char *const *)device->state - isa_names)};
-    return pith_run_launch(device, &runner, launch);
+    return (pith_runner){.threads = device->info.compute_units,
+                         .loop = (int)((const char *const *)device->state - isa_names)};
 }
 
-#define HOST_BACKEND(backend_name, opener)                                                              \
-    {                                                                                                   \
-        .name = (backend_name), .count = pith_host_count, .open = (opener), .close = close_host,        \
-        .available_bytes = pith_host_available, .allocate = allocate, .release = release, .zero = zero, \
-        .transfer = transfer, .launch = launch_on_host                                                  \
+static pith_status launch_on_host(pith_queue *queue, const pith_launch *launch)
+{
+    const pith_runner runner = runner_of(queue->device);
+    return pith_run_launch(queue->device, &runner, launch);
+}
+
+static pith_status replay(pith_queue *queue, pith_segment *segment)
+{
+    const pith_runner runner = runner_of(queue->device);
+    return pith_replay_on_host(queue, &runner, segment);
+}
+
+#define HOST_BACKEND(backend_name, opener)                                                                  \
+    {                                                                                                       \
+        .name = (backend_name), .count = pith_host_count, .open = (opener), .close = close_host,            \
+        .available_bytes = pith_host_available, .allocate = allocate, .release = release, .zero = zero,     \
+        .transfer = transfer, .launch = launch_on_host, .replay = replay, .forget_plan = pith_forget_chains \
     }
 
 const pith_backend pith_serial_backend = HOST_BACKEND("serial", open_serial);

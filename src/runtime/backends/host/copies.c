@@ -35,8 +35,11 @@ static header *header_of(const pith_copies *copies, int thread)
 pith_copies pith_plan_copies(pith_device *device, const pith_launch *launch, int threads)
 {
     pith_index bytes = 0;
-    for (int k = 0; launch->domain.count >= FEWEST_ITERATIONS && k < launch->kernel->parameter_count; ++k)
+    for (int k = 0; launch->domain.count >= FEWEST_ITERATIONS && k < launch->kernel->parameter_count; ++k) {
+        if (copy_bytes(launch, k) > 0 && pith_view_argument(launch, k)->is_part)
+            return (pith_copies){0};
         bytes += copy_bytes(launch, k);
+    }
     if (bytes == 0 || bytes > MOST_BYTES / threads ||
         bytes * pith_larger(threads, 8) / BYTES_PER_ITERATION > launch->domain.count)
         return (pith_copies){0};

@@ -83,20 +83,21 @@ static void reduce_runs(pith_run *run, const void *plan, pith_work_ *work, pith_
     work->value = pending;
 }
 
-/* The same for the commonest case, where a run is one chunk of a range of rank 1. */
-static void reduce_chunks(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+void pith_reduce_chunks(pith_run *run, const pith_order *order, pith_work_ *work, pith_index first,
+                        pith_index end)
 {
-    const pith_index chunk = ((const forest *)plan)->order.chunk;
-    const pith_index begin = run->launch->domain.begin[2], count = run->launch->domain.count;
     void *const pending = work->value;
-    work->opens = work->closes = true;
     for (pith_index leaf = first; leaf < end; ++leaf) {
-        work->begin[2] = begin + leaf * chunk;
-        work->end[2] = begin + pith_smaller((leaf + 1) * chunk, count);
         work->value = run->shared + leaf * run->value_bytes;
-        pith_run_loop(run, work);
+        reduce_leaf(run, order, work, leaf);
     }
     work->value = pending;
+}
+
+/* As reduce_runs, for the commonest case, where a run is one leaf. */
+static void reduce_leaves(pith_run *run, const void *plan, pith_work_ *work, pith_index first, pith_index end)
+{
+    pith_reduce_chunks(run, &((const forest *)plan)->order, work, first, end);
 }
 
 /* Joins `count` values into the first. */
@@ -106,6 +107,13 @@ static void join_tree(const pith_run *run, char *values, pith_index count)
     for (pith_index apart = 1; apart < count; apart *= 2)
         for (pith_index left = 0; left + apart < count; left += 2 * apart)
             run->launch->kernel->join(values + left * size, values + (left + apart) * size);
+}
+
+void pith_join_chunks(pith_run *run, pith_index count)
+{
+    join_tree(run, run->shared, count);
+    run->launch->kernel->finish(run->shared);
+    pith_deliver_results(run->launch, run->shared);
 }
 
 /* The runs in the largest subtree that begins at run `first` and lies before `end`. */
@@ -166,8 +174,8 @@ pith_status pith_run_reduce(pith_run *run)
 
     kernel->start(run->shared);
     run->conclude = domain->distributed ? NULL : join_share;
-    pith_run_share(run, !league && kernel->rank == 1 && trees.run_length == 1 ? reduce_chunks : reduce_runs,
-                   &trees, count, trees.run_length * (league ? 1 : trees.order.chunk));
+    pith_run_share(run, trees.run_length == 1 ? reduce_leaves : reduce_runs, &trees, count,
+                   trees.run_length * (league ? 1 : trees.order.chunk));
     if (domain->distributed)
         domain->distributed->take(domain->distributed, kernel, run->shared, count);
     else if (run->shares > 0)

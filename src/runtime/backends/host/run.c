@@ -49,6 +49,8 @@ pith_work_ pith_begin_work(pith_run *run, int thread)
     running = run;
     if (run->launch->kernel->scatters)
         pith_begin_scattering(&run->scatter, thread);
+    if (!run->personal) /* in a chain, only a reduction has any */
+        return (pith_work_){.arguments = run->arguments};
     char *own = run->personal + thread * run->personal_bytes;
     return (pith_work_){
         .arguments = run->copies.memory ? pith_own_copies(&run->copies, run->launch, run->arguments, thread)
@@ -76,7 +78,7 @@ static pith_argument_ unpack(const pith_launch *launch, int k)
 {
     const pith_view *view = pith_view_argument(launch, k);
     if (view)
-        return (pith_argument_){.data = view->bytes > 0 ? pith_pointer(view->address)
+        return (pith_argument_){.data = view->bytes > 0 ? pith_pointer(pith_view_origin(view))
                                                         : view->address.memory->base,
                                 .axes = view->axes};
     if (launch->kernel->parameters[k].role == PITH_ROLE_SCRATCH_)
@@ -104,21 +106,27 @@ static pith_status run_pattern(void *context)
     return PITH_OK;
 }
 
+void pith_start_run(pith_run *run, pith_device *device, const pith_runner *runner, const pith_launch *launch)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    run->launch = launch;
+    run->device = device;
+    run->runner = *runner;
+    run->loop = kernel->loops[runner->loop];
+    run->value_bytes = kernel->value_size;
+    run->conclude = NULL;
+    run->shares = 0;
+    atomic_init(&run->failed, false);
+    for (int k = 0; k < kernel->parameter_count; ++k)
+        run->arguments[k] = unpack(launch, k);
+}
+
 pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch)
 {
     const pith_kernel_ *kernel = launch->kernel;
     pith_run run;
-    run.launch = launch;
-    run.device = device;
-    run.runner = *runner;
-    run.loop = kernel->loops[runner->loop];
+    pith_start_run(&run, device, runner, launch);
     run.copies = runner->supervise ? (pith_copies){0} : pith_plan_copies(device, launch, runner->threads);
-    run.value_bytes = kernel->value_size;
-    run.conclude = NULL;
-    run.shares = 0;
-    atomic_init(&run.failed, false);
-    for (int k = 0; k < kernel->parameter_count; ++k)
-        run.arguments[k] = unpack(launch, k);
     if (kernel->scatters)
         PITH_TRY(pith_plan_scatter(device, launch, runner->threads, &run.scatter));
     pith_plan_streams(device, launch, run.arguments, &run.streams);

@@ -7,6 +7,7 @@
 #include "runtime/backends/host/scatter.h"
 #include "runtime/backends/host/stream.h"
 #include "runtime/core/integers.h"
+#include "runtime/core/order.h"
 #include "runtime/core/stack.h"
 #include "runtime/core/tasks.h"
 
@@ -45,6 +46,9 @@ struct pith_run {
 };
 
 pith_status pith_run_launch(pith_device *device, const pith_runner *runner, const pith_launch *launch);
+
+/* Sets all but the streams, the copies, the scatter and the work space. */
+void pith_start_run(pith_run *run, pith_device *device, const pith_runner *runner, const pith_launch *launch);
 
 /* A loop holds up to two copies of the body's variables, and a sanitizer pads them. */
 static inline pith_index pith_stack_for(const pith_kernel_ *kernel)
@@ -89,6 +93,12 @@ static inline void pith_run_loop(pith_run *run, pith_work_ *work)
 pith_status pith_run_for(pith_run *run);
 pith_status pith_run_reduce(pith_run *run);
 pith_status pith_run_scan(pith_run *run);
+
+/* A reduction in steps. The first leaves each chunk's value at its place in run->shared, and the second
+ * delivers the result. */
+void pith_reduce_chunks(pith_run *run, const pith_order *order, pith_work_ *work, pith_index first,
+                        pith_index end);
+void pith_join_chunks(pith_run *run, pith_index count);
 
 /* A step that visits all of [0, count) in a scrambled order, when added again and again modulo count. */
 pith_index pith_scrambling_step(pith_index count);
