@@ -2,7 +2,7 @@
 add_executable(pith-bench
     main.c driver/benchmark_run.c driver/peer_registry.c driver/task.c
     cases/algorithms.c cases/cases.c cases/runtime.c cases/suite.c cases/vector.c
-    cases/matrices.c cases/models.c cases/products.c
+    cases/matrices.c cases/models.c cases/products.c cases/systems.c
     cases/loops/inputs.c cases/loops/list.c cases/loops/loop.c cases/loops/score.c)
 set_target_properties(pith-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(pith-bench PRIVATE pith_workloads loop_reference ${CMAKE_DL_LIBS})

@@ -7,9 +7,10 @@ static const struct group {
     const char *name;
     const bench_case *cases;
 } groups[] = {
-    {"runtime", runtime_cases},      {"suite", suite_cases},      {"vector", vector_cases},
-    {"algorithms", algorithm_cases}, {"products", product_cases}, {"matrices", matrix_cases},
-    {"loops", loop_cases},
+    {"runtime", runtime_cases},  {"suite", suite_cases},
+    {"vector", vector_cases},    {"algorithms", algorithm_cases},
+    {"products", product_cases}, {"matrices", matrix_cases},
+    {"loops", loop_cases},       {"simulations", simulation_cases},
 };
 enum { GROUPS = sizeof groups / sizeof *groups, MAX_NAMES = 128 };
 

@@ -16,7 +16,7 @@ typedef struct bench_case {
 
 /* Each ends with {0}. */
 extern const bench_case suite_cases[], runtime_cases[], vector_cases[], algorithm_cases[];
-extern const bench_case product_cases[], matrix_cases[], loop_cases[];
+extern const bench_case simulation_cases[], product_cases[], matrix_cases[], loop_cases[];
 
 /* Finds the cases that an operand such as "vector", "dot" or "dot:n=1e4" names, or with NULL all, and gives
  * each of their runs to `visit` as a settled problem. */

@@ -1,4 +1,4 @@
-/* The sparse cases whose answer is a matrix: a transpose, sorted rows, and a file's contents. */
+/* The sparse cases whose answer is a matrix: a transpose, a product, sorted rows, and a file's contents. */
 #include "cases/cases.h"
 #include "cases/models.h"
 
@@ -34,18 +34,21 @@ static outcome check(void *context)
     return require_entries(&found, j->expected);
 }
 
-/* `b` gives `run` and `reset`. */
+/* `b` gives `run` and `reset`, and may give `check`. */
 static outcome run_job(benchmark_run *run, const problem *p, job *j, cost work, benchmark b)
 {
     const pith_matrix_info *answer = pith_matrix_describe(j->answer);
     task t = task_of(p);
     task_add_matrix(&t, j->a);
     task_add_number(&t, "answer.rows", (double)answer->rows);
+    task_add_number(&t, "answer.entries", (double)answer->entries);
     task_add_view(&t, "answer.offsets", answer->offsets);
     task_add_view(&t, "answer.columns", answer->columns);
     task_add_view(&t, "answer.values", answer->values);
     t.operands[t.count++] = (task_operand){"path", .data = j->path};
-    b = (benchmark){run->device, j, .run = b.run, .reset = b.reset, .check = check, .spoils_input = true};
+    b = (benchmark){
+        run->device,         j, .run = b.run, .reset = b.reset, .check = b.check ? b.check : check,
+        .spoils_input = true};
     return run_case(run, p, work, b, &t);
 }
 
@@ -89,6 +92,56 @@ static outcome run_transpose(benchmark_run *run, problem *p)
     PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
     PITH_TRY(outcome_of(open_job(&j, p, false, true)));
     return run_job(run, p, &j, moving_cost(&j.model), (benchmark){.run = transpose, .reset = forget_answer});
+}
+
+/* ---- spgemm ---- */
+
+static pith_status square(void *context)
+{
+    job *j = context;
+    return pith_matrix_product(j->queue, j->a, j->a, &j->made);
+}
+
+static double weight_of(pith_index column)
+{
+    return 1 + (double)(column * 7919 % 1009) / 1009;
+}
+
+/* Each row times a vector must be what two products with A give. A peer need not sort its rows. */
+static outcome check_square(void *context)
+{
+    const job *j = context;
+    const host_matrix *a = &j->model;
+    PITH_SCOPED(host_matrix) c = {0};
+    PITH_TRY(outcome_of(bring_to_host(j->made ? j->made : j->answer, &c)));
+    pith_index wrong = 0;
+#pragma omp parallel for reduction(+ : wrong) schedule(dynamic, 256)
+    for (pith_index row = 0; row < a->rows; row++) {
+        double difference = 0, magnitude = 0;
+        for (pith_index k = a->offsets[row]; k < a->offsets[row + 1]; k++)
+            for (pith_index l = a->offsets[a->columns[k]]; l < a->offsets[a->columns[k] + 1]; l++) {
+                const double term = a->values[k] * a->values[l] * weight_of(a->columns[l]);
+                difference += term;
+                magnitude += fabs(term);
+            }
+        for (pith_index k = c.offsets[row]; k < c.offsets[row + 1]; k++)
+            difference -= c.values[k] * weight_of(c.columns[k]);
+        wrong += !(fabs(difference) <= 1e-12 * magnitude);
+    }
+    return wrong ? FAILURE("%ld of %ld rows are wrong", wrong, a->rows) : DONE;
+}
+
+static outcome run_square(benchmark_run *run, problem *p)
+{
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
+    if (is_variant(p, "long-row"))
+        return REFUSAL("spgemm needs a square matrix, which long-row is not");
+    PITH_TRY(outcome_of(make_model(p, j.queue, &j.model)));
+    PITH_TRY(outcome_of(pith_matrix_copy(j.queue, j.model.matrix, &j.a)));
+    PITH_TRY(outcome_of(pith_matrix_product(j.queue, j.a, j.a, &j.answer)));
+    const cost work = {.bytes = 12 * (double)(j.model.entries + pith_matrix_describe(j.answer)->entries)};
+    return run_job(run, p, &j, work,
+                   (benchmark){.run = square, .reset = forget_answer, .check = check_square});
 }
 
 /* ---- sort-rows, in the answer's arrays ---- */
@@ -145,6 +198,10 @@ static const workload transpose_case = {"transpose", "the transpose of a sparse 
                                         .parameters = model_parameters, .arrays = no_arrays,
                                         .cost = cost_before_making};
 
+static const workload square_case = {"spgemm", "the product of a sparse matrix with itself",
+                                     .parameters = model_parameters, .arrays = no_arrays,
+                                     .cost = cost_before_making};
+
 static const workload sort_case = {"sort-rows", "sorting the shuffled rows of a sparse matrix",
                                    .parameters = model_parameters, .arrays = no_arrays,
                                    .cost = cost_before_making};
@@ -157,6 +214,7 @@ static const char every_model[] = "variant=stencil variant=power-law variant=lon
 
 const bench_case matrix_cases[] = {
     {&transpose_case, run_transpose, every_model},
+    {&square_case, run_square, "variant=stencil variant=power-law,scale=19"},
     {&sort_case, run_sort, every_model},
     {&read_case, run_read, "variant=stencil variant=power-law,scrambled=1"},
     {0},

@@ -1,6 +1,6 @@
-/* The sparse cases whose answer is a vector: a product, and iterations of CG. */
+/* The sparse cases whose answer is a vector: a product, iterations of CG, and a whole solve. */
 #include "cases/cases.h"
-#include "cases/models.h"
+#include "cases/systems.h"
 
 typedef struct {
     pith_queue *queue;
@@ -10,6 +10,7 @@ typedef struct {
     pith_view *host_given, *host_answer;
     pith_solver *solver;
     pith_view *first_answer; /* of a solve, with which the later ones must agree */
+    pith_view *near_null;
 } job;
 
 static void job_drop(job *j)
@@ -17,7 +18,7 @@ static void job_drop(job *j)
     pith_solver_destroy(j->solver);
     pith_matrix_release(j->a);
     host_matrix_drop(&j->model);
-    pith_view *views[] = {j->given, j->answer, j->host_given, j->host_answer, j->first_answer};
+    pith_view *views[] = {j->given, j->answer, j->host_given, j->host_answer, j->first_answer, j->near_null};
     for (size_t k = 0; k < sizeof views / sizeof(pith_view *); k++)
         pith_view_release(views[k]);
 }
@@ -161,6 +162,57 @@ static outcome run_solve(benchmark_run *run, problem *p)
     return run_job(run, p, &j, all, (benchmark){.run = solve, .check = check_solve});
 }
 
+/* ---- solve, with its set-up ---- */
+
+static pith_status set_up_and_solve(void *context)
+{
+    job *j = context;
+    pith_solver_destroy(j->solver);
+    PITH_TRY(
+        pith_solver_create(j->queue, j->a, &(pith_solver_options){.near_null = j->near_null}, &j->solver));
+    PITH_TRY(pith_vector_fill(j->queue, j->answer, PITH_REAL(0)));
+    return pith_solver_solve(j->queue, j->solver, j->given, j->answer, NULL);
+}
+
+/* A peer stops by its running estimate of the residual, which may lie a little below the truth. */
+static outcome check_residual(void *context)
+{
+    const job *j = context;
+    PITH_TRY(outcome_of(pith_deep_copy(j->host_answer, j->answer)));
+    const double *b = host_data(j->host_given), *x = host_data(j->host_answer);
+    double squares = 0, left = 0;
+#pragma omp parallel for reduction(+ : squares, left)
+    for (pith_index row = 0; row < j->model.rows; row++) {
+        double magnitude;
+        const double residual = b[row] - row_product(&j->model, row, x, &magnitude);
+        squares += b[row] * b[row];
+        left += residual * residual;
+    }
+    return sqrt(left / squares) <= 1.5e-8 ? DONE : FAILURE("the residual is %g of b", sqrt(left / squares));
+}
+
+static outcome run_system(benchmark_run *run, problem *p)
+{
+    PITH_SCOPED(job) j = {.queue = pith_device_queue(run->device)};
+    PITH_TRY(outcome_of(make_system(p, &j.model)));
+    PITH_TRY(outcome_of(pith_matrix_copy(j.queue, j.model.matrix, &j.a)));
+    PITH_TRY(outcome_of(make_vectors(&j)));
+    PITH_TRY(outcome_of(pith_random_fill_normal(j.queue, j.given, 1, 0)));
+    if (is_variant(p, "elast"))
+        PITH_TRY(outcome_of(make_rigid_motions(run->device, shape_of_system(p).side, &j.near_null)));
+    return run_job(run, p, &j, (cost){0}, (benchmark){.run = set_up_and_solve, .check = check_residual});
+}
+
+static const parameter system_parameters[] = {
+    {"variant", "the system", .choices = {SYSTEM_NAMES}},
+    {"unknowns", "roughly", {WHOLE, 100, 1e8}, .presets = {3000, 1e5, 2e6}},
+    {0},
+};
+
+static const workload system_case = {"solve", "setting up and solving to 1e-8, for a random b",
+                                     .parameters = system_parameters, .arrays = no_arrays,
+                                     .cost = cost_before_making};
+
 static const parameter product_parameters[] = {MODEL_PARAMETERS(26), {0}};
 
 static const parameter solve_parameters[] = {
@@ -180,5 +232,7 @@ static const workload solve_case = {"cg", "iterations of Jacobi-CG on a 7-point 
 const bench_case product_cases[] = {
     {&product_case, run_product, "variant=stencil variant=power-law variant=long-row"},
     {&solve_case, run_solve, NULL},
+    {&system_case, run_system,
+     "variant=poisson2d variant=poisson3d variant=aniso variant=jump3d variant=elast"},
     {0},
 };

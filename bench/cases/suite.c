@@ -17,3 +17,9 @@ const bench_case suite_cases[] = {
     {&reverse_workload, run_workload, "passes=5001"},
     {0},
 };
+
+const bench_case simulation_cases[] = {
+    {&euler_workload, run_workload, "variant=blast nx=128,ny=128,steps=200,variant=blast"},
+    {&plasma_workload, run_workload, "variant=particles"},
+    {0},
+};

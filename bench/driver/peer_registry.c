@@ -20,6 +20,7 @@ static const struct known_peer {
     {"mkl", "mkl", "openmp", "MKL's static libraries"},
     {"mkl_sparse", "mkl", "openmp", "MKL's static libraries"},
     {"petsc", "petsc", "openmp", "PETSc 3.18 or later with real doubles and 32-bit indices"},
+    {"hypre", "petsc-hypre", "openmp", "such a PETSc, built with hypre"},
     {"scipy_sparse", "scipy", "openmp", "SciPy 1.12 or later"},
     {"kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},
     {"loops_kokkos_cuda", "kokkos", "cuda", "Kokkos 4.3 or later with CUDA"},

@@ -1,13 +1,9 @@
-/* NumPy's .npy format, versions 1 to 3, for the integer and real types. */
+/* Arrays in NumPy's .npy format. */
 #ifndef HARNESS_NPY_H
 #define HARNESS_NPY_H
 
+#include "algorithms/npy.h"
 #include "support/outcome.h"
-
-#include <pith/view.h>
-#include <stdio.h>
-
-#define NPY_MAGIC "\x93NUMPY"
 
 /* Reads a stream of `size` bytes that holds one array of `type`, in either order of axes and of bytes, as
  * a new row-major host view. Nothing is allocated for data that the stream lacks. */

@@ -117,8 +117,8 @@ static bool holds_plain_bytes(const source *s, const char *path, const array_spe
     const char *suffix = strrchr(path, '.');
     if (spec->type != PITH_U8 || spec->shape[1] || (suffix && !strcasecmp(suffix, ".npy")))
         return false;
-    char start[sizeof NPY_MAGIC - 1];
-    bool has_magic = fread(start, sizeof start, 1, s->stream) && !memcmp(start, NPY_MAGIC, sizeof start);
+    char start[sizeof PITH_NPY_MAGIC - 1];
+    bool has_magic = fread(start, sizeof start, 1, s->stream) && !memcmp(start, PITH_NPY_MAGIC, sizeof start);
     rewind(s->stream);
     return !has_magic;
 }

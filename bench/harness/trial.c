@@ -149,6 +149,8 @@ pith_status trial_open(trial *t, const problem *p, pith_device *device, timing *
 
 void trial_drop(trial *t)
 {
+    if (t->state)
+        t->problem->workload->release(t);
     for (int k = 0; k < MAX_ARRAYS; k++) {
         pith_view_release(t->initial[k]);
         pith_view_release(t->packed[k]);

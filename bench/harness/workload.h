@@ -96,6 +96,7 @@ typedef struct workload {
     outcome (*validate)(const problem *p); /* what `valid` cannot say about given inputs */
     pith_status (*prepare)(trial *t);      /* once per device, outside the timing */
     pith_status (*clear)(trial *t);        /* sets the elements of outputs that `run` leaves alone; untimed */
+    void (*release)(trial *t);             /* frees its `state`, which `prepare` may have left unfinished */
     picture picture;
 } workload;
 
@@ -133,6 +134,7 @@ struct trial {
     pith_view *views[MAX_ARRAYS], *packed[MAX_ARRAYS]; /* read these through the functions below */
     pith_view *initial[MAX_ARRAYS];                    /* the harness's copies of in-out arrays */
     phase *phases;
+    void *state; /* the driver's own */
 };
 
 /* What a driver may choose by device. The check device and OpenCL on a CPU take a GPU's kernels, which tests

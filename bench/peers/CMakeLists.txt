@@ -48,7 +48,7 @@ if(MKL_HEADERS AND MKL_ARCHIVES)
     add_peer(mkl_sparse SOURCES sparse/mkl.c LIBRARIES static_mkl)
 endif()
 
-# These two modules each run a program, which lies beside them.
+# These modules each run a program, which lies beside them.
 add_peer(scipy_sparse SOURCES sparse/scipy.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 configure_file(sparse/scipy_program.py scipy_program.py COPYONLY)
 
@@ -56,9 +56,11 @@ pkg_check_modules(petsc IMPORTED_TARGET PETSc>=3.18)
 find_package(MPI QUIET COMPONENTS C)
 if(petsc_FOUND AND MPI_FOUND)
     add_peer(petsc SOURCES sparse/petsc.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+    add_peer(hypre SOURCES sparse/petsc.c sparse/process.c LIBRARIES OpenMP::OpenMP_C ${CMAKE_DL_LIBS}
+        OPTIONS -DWITH_HYPRE)
     add_executable(petsc_program sparse/petsc_program.c)
     target_compile_definitions(petsc_program PRIVATE _GNU_SOURCE)
-    target_link_libraries(petsc_program PRIVATE PkgConfig::petsc MPI::MPI_C)
+    target_link_libraries(petsc_program PRIVATE PkgConfig::petsc MPI::MPI_C m)
 endif()
 
 # ---- On CUDA ----

@@ -34,7 +34,7 @@ typedef struct task {
 
     /* Set by a peer whose `run` leaves its answer elsewhere: moves it to these arrays, outside the timing. */
     const char *(*deliver)(struct task *t);
-    double own_seconds; /* set by `run` if another process did the work, and timed it */
+    double own_seconds; /* set by `run` if it timed the work itself */
 } task;
 
 /* A name that the case lacks is a bug, and aborts. */

@@ -12,7 +12,8 @@
     X(resize) X(distort) X(depixel) X(ising) X(aobench) X(cbsfil) X(pool) X(hypterm) \
     X(memcpy) X(rainflow) X(murmurhash3) X(extend2) X(ecdh) X(page_rank)             \
     X(channelsum) X(lrn) X(adamw)                                                    \
-    X(geodesic) X(degrid) X(haccmk) X(cobahh) X(expdist) X(pso) X(romberg) X(aop)
+    X(geodesic) X(degrid) X(haccmk) X(cobahh) X(expdist) X(pso) X(romberg) X(aop) \
+    X(euler) X(plasma)
 /* clang-format on */
 
 #define DECLARE_WORKLOAD(name)             \

@@ -4,6 +4,7 @@
 #ifndef PITH_BRIDGE_BRIDGE_H
 #define PITH_BRIDGE_BRIDGE_H
 
+#include "algorithms/npy.h"
 #include "runtime/core/distributed_range.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"

@@ -28,6 +28,10 @@ struct pith_mpi_halo {
     pith_view *pinned_outbox, *pinned_inbox; /* if staged */
     pith_queue *copy_queue; /* unless the device's memory is the host's: it waits for the outbox alone */
 
+    /* Optional, in place of a vector: fills `elements` from the own rows that `picks` names. */
+    pith_status (*pack)(void *packer, pith_queue *queue, pith_view *picks, pith_view *elements);
+    void *packer;
+
     pith_sum_exchange owners;
 
     /* During an exchange. */

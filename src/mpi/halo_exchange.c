@@ -41,7 +41,13 @@ static bool has_neighbours(const pith_mpi_halo *h)
 static pith_status pack(pith_mpi_halo *h, pith_view *x)
 {
     pith_view *kept = PITH_WINDOW(arrivals(h), h->received, h->type, h->ghosts - h->received);
-    PITH_TRY(pith_mpi_gather(h->queue, h->outbox, kept, x, h->picks));
+    if (h->pack) {
+        PITH_TRY(h->pack(h->packer, h->queue, PITH_WINDOW(h->picks, 0, PITH_I32, h->sent), h->outbox));
+        PITH_TRY(h->pack(h->packer, h->queue,
+                         PITH_WINDOW(h->picks, h->sent, PITH_I32, h->ghosts - h->received), kept));
+    } else {
+        PITH_TRY(pith_mpi_gather(h->queue, h->outbox, kept, x, h->picks));
+    }
     if (h->copy_queue && has_neighbours(h))
         PITH_TRY(pith_queue_after(h->copy_queue, h->queue));
     return h->info.staged ? pith_copy(h->copy_queue, h->pinned_outbox, h->outbox) : PITH_OK;

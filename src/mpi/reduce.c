@@ -159,7 +159,7 @@ static pith_mpi_row_range range_of(pith_mpi_partition *p, pith_index terms_per_r
     const pith_index chunk =
         pith_bridge.chunk_length(terms_per_row * (info->reproducible ? info->rows : info->count));
     return (pith_mpi_row_range){
-        {terms_per_row * info->first, terms_per_row * info->count, chunk, take, join, hold}, p};
+        {terms_per_row * info->first, terms_per_row * info->count, chunk, take, join, .hold = hold}, p};
 }
 
 void pith_mpi_start_ranges(pith_mpi_partition *partition)

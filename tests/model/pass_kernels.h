@@ -79,3 +79,17 @@ PITH_FOR(tally_unevenly, i, (VALUE, int, n), (IN, int32_t, keys), (INOUT, int32_
     for (pith_index j = 1; j * j < n; j++)
         by_square[i * n + j * j] = by_square[i * n + j * j - j] + 1;
 }
+
+/* One declaration and a loop look like a `for`, but this variable outlives its loop. */
+static inline int power_above(int n)
+{
+    int power = 1;
+    while (power <= n)
+        power *= 2;
+    return power;
+}
+
+PITH_FOR(round_up, i, (OUT, int32_t, powers))
+{
+    powers[i] = power_above((int)i);
+}

@@ -159,12 +159,23 @@ static void changing_sizes_do_not_keep_compiling(void **state)
     assert_in_range(after.compilations + after.cache_loads - before.compilations - before.cache_loads, 0, 3);
 }
 
+static void a_helper_may_return_what_its_loop_left(void **state)
+{
+    (void)state;
+    pith_view *powers = test_view(PITH_I32, PITH_SHAPE(1000), NULL);
+    assert_ok(round_up(test_queue, pith_range(0, 1000), powers));
+    const int32_t *found = test_read(powers);
+    for (uint32_t i = 0; i < 1000; ++i)
+        assert_int_equal(found[i], 1 << (31 - __builtin_clz(2 * i + 1)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(idle_iterations_change_nothing),
         cmocka_unit_test(a_recurrence_takes_every_turn),
         cmocka_unit_test(uneven_subscripts_are_no_recurrence),
+        cmocka_unit_test(a_helper_may_return_what_its_loop_left),
         cmocka_unit_test(a_transpose_keeps_to_its_range),
         cmocka_unit_test(what_lies_before_a_range_is_skipped),
         cmocka_unit_test(gathered_atomics_all_arrive),

@@ -1,11 +1,11 @@
 if(MPI_FOUND)
     # One program, because starting the ranks costs more than most of the tests do.
-    add_executable(test_mpi ranks.c test_files.c test_halos.c test_matrices.c test_reductions.c test_scatter.c
-        test_solvers.c)
+    add_executable(test_mpi ranks.c test_files.c test_grids.c test_halos.c test_matrices.c test_reductions.c
+        test_scatter.c test_solvers.c)
     set_target_properties(test_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     target_link_libraries(test_mpi PRIVATE pith_test_support Pith::mpi ZLIB::ZLIB)
     pith_strict(test_mpi)
-    pith_add_kernels(test_mpi distributed_kernels.h)
+    pith_add_kernels(test_mpi distributed_kernels.h grid_kernels.h)
 endif()
 
 foreach(ranks 1 2 3 4)

@@ -190,8 +190,8 @@ int main(int argc, char **argv)
     if (status)
         printf("%s\n", pith_error_message());
     test_queue = pith_device_queue(test_device);
-    const test_group groups[] = {reduction_tests, scatter_tests, halo_tests,
-                                 matrix_tests,    solver_tests,  file_tests};
+    const test_group groups[] = {reduction_tests, scatter_tests, halo_tests, matrix_tests,
+                                 solver_tests,    file_tests,    grid_tests};
     for (size_t k = 0; !status && k < COUNT(groups); ++k)
         run_group(groups[k], getenv("PITH_TEST_FILTER"));
 

@@ -19,7 +19,8 @@ typedef struct test_group {
     size_t count;
 } test_group;
 
-extern const test_group reduction_tests, scatter_tests, halo_tests, matrix_tests, solver_tests, file_tests;
+extern const test_group reduction_tests, scatter_tests, halo_tests, matrix_tests, solver_tests, file_tests,
+    grid_tests;
 
 /* What these return lives until the test ends. The second cuts chunks, and leaves rank 0 of several empty. */
 pith_mpi_partition *default_partition(pith_index rows);

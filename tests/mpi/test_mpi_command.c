@@ -1,4 +1,4 @@
-/* pith-mpi, against what `pith solve` gives. */
+/* pith-mpi, against what `pith solve` and `pith run` give. */
 #include "command/shell.h"
 
 #include <stdio.h>
@@ -58,6 +58,19 @@ static void files_may_be_packed_or_standard_input(void **state)
               inputs[k]);
 }
 
+#define BLAST " pith-mpi euler --backend serial --variant blast --nx 130 --ny 20 "
+
+static void euler_has_the_bits_of_one_process_and_resumes(void **state)
+{
+    (void)state;
+    shell(0, "pith run euler --backend serial --set nx=130 --set ny=20 --set steps=1000 --set variant=blast "
+             "--repeat 1 --save alone");
+    for (int ranks = 1; ranks <= 6; ranks += ranks)
+        shell(0, MPIRUN " %d" BLAST "--steps 1000 -o whole.npy && cmp whole.npy alone/out/state.npy", ranks);
+    shell(0, MPIRUN " 6" BLAST "--steps 10 -o early.npy");
+    shell(0, MPIRUN " 3" BLAST "--steps 990 --start early.npy -o late.npy && cmp late.npy whole.npy");
+}
+
 /* mpirun adds words of its own. */
 static void assert_one_message(int status, const char *arguments, const char *cause)
 {
@@ -77,8 +90,10 @@ static void a_failure_is_one_message_and_one_status(void **state)
     assert_one_message(2, "solve poisson2d:40 --backend serial --rhs b.mtx", "b.mtx has 3000 elements");
     assert_one_message(2, "solve A.mtx --backend serial -o absent/x.mtx", "cannot write 'absent/x.mtx'");
     assert_one_message(2, "solve A.mtx --methd cg", "the nearest is 'method'");
+    assert_one_message(2, "euler --backend serial --nx 9 --start A.mtx -o x.mtx", "A.mtx: ");
     assert_one_message(1, "solve A.mtx --backend serial -o /dev/full", "cannot write");
-    assert_one_message(1, "solve A.mtx --backend serial --max-iter 2 -o x.mtx", "CG did not converge");
+    assert_one_message(1, "solve A.mtx --backend serial --precond jacobi --max-iter 2 -o x.mtx",
+                       "CG did not converge");
     assert_contains(shell_out, "max_iterations");
     assert_null(strchr(shell_out, '\033'));
     shell(0, "grep kept x.mtx");
@@ -117,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         shell_test(a_solve_is_that_of_one_process),
+        shell_test(euler_has_the_bits_of_one_process_and_resumes),
         shell_test(a_failure_is_one_message_and_one_status),
         shell_test(files_may_be_packed_or_standard_input),
         shell_test(no_input_is_written_over),

@@ -73,6 +73,12 @@ static const stored_digest digests[] = {
     {"romberg", "", 0x670884F4D92250FC},
     {"aop", "put", 0x77937EB173D741FC},
     {"aop", "call", 0x4ADFD5614B1AFE27},
+    {"euler", "sod", 0x5AA1BB469C8C2384},
+    {"euler", "blast", 0x55F6110DAC9E4781},
+    {"plasma", "landau", 0x1BED8EEB8841C38F},
+    {"plasma", "particles", 0x01BEEFA18A33140F},
+    {"euler", "nx=12 ny=7 steps=1000 variant=blast", 0x7102599077501020},
+    {"plasma", "nx=8 ny=6 per_cell=4 steps=1000", 0x435D3B6631D75DD0},
     {"cbsfil", "width=2101 height=197", 0x03E3A08E7A73C8F6},
     {"cbsfil", "width=1000 height=300", 0xA82CA4BDB863FB96},
 };

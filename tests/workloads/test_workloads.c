@@ -67,6 +67,7 @@ static double error_to_catch(const problem *p, const array *a, double right)
         {"cbsfil", NULL, 6e-3},
         {"rainflow", "records", 1e-15},
         {"page-rank", "max_change", 1e-6},
+        {"euler", "state", 1e-11},
     };
     if (is_variant(p, "bilinear_u16") || is_variant(p, "bilinear_u32"))
         return a->spec->type == PITH_U16 ? 4 : 0x1p18;

@@ -17,9 +17,9 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/report" "${PROJECT_BINARY_DIR}/pit
 add_custom_target(pith_commands DEPENDS pith_command)
 
 if(MPI_FOUND)
-    add_executable(pith_mpi_command mpi/main.c mpi/communicator.c)
+    add_executable(pith_mpi_command mpi/main.c mpi/communicator.c mpi/euler.c)
     set_target_properties(pith_mpi_command PROPERTIES OUTPUT_NAME pith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_link_libraries(pith_mpi_command PRIVATE pith_command_parts Pith::mpi)
+    target_link_libraries(pith_mpi_command PRIVATE pith_command_parts pith_workloads Pith::mpi)
     pith_strict(pith_mpi_command)
     add_dependencies(pith_commands pith_mpi_command)
 endif()

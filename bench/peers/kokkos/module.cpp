@@ -2,6 +2,7 @@
 #include "workloads.hpp"
 #ifndef __FAST_MATH__
 #include "algorithms.hpp"
+#include "simulations.hpp"
 #endif
 
 namespace
@@ -21,6 +22,8 @@ const routine routines[] = {
     {"complex", "f32", complex_f32},
     {"reverse", nullptr, reverse},
 #ifndef __FAST_MATH__
+    {"euler", nullptr, run_state<euler>, make_state<euler>, free_state<euler>},
+    {"plasma", "particles", run_state<plasma>, make_state<plasma>, free_state<plasma>},
     {"empty-launch", nullptr, empty_launch},
     {"scan", "i32", scan<int32_t>},
     {"scan", "f64", scan<double>},

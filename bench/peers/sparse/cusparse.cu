@@ -1,5 +1,5 @@
 /* cuSPARSE on compressed rows with 32-bit offsets, and with cuBLAS for CG. All its memory, that of a
- * transpose too, is allocated outside the timing. */
+ * transpose or a product too, is allocated outside the timing. */
 #include "cuda_peer.h"
 
 #include <chrono>
@@ -259,6 +259,60 @@ struct transpose : job {
     }
 };
 
+/* The first product finds how much room the others need. Each repeats all three phases. */
+struct square : job {
+    int *made_offsets = allocate<int>(rows + 1);
+    cusparseSpMatDescr_t a = describe_matrix(entries, offsets, columns, values);
+    size_t bytes[2] = {};
+    void *buffers[2] = {};
+
+    using job::job;
+
+    ~square() override
+    {
+        cusparseDestroySpMat(a);
+    }
+
+    cusparseSpMatDescr_t describe_matrix(int count, int *starts, int *places, double *numbers)
+    {
+        cusparseSpMatDescr_t made;
+        require(cusparseCreateCsr(&made, rows, cols, count, starts, places, numbers, CUSPARSE_INDEX_32I,
+                                  CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+        return made;
+    }
+
+    void run(task *t) override
+    {
+        cusparseSpGEMMDescr_t plan;
+        cusparseSpMatDescr_t c = describe_matrix(0, made_offsets, nullptr, nullptr);
+        require(cusparseSpGEMM_createDescr(&plan));
+        const auto call = [&](auto function, auto... last) {
+            require(function(sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &one,
+                             a, a, &zero, c, CUDA_R_64F, CUSPARSE_SPGEMM_DEFAULT, plan, last...));
+        };
+        for (int k = 0; k < 2; k++) {
+            const auto phase = k == 0 ? cusparseSpGEMM_workEstimation : cusparseSpGEMM_compute;
+            call(phase, &bytes[k], nullptr);
+            buffers[k] = buffers[k] ? buffers[k] : allocate<char>(bytes[k]);
+            call(phase, &bytes[k], buffers[k]);
+        }
+        int64_t size[3];
+        require(cusparseSpMatGetSize(c, &size[0], &size[1], &size[2]));
+        if (size[2] != task_whole(t, "answer.entries"))
+            throw std::runtime_error("its product has another number of entries");
+        require(cusparseCsrSetPointers(c, made_offsets, task_array(t, "answer.columns"),
+                                       task_array(t, "answer.values")));
+        call(cusparseSpGEMM_copy);
+        cusparseSpGEMM_destroyDescr(plan);
+        cusparseDestroySpMat(c);
+    }
+
+    void deliver(task *t) override
+    {
+        convert((int64_t *)task_array(t, "answer.offsets"), made_offsets, rows + 1);
+    }
+};
+
 __global__ void count_up(int *numbers, int count)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -342,6 +396,7 @@ const routine routines[] = {
     {"spmv", nullptr, run, prepare<product>, release},
     {"cg", nullptr, run, prepare<solve>, release},
     {"transpose", nullptr, run, prepare<transpose>, release},
+    {"spgemm", nullptr, run, prepare<square>, release},
     {"sort-rows", nullptr, run, prepare<sort_rows>, release},
     {},
 };

@@ -1,4 +1,5 @@
-/* PETSc, with a rank for each of Pith's threads. petsc_program.c does the work. */
+/* PETSc, with a rank for each of Pith's threads. petsc_program.c does the work. WITH_HYPRE makes this
+ * the module of hypre, which PETSc then drives. */
 #include "process.h"
 
 #define PROGRAM "\"$PEER_HOME/petsc_program\""
@@ -18,6 +19,21 @@ static const char *start(peer_setup *setup)
     return error;
 }
 
+#ifdef WITH_HYPRE
+#define MULTIGRID "hypre"
+#else
+#define MULTIGRID "gamg"
+#endif
+
+static const char *prepare_system(task *t)
+{
+    char arguments[64];
+    snprintf(arguments, sizeof arguments, "%s " MULTIGRID, t->variant);
+    return process_start(t, launcher, "solve", arguments,
+                         (const char *[]){"offsets", "columns", "values", "given", NULL});
+}
+
+#ifndef WITH_HYPRE
 static const char *prepare_product(task *t)
 {
     return process_start(t, launcher, "spmv", "",
@@ -30,10 +46,14 @@ static const char *prepare_solve(task *t)
     snprintf(arguments, sizeof arguments, "%ld %ld", task_whole(t, "side"), task_whole(t, "iterations"));
     return process_start(t, launcher, "cg", arguments, (const char *[]){NULL});
 }
+#endif
 
 static const routine routines[] = {
+    {"solve", NULL, process_run, prepare_system, process_release},
+#ifndef WITH_HYPRE
     {"spmv", NULL, process_run, prepare_product, process_release},
     {"cg", NULL, process_run, prepare_solve, process_release},
+#endif
     {0},
 };
 

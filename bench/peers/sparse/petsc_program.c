@@ -2,8 +2,10 @@
  *
  *     mpirun -n RANKS petsc_program spmv FOLDER
  *     mpirun -n RANKS petsc_program cg FOLDER SIDE ITERATIONS
+ *     mpirun -n RANKS petsc_program solve FOLDER SYSTEM gamg|hypre
  *
- * The second solves poisson3d:SIDE for b = A times ones, from zero, with Jacobi's preconditioner. */
+ * The second solves poisson3d:SIDE for b = A times ones, from zero, with Jacobi's preconditioner. The
+ * third times CG with the set-up of its multigrid. PETSC_OPTIONS overrides its settings. */
 #include <fcntl.h>
 #include <petscksp.h>
 #include <sched.h>
@@ -21,7 +23,9 @@ typedef struct {
     PetscMPIInt rank, ranks;
     Mat a;
     Vec given, answer;
-    KSP solver; /* NULL for a product */
+    KSP solver;   /* NULL for a product */
+    bool sets_up; /* for each solve */
+    PetscInt block;
 } job;
 
 /* The mapping lasts until the process ends. */
@@ -63,13 +67,16 @@ static PetscErrorCode prepare_product(job *j)
     PetscCall(map_array(j, "given", sizeof *x, &x, &cols));
     rows -= 1;
 
-    const PetscInt first = first_row_of(j->rank, j->ranks, offsets, rows);
-    const PetscInt own = first_row_of(j->rank + 1, j->ranks, offsets, rows) - first;
+    const PetscInt first = first_row_of(j->rank, j->ranks, offsets, rows) / j->block * j->block;
+    const PetscInt own = first_row_of(j->rank + 1, j->ranks, offsets, rows) / j->block * j->block - first;
     PetscCall(PetscMalloc1(own + 1, &starts));
     for (PetscInt row = 0; row <= own; ++row)
         starts[row] = (PetscInt)(offsets[first + row] - offsets[first]);
-    PetscCall(MatCreateMPIAIJWithArrays(PETSC_COMM_WORLD, own, rows == cols ? own : PETSC_DECIDE, rows, cols,
-                                        starts, columns + offsets[first], values + offsets[first], &j->a));
+    PetscCall(MatCreate(PETSC_COMM_WORLD, &j->a));
+    PetscCall(MatSetSizes(j->a, own, rows == cols ? own : PETSC_DECIDE, rows, cols));
+    PetscCall(MatSetBlockSize(j->a, j->block));
+    PetscCall(MatSetType(j->a, MATMPIAIJ));
+    PetscCall(MatMPIAIJSetPreallocationCSR(j->a, starts, columns + offsets[first], values + offsets[first]));
     PetscCall(PetscFree(starts));
 
     PetscInt begin, end;
@@ -127,6 +134,65 @@ static PetscErrorCode prepare_solve(job *j, const char *side_text, const char *i
     return KSPSetUp(j->solver);
 }
 
+static PetscErrorCode give_rigid_motions(const job *j)
+{
+    Vec places;
+    PetscScalar *place;
+    PetscInt rows, begin, end;
+    MatNullSpace motions;
+    PetscCall(VecDuplicate(j->given, &places));
+    PetscCall(VecGetSize(places, &rows));
+    PetscCall(VecGetOwnershipRange(places, &begin, &end));
+    const PetscInt side = (PetscInt)lround(sqrt(rows / 2.0));
+    PetscCall(VecGetArrayWrite(places, &place));
+    for (PetscInt row = begin; row < end; ++row)
+        place[row - begin] = (PetscScalar)(row % 2 ? row / 2 / side : row / 2 % side);
+    PetscCall(VecRestoreArrayWrite(places, &place));
+    PetscCall(MatNullSpaceCreateRigidBody(places, &motions));
+    PetscCall(MatSetNearNullSpace(j->a, motions));
+    PetscCall(MatNullSpaceDestroy(&motions));
+    return VecDestroy(&places);
+}
+
+#define BOOMER " -pc_hypre_boomeramg_"
+
+/* The settings that each library's manual recommends for such a system. */
+static const char *settings_for(const char *system, const char *multigrid)
+{
+    if (strcmp(multigrid, "gamg") == 0)
+        return strcmp(system, "aniso") == 0    ? "-pc_type gamg -pc_gamg_threshold 0.05"
+               : strcmp(system, "jump3d") == 0 ? "-pc_type gamg -pc_gamg_threshold 0.01"
+                                               : "-pc_type gamg";
+    return strstr(system, "3d") ? "-pc_type hypre" BOOMER "strong_threshold 0.5" BOOMER "agg_nl 1"
+                                : "-pc_type hypre";
+}
+
+static PetscErrorCode prepare_system(job *j, const char *system, const char *multigrid)
+{
+    j->sets_up = true;
+    j->block = strcmp(system, "elast") == 0 ? 2 : 1;
+    PetscCall(prepare_product(j));
+    PetscCall(MatSetOption(j->a, MAT_SPD, PETSC_TRUE));
+    if (j->block > 1 && strcmp(multigrid, "gamg") == 0)
+        PetscCall(give_rigid_motions(j));
+    PetscCall(PetscOptionsInsertString(
+        NULL, "-options_left 0 -ksp_type cg -ksp_norm_type unpreconditioned -ksp_rtol 1e-8 "
+              "-mg_levels_pc_type jacobi" BOOMER "coarsen_type HMIS" BOOMER "interp_type ext+i" BOOMER
+              "P_max 4" BOOMER "no_CF" BOOMER "relax_type_down l1-Gauss-Seidel" BOOMER
+              "relax_type_up backward-l1-Gauss-Seidel"));
+    PetscCall(PetscOptionsInsertString(NULL, settings_for(system, multigrid)));
+    const char *own = getenv("PETSC_OPTIONS");
+    return own ? PetscOptionsInsertString(NULL, own) : 0;
+}
+
+static PetscErrorCode renew_solver(job *j)
+{
+    PetscCall(KSPDestroy(&j->solver));
+    PetscCall(KSPCreate(PETSC_COMM_WORLD, &j->solver));
+    PetscCall(KSPSetOperators(j->solver, j->a, j->a));
+    return KSPSetFromOptions(j->solver);
+}
+
 /* Gives the first letter of the next command, or 0 at the end. The ranks sleep while they wait, to leave the
  * cores to whoever has the turn. */
 static PetscErrorCode await_command(const job *j, int *command)
@@ -141,8 +207,10 @@ static PetscErrorCode await_command(const job *j, int *command)
 }
 
 /* A product is so short that the ranks, which have slept, get one to warm up with. */
-static PetscErrorCode run(const job *j, double *seconds)
+static PetscErrorCode run(job *j, double *seconds)
 {
+    if (j->sets_up)
+        PetscCall(renew_solver(j));
     if (!j->solver)
         PetscCall(MatMult(j->a, j->given, j->answer));
     PetscCallMPI(MPI_Barrier(PETSC_COMM_WORLD));
@@ -189,14 +257,19 @@ int main(int argc, char **argv)
         return printf("%d.%d.%d\n", PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR, PETSC_VERSION_SUBMINOR) < 0;
     setlinebuf(stdout);
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
-    const bool solves = argc == 5 && strcmp(argv[1], "cg") == 0;
-    PetscCheck(solves || (argc == 3 && strcmp(argv[1], "spmv") == 0), PETSC_COMM_WORLD, PETSC_ERR_USER_INPUT,
-               "usage: petsc_program spmv FOLDER, or petsc_program cg FOLDER SIDE ITERATIONS");
-    job j = {.folder = argv[2]};
+    const bool iterates = argc == 5 && strcmp(argv[1], "cg") == 0,
+               solves = argc == 5 && strcmp(argv[1], "solve") == 0;
+    PetscCheck(
+        iterates || solves || (argc == 3 && strcmp(argv[1], "spmv") == 0), PETSC_COMM_WORLD,
+        PETSC_ERR_USER_INPUT,
+        "usage: petsc_program spmv FOLDER | cg FOLDER SIDE ITERATIONS | solve FOLDER SYSTEM MULTIGRID");
+    job j = {.folder = argv[2], .block = 1};
     PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &j.rank));
     PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &j.ranks));
     bind_to_core(&j);
-    PetscCall(solves ? prepare_solve(&j, argv[3], argv[4]) : prepare_product(&j));
+    PetscCall(iterates ? prepare_solve(&j, argv[3], argv[4])
+              : solves ? prepare_system(&j, argv[3], argv[4])
+                       : prepare_product(&j));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "ready\n"));
 
     int command;

@@ -25,6 +25,10 @@ struct pith_distributed_range_ {
     /* Keeps a failure and its message for the next join, so that this process can go on making
      * the calls that the others wait for. */
     void (*hold)(pith_distributed_range *distributed, pith_status status);
+
+    /* Optional: called before a reduction over these indices, to set the tiles that are its chunks. */
+    pith_status (*tile)(pith_distributed_range *distributed, const pith_kernel_ *kernel,
+                        const pith_index *begin, const pith_index *end, pith_index *tile);
 };
 
 /* One SCATTER argument after its kernel has run. The last three are valid only if nothing has failed. */

@@ -205,5 +205,10 @@ pith_status pith_read_policy(const pith_device *device, const pith_kernel_ *kern
         return pith_refuse("the grain %ld is negative", policy->grain_);
     if (policy->resident_ < 0)
         return pith_refuse("the number of resident threads, %ld, is negative", policy->resident_);
-    return read_extents(policy, kernel->dimensions, domain);
+    PITH_TRY(read_extents(policy, kernel->dimensions, domain));
+    if (!domain->distributed || !domain->distributed->tile || kernel->value_size == 0)
+        return PITH_OK;
+    domain->tiled = true;
+    return domain->distributed->tile(domain->distributed, kernel, domain->box.begin, domain->box.end,
+                                     domain->tile + 3 - kernel->dimensions);
 }

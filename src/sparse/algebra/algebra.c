@@ -4,10 +4,12 @@
 
 #include "runtime/core/integers.h"
 #include "sparse/algebra/pattern_kernels.h"
+#include "sparse/algebra/table_kernels.h"
 #include "sparse/algebra/value_kernels.h"
 #include "sparse/build/entries.h"
 
 #include <pith/algorithms.h>
+#include <pith/copy.h>
 
 enum { MOST_MARKS = 1 << 24, GPU_WORKERS = 64 /* for each compute unit */ };
 
@@ -94,10 +96,54 @@ static pith_status require_room(pith_index lacking)
                      lacking);
 }
 
-static pith_status set_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
-                               const pith_matrix *c)
+/* Makes *c unless it is there. A small product takes one worker, since each must clear its table. */
+static pith_status multiply_in_tables(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                      pith_matrix **c)
+{
+    const pith_index rows = a->info.rows, cols = b->info.cols;
+    const pith_index workers = pith_smaller(queue->device->info.compute_units, a->info.entries / 1024 + 1);
+    const pith_policy each = pith_dynamic(pith_range(0, workers), 1);
+    const bool lists = !*c;
+    pith_index last_slot;
+    PITH_TRY(pith_size_tables(queue, pith_rows_of(a), &last_slot, cols, PITH_PATTERN(a), b->info.offsets));
+    const pith_table_plan plan = {rows, cols, pith_smaller(rows / (64 * workers) + 1, 4096),
+                                  pith_align(pith_larger(last_slot, 0) + 1 + PITH_GROUP, PITH_GROUP),
+                                  cols / 64 + cols / 4096 + PITH_GROUP};
+    PITH_WORKSPACE(work, queue, {PITH_U64, workers * plan.slots}, {PITH_I32, workers * plan.slots},
+                   {a->info.type, workers * plan.slots}, {PITH_U64, workers * plan.words});
+    PITH_WORKSPACE(counters, queue, {PITH_I64, workers}, {PITH_I64, 1});
+    pith_view *lacking = &counters.view[0], *taken = &counters.view[1], *keys = &work.view[0];
+    if (lists) {
+        PITH_SCOPED(pith_view) *offsets = NULL;
+        PITH_TRY(pith_array_create(queue, "offsets", PITH_I64, rows + 1, &offsets));
+        PITH_TRY(pith_fill(queue, taken, PITH_I64, &(int64_t){0}));
+        PITH_TRY(
+            pith_count_in_tables(queue, each, plan, PITH_PATTERN(a), PITH_PATTERN(b), taken, keys, offsets));
+        PITH_TRY(pith_matrix_from_lengths(queue, offsets, cols, a->info.type, c));
+    }
+    PITH_TRY(pith_fill(queue, taken, PITH_I64, &(int64_t){0}));
+    PITH_TRY(PITH_FOR_SCALAR(a->info.type, pith_multiply_in_tables, )(
+        queue, each, lacking, plan, lists, PITH_CSR(a), PITH_CSR(b), PITH_CSR(*c), taken, keys, &work.view[1],
+        &work.view[2], &work.view[3]));
+    PITH_TRY(pith_queue_fence(queue));
+    pith_index first = PITH_INDEX_MAX;
+    for (pith_index worker = 0, row; worker < workers; ++worker) {
+        PITH_TRY(pith_array_read(lacking, worker, &row));
+        first = pith_smaller(first, row);
+    }
+    return require_room(first);
+}
+
+static bool suits_tables(const pith_queue *queue, const pith_matrix *a)
+{
+    return queue->device->info.host_memory && a->info.type;
+}
+
+static pith_status set_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b, pith_matrix *c)
 {
     pith_index lacking = PITH_INDEX_MAX;
+    if (suits_tables(queue, a))
+        return multiply_in_tables(queue, a, b, &c);
     if (c->info.type)
         PITH_TRY(PITH_FOR_SCALAR(c->info.type, pith_product_values, )(queue, pith_rows_of(a), &lacking,
                                                                       PITH_CSR(a), PITH_CSR(b), PITH_CSR(c)));
@@ -118,6 +164,8 @@ pith_status pith_multiply_matrices(pith_queue *queue, const pith_matrix *a, cons
                                    pith_matrix **product)
 {
     PITH_SCOPED(pith_matrix) *made = NULL;
+    if (suits_tables(queue, a))
+        return multiply_in_tables(queue, a, b, product);
     if (!*product) {
         PITH_TRY(find_product_pattern(queue, a, b, &made));
         *product = PITH_KEEP(made);

@@ -2,10 +2,10 @@
 #ifndef PITH_SPARSE_ALGEBRA_PATTERN_KERNELS_H
 #define PITH_SPARSE_ALGEBRA_PATTERN_KERNELS_H
 
-#include <pith/kernel.h>
+#include "sparse/algebra/rows.h"
 
 /* A row of up to PITH_SHORT_ROW columns is collected in a private hash table. */
-enum { PITH_SHORT_ROW = 160, PITH_TABLE_BITS = 8, PITH_GROUP = 16 /* elements that a CPU takes at once */ };
+enum { PITH_SHORT_ROW = 160, PITH_TABLE_BITS = 8 };
 
 /* Lists the columns of row i of A B in no order, and returns their number; -1 if the row is not short. */
 static inline int pith_collect_row(pith_index i, const int64_t *a_offsets, const int32_t *a_columns,
@@ -52,17 +52,8 @@ PITH_FOR(pith_list_short_rows, i, (IN, int64_t, a_offsets), (IN, int32_t, a_colu
     int32_t found[PITH_SHORT_ROW + PITH_GROUP];
     if (offsets[i + 1] - offsets[i] > PITH_SHORT_ROW)
         return;
-    const int count = pith_collect_row(i, a_offsets, a_columns, b_offsets, b_columns, found);
-    for (int k = 0; k < PITH_GROUP; ++k)
-        found[count + k] = 0;
-    for (int first = 0; first < count; first += PITH_GROUP) {
-        int ranks[PITH_GROUP] = {0};
-        for (int other = 0; other < count; ++other)
-            for (int k = 0; k < PITH_GROUP; ++k)
-                ranks[k] += found[other] < found[first + k];
-        for (int k = 0; k < pith_min(count - first, PITH_GROUP); ++k)
-            columns[offsets[i] + ranks[k]] = found[first + k];
-    }
+    pith_sort_by_rank(found, pith_collect_row(i, a_offsets, a_columns, b_offsets, b_columns, found),
+                      columns + offsets[i]);
 }
 
 /* Each worker has a mark for every column, which holds the last row that reached it, from 1. A long row has a

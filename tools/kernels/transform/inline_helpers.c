@@ -163,7 +163,8 @@ static node *inline_call(copier *c, node *call)
     node *last = body.count > 0 ? body.all[body.count - 1] : NULL, *value = NULL;
     node *before = &(node){BLOCK, call->where, .list = {body.all, body.count - (last != NULL)}};
     if (last && last->kind == RETURN && called->result->kind != VOID && !contains(before, RETURN)) {
-        append_all(c->out, copied_statements(c, before));
+        EACH(each, before->list) /* in the scope of the result */
+            copy_statement(c, *each);
         value = copy(last->a, c);
         value = value->kind == CONSTANT ? value : make_load(set_aside(c, value));
     } else {

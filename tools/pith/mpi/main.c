@@ -1,7 +1,8 @@
-/* The pith-mpi command: `pith solve`, on the ranks that mpirun starts. */
+/* The pith-mpi command: `pith solve` and the euler workload, on the ranks that mpirun starts. */
 #include "../commands.h"
 #include "../communicator.h"
 #include "../matrix_input.h"
+#include "euler.h"
 #include "support/output_file.h"
 #include "support/terminal.h"
 #include "support/text.h"
@@ -22,17 +23,24 @@ static outcome dispatch(int argc, char **argv)
         "  mpirun -n 4 pith-mpi solve poisson3d:200\n"
         "  mpirun -n 4 pith-mpi solve A.mtx --rhs b.mtx --precond sgs -o x.mtx\n\n" MATRIX_OPERAND_HELP ".\n";
     if (argc < 2)
-        return REFUSAL("name a command, as in 'pith-mpi solve FILE'; pith-mpi --help describes it");
+        return REFUSAL("name a command, as in 'pith-mpi solve FILE'; pith-mpi --help lists them");
     if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "version")) {
         printf("pith-mpi %s\n", PITH_VERSION);
         return DONE;
     }
-    if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
-        return command_main(&solve, 2, (char *[]){argv[1], (char[]){"--help"}, NULL});
+    const bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    if (help && argc == 2) {
+        printf(
+            "Usage: mpirun -n RANKS pith-mpi COMMAND [OPTION...]\n\nCommands:\n  solve  %s\n  euler  %s\n\n"
+            "After a command, --help lists its options.\n",
+            solve.summary, euler_command.summary);
+        return DONE;
+    }
     int index;
-    return find_name("command", argv[1], &solve_command.name, 1, &index)
-               ? REFUSED
-               : command_main(&solve, argc - 1, argv + 1);
+    PITH_TRY(find_name("command", argv[help ? 2 : 1], (const char *[]){"solve", "euler"}, 2, &index));
+    const command *chosen = index == 0 ? &solve : &euler_command;
+    return help ? command_main(chosen, 2, (char *[]){argv[2], (char[]){"--help"}, NULL})
+                : command_main(chosen, argc - 1, argv + 1);
 }
 
 int main(int argc, char **argv)

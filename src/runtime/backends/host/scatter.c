@@ -14,7 +14,7 @@ enum {
     BATCH = 127,             /* terms for one stripe; an odd number spreads the batches over the cache */
     MOST_OWN_SUMS = 1 << 17, /* in a thread's own bins */
     PARALLEL_SUMS = 1 << 13,
-    LOW_BINS = 2046 / PITH_BIN_BITS_ + 1, /* that a number's low slice can lie in */
+    NEAR_SUMS = 1 << 12,
 };
 
 typedef struct {
@@ -55,83 +55,75 @@ static void join_slot(uint64_t *at, pith_slot_ added)
         at[PITH_TO_CARRY_] = joined.carry_;
 }
 
-static __attribute__((noinline)) void join_slice(uint64_t *at, int64_t slice, uint64_t tag)
+static __attribute__((noinline)) void join_word(uint64_t *at, uint64_t word)
 {
-    join_slot(at, (pith_slot_){pith_bin_word_(slice, tag), 0});
+    join_slot(at, (pith_slot_){word, 0});
 }
 
-static inline void add_slice(uint64_t *at, int64_t slice, uint64_t tag)
+/* A slice of zero has no tag, so that it leaves an empty slot so. */
+static inline void add_word(uint64_t *at, uint64_t word)
 {
-    if (!slice)
-        return;
-    const uint64_t held = *at | (tag & -(uint64_t)(*at == 0));
     int64_t total;
-    if (__builtin_add_overflow((int64_t)held, (int64_t)pith_bin_word_(slice, 0), &total) ||
-        (held & PITH_TAG_MASK_) != tag)
-        join_slice(at, slice, tag);
+    const uint64_t held = *at ? *at : word & PITH_TAG_MASK_;
+    if (__builtin_add_overflow((int64_t)held, (int64_t)(word & ~PITH_TAG_MASK_), &total) ||
+        ((held ^ word) & PITH_TAG_MASK_ && word))
+        join_word(at, word);
     else
         *at = (uint64_t)total;
 }
 
-/* For a term whose low slice is in this bin: what makes the high slice its whole part, and where both go. */
+/* The two slices of each term, and the slots that they go to. */
 typedef struct {
-    double scale;
-    uint16_t row[2], tag[2];
-} route;
+    pith_index place[2][INBOX];
+    uint64_t word[2][INBOX];
+} sliced_terms;
 
-static route routes[LOW_BINS];
-
-__attribute__((constructor(101))) static void tabulate_routes(void)
+/* The slices are those of pith_slices_of_, in 64 bits throughout, which vectorises well. The products divide
+ * by 52 and by 3. */
+#ifdef __x86_64__
+__attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+static void
+slice_terms(const term *restrict terms, int count, sliced_terms *restrict sliced)
 {
-    for (int bin = 0; bin < LOW_BINS; ++bin)
-        for (int k = 0; k < 2; ++k) {
-            routes[bin].scale = pith_f64_from_bits((uint64_t)(2045 - PITH_BIN_BITS_ * bin) << 52);
-            routes[bin].row[k] = (uint16_t)((bin + k) % 3 * PITH_BIN_ROW_);
-            routes[bin].tag[k] = (uint16_t)((bin + k) / 3 + 1);
-        }
-}
-
-static inline uint32_t exponent_of(double value)
-{
-    return (uint32_t)(pith_f64_bits(value) << 1 >> 53);
-}
-
-static inline const route *route_of(double value)
-{
-    return &routes[(exponent_of(value) - (exponent_of(value) > 0)) / PITH_BIN_BITS_];
-}
-
-static __attribute__((noinline)) void add_special(uint64_t *first, double value)
-{
-    const uint32_t bin = pith_slices_of_(pith_f64_bits(value), sizeof value).bin_;
-    join_slice(first + pith_slot_place_(0, bin % 3), 1, bin / 3 + 1);
-}
-
-/* The slices are those of pith_slices_of_, which a CPU finds sooner with reals. */
-static inline void add_term(uint64_t *bins, term added)
-{
-    uint64_t *first = bins + pith_slot_place_(added.sum, 0);
-    if (exponent_of(added.value) == 2047) {
-        add_special(first, added.value);
-        return;
+    uint64_t specials = 0;
+    for (int k = 0; k < count; ++k) {
+        const uint64_t bits = pith_f64_bits(terms[k].value), exponent = bits << 1 >> 53, sign = -(bits >> 63);
+        const uint64_t place = exponent - (exponent > 0), bin = place * 5042 >> 18, third = bin * 43 >> 7;
+        const uint64_t shift = place - bin * PITH_BIN_BITS_, slot = bin - 3 * third;
+        const uint64_t significand = (bits & PITH_BIN_MASK_) | (exponent > 0 ? PITH_BIN_MASK_ + 1 : 0);
+        const uint64_t low = significand << shift & PITH_BIN_MASK_,
+                       high = significand >> (PITH_BIN_BITS_ - shift);
+        const pith_index first = pith_slot_place_(terms[k].sum, 0) + (pith_index)slot * PITH_BIN_ROW_;
+        sliced->place[0][k] = first;
+        sliced->place[1][k] = first + (slot == 2 ? -2 * PITH_BIN_ROW_ : PITH_BIN_ROW_);
+        sliced->word[0][k] = low ? pith_bin_word_((int64_t)((low ^ sign) - sign), third + 1) : 0;
+        sliced->word[1][k] =
+            high ? pith_bin_word_((int64_t)((high ^ sign) - sign), third + 1 + (slot >> 1)) : 0;
+        specials |= exponent + 1;
     }
-    const route *to = route_of(added.value);
-    const double scaled = added.value * to->scale;
-    const int64_t high = (int64_t)scaled;
-    add_slice(first + to->row[0], (int64_t)((scaled - (double)high) * 0x1p52), to->tag[0]);
-    add_slice(first + to->row[1], high, to->tag[1]);
+    for (int k = 0; specials >> 11 && k < count; ++k)
+        if (!isfinite(terms[k].value)) {
+            const uint32_t bin = pith_slices_of_(pith_f64_bits(terms[k].value), sizeof(double)).bin_;
+            sliced->place[0][k] = pith_slot_place_(terms[k].sum, bin % 3);
+            sliced->word[0][k] = pith_bin_word_(1, bin / 3 + 1);
+            sliced->word[1][k] = 0;
+        }
 }
 
 static void add_terms(uint64_t *bins, const term *terms, int count)
 {
+    sliced_terms sliced;
+    slice_terms(terms, count, &sliced);
     /* Terms that lie close together have their bins in the cache, or will have after the first. */
-    const bool is_spread = labs(terms[0].sum - terms[(ptrdiff_t)(count / 24) * 12].sum) > INBOX;
+    const bool is_spread = labs(terms[0].sum - terms[(ptrdiff_t)(count / 24) * 12].sum) > NEAR_SUMS;
     for (int k = 0; is_spread && k < count; ++k)
         for (int slice = 0; slice < 2; ++slice)
-            __builtin_prefetch(
-                bins + pith_slot_place_(terms[k].sum, 0) + route_of(terms[k].value)->row[slice], 1);
-    for (int k = 0; k < count; ++k)
-        add_term(bins, terms[k]);
+            __builtin_prefetch(bins + sliced.place[slice][k], 1);
+    for (int k = 0; k < count; ++k) {
+        add_word(bins + sliced.place[0][k], sliced.word[0][k]);
+        add_word(bins + sliced.place[1][k], sliced.word[1][k]);
+    }
 }
 
 static void add_to_stripe(pith_scatter *plan, pith_index stripe, const term *terms, int count)
