@@ -19,7 +19,7 @@ const bench_case suite_cases[] = {
 };
 
 const bench_case simulation_cases[] = {
-    {&euler_workload, run_workload, "variant=blast nx=128,ny=128,steps=200,variant=blast"},
-    {&plasma_workload, run_workload, "variant=particles"},
+    {&euler_workload, run_workload, "steps=3,variant=blast nx=128,ny=128,steps=200,variant=blast"},
+    {&plasma_workload, run_workload, "nx=256,ny=256,variant=particles"},
     {0},
 };

@@ -91,6 +91,19 @@ static void products_of_short_and_long_rows_can_be_repeated(void **state)
     }
 }
 
+/* A GPU shares out a row of B only if its columns rise, and a CPU hashes them only if they are many. */
+static void products_with_canonical_and_very_wide_factors_are_right(void **state)
+{
+    (void)state;
+    for (pith_index cols = 700; cols < 1000000; cols *= 1000) {
+        const test_matrix a = sample(PITH_CF64, 30, 100, true, 1),
+                          b = test_merged(sample(PITH_CF64, 100, cols, true, 2));
+        pith_matrix *c;
+        assert_ok(pith_matrix_product(test_queue, test_upload(a, PITH_CF64), test_upload(b, PITH_CF64), &c));
+        assert_matrix(test_keep_matrix(c), PITH_CF64, times(a, b));
+    }
+}
+
 static void graphs_and_empty_matrices_have_products_too(void **state)
 {
     (void)state;
@@ -239,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_of_short_and_long_rows_can_be_repeated),
+        cmocka_unit_test(products_with_canonical_and_very_wide_factors_are_right),
         cmocka_unit_test(graphs_and_empty_matrices_have_products_too),
         cmocka_unit_test(sums_and_triple_products_can_be_repeated),
         cmocka_unit_test(a_refill_has_the_bits_of_an_assembly),

@@ -169,7 +169,7 @@ void euler_check(const problem *p, findings *found)
             total += state[q * count + k];
         }
         if (q == 0 || q == 3)
-            expect_that(found, a, q * count,
+            expect_that(found, a, (q + 1) * count - 1,
                         fabs((double)total / facts[q] - 1) <= 1e-15 * real(p, "steps") + 1e-14,
                         "its plane's total is not conserved");
     }

@@ -11,7 +11,7 @@
 #include <pith/algorithms.h>
 #include <pith/copy.h>
 
-enum { MOST_MARKS = 1 << 24, GPU_WORKERS = 64 /* for each compute unit */ };
+enum { TEAM_THREADS = 128, TABLE_PASSES = 2, MOST_MARK_WORDS = 1 << 24 };
 
 pith_status pith_matrix_from_lengths(pith_queue *queue, pith_view *offsets, pith_index cols, pith_type type,
                                      pith_matrix **matrix)
@@ -31,18 +31,49 @@ pith_status pith_matrix_from_lengths(pith_queue *queue, pith_view *offsets, pith
 
 /* ---- Patterns ---- */
 
-/* Counts them if `columns` is NULL, and else lists them. */
-static pith_status visit_long_rows(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
-                                   pith_view *offsets, pith_view *columns)
+/* Teams of about TEAM_THREADS whose members, with so many lanes, take `count` tasks, but at most `most`
+ * teams. */
+static pith_status plan_league(const pith_queue *queue, int lanes, pith_index count, pith_index most,
+                               pith_policy *league, pith_index *members)
 {
-    const pith_device_info *device = &queue->device->info;
-    const pith_index cols = b->info.cols, workers = pith_smaller((pith_index)device->compute_units *
-                                                                     (device->is_gpu ? GPU_WORKERS : 1),
-                                                                 pith_larger(MOST_MARKS / cols, 1));
-    PITH_WORKSPACE(marks, queue, {PITH_I32, workers * cols}, {PITH_I32, 0});
-    return pith_visit_long_rows(queue, pith_dynamic(pith_range(0, workers), 1), columns != NULL, workers,
-                                a->info.rows, cols, PITH_PATTERN(a), PITH_PATTERN(b), offsets,
-                                columns ? columns : &marks.view[1], &marks.view[0]);
+    int size;
+    PITH_TRY(pith_league_shape(queue->device, pith_vectorized(pith_league(1, TEAM_THREADS / lanes), lanes),
+                               &size, NULL));
+    *league = pith_vectorized(pith_league(pith_smaller(pith_ceil_div(count, size), most), size), lanes);
+    *members = size;
+    return PITH_OK;
+}
+
+/* The passes take ever longer rows, and the last any. One counts them if `columns` is NULL, and else lists
+ * them. */
+static pith_status visit_rows(pith_queue *queue, int number, const pith_matrix *a, const pith_matrix *b,
+                              pith_view *offsets, pith_view *columns, bool *has_longer)
+{
+    static const int bits[] = {6, 9, 0}, lanes[] = {8, 32, 32};
+    const pith_index rows = a->info.rows, words = b->info.cols / 32 + 1,
+                     units = queue->device->info.compute_units;
+    const pith_pattern_pass pass = {rows, number ? pith_room_in(bits[number - 1]) : 0, columns != NULL,
+                                    bits[number]};
+    const pith_index teams = number < TABLE_PASSES ? 0 : pith_smaller(4 * units, MOST_MARK_WORDS / words + 1);
+    PITH_WORKSPACE(work, queue, {PITH_I32, 0}, {PITH_I32, 1}, {PITH_U32, teams * words});
+    columns = columns ? columns : &work.view[0];
+    *has_longer = false;
+    if (number == TABLE_PASSES) {
+        PITH_TRY(pith_fill(queue, &work.view[2], PITH_U32, &(uint32_t){0}));
+        return pith_visit_long_rows(queue, pith_vectorized(pith_league(teams, 16), lanes[number]), pass,
+                                    words, PITH_PATTERN(a), PITH_PATTERN(b), offsets, columns, &work.view[2]);
+    }
+    pith_policy league;
+    pith_index members;
+    int32_t found = 0;
+    PITH_TRY(plan_league(queue, lanes[number], rows, 256 * units, &league, &members));
+    PITH_TRY(pith_fill(queue, &work.view[1], PITH_I32, &found));
+    PITH_TRY(pith_visit_short_rows(queue, league, pass, PITH_PATTERN(a), PITH_PATTERN(b), offsets, columns,
+                                   &work.view[1], members << (pass.bits + 1)));
+    PITH_TRY(pith_queue_fence(queue));
+    PITH_TRY(pith_array_read(&work.view[1], 0, &found));
+    *has_longer = found;
+    return PITH_OK;
 }
 
 static pith_status give_values(pith_queue *queue, pith_type type, pith_matrix *matrix)
@@ -56,19 +87,14 @@ static pith_status find_product_pattern(pith_queue *queue, const pith_matrix *a,
                                         pith_matrix **c)
 {
     PITH_SCOPED(pith_view) *offsets = NULL;
-    pith_index long_rows;
     PITH_TRY(pith_array_create(queue, "offsets", PITH_I64, a->info.rows + 1, &offsets));
-    PITH_TRY(
-        pith_count_short_rows(queue, pith_rows_of(a), &long_rows, PITH_PATTERN(a), PITH_PATTERN(b), offsets));
-    if (long_rows > 0)
-        PITH_TRY(visit_long_rows(queue, a, b, offsets, NULL));
+    int passes = 0;
+    bool has_longer = true;
+    while (has_longer)
+        PITH_TRY(visit_rows(queue, passes++, a, b, offsets, NULL, &has_longer));
     PITH_TRY(pith_matrix_from_lengths(queue, offsets, b->info.cols, 0, c));
-    PITH_TRY(
-        pith_list_short_rows(queue, pith_rows_of(a), PITH_PATTERN(a), PITH_PATTERN(b), PITH_PATTERN(*c)));
-    if (long_rows > 0) {
-        PITH_TRY(visit_long_rows(queue, a, b, PITH_PATTERN(*c)));
-        PITH_TRY(pith_sort_each_row(queue, *c));
-    }
+    for (int pass = 0; pass < passes; ++pass)
+        PITH_TRY(visit_rows(queue, pass, a, b, PITH_PATTERN(*c), &has_longer));
     return give_values(queue, a->info.type, *c);
 }
 
@@ -139,15 +165,36 @@ static bool suits_tables(const pith_queue *queue, const pith_matrix *a)
     return queue->device->info.host_memory && a->info.type;
 }
 
+static pith_status multiply_in_teams(pith_queue *queue, const pith_matrix *a, const pith_matrix *b,
+                                     const pith_matrix *c)
+{
+    enum { PIECE_PER_LANE = 8 };
+    const pith_index rows = c->info.rows, entries = c->info.entries;
+    const pith_index wide =
+        pith_larger(b->info.entries / pith_larger(b->info.rows, 1), entries / pith_larger(rows, 1) / 4);
+    const int lanes = (int)pith_smaller(pith_power_above(pith_larger(wide, 4)), 32);
+    int32_t falls, row = INT32_MAX;
+    pith_policy league;
+    pith_index members;
+    PITH_WORKSPACE(lacking, queue, {PITH_I32, 1});
+    PITH_TRY(pith_find_falling_row(queue, pith_rows_of(b), &falls, PITH_PATTERN(b)));
+    const pith_product_pieces pieces = {rows, entries, PIECE_PER_LANE * lanes, falls <= 0};
+    PITH_TRY(plan_league(queue, lanes, rows + pith_ceil_div(entries, pieces.length), PITH_INDEX_MAX, &league,
+                         &members));
+    PITH_TRY(pith_fill(queue, &lacking.view[0], PITH_I32, &row));
+    PITH_TRY(PITH_FOR_SCALAR(c->info.type, pith_product_values, )(
+        queue, pieces.b_rises ? league : pith_vectorized(league, 1), pieces, PITH_CSR(a), PITH_CSR(b),
+        PITH_CSR(c), &lacking.view[0], members * pieces.length, members * pieces.length));
+    PITH_TRY(pith_queue_fence(queue));
+    PITH_TRY(pith_array_read(&lacking.view[0], 0, &row));
+    return require_room(row < INT32_MAX ? row : PITH_INDEX_MAX);
+}
+
 static pith_status set_product(pith_queue *queue, const pith_matrix *a, const pith_matrix *b, pith_matrix *c)
 {
-    pith_index lacking = PITH_INDEX_MAX;
-    if (suits_tables(queue, a))
-        return multiply_in_tables(queue, a, b, &c);
-    if (c->info.type)
-        PITH_TRY(PITH_FOR_SCALAR(c->info.type, pith_product_values, )(queue, pith_rows_of(a), &lacking,
-                                                                      PITH_CSR(a), PITH_CSR(b), PITH_CSR(c)));
-    return require_room(lacking);
+    return suits_tables(queue, a) ? multiply_in_tables(queue, a, b, &c)
+           : c->info.type         ? multiply_in_teams(queue, a, b, c)
+                                  : PITH_OK;
 }
 
 static pith_status add_to(pith_queue *queue, bool begins, pith_scalar factor, const pith_matrix *a,

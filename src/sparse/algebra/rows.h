@@ -1,24 +1,26 @@
-/* Sorting a short row, and finding an entry in a sorted one. */
+/* Finding entries in a sorted row. */
 #ifndef PITH_SPARSE_ALGEBRA_ROWS_H
 #define PITH_SPARSE_ALGEBRA_ROWS_H
 
 #include "algorithms/scalars.h"
 
-enum { PITH_GROUP = 16 }; /* elements that a CPU takes at once */
-
-/* The columns differ, and have room for a group after them. */
-static inline void pith_sort_by_rank(int32_t *found, int count, int32_t *sorted)
+static inline int pith_lowest_bit(uint64_t word)
 {
-    for (int k = 0; k < PITH_GROUP; ++k)
-        found[count + k] = 0;
-    for (int first = 0; first < count; first += PITH_GROUP) {
-        int ranks[PITH_GROUP] = {0};
-        for (int other = 0; other < count; ++other)
-            for (int k = 0; k < PITH_GROUP; ++k)
-                ranks[k] += found[other] < found[first + k];
-        for (int k = 0; k < pith_min(count - first, PITH_GROUP); ++k)
-            sorted[ranks[k]] = found[first + k];
+    return 63 - pith_clz64(word & (0 - word));
+}
+
+/* The first of the entries [begin, end) whose column is not below `column`, or `end`. */
+static inline pith_index pith_first_from(const int32_t *columns, pith_index begin, pith_index end,
+                                         int32_t column)
+{
+    while (begin < end) {
+        const pith_index middle = (begin + end) / 2;
+        if (columns[middle] < column)
+            begin = middle + 1;
+        else
+            end = middle;
     }
+    return begin;
 }
 
 /* Where `column` is among the entries [begin, end), or -1. */

@@ -71,9 +71,21 @@ PITH_FOR(pith_count_in_tables, worker, (VALUE, pith_table_plan, plan), (IN, int6
         }
 }
 
-static inline int pith_lowest_bit(uint64_t word)
+enum { PITH_GROUP = 16 }; /* elements that a CPU takes at once */
+
+/* The columns differ, and have room for a group after them. */
+static inline void pith_sort_by_rank(int32_t *found, int count, int32_t *sorted)
 {
-    return 63 - pith_clz64(word & (0 - word));
+    for (int k = 0; k < PITH_GROUP; ++k)
+        found[count + k] = 0;
+    for (int first = 0; first < count; first += PITH_GROUP) {
+        int ranks[PITH_GROUP] = {0};
+        for (int other = 0; other < count; ++other)
+            for (int k = 0; k < PITH_GROUP; ++k)
+                ranks[k] += found[other] < found[first + k];
+        for (int k = 0; k < pith_min(count - first, PITH_GROUP); ++k)
+            sorted[ranks[k]] = found[first + k];
+    }
 }
 
 /* `bits` has one for each column, and after those one for each of their words. All are left zero. */

@@ -1,45 +1,66 @@
-/* Adds factor times row k of B to the entries [begin, end). Returns whether they have a place for all. */
-static inline bool PITH_TYPED(pith_add_row)(PITH_T factor, pith_index k, const int64_t *b_offsets,
-                                            const int32_t *b_columns, const PITH_T *b_values,
-                                            pith_index begin, pith_index end, const int32_t *columns,
-                                            PITH_T *values)
+/* A member sums a piece of a row in its scratch, taking A's entries in turn while its lanes share a row of B.
+ */
+PITH_TEAM(PITH_TYPED(pith_product_values), team, (VALUE, pith_product_pieces, pieces),
+          (IN, int64_t, a_offsets), (IN, int32_t, a_columns), (IN, PITH_T, a_values),
+          (IN, int64_t, b_offsets), (IN, int32_t, b_columns), (IN, PITH_T, b_values), (IN, int64_t, offsets),
+          (IN, int32_t, columns), (OUT, PITH_T, values), (INOUT, int32_t, lacking),
+          (SCRATCH, int32_t, all_columns), (SCRATCH, PITH_T, all_sums))
 {
-    bool fits = true;
-    for (pith_index f = b_offsets[k], last = b_offsets[k + 1]; f < last; ++f) {
-        const pith_index place = pith_find_entry(columns, begin, end, b_columns[f]);
-        fits &= place >= 0;
-        if (place >= 0)
-            values[place] = pith_add(values[place], pith_mul(factor, b_values[f]));
+    const pith_product_piece own = pith_piece_for(
+        pieces, pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team), offsets, columns);
+    if (own.row < 0)
+        return;
+    int32_t *held = all_columns + pith_team_rank(team) * pieces.length;
+    PITH_T *sums = all_sums + pith_team_rank(team) * pieces.length;
+    PITH_VECTOR_FOR(team, k, own.count) {
+        held[k] = columns[own.begin + k];
+        sums[k] = PITH_FROM_REAL(0);
     }
-    return fits;
+    const pith_index last = a_offsets[own.row + 1];
+    for (pith_index first = a_offsets[own.row]; first < last; first += pith_vector_length(team)) {
+        const int32_t k = a_columns[pith_min(first + pith_vector_rank(team), last - 1)];
+        pith_index from = b_offsets[k], to = b_offsets[k + 1];
+        if (pieces.b_rises && own.low > 0)
+            from = pith_first_from(b_columns, from, to, own.low);
+        if (pieces.b_rises && own.high < INT32_MAX)
+            to = pith_first_from(b_columns, from, to, own.high);
+        for (int turn = 0; turn < pith_min(last - first, pith_vector_length(team)); ++turn) {
+            pith_index begin = from;
+            int32_t count = (int32_t)(to - from);
+            PITH_VECTOR_BROADCAST(team, pith_index, begin, turn);
+            PITH_VECTOR_BROADCAST(team, int32_t, count, turn);
+            pith_vector_barrier(team);
+            for (int32_t f = pith_vector_rank(team); f < count; f += pith_vector_length(team)) {
+                const int32_t column = b_columns[begin + f];
+                const PITH_T term = pith_mul(a_values[first + turn], b_values[begin + f]);
+                int32_t place = 0;
+                for (int32_t length = own.count; length > 1; length -= length / 2)
+                    place += held[place + length / 2] <= column ? length / 2 : 0;
+                if (own.count > 0 && held[place] == column)
+                    sums[place] = pith_add(sums[place], term);
+                else if (column >= own.low && column < own.high)
+                    pith_atomic_min(lacking, own.row);
+            }
+        }
+    }
+    pith_vector_barrier(team);
+    PITH_VECTOR_FOR(team, k, own.count)
+        values[own.begin + k] = sums[k];
 }
 
-/* `lacking` is the first row whose pattern lacks an entry. */
-PITH_REDUCE(PITH_TYPED(pith_product_values), i, (MIN, pith_index, lacking), (IN, int64_t, a_offsets),
-            (IN, int32_t, a_columns), (IN, PITH_T, a_values), (IN, int64_t, b_offsets),
-            (IN, int32_t, b_columns), (IN, PITH_T, b_values), (IN, int64_t, offsets), (IN, int32_t, columns),
-            (INOUT, PITH_T, values))
-{
-    const pith_index begin = offsets[i], end = offsets[i + 1];
-    bool fits = true;
-    for (pith_index e = begin; e < end; ++e)
-        values[e] = PITH_FROM_REAL(0);
-    for (pith_index e = a_offsets[i]; e < a_offsets[i + 1]; ++e)
-        fits &= PITH_TYPED(pith_add_row)(a_values[e], a_columns[e], b_offsets, b_columns, b_values, begin,
-                                         end, columns, values);
-    *lacking = pith_min(*lacking, fits ? PITH_INDEX_MAX : i);
-}
-
-/* Adds factor B to the values, or to zeros if it `begins`. */
+/* Adds factor B to the values, or to zeros if it `begins`. `lacking` is the first row that lacks an entry. */
 PITH_REDUCE(PITH_TYPED(pith_add_values), i, (MIN, pith_index, lacking), (VALUE, bool, begins),
             (VALUE, pith_cf64, factor), (IN, int64_t, b_offsets), (IN, int32_t, b_columns),
             (IN, PITH_T, b_values), (IN, int64_t, offsets), (IN, int32_t, columns), (INOUT, PITH_T, values))
 {
     for (pith_index e = offsets[i]; begins && e < offsets[i + 1]; ++e)
         values[e] = PITH_FROM_REAL(0);
-    const bool fits = PITH_TYPED(pith_add_row)(PITH_NARROWED(factor), i, b_offsets, b_columns, b_values,
-                                               offsets[i], offsets[i + 1], columns, values);
-    *lacking = pith_min(*lacking, fits ? PITH_INDEX_MAX : i);
+    for (pith_index f = b_offsets[i]; f < b_offsets[i + 1]; ++f) {
+        const pith_index place = pith_find_entry(columns, offsets[i], offsets[i + 1], b_columns[f]);
+        *lacking = pith_min(*lacking, place < 0 ? i : PITH_INDEX_MAX);
+        if (place >= 0)
+            values[place] = pith_add(values[place], pith_mul(PITH_NARROWED(factor), b_values[f]));
+    }
 }
 
 PITH_FOR(PITH_TYPED(pith_sum_triplets), e, (IN, int64_t, starts), (IN, int32_t, triplets),
