@@ -3,10 +3,12 @@
 # What is built names its sources from the tree's root, and a builder's -ffast-math does not reach its arithmetic.
 function(pith_strict target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
-    target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    set(for_c -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
         $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion> # our enumerators are plain numbers
-        $<$<BOOL:${PITH_WERROR}>:-Werror> "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=" -fno-fast-math)
+        "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+    list(TRANSFORM for_c REPLACE ".+" "$<$<COMPILE_LANGUAGE:C>:\\0>")
+    target_compile_options(${target} PRIVATE -Wall -Wextra ${for_c} $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018>
+        $<$<BOOL:${PITH_WERROR}>:-Werror> -fno-fast-math)
 endfunction()
 
 if(PITH_SANITIZE)

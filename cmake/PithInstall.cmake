@@ -36,17 +36,20 @@ set_target_properties(pith_kernels PROPERTIES EXPORT_NAME kernels)
 pith_install_targets(PithTargets pith pith_shared pith_kernels)
 pith_install_targets(PithStaticTargets pith pith_static)
 pith_install_pkgconfig(pith pith)
-install(DIRECTORY include/pith TYPE INCLUDE PATTERN mpi.h EXCLUDE)
+install(DIRECTORY include/pith TYPE INCLUDE PATTERN mpi*.h EXCLUDE)
 
 if(MPI_FOUND)
     set_property(TARGET pith_mpi_shared APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
     pith_install_targets(PithMpiTargets mpi pith_mpi_shared)
     pith_install_targets(PithMpiStaticTargets mpi pith_mpi_static)
     pith_install_pkgconfig(pith-mpi mpi)
-    install(FILES include/pith/mpi.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pith" COMPONENT mpi)
+    install(FILES include/pith/mpi.h include/pith/mpi_grid.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pith" COMPONENT mpi)
 endif()
 
-write_basic_package_version_file("${staged}/PithConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
+# A Fortran module file suits only the compiler that made it, so a user's project builds its own.
+install(DIRECTORY bindings/fortran DESTINATION "${cmake_folder}")
+
+write_basic_package_version_file("${staged}/PithConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/package/PithConfig.cmake "${staged}/PithConfigVersion.cmake" cmake/PithKernels.cmake
     DESTINATION "${cmake_folder}")
 

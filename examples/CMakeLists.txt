@@ -23,6 +23,10 @@ foreach(name lattice_boltzmann molecular_dynamics)
     set_property(TEST example_${name}.check example_${name}.opencl APPEND PROPERTY LABELS once)
 endforeach()
 
+if(TARGET Pith::fortran)
+    add_example(plate fortran/plate.f90 fortran/plate_kernels.h)
+endif()
+
 if(MPI_FOUND)
     add_executable(heat mpi/heat.c)
     target_link_libraries(heat PRIVATE Pith::mpi)

@@ -7,7 +7,7 @@
 /* What a member must be. An optional one may also be absent or null. */
 typedef struct rule {
     const char *key;
-    enum { TEXT, AMOUNT, FLAG, SETTINGS, OBJECT, LIST } kind;
+    enum { TEXT, AMOUNT, FLAG, SETTINGS, NUMBER, NUMBERS, OBJECT, LIST } kind;
     bool required;
     const struct rule *members; /* of an OBJECT, or of each object in a LIST */
 } rule;
@@ -61,6 +61,11 @@ static const rule document_rules[] = {
     {"complete", .kind = FLAG},
     {0},
 };
+static const rule solve_rules[] = {
+    {"matrix", TEXT, .required = true}, {"method", TEXT, .required = true}, {"precond", TEXT, .required = true},
+    {"status", TEXT, .required = true}, {"iterations", AMOUNT, .required = true}, {"residual", .kind = NUMBER},
+    {"history", NUMBERS, .required = true}, {0},
+};
 /* clang-format on */
 
 static bool is_amount(const json_t *value)
@@ -79,6 +84,16 @@ static bool is_settings(json_t *object)
     return json_is_object(object);
 }
 
+static bool is_numbers(const json_t *array)
+{
+    size_t k;
+    json_t *value;
+    json_array_foreach(array, k, value)
+        if (!json_is_number(value) && !json_is_null(value))
+            return false;
+    return json_is_array(array);
+}
+
 /* What `value` should have been; NULL if it is right. */
 static const char *expectation(const rule *r, json_t *value)
 {
@@ -91,6 +106,10 @@ static const char *expectation(const rule *r, json_t *value)
         return json_is_boolean(value) ? NULL : "true or false";
     case SETTINGS:
         return is_settings(value) ? NULL : "an object of numbers and strings";
+    case NUMBER:
+        return json_is_number(value) ? NULL : "a number";
+    case NUMBERS:
+        return is_numbers(value) ? NULL : "an array of numbers and nulls";
     case OBJECT:
         return json_is_object(value) ? NULL : "an object";
     default:
@@ -114,7 +133,7 @@ static outcome check_members(const json_t *object, const rule *rules)
             return REFUSAL("%s.%s", r->key, last_cause());
         size_t k;
         json_t *item;
-        json_array_foreach(value, k, item) {
+        json_array_foreach(r->members ? value : NULL, k, item) {
             if (!json_is_object(item))
                 return REFUSAL("%s[%zu] must be an object", r->key, k);
             if (check_members(item, r->members))
@@ -141,13 +160,21 @@ static outcome check_timing(const json_t *entry)
     return DONE;
 }
 
-static outcome check_document(const json_t *document)
+bool is_solve(const json_t *document)
+{
+    return json_object_get(document, "precond") && !json_object_get(document, "results");
+}
+
+static outcome check_document(const json_t *document, bool may_be_solve)
 {
     double format = number_member(document, "format");
     if (format > DOCUMENT_FORMAT)
         return REFUSAL("has format %g, from a later Pith; this one reads format %d", format, DOCUMENT_FORMAT);
     if (format != DOCUMENT_FORMAT)
         return REFUSAL("is no result file: it lacks \"format\": %d", DOCUMENT_FORMAT);
+    if (may_be_solve && is_solve(document))
+        return json_object_get(document, "history") ? check_members(document, solve_rules)
+                                                    : REFUSAL("has no history to draw; solve with --history");
     PITH_TRY(check_members(document, document_rules));
     const json_t *results = json_object_get(document, "results");
     size_t k;
@@ -158,12 +185,12 @@ static outcome check_document(const json_t *document)
     return DONE;
 }
 
-outcome read_result_file(const char *path, json_t **document)
+outcome read_result_file(const char *path, bool may_be_solve, json_t **document)
 {
     PITH_SCOPED(json_t) *read = NULL;
     *document = NULL;
     PITH_TRY(read_json(path, &read));
-    if (check_document(read))
+    if (check_document(read, may_be_solve))
         return REFUSAL("%s: %s", path, last_cause());
     *document = PITH_KEEP(read);
     return DONE;

@@ -7,6 +7,9 @@
 
 /* Refuses a file unless every member that those commands use is of its type and in its
  * range. Other members are ignored. On failure *document is NULL. */
-outcome read_result_file(const char *path, json_t **document);
+outcome read_result_file(const char *path, bool may_be_solve, json_t **document);
+
+/* Whether it is what `pith solve` wrote. */
+bool is_solve(const json_t *document);
 
 #endif

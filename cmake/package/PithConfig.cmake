@@ -1,10 +1,12 @@
-# find_package(Pith 1 [COMPONENTS static mpi])
+# find_package(Pith 2 [COMPONENTS static mpi])
 #
 #   always    Pith::pith, the shared library; Pith::kernels, the build step; pith_add_kernels()
+#             Pith::fortran, if the project has that language and C
 #   static    Pith::pith_static, which needs zlib, KLU and OpenMP
 #   mpi       Pith::mpi, and with static also Pith::mpi_static
 include("${CMAKE_CURRENT_LIST_DIR}/PithTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/PithKernels.cmake")
+_pith_add_fortran("${CMAKE_CURRENT_LIST_DIR}/fortran")
 
 foreach(_pith_component IN LISTS Pith_FIND_COMPONENTS)
     set(Pith_${_pith_component}_FOUND FALSE)

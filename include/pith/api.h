@@ -3,9 +3,9 @@
 #define PITH_API_H
 
 /* The version of these headers. */
-#define PITH_VERSION "1.1.0"
-#define PITH_VERSION_MAJOR 1
-#define PITH_VERSION_MINOR 1
+#define PITH_VERSION "2.0.0"
+#define PITH_VERSION_MAJOR 2
+#define PITH_VERSION_MINOR 0
 #define PITH_VERSION_PATCH 0
 
 /* Marks a function that the library exports. */

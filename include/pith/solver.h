@@ -116,6 +116,11 @@ PITH_API pith_status pith_solver_solve_many(pith_queue *queue, pith_solver *solv
  * options allow. Not converging is no failure. */
 PITH_API pith_status pith_solver_apply(void *solver, pith_queue *queue, pith_view *r, pith_view *z);
 
+/* z = M^-1 r for the solver's present preconditioner M alone, which is linear unless it is the caller's own.
+ * The vectors are as for a solve. It need not wait. */
+PITH_API pith_status pith_solver_precondition(pith_queue *queue, pith_solver *solver, pith_view *r,
+                                              pith_view *z);
+
 /* Frees the work space and drops the reference to the matrix. NULL is ignored. */
 PITH_API void pith_solver_destroy(pith_solver *solver);
 

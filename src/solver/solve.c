@@ -297,6 +297,20 @@ static pith_status get_ready(pith_queue *queue, pith_solver *solver)
     return pith_solver_start_over(queue, solver, is_first ? PITH_KEEP_AS_IT_IS : PITH_MAKE_ANEW);
 }
 
+pith_status pith_solver_precondition(pith_queue *queue, pith_solver *solver, pith_view *r, pith_view *z)
+{
+    PITH_DEFAULT_FENV;
+    if (!solver)
+        return pith_refuse_null("solver");
+    PITH_TRY(pith_solver_agree(solver, check_vectors(__func__, queue, solver, r, z), NULL));
+    PITH_TRY(get_ready(queue, solver));
+    const pith_solver_preconditioner *m = &solver->krylov.m;
+    pith_status status = m->apply ? m->apply(m->context, queue, r, z) : pith_copy(queue, z, r);
+    if (!status && m->apply && solver->scaled.factor != 1)
+        status = pith_vector_scale(queue, z, PITH_REAL(solver->scaled.factor));
+    return pith_solver_agree(solver, status, NULL);
+}
+
 pith_status pith_solver_solve(pith_queue *queue, pith_solver *solver, pith_view *b, pith_view *x,
                               pith_solver_result *result)
 {

@@ -134,7 +134,7 @@ typedef struct npy_file {
 
 static npy_file npy_of(int version, const char *header, const void *data, size_t data_size)
 {
-    npy_file file = {NPY_MAGIC, version == 1 ? 10 : 12};
+    npy_file file = {PITH_NPY_MAGIC, version == 1 ? 10 : 12};
     file.bytes[6] = (char)version;
     file.bytes[8] = (char)strlen(header);
     file.size += (size_t)snprintf(file.bytes + file.size, sizeof file.bytes - file.size, "%s", header);

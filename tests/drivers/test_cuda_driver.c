@@ -282,6 +282,26 @@ static void a_graph_takes_only_what_it_can_replay(void **state)
     assert_ok(add_up_into(test_queue, pith_range(0, 4), sum, x));
 }
 
+static void a_sequence_is_one_graph_whose_nodes_take_new_values(void **state)
+{
+    (void)state;
+    pith_sequence *sequence;
+    open_gpu("cuda");
+    pith_view *sum = test_view(PITH_I64, PITH_SHAPE(1), NULL);
+    assert_ok(pith_sequence_begin(test_queue));
+    assert_ok(launch(test_queue));
+    assert_ok(add_up_into(test_queue, pith_range(0, 4), sum, x));
+    assert_ok(pith_sequence_end(test_queue, &sequence));
+    for (pith_index distance = 1; distance >= 0; --distance) {
+        assert_ok(pith_sequence_set(sequence, "distance", PITH_I64, &distance));
+        assert_ok(pith_sequence_replay(test_queue, sequence));
+    }
+    assert_int_equal(driver->launches, 0);
+    assert_int_equal(driver->graph_launches, 2);
+    assert_int_equal(driver->node_changes, 1);
+    pith_sequence_destroy(sequence);
+}
+
 /* The driver need not read pageable memory until the stream gets to it. */
 static void an_upload_has_read_its_source(void **state)
 {
@@ -348,6 +368,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         mock_test(the_newest_compiler_makes_machine_code),
+        mock_test(a_sequence_is_one_graph_whose_nodes_take_new_values),
         mock_test(an_old_driver_is_refused),
         mock_test(an_old_gpu_is_refused),
         mock_test(an_old_gpu_does_not_hide_a_new_one),

@@ -9,9 +9,7 @@
 /* clang-format off */
 #define GRAPH_FUNCTIONS(X)                                                           \
     X(CUresult, cuStreamBeginCapture_v2, (CUstream, unsigned))                       \
-    X(CUresult, cuStreamEndCapture, (CUstream, void **))                             \
-    X(CUresult, cuGraphInstantiateWithFlags, (void **, void *, unsigned long long))  \
-    X(CUresult, cuGraphLaunch, (void *, CUstream))
+    X(CUresult, cuStreamEndCapture, (CUstream, CUgraph *))
 /* clang-format on */
 
 static struct {
@@ -87,7 +85,8 @@ static void a_launch_waits_for_the_callers_kernel(void **state)
 static void a_graph_replays_launches_and_copies(void **state)
 {
     (void)state;
-    void *graph = NULL, *runnable = NULL;
+    CUgraph graph = NULL;
+    CUgraphExec runnable = NULL;
     pith_view *y = test_view(PITH_I32, PITH_SHAPE(1), NULL), *sum = test_view(PITH_I64, PITH_SHAPE(1), NULL);
     assert_false(cu.cuStreamBeginCapture_v2(stream, 0));
     assert_ok(bump(test_queue, pith_range(0, 1), 1, x));

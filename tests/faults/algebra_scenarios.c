@@ -1,6 +1,7 @@
 /* Scenarios for the libraries: vectors, algorithms, matrices, graphs, solvers and files. */
 #include "scenarios.h"
 
+#include <pith/map.h>
 #include <string.h>
 
 enum { N = 101, LONG_ROW = 2100 };
@@ -87,6 +88,32 @@ void sorts(void)
     pith_view *keys = index_vector(count, 7, N), *values = index_vector(count, 5, 1 << 30);
     TRY_WRITING(keys, values, pith_sort_by_key(queue, keys, values));
     TRY_WRITING(values, NULL, pith_sort(queue, values));
+}
+
+void selections(void)
+{
+    WATCHED(pith_index, count);
+    pith_view *keys = index_vector(N, 3, 7), *order = zero_vector(PITH_I32, N),
+              *starts = zero_vector(PITH_I32, 8);
+    pith_view *from = random_vector(N, 1), *to = zero_vector(PITH_F64, N);
+    TRY_WRITING(order, NULL, pith_select(queue, keys, order, &count));
+    TRY_WRITING(order, NULL, pith_partition(queue, keys, order, &count));
+    TRY_WRITING(order, starts, pith_group_by_key(queue, keys, starts, order));
+    TRY(pith_gather(queue, to, from, order));
+}
+
+void maps(void)
+{
+    WATCHED(pith_index, keys);
+    WATCHED(bool, was_full);
+    pith_view *map, *values;
+    MAKE(map, pith_map_create(device, "map", 5, &map));
+    NEEDS_NO_MEMORY(pith_map_slots(map));
+    MUST(pith_view_create(device, "values", PITH_F64, PITH_SHAPE(pith_map_slots(map)), &values));
+    TRY(pith_map_grow(queue, &map, &values, 50));
+    TRY(pith_map_count(queue, map, &keys, &was_full));
+    TRY(pith_map_clear(queue, map));
+    keep_view(map), keep_view(values);
 }
 
 /* ---- Matrices ---- */
@@ -267,6 +294,7 @@ void multigrid(void)
     MAKE(solver, pith_solver_create(queue, a, &options, &solver));
     TRY(pith_solver_refresh(queue, solver));
     TRY_WRITING(x, NULL, pith_solver_solve_many(queue, solver, b, x, NULL));
+    TRY_WRITING(z, NULL, pith_solver_precondition(queue, solver, r, z));
     TRY_WRITING(z, NULL, pith_solver_apply(solver, queue, r, z));
     NEEDS_NO_MEMORY(
         (pith_method_name(PITH_CG), pith_preconditioner_name(PITH_AMG), pith_solver_destroy(solver)));

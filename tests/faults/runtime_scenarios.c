@@ -122,6 +122,42 @@ void launches(void)
     TRY(center_and_flip(queue, pith_league(8, PITH_AUTO), 900, rows, 900));
 }
 
+void parts_of_views(void)
+{
+    WATCHED(int32_t, read);
+    pith_view *grid, *part;
+    MUST(pith_view_create(device, "grid", PITH_I32, PITH_SHAPE(3, 4), &grid));
+    TRY(pith_view_write_part(grid, PITH_SLICES(pith_all(), pith_at(1)), PITH_I32, 3, (int32_t[]){1, 2, 3}));
+    TRY(pith_view_resize(&grid, PITH_SHAPE(4, 3)));
+    TRY(pith_view_read_part(grid, PITH_SLICES(pith_at(2), pith_at(1)), PITH_I32, 1, &read));
+    MAKE_VIEW(part, pith_view_place(grid, PITH_SHAPE(9, 9), (pith_index[]){1, 2}, &part));
+    keep_view(grid);
+}
+
+static pith_status record_pair(pith_view *x, pith_view *y, pith_view *sum, pith_sequence **sequence)
+{
+    *sequence = NULL;
+    const pith_status begun = pith_sequence_begin(queue);
+    if (begun)
+        return begun;
+    add_to(queue, pith_range(0, 10000), x, y);
+    number(queue, pith_range(0, 10000), NULL, 2, y);
+    total_into(queue, pith_range(0, 10000), sum, y);
+    return pith_sequence_end(queue, sequence);
+}
+
+void sequences(void)
+{
+    pith_view *x = index_vector(10000, 7, 11), *y = index_vector(10000, 3, 5);
+    pith_view *sum = zeros(device, PITH_I64, PITH_SHAPE(1));
+    pith_sequence *sequence;
+    ATTEMPT(record_pair(x, y, sum, &sequence), "pith_sequence_begin() to pith_sequence_end()", &sequence,
+            NULL, NULL);
+    TRY(unless_refused(pith_sequence_set(sequence, "absent", PITH_I32, &(int32_t){1})));
+    TRY_WRITING(y, sum, pith_sequence_replay(queue, sequence));
+    NEEDS_NO_MEMORY((pith_sequence_describe(sequence), pith_sequence_destroy(sequence)));
+}
+
 /* So many teams that a GPU queue's room for their results must grow. The check device has no such room. */
 void a_long_league(void)
 {

@@ -31,7 +31,7 @@ static void every_function_was_attempted(void **state)
     assert_int_equal(glob("include/pith/*.h", 0, NULL, &headers), 0);
     int unreached = 0;
     for (size_t k = 0; k < headers.gl_pathc; ++k)
-        if (!strstr(headers.gl_pathv[k], "/mpi.h")) /* test_mpi_allocations has that one */
+        if (!strstr(headers.gl_pathv[k], "/mpi")) /* test_mpi_allocations has those */
             unreached += count_unreached(headers.gl_pathv[k]);
     globfree(&headers);
     assert_int_equal(unreached, 0);

@@ -4,9 +4,10 @@
 #include "launch_kernels.h"
 
 #include <fnmatch.h>
-#include <pith/mpi.h>
+#include <pith/mpi_grid.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 
@@ -169,6 +170,47 @@ static void solvers_of_operators(void)
     solve(true, PITH_NO_PRECONDITIONER);
 }
 
+static void solvers_that_gather(void)
+{
+    if (pith_device_describe(device)->host_memory)
+        solve(false, PITH_AUTO_PRECONDITIONER);
+}
+
+/* With two levels. Only a CPU is quick enough for that, as for the one before. */
+static void multigrid(void)
+{
+    pith_mpi_matrix *a;
+    pith_solver *solver;
+    if (!pith_device_describe(device)->host_memory)
+        return;
+    MUST(pith_mpi_matrix_generate(queue, WORLD, PITH_POISSON_2D, 33, NULL, &a));
+    at_end(release_matrix, a);
+    MAKE(solver, pith_mpi_solver_create(queue, a, &(pith_solver_options){PITH_CG, .preconditioner = PITH_AMG},
+                                        &solver));
+    pith_solver_destroy(solver);
+}
+
+static char field_path[] = "/tmp/pith-test-XXXXXX"; /* rank 0's */
+
+static void grids(void)
+{
+    const pith_policy interior = pith_range_2d(1, 17, 1, 4);
+    pith_mpi_grid *grid;
+    pith_mpi_exchange *exchange;
+    pith_view *field;
+    MAKE(grid,
+         pith_mpi_grid_create(WORLD, PITH_SHAPE(16, 3), &(pith_mpi_grid_options){.ghosts = {1, 1}}, &grid));
+    MAKE_VIEW(field, pith_mpi_field_create(device, "field", PITH_I32, 0, grid, &field));
+    MAKE(exchange, pith_mpi_exchange_create(queue, grid, 1, &field, &exchange));
+    TRY((pith_mpi_exchange_begin(queue, exchange), pith_mpi_exchange_end(exchange),
+         pith_mpi_fence(queue, pith_mpi_grid_describe(grid)->partition)));
+    TRY(pith_mpi_field_write(queue, grid, field_path, field));
+    TRY(pith_mpi_field_read(queue, grid, field_path, field));
+    NEEDS_NO_MEMORY((pith_mpi_grid_range(grid, interior, 0), pith_mpi_grid_rim(grid, interior, 1, 0),
+                     pith_mpi_exchange_describe(exchange), pith_mpi_exchange_destroy(exchange),
+                     pith_mpi_grid_release(grid)));
+}
+
 /* Long enough that every rank parses a block. */
 static void matrix_files(void)
 {
@@ -234,6 +276,9 @@ static int sweep_all(const char *filter)
                      SCENARIO(solvers),
                      SCENARIO(solvers_that_sweep),
                      SCENARIO(solvers_of_operators),
+                     SCENARIO(solvers_that_gather),
+                     SCENARIO(multigrid),
+                     SCENARIO(grids),
                      SCENARIO(matrix_files),
                      SCENARIO(vector_files)};
     int complaints = 0;
@@ -246,7 +291,9 @@ static int sweep_all(const char *filter)
                                 (sweep_plan){.spared = rank != culprit, .any = any, .all_agree = all_agree});
         }
     }
-    return complaints + (strcmp(filter, "*") == 0 ? count_unreached("include/pith/mpi.h") : 0);
+    return complaints + (strcmp(filter, "*") == 0 ? count_unreached("include/pith/mpi.h") +
+                                                        count_unreached("include/pith/mpi_grid.h")
+                                                  : 0);
 }
 
 int main(int argc, char **argv)
@@ -260,7 +307,9 @@ int main(int argc, char **argv)
     const pith_status status = pith_mpi_device_open(WORLD, NULL, NULL, &device);
     if (status)
         printf("%s\n", pith_error_message());
+    close(mkstemp(field_path));
     const bool failed = status || sweep_all(filter ? filter : "*") > 0;
+    unlink(field_path);
     pith_device_close(device);
     MPI_Finalize();
     return status == PITH_ERROR_UNAVAILABLE ? SKIPPED : failed;

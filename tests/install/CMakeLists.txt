@@ -8,7 +8,7 @@ function(pith_script_test name script)
 endfunction()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*.h")
-list(FILTER headers EXCLUDE REGEX "/mpi[.]h$")
+list(FILTER headers EXCLUDE REGEX "/mpi[a-z_]*[.]h$")
 add_library(both_kernels STATIC)
 target_link_libraries(both_kernels PUBLIC Pith::pith)
 pith_add_kernels(both_kernels both_kernels.h)
@@ -27,7 +27,8 @@ endif()
 
 pith_script_test(exports exports $<TARGET_FILE:pith_shared> ${headers})
 if(MPI_FOUND)
-    pith_script_test(mpi_exports exports $<TARGET_FILE:pith_mpi_shared> "${PROJECT_SOURCE_DIR}/include/pith/mpi.h")
+    pith_script_test(mpi_exports exports $<TARGET_FILE:pith_mpi_shared> "${PROJECT_SOURCE_DIR}/include/pith/mpi.h"
+        "${PROJECT_SOURCE_DIR}/include/pith/mpi_grid.h")
     list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_flags)
     list(APPEND mpi_flags -pthread)
 endif()

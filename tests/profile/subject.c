@@ -55,6 +55,17 @@ static void tidy(void)
     pith_view_release(x);
 }
 
+static void replays(void)
+{
+    pith_sequence *twice;
+    check(pith_sequence_begin(pith_device_queue(device)));
+    launch(2);
+    check(pith_sequence_end(pith_device_queue(device), &twice));
+    for (int k = 0; k < 3; ++k)
+        check(pith_sequence_replay(pith_device_queue(device), twice));
+    pith_sequence_destroy(twice);
+}
+
 static void strided(void)
 {
     pith_view *wide = view_of("wide", 2 * (pith_index)FEW), *even;
@@ -178,7 +189,7 @@ int main(int count, char **arguments)
     } ways[] = {{"tidy", tidy},         {"strided", strided}, {"backlog", backlog},
                 {"careless", careless}, {"threads", threads}, {"forks", forks},
                 {"labels", labels},     {"many", many_names}, {"early", finishes_early},
-                {"killed", killed}};
+                {"killed", killed},     {"replays", replays}};
     if (count > 2)
         device = pith_host();
     else

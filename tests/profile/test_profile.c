@@ -23,6 +23,13 @@ static phrase copy_name(void)
     return name;
 }
 
+static void a_replay_shows_each_kernel(void **state)
+{
+    (void)state;
+    shell(0, "PITH_PROFILE=1 " SUBJECT " replays");
+    assert_same(table_number("increment", CALLS), 6);
+}
+
 static void the_table_counts_work_regions_and_memory(void **state)
 {
     (void)state;
@@ -163,7 +170,8 @@ static void a_tool_can_fence_for_itself(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {profile_test(the_table_counts_work_regions_and_memory),
+    const struct CMUnitTest tests[] = {profile_test(a_replay_shows_each_kernel),
+                                       profile_test(the_table_counts_work_regions_and_memory),
                                        profile_test(the_trace_gives_each_queue_a_track),
                                        profile_test(a_strided_copy_is_one_copy),
                                        profile_test(a_program_may_leave_everything_open),

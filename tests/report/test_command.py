@@ -88,6 +88,20 @@ class Command(unittest.TestCase):
         drawn = {path.stem.split("-")[0] for path in (self.folder / "out" / "figures").iterdir()}
         self.assertLessEqual({"verdicts", "peer", "roofline", "size", "threads"}, drawn)
 
+    def test_solves_are_drawn_alone_and_beside_runs(self) -> None:
+        self.pith(0, "solve poisson2d:30 --precond amg --history --json amg.json")
+        self.pith(1, "solve poisson2d:30 --precond jacobi --max-iter 20 --history --json jacobi.json")
+        self.save("runs.json", document(run("stream", "cuda", 1)))
+        odd = json.loads((self.folder / "amg.json").read_text())
+        self.save("odd.json", odd | {"matrix": MARKUP, "history": [None, 0, 1e300], "residual": None})
+        for more in ("", "runs.json"):
+            self.pith(0, f"report amg.json jacobi.json odd.json {more} -o out")
+            self.assertIn("2 of 3 solves converged", (self.folder / "out" / "index.html").read_text())
+            self.assertNotIn("<script", (self.folder / "out" / "index.html").read_text())
+            self.assertIn("cg with jacobi", (self.folder / "out" / "figures" / "residuals.svg").read_text())
+        self.pith(0, "solve poisson2d:3 --json brief.json")
+        self.assertIn("solve with --history", self.pith(2, "report brief.json -o out").stderr)
+
     def test_compare_and_report_agree(self) -> None:
         peers = document(
             *(run(name, "cuda", seconds) for name, seconds in (("a", 2), ("a", 3), ("b", 5), ("c", 7))),

@@ -4,6 +4,7 @@
 #include "parse/kernels.h"
 #include "print/device_text.h"
 #include "print/explanation.h"
+#include "print/interfaces.h"
 #include "transform/transform.h"
 #include "verify.h"
 
@@ -21,6 +22,7 @@ static const char usage[] =
     "  -o OUT.c          write C instead, and OUT.c.flags; compile it with @OUT.c.flags last\n"
     "  -D, -U, -I        as for the compiler\n"
     "  --depfile FILE    write the headers that OUT depends on, as a Makefile rule\n"
+    "  --interface FILE  describe the launchers, as a Fortran module in NAME.f90 or as JSON in NAME.json\n"
     "  --debug           run each body as written, without -O3, and for the baseline instruction set alone\n"
     "  --explain         say, by line, what was done to each kernel and what prevented more\n"
     "  --verify TARGET   compile for cuda, cuda:sm_NN, opencl, opencl:N or exec:COMMAND now; needs no GPU\n"
@@ -31,7 +33,7 @@ static const char usage[] =
     "Example: pith-kernels kernels.h -o kernels.o -- gcc -g -DWIDTH=4\n";
 
 typedef struct {
-    const char *input, *output, *depfile;
+    const char *input, *output, *depfile, *interface;
     words targets, compiler_line;
     bool debug, explains;
 } options;
@@ -50,13 +52,11 @@ static _Noreturn void print_and_exit(const char *answer)
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"depfile", required_argument, NULL, 'd'},
-                                          {"debug", no_argument, NULL, 'g'},
-                                          {"verify", required_argument, NULL, 'v'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'V'},
-                                          {"explain", no_argument, NULL, 'e'},
-                                          {0}};
+    static const struct option known[] = {
+        {"depfile", required_argument, NULL, 'd'}, {"interface", required_argument, NULL, 'i'},
+        {"debug", no_argument, NULL, 'g'},         {"verify", required_argument, NULL, 'v'},
+        {"help", no_argument, NULL, 'h'},          {"version", no_argument, NULL, 'V'},
+        {"explain", no_argument, NULL, 'e'},       {0}};
     options read = {0};
     words flags = {0};
     for (int option; (option = getopt_long(argc, argv, "-o:D:U:I:h", known, NULL)) != -1;) {
@@ -68,6 +68,8 @@ static options read_options(int argc, char **argv)
             read.output = optarg;
         else if (option == 'd')
             read.depfile = optarg;
+        else if (option == 'i')
+            read.interface = optarg;
         else if (option == 'g')
             read.debug = true;
         else if (option == 'e')
@@ -90,6 +92,8 @@ static options read_options(int argc, char **argv)
         quit(EXIT_USAGE, "no kernel file given; see --help");
     if (read.output && !ends_with(read.output, ".c") && !ends_with(read.output, ".o"))
         quit(EXIT_USAGE, "the output must end in .c or .o, and %s does not", read.output);
+    if (read.interface && !ends_with(read.interface, ".f90") && !ends_with(read.interface, ".json"))
+        quit(EXIT_USAGE, "the interface must end in .f90 or .json, and %s does not", read.interface);
     if (read.depfile && !read.output)
         quit(EXIT_USAGE, "--depfile needs -o");
     return read;
@@ -147,7 +151,7 @@ static translation translate(const compiler *cc, const char *path)
 
 static void refuse_inputs(const options *given, const char *flags_file)
 {
-    const char *const outputs[] = {given->output, given->depfile, flags_file};
+    const char *const outputs[] = {given->output, given->depfile, given->interface, flags_file};
     for (size_t k = 0; k < sizeof outputs / sizeof *outputs; ++k) {
         if (outputs[k] && was_read(outputs[k]))
             quit(EXIT_USAGE, "%s is an input, which writing it would destroy", outputs[k]);
@@ -155,6 +159,16 @@ static void refuse_inputs(const options *given, const char *flags_file)
             !strcmp(outputs[k], given->depfile))
             quit(EXIT_USAGE, "%s would be both the output and the --depfile", outputs[k]);
     }
+}
+
+static void write_interface(const options *given, const kernel_file *file)
+{
+    const char *name = basename(given->interface);
+    refuse_inputs(given, NULL);
+    write_file(given->interface,
+               ends_with(given->interface, ".json")
+                   ? json_interface(file)
+                   : fortran_interface(file, formatted("%.*s", (int)strlen(name) - 4, name)));
 }
 
 /* The output comes last, since a build tool takes its date for that of the others. */
@@ -186,6 +200,8 @@ int main(int argc, char **argv)
     const translation made = translate(&cc, path);
     EACH(each, given.targets)
         verify_kernels(path, &made.gpu, made.texts, *each);
+    if (given.interface)
+        write_interface(&given, &made.cpu);
     if (given.output)
         write_output(&given, &cc, &made);
     const print_options printing = options_of(&cc);

@@ -91,7 +91,7 @@ static outcome keep_only(const compare_state *s, const char *list)
 static outcome read_files(const arguments *given, compare_state *s)
 {
     for (int k = 0; k < s->count; k++)
-        PITH_TRY(read_result_file(s->paths[k], &s->files[k]));
+        PITH_TRY(read_result_file(s->paths[k], false, &s->files[k]));
     for (int k = 0; k < 2 && last_value(given, &backends_option); k++)
         PITH_TRY(require_name(s, "back end", "backend", s->backends[k].text));
     const char *only = last_value(given, &only_option);

@@ -12,10 +12,12 @@ static json_t *machine_key(const json_t *document)
                             text_member(m, "version", ""), text_member(m, "commit", "")));
 }
 
-static outcome add_file(const char *path, json_t *files, json_t *all, json_t *suite)
+static outcome add_file(const char *path, json_t *files, json_t *all, json_t *suite, json_t *solves)
 {
     PITH_SCOPED(json_t) *document = NULL;
-    PITH_TRY(read_result_file(path, &document));
+    PITH_TRY(read_result_file(path, true, &document));
+    if (is_solve(document))
+        return outcome_of_json(json_array_append(solves, document));
     PITH_SCOPED(json_t) *machine = machine_key(document);
     PITH_SCOPED(json_t) *listed = machine ? runs_of(json_object_get(document, "results"), machine) : NULL;
     PITH_SCOPED(json_t) *runs = without_repeats(listed);
@@ -54,10 +56,11 @@ outcome make_report_request(const arguments *given, const char *baseline, json_t
     PITH_SCOPED(json_t) *files = json_array();
     PITH_SCOPED(json_t) *all = json_array();
     PITH_SCOPED(json_t) *suite = json_array();
+    PITH_SCOPED(json_t) *solves = json_array();
     FOR_USES(operand, given, NULL)
-        PITH_TRY(add_file(operand->text, files, all, suite));
-    *request = json_pack("{sO so so so so}", "files", files, "distinct", distinct_ids(all), "suite",
-                         distinct_ids(suite), "peers", compare_peers(all), "baseline",
-                         text_json(baseline ? baseline : ""));
+        PITH_TRY(add_file(operand->text, files, all, suite, solves));
+    *request = json_pack("{sO sO so so so so}", "files", files, "solves", solves, "distinct",
+                         distinct_ids(all), "suite", distinct_ids(suite), "peers", compare_peers(all),
+                         "baseline", text_json(baseline ? baseline : ""));
     return *request ? DONE : OUT_OF_MEMORY();
 }

@@ -1,6 +1,7 @@
 /* What `pith report` hands to Python: the files, and what the rules of `pith compare` make of them.
  *
  *     files     each one's `name`, `runs` (runs.h) and `document`, in which the limits have a `series`
+ *     solves    the documents of `pith solve`, which are not among those
  *     distinct  the ids of all runs but those that a repeat in another file outranks
  *     suite     the same, of the files without peers
  *     peers     the comparisons of Pith with its peers (comparison.h)

@@ -166,7 +166,7 @@ void plasma_check(const problem *p, findings *found)
                     "a density must be finite, and not negative");
         total += density[k];
     }
-    expect_that(found, a, 0, fabs((double)total / (double)nodes - 1) <= 1e-14,
+    expect_that(found, a, nodes - 1, fabs((double)total / (double)nodes - 1) <= 1e-14,
                 "the total charge is not conserved");
     for (pith_index step = 0; is_variant(p, "landau") && step < steps && step < COMPARED_STEPS; step++)
         expect_near(found, output(p, "energy"), step, expected[step],

@@ -211,4 +211,7 @@ PITH_API pith_status pith_refuse_race_(const pith_launch_facts_ *launch, int k, 
 PITH_API pith_status pith_refuse_choice_(const pith_kernel_ *kernel, int k, pith_index given,
                                          const char *choices);
 
+/* The same for what a binding finds wrong in its own language's terms. */
+PITH_API pith_status pith_refuse_for_binding_(const char *cause);
+
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/core/status.h"
 
+#include <pith/detail/abi.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -59,4 +60,9 @@ void pith_add_context(const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     pith_set_message("%s: %s", context, message);
+}
+
+pith_status pith_refuse_for_binding_(const char *cause)
+{
+    return pith_refuse("%s", cause);
 }

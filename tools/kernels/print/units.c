@@ -5,7 +5,6 @@
 #include "runtime/core/hash.h"
 
 #include <inttypes.h>
-#include <pith/types.h>
 
 /* What one parameter adds to each of the lists that detail/host.h and detail/gpu.h describe. */
 typedef struct {
@@ -231,17 +230,6 @@ char *gpu_unit(const kernel_file *file, target language, print_options options, 
 }
 
 /* ---- The description for the library ---- */
-
-static pith_type scalar_code(const type *of)
-{
-    if (is_own_struct(of, "pith_cf"))
-        return size_of(of) == 8 ? PITH_CF32 : PITH_CF64;
-    if (of->kind == REAL)
-        return of->bytes == 4 ? PITH_F32 : PITH_F64;
-    return is_integer(of) ? PITH_I8 + 2 * __builtin_ctz((unsigned)of->bytes) +
-                                (of->is_unsigned && (of->kind == BOOLEAN || of->bytes > 1 || !of->is_twin))
-                          : 0;
-}
 
 static void put_parameters(FILE *out, const kernel *of, const kernel *on_gpu, const char *name)
 {

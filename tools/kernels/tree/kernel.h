@@ -70,6 +70,12 @@ static inline bool is_view(const parameter *of)
     return of->role == PITH_ROLE_IN_ || of->role == PITH_ROLE_OUT_ || of->role == PITH_ROLE_INOUT_;
 }
 
+/* What PITH_VIEWS called the struct of which it is a field, or NULL. */
+static inline const char *views_name(const parameter *of)
+{
+    return of->field ? text_of(of->variable->type->record->tag) : NULL;
+}
+
 /* Whether it is a short array reducer, for which a CPU keeps the lanes of each element together. */
 static inline bool has_lanes_by_element(const parameter *of)
 {

@@ -281,3 +281,14 @@ void flow(const type *from, const type *to, const token *where)
 {
     connect(from, to, false, where);
 }
+
+pith_type scalar_code(const type *of)
+{
+    if (is_own_struct(of, "pith_cf"))
+        return size_of(of) == 8 ? PITH_CF32 : PITH_CF64;
+    if (of->kind == REAL)
+        return of->bytes == 4 ? PITH_F32 : PITH_F64;
+    return is_integer(of) ? PITH_I8 + 2 * __builtin_ctz((unsigned)of->bytes) +
+                                (of->is_unsigned && (of->kind == BOOLEAN || of->bytes > 1 || !of->is_twin))
+                          : 0;
+}

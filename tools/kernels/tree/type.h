@@ -5,6 +5,8 @@
 
 #include "tree/region.h"
 
+#include <pith/types.h>
+
 typedef enum { VOID, BOOLEAN, INTEGER, REAL, POINTER, ARRAY, RECORD, FUNCTION, FOREIGN } type_kind;
 
 enum { MAX_BYTES = 1 << 30 }; /* of one object, and of all of a kernel's variables */
@@ -70,6 +72,9 @@ static inline bool is_aggregate(const type *of)
 
 /* Whether it is the struct of Pith's with this tag, or with one that begins so. */
 bool is_own_struct(const type *of, const char *tag);
+
+/* 0 unless it is a number, or one of Pith's complex ones. */
+pith_type scalar_code(const type *of);
 
 bool has_pointers(const type *of);
 bool has_bool(const type *of);

@@ -11,6 +11,7 @@ from . import results
 from .drawing.canvas import configure
 from .page import Page
 from .sections import compose
+from .sections.solves import read_solve
 from .slides import slides
 from .study import RefusalError, Study
 
@@ -29,9 +30,9 @@ def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     request = json.load(sys.stdin.buffer)
     try:
-        study = Study(request)
+        study = Study(request) if request["files"] else None
         configure()
-        report = compose(study)
+        report = compose(study, [read_solve(document) for document in request["solves"]])
         files = {"slides.pdf": slides(report), **Page(report).files()}
     except RefusalError as error:
         print("pith:", results.printable(str(error)), file=sys.stderr)

@@ -1,10 +1,12 @@
 """What a report says. The page and the slides are two layouts of the same sections."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..study import Study
 from . import ceilings, peers, scaling, setting, timings
 from .parts import Palette, Section, Tile
+from .solves import Solve, convergence, endings
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,9 @@ class Report:
         return [tile for section in self.findings for tile in section.tiles]
 
 
-def compose(study: Study) -> Report:
+def compose(study: Study | None, solves: Sequence[Solve] = ()) -> Report:
+    if not study:
+        return Report("Pith's solves", "", [], list(filter(None, [convergence(solves)])), [], endings(solves))
     palette = Palette(study)
     findings = (
         timings.verdicts(study, palette),
@@ -34,12 +38,13 @@ def compose(study: Study) -> Report:
         scaling.sizes(study, palette),
         scaling.threads(study),
         timings.spread(study, palette),
+        convergence(solves),
     )
     return Report(
         title=setting.title(study),
         subtitle=setting.subtitle(study),
         alerts=setting.alerts(study),
         findings=[section for section in findings if section],
-        background=[setting.machines(study), setting.method(study)],
+        background=[setting.machines(study), setting.method(study), *([endings(solves)] if solves else [])],
         appendix=setting.all_results(study),
     )

@@ -1,0 +1,10 @@
+if(NOT TARGET Pith::fortran)
+    pith_register_test(test_fortran COMMAND sh -c "exit ${PITH_SKIPPED}")
+    return()
+endif()
+
+add_executable(test_fortran test_fortran.f90)
+pith_add_kernels(test_fortran shapes.h)
+pith_strict(test_fortran)
+pith_strict(pith_fortran)
+pith_register_test(test_fortran COMMAND test_fortran)
