@@ -17,7 +17,7 @@ configure_arm = cmake -S . -G Ninja --log-level=WARNING --toolchain $(CURDIR)/te
 	-DCMAKE_SYSROOT=$(abspath $(BUILD))/arm-root -DPITH_NATIVE_BUILD=$(abspath $(BUILD)) \
 	-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON $(ARM_CMAKE_FLAGS)
 # Nearly all the time of these goes to a device's compiler. Of OpenCL's tests, those of the model run regardless.
-without_slow = -LE 'opencl|nvrtc|oclgrind' -E 'fetch_content|test_writes'
+without_slow = -LE 'opencl|nvrtc|oclgrind' -E 'fetch_content|wheel|test_writes'
 run_tests = ctest -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 .PHONY: all install package demo test test-opencl test-arm test-amd bench lint record clean
@@ -42,7 +42,7 @@ demo:
 
 test:
 	@scripts/need-packages build test
-	@scripts/need-python || echo "The report's tests will be skipped."
+	@scripts/need-python || echo "The tests of the report and of Python will be skipped."
 	@$(configure) -DPITH_BUILD_TESTS=ON
 	@cmake --build $(BUILD) -j $(JOBS) --target $(if $(PART),tests/$(PART)/)all
 	$(run_tests) --test-dir $(BUILD)$(if $(PART),/tests/$(PART)) $(if $(ALL),,$(without_slow))
@@ -92,7 +92,7 @@ lint:
 	scripts/check_layers.py
 	scripts/lint-python
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' '*.cu' | xargs clang-format --dry-run -Werror
-	sed -n 's|^ *"file": "$(CURDIR)/\(.*\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
+	sed -n 's|^ *"file": "$(CURDIR)/\(.*[.]c\)".*|\1|p' $(BUILD)/compile_commands.json | sort -u | xargs git ls-files | \
 		xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics \
 			$(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
 

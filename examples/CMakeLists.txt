@@ -36,5 +36,3 @@ endif()
 pith_register_mpi_test(example_heat heat openmp 3)
 pith_register_mpi_test(example_heat heat check 2)
 pith_register_mpi_test(example_heat heat cuda 2)
-
-add_subdirectory(numpy)

@@ -17,8 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/reference.md"
 
 # In the order of reading. A header that is in none of these lists comes last.
-RUNTIME = ["pith", "status", "device", "view", "copy", "policy", "scalars", "types", "profile", "api"]
-LIBRARIES = ["algorithms", "random", "vector", "sparse", "graph", "solver", "matrix_market", "mpi"]
+RUNTIME = ["pith", "status", "device", "view", "copy", "policy", "sequence", "scalars", "types", "profile", "api"]
+LIBRARIES = ["algorithms", "map", "random", "vector", "sparse", "graph", "solver", "matrix_market", "mpi", "mpi_grid"]
 KERNEL_LANGUAGE = ["kernel", "generic", "preprocessor"]
 
 PREFACE = """\
@@ -64,7 +64,7 @@ def declared(piece: re.Match[str]) -> tuple[str, str] | None:
     if text.startswith("PITH_API "):
         text = re.sub(r"^(PITH_API | {9})", "", text, flags=re.MULTILINE)
     if text.startswith("enum {"):
-        first, *_, last = re.findall(r"(\w+) =", text)
+        first, *_, last = re.findall(r"[{,]\s*(?:/\*.*?\*/\s*)*(\w+)", text, flags=re.DOTALL)
         return f"{first} ... {last}", text
     name = re.match(r"typedef (?:struct|enum) (\w+)", text) or re.search(r"\b(pith_\w+)[(\[;]", text)
     return (name[1], text) if name else None

@@ -69,12 +69,13 @@ PITH_FUNCTION pith_index pith_map_find(const uint64_t *map, uint64_t key)
     return -1;
 }
 
-/* Whether a slot has a key, and which. */
+/* Whether a slot has a key. */
 PITH_FUNCTION bool pith_map_is_used(const uint64_t *map, pith_index slot)
 {
     return map[PITH_MAP_KEYS_ + slot] != 0;
 }
 
+/* The key of a slot that has one. */
 PITH_FUNCTION uint64_t pith_map_key(const uint64_t *map, pith_index slot)
 {
     return (uint64_t)slot + 1 == map[PITH_MAP_SLOTS_] ? 0 : map[PITH_MAP_KEYS_ + slot];

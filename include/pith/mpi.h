@@ -180,7 +180,7 @@ PITH_API pith_status pith_mpi_matrix_is_hermitian(pith_queue *queue, const pith_
 
 /* As pith_solver_create. The rows and columns must be partitioned alike. The options must be the same on all
  * ranks, except for `monitor` and `context`. The choices, the iterations and the bits are those of one
- * device, with the exceptions in docs/mpi.md. `near_null` has the rank's own rows. */
+ * device, but for factors; docs/mpi.md says which. `near_null` has the rank's own rows. */
 PITH_API pith_status pith_mpi_solver_create(pith_queue *queue, pith_mpi_matrix *matrix,
                                             const pith_solver_options *options, pith_solver **solver);
 

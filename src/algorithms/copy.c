@@ -2,8 +2,8 @@
 #include "algorithms/strided.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/scoped.h"
-#include "runtime/core/sequence.h"
 
 #include <pith/copy.h>
 #include <stdio.h>
@@ -143,7 +143,7 @@ pith_status pith_copy(pith_queue *queue, pith_view *to, pith_view *from)
 /* It would overtake the calls that have been recorded. */
 static pith_status refuse_while_recording(const char *call)
 {
-    return pith_recording ? pith_refuse_recording(pith_recording->queue, call) : PITH_OK;
+    return pith_refuse_recording(pith_recorded_queue(), call);
 }
 
 pith_status pith_deep_copy(pith_view *to, pith_view *from)

@@ -1,6 +1,6 @@
 #include "algorithms/operands.h"
 
-#include "runtime/core/sequence.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/types.h"
 
 #include <pith/copy.h>

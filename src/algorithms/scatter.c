@@ -4,7 +4,8 @@
 #include "algorithms/scatter_kernels.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/sequence.h"
+#include "runtime/core/launch.h"
+#include "runtime/core/recording.h"
 
 /* Numbers the sums of all the views in turn, each from the start of a row. */
 static pith_index place_sums(pith_launch *launch)

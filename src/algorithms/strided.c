@@ -3,7 +3,7 @@
 #include "algorithms/operands.h"
 #include "algorithms/strided_kernels.h"
 #include "runtime/core/fenv.h"
-#include "runtime/core/sequence.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/types.h"
 #include "runtime/core/workspace.h"
 

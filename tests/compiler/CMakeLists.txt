@@ -29,7 +29,7 @@ endif()
 add_executable(fuzz_front_end fuzz_front_end.c "$<FILTER:$<TARGET_OBJECTS:pith_compiler>,EXCLUDE,/main[.]c>")
 pith_strict(fuzz_front_end)
 target_include_directories(fuzz_front_end PRIVATE $<TARGET_PROPERTY:pith_compiler,INCLUDE_DIRECTORIES>)
-target_link_libraries(fuzz_front_end PRIVATE pith_runtime)
+target_link_libraries(fuzz_front_end PRIVATE pith_runtime PkgConfig::jansson)
 set_target_properties(fuzz_front_end PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
 if(NOT CMAKE_CROSSCOMPILING)

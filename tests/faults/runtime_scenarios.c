@@ -140,10 +140,12 @@ static pith_status record_pair(pith_view *x, pith_view *y, pith_view *sum, pith_
     const pith_status begun = pith_sequence_begin(queue);
     if (begun)
         return begun;
-    add_to(queue, pith_range(0, 10000), x, y);
-    number(queue, pith_range(0, 10000), NULL, 2, y);
-    total_into(queue, pith_range(0, 10000), sum, y);
-    return pith_sequence_end(queue, sequence);
+    const pith_policy all = pith_range(0, 10000);
+    const bool failed =
+        add_to(queue, all, x, y) || number(queue, all, NULL, 2, y) || total_into(queue, all, sum, y);
+    const pith_status ended = pith_sequence_end(queue, sequence);
+    assert_int_equal(failed, ended != PITH_OK);
+    return ended;
 }
 
 void sequences(void)

@@ -122,7 +122,7 @@ class Hecbench(unittest.TestCase):
         listing = json.loads(subprocess.check_output([PITH, "list", "--json", "-"]))
         known = {w["name"]: {p["name"] for p in w["parameters"]} for w in listing["workloads"]}
         table = tomllib.loads((BENCH / "programs.toml").read_text())
-        self.assertEqual(set(table), set(known) - {"stream"})
+        self.assertEqual(set(table), set(known) - {"stream", "euler", "plasma"})
         for name, entry in table.items():
             for keys in (entry, entry.get("cuda", {}), entry.get("omp", {})):
                 self.assertLessEqual(set(keys.get("params", ())), known[name], name)

@@ -1,4 +1,4 @@
-# Pith as its users get it. program/ is a user's program; found/, fetched/, made/ and mixed/ are ways to build it.
+# Pith as its users get it. program/ is a user's program; the other folders are ways to build it.
 function(pith_script_test name script)
     pith_register_test(install.${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.sh" ${ARGN}
         ENVIRONMENT "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}" VERSION=${PROJECT_VERSION}
@@ -39,10 +39,12 @@ endforeach()
 pith_script_test(fetch_content fetch_content)
 set_tests_properties(install.fetch_content PROPERTIES COST 100) # so that it starts early
 if(PITH_INSTALL AND PITH_BUILD_COMMAND AND PROJECT_IS_TOP_LEVEL)
+    pith_script_test(wheel wheel)
+    set_tests_properties(install.wheel PROPERTIES COST 100)
     pith_script_test(missing_packages missing_packages)
     pith_script_test(packages packages)
     set_tests_properties(install.packages PROPERTIES FIXTURES_SETUP packages)
-    foreach(name find_package pkg_config commands emulator)
+    foreach(name find_package pkg_config commands emulator meson fortran)
         pith_script_test(${name} ${name})
         set_tests_properties(install.${name} PROPERTIES FIXTURES_REQUIRED packages)
     endforeach()

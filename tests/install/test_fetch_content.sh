@@ -3,15 +3,7 @@
 need git pkg-config make
 copy_project fetched
 copy_project found
-
-# The tree as it stands, which need not be a checkout.
-mkdir origin
-cp -r "$SOURCE"/{CMakeLists.txt,*.md,bench,cmake,docs,examples,include,src,tools} origin
-export GIT_CONFIG_GLOBAL=/dev/null
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-git -C origin init --quiet
-git -C origin add .
-git -C origin -c user.name=user -c user.email= commit --quiet -m 'A copy'
+copy_origin
 
 # pkg-config knows only what the library needs, and not the command's libpng or the tests' cmocka.
 mkdir modules

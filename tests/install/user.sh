@@ -28,6 +28,18 @@ copy_project() {
     cp "$SOURCE"/tests/install/program/* "$SOURCE/tests/install/$1"/* "$1"
 }
 
+# Makes `origin` a repository of the tree as it stands, which need not be a checkout.
+copy_origin() {
+    mkdir origin
+    (cd "$SOURCE" && tar -c --exclude=.venv CMakeLists.txt pyproject.toml ./*.md bench bindings cmake docs examples include src tools) |
+        tar -x -C origin
+    export GIT_CONFIG_GLOBAL=/dev/null
+    unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+    git -C origin init --quiet
+    git -C origin add .
+    git -C origin -c user.name=user -c user.email= commit --quiet -m 'A copy'
+}
+
 # Unpacks the Debian packages, whose prefix is /usr, and moves them to $prefix.
 unpack() {
     need dpkg-deb dpkg-shlibdeps file

@@ -1,7 +1,7 @@
 # Reads one page of the manual, and deals with each block of code as the word after its language says.
 #
 #   ```c examples/01_for.h   An excerpt of a file that the tests build. Spacing is ignored, and a line that is
-#                            only ... or /* ... */ skips lines. The one form for CMake, make and Python.
+#                            only ... or /* ... */ skips lines. The one form for other languages than C.
 #   ```c kernels.h           A kernel file. It is only included, not built, if its name ends in _generic.h.
 #   ```c main.c              A source file. If it defines main, it is also run.
 #   ```text main.out         What that program prints.
@@ -10,7 +10,7 @@
 # A block with a plain name is added to the file of that name in the folder `work`, for check_page.sh.
 
 BEGIN {
-    compiled = "^(c|cmake|make|python)$"
+    compiled = "^(c|cmake|make|meson|python|fortran)$"
     shown = "^(text|sh|json|cpp|cuda)?$"
 }
 

@@ -82,7 +82,11 @@ def test_values_and_results_keep_their_types(k):
 
 def test_structs_leagues_and_names(k):
     x, y = pith.array(np.arange(8.0)), pith.zeros(8)
-    for pair in ((x, y, 2), {"from": x, "to": y, "scale": 2}, SimpleNamespace(**{"from": x, "to": y, "scale": 2})):
+    for pair in (
+        (x, y, 2),
+        {"from": x, "to": y, "scale": 2},
+        SimpleNamespace(**{"from": x, "to": y, "scale": 2}),
+    ):
         y.assign(np.zeros(8))
         k.scale_pair(8, pair)
         assert y.numpy().tolist() == list(range(0, 16, 2))

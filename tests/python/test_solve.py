@@ -74,7 +74,9 @@ def test_a_failure_raises_with_its_cause():
     with pytest.raises(pith.ConvergenceError, match="did not converge") as raised:
         pith.solve(A, B, preconditioner="jacobi", max_iterations=9)
     assert raised.value.result.stop == "max_iterations"
-    assert np.linalg.norm(A @ raised.value.x - B) / np.linalg.norm(B) == pytest.approx(raised.value.result.residual)
+    assert np.linalg.norm(A @ raised.value.x - B) / np.linalg.norm(B) == pytest.approx(
+        raised.value.result.residual
+    )
     for matrix, b, options, error, cause in (
         (sparse.csr_array(np.ones((2, 2))), [1, 2], {}, pith.ConvergenceError, "singular"),
         (A[:5], B, {}, ValueError, "square"),
@@ -89,7 +91,9 @@ def test_a_failure_raises_with_its_cause():
 
 
 def test_an_interruption_ends_a_solve():
-    line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (1 << (14 if pith.device().name == "check" else 20),) * 2)
+    line = sparse.diags(
+        [-1.0, 2.0, -1.0], [-1, 0, 1], (1 << (14 if pith.device().name == "check" else 20),) * 2
+    )
     solver = pith.Solver(line, method="cg", preconditioner="none", max_iterations=10**9)
     earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
     start = time.monotonic()

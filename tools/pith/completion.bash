@@ -31,9 +31,9 @@ _pith() {
 
     case $COMP_CWORD:${program##*/} in
     *:pith-kernels) options=$("$program" --help) ;;
-    1:pith-mpi) offered="solve --help --version" ;;
+    1:pith-mpi) offered="solve euler --help --version" ;;
     1:*) offered="$("$program" --help | _pith_section Commands) --help --version" ;;
-    *:pith-mpi) options=$("${program%-mpi}" solve --help) ;; # the same, and it does not start MPI
+    *:pith-mpi) options=$("${program%-mpi}" "$subcommand" --help) ;; # the same for solve, and it does not start MPI
     *) options=$("$program" "$subcommand" --help) ;;
     esac 2>/dev/null
     options=$(_pith_option_lines <<<"$options")

@@ -73,7 +73,9 @@ def _entry(kernel: Any) -> str:
             kind = "pith_index" if parameter["mode"] == "SCRATCH" else parameter["type_name"]
             address = f"pith_given[{kernel['parameters'].index(parameter)}]"
             fields.append(f"*({kind} *){address}" if is_value(parameter) else address)
-        passed.append(f"({group[0]['views']}_views){{{', '.join(fields)}}}" if "views" in group[0] else fields[0])
+        passed.append(
+            f"({group[0]['views']}_views){{{', '.join(fields)}}}" if "views" in group[0] else fields[0]
+        )
     return (
         f"pith_status pith_python_{kernel['name']}"
         "(pith_queue *pith_on, const pith_policy *pith_over, void *const *pith_given)\n"
@@ -90,7 +92,9 @@ def _run(command: Sequence[str | Path], text: str) -> None:
     def quoted(found: re.Match[str]) -> str:
         return f"line {found[1]}: {found[2]}\n    {lines.get(int(found[1]), '').strip()}"
 
-    told = re.sub(r"(?m)^(In file included| +from|pith-kernels: the kernel file).*\n| +\d* \|.*\n", "", done.stderr)
+    told = re.sub(
+        r"(?m)^(In file included| +from|pith-kernels: the kernel file).*\n| +\d* \|.*\n", "", done.stderr
+    )
     raise CompileError(re.sub(rf"{FILE_NAME}:(\d+)(?::\d+)?: (.*)", quoted, told).strip())
 
 
@@ -104,9 +108,25 @@ def _make(folder: Path, text: str, compiler: Sequence[str]) -> None:
     kernels = json.loads((folder / "build.json").read_text())["kernels"]
     entries.write_text('#include "text.h"\n' + "".join(map(_entry, kernels)))
     runtime = min((PREFIX / "lib").glob("libpith.so.*"))
-    _run([*compiler, "-fno-fast-math", "-w", "-shared", entries, unit, runtime, "-lm", "-o", folder / "library"], text)
+    _run(
+        [
+            *compiler,
+            "-fno-fast-math",
+            "-w",
+            "-shared",
+            entries,
+            unit,
+            runtime,
+            "-lm",
+            "-o",
+            folder / "library",
+        ],
+        text,
+    )
 
-    named = (re.sub(r"\\(.)|\$(\$)", r"\1\2", word) for word in re.findall(r"(?:\\.|[^\s\\])+", rule.read_text()))
+    named = (
+        re.sub(r"\\(.)|\$(\$)", r"\1\2", word) for word in re.findall(r"(?:\\.|[^\s\\])+", rule.read_text())
+    )
     own = (folder.resolve(), (PREFIX / "include").resolve(), Path("/usr/lib"), Path("/usr/include"))
     paths = {Path(name).resolve() for name in named if not name.endswith(":") and name != FILE_NAME}
     headers = {str(path): _stamp(path) for path in paths if not any(map(path.is_relative_to, own))}
@@ -129,7 +149,9 @@ def _cache() -> Path | None:
     """Beside the library's own cache, and trusted by its rules."""
     named = os.environ.get("PITH_CACHE_DIR")
     with contextlib.suppress(OSError, RuntimeError):
-        base = Path(named or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pith")).absolute()
+        base = Path(
+            named or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pith")
+        ).absolute()
         is_own = named or next(p for p in (base, *base.parents) if p.exists()).stat().st_uid == os.geteuid()
         if is_own and os.environ.get("PITH_CACHE_MAX_MIB") != "0":
             folder = base / f"python-{os.geteuid()}"
@@ -153,7 +175,9 @@ def build(text: str, flags: Sequence[str]) -> Build:
     compiler = [*shlex.split(os.environ.get("CC") or "cc"), *flags]
     program = shutil.which(compiler[0])
     if not program:
-        raise CompileError(f"kernels need gcc or clang, but there is no '{compiler[0]}'; install one, or set CC")
+        raise CompileError(
+            f"kernels need gcc or clang, but there is no '{compiler[0]}'; install one, or set CC"
+        )
     place = str(Path.cwd()) if flags or re.search(r"include\s*[^<\s]", text) else ""
     identity = json.dumps([text, compiler, place, _stamp(program), _stamp(BUILD_STEP)])
     cache = _cache()

@@ -103,5 +103,7 @@ def queue_for(array: Any) -> _native.Queue | None:
         return None
     if kind not in _finders:
         libraries = {base.__module__.partition(".")[0] for base in kind.__mro__}
-        _finders[kind] = _of_cupy if "cupy" in libraries else _of_torch if "torch" in libraries else _of_another_library
+        _finders[kind] = (
+            _of_cupy if "cupy" in libraries else _of_torch if "torch" in libraries else _of_another_library
+        )
     return _finders[kind](array)

@@ -48,10 +48,12 @@ def _definition(parameter: Any) -> tuple[str, int, int, int]:
 
 def _fields(given: Any, names: Sequence[str], whole: str) -> list[Any]:
     """From a mapping, a tuple in their order, or any object with those attributes."""
-    if isinstance(given, tuple | list | np.void):
+    if isinstance(given, np.void):
+        given = [given[k] for k in range(len(given.dtype))]
+    if isinstance(given, tuple | list):
         if len(given) != len(names):
             raise TypeError(f"'{whole}' has {len(names)} fields, not {len(given)}")
-        return list(given)  # type: ignore[arg-type]
+        return list(given)
     try:
         return [given[name] if isinstance(given, Mapping) else getattr(given, name) for name in names]
     except (KeyError, AttributeError) as error:
@@ -67,7 +69,9 @@ def _argument_converter(parameter: Any) -> Converter:
     def of_structs(given: Any) -> Any:
         if not isinstance(given, np.ndarray | View) or given.dtype != dtype:
             raise TypeError(f"'{name}' must be a NumPy array or a view of {dtype}")
-        return given if isinstance(given, View) else View._make(given, _devices.device("openmp")._queue, dtype)
+        return (
+            given if isinstance(given, View) else View._make(given, _devices.device("openmp")._queue, dtype)
+        )
 
     if _build.is_view(parameter) and dtype.names:
         return of_structs
@@ -95,29 +99,47 @@ class Kernel:
         self.__name__: str = described["name"]
         everything = described["parameters"]
         definitions = tuple(map(_definition, everything))
-        self._run = _native.Launcher(self.__name__, build.entry(self.__name__), described["dimensions"], definitions).run
+        self._run = _native.Launcher(
+            self.__name__, build.entry(self.__name__), described["dimensions"], definitions
+        ).run
         results = [p for p in everything if not _build.is_value(p) and not _build.is_view(p)]
-        self._groups = {name: group for name, group in _build.groups_of(described).items() if group[0] not in results}
+        self._groups = {
+            name: group for name, group in _build.groups_of(described).items() if group[0] not in results
+        }
         self._arguments = [_argument_converter(p) for p in everything if p not in results]
         self._results = [_result_converter(p) for p in results]
         self._is_plain = all(
-            "views" not in p and (_is_plain(p) or (_build.is_view(p) and not _dtype(p).names)) for p in everything
+            "views" not in p and (_is_plain(p) or (_build.is_view(p) and not _dtype(p).names))
+            for p in everything
         )
         self._queue = _devices.device("openmp" if any(map(_build.is_view, everything)) else None)._queue
         names = [name + "_" * (keyword.iskeyword(name) or name == "device") for name in self._groups]
-        self._signature = inspect.Signature([inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names])
+        self._signature = inspect.Signature(
+            [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
+        )
         returned = ", ".join(p["name"] for p in results) or "None"
         self.__doc__ = f"{self.__name__}({', '.join(['range', *names])}) -> {returned}"
 
-    def __call__(self, over: Span | tuple[Span, ...], /, *arguments: Any, device: str | Device | None = None, **named: Any) -> Any:
+    def __call__(
+        self,
+        over: Span | tuple[Span, ...],
+        /,
+        *arguments: Any,
+        device: str | Device | None = None,
+        **named: Any,
+    ) -> Any:
         queue = self._queue if device is None else _devices.device(device)._queue
         if self._is_plain and not named:
             return self._run(queue, over, *arguments)
         flat = []
-        for (name, group), given in zip(self._groups.items(), self._signature.bind(*arguments, **named).args, strict=True):
+        for (name, group), given in zip(
+            self._groups.items(), self._signature.bind(*arguments, **named).args, strict=True
+        ):
             fields = [p["name"].partition(".")[2] for p in group]
             flat += _fields(given, fields, name) if "views" in group[0] else [given]
-        found = self._run(queue, over, *(convert(given) for convert, given in zip(self._arguments, flat, strict=True)))
+        found = self._run(
+            queue, over, *(convert(given) for convert, given in zip(self._arguments, flat, strict=True))
+        )
         if len(self._results) > 1:
             return tuple(convert(each) for convert, each in zip(self._results, found, strict=True))
         return self._results[0](found) if self._results else None
@@ -137,7 +159,9 @@ class Kernels:
         vars(self).update({kernel["name"]: Kernel(build, kernel) for kernel in build.kernels})
 
     def __getattr__(self, name: str) -> Kernel:
-        raise AttributeError(f"there is no kernel '{name}', only {', '.join(vars(self).get('_names', ())) or 'none'}")
+        raise AttributeError(
+            f"there is no kernel '{name}', only {', '.join(vars(self).get('_names', ())) or 'none'}"
+        )
 
 
 _compiled: dict[tuple[str | None, ...], Kernels] = {}

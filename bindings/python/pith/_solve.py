@@ -92,7 +92,11 @@ class Solver:
         self._offsets = _views.array(rows.indptr.astype(np.int64, copy=False), self.device)
         self._columns = _views.array(rows.indices[: rows.nnz].astype(np.int32, copy=False), self.device)
         self._values = self._copied("A", rows.data[: rows.nnz])
-        vectors = None if near_null is None else self._copied("near_null", np.reshape(near_null, (len(near_null), -1)))
+        vectors = (
+            None
+            if near_null is None
+            else self._copied("near_null", np.reshape(near_null, (len(near_null), -1)))
+        )
         relative = (NO_RTOL if atol > 0 else 0) if rtol is None else rtol or NO_RTOL
         self._solver = _native.Solver(
             self.device._queue,
@@ -103,8 +107,10 @@ class Solver:
     def _converted(self, name: str, given: Any) -> Any:
         found = np.asarray(given)
         if not np.can_cast(found.dtype, self.dtype, "same_kind"):
-            raise TypeError(f"{name} holds {found.dtype}, but the solver works in {self.dtype}; give it a dtype")
-        return np.require(found, self.dtype, "CA")
+            raise TypeError(
+                f"{name} holds {found.dtype}, but the solver works in {self.dtype}; give it a dtype"
+            )
+        return np.require(found, self.dtype, ["C", "A"])
 
     def _copied(self, name: str, given: Any) -> View:
         if not _is_on_gpu(given):
@@ -126,18 +132,26 @@ class Solver:
     def solve(self, b: Any, x0: Any = None) -> Any:
         """Returns x, from the guess x0 or from zeros, or raises ConvergenceError.
 
-        b is a vector, or on the host also a column for each solve. A vector on a GPU gives one of its own kind.
+        b is a vector, or on the host also a column for each solve. One on a GPU gives its own kind.
         """
         if _is_on_gpu(b):
             found, cause = self._solve_one(b, x0)
             library: Any = sys.modules[type(b).__module__.partition(".")[0]]
-            x = _views.array(found, _views.view(b).device) if found.device is not _views.view(b).device else found
-            return self._unless_failed(library.from_dlpack(x) if hasattr(library, "from_dlpack") else x, cause)
+            x = (
+                _views.array(found, _views.view(b).device)
+                if found.device is not _views.view(b).device
+                else found
+            )
+            return self._unless_failed(
+                library.from_dlpack(x) if hasattr(library, "from_dlpack") else x, cause
+            )
         b = np.asarray(b.toarray() if hasattr(b, "toarray") else b)
         if b.ndim != 2:
             found, cause = self._solve_one(b, x0)
             return self._unless_failed(found.numpy(), cause)
-        columns = np.zeros(b.shape, self.dtype) if x0 is None else self._converted("x0", x0).reshape(b.shape).copy()
+        columns = (
+            np.zeros(b.shape, self.dtype) if x0 is None else self._converted("x0", x0).reshape(b.shape).copy()
+        )
         for k in range(b.shape[1]):
             found, cause = self._solve_one(b[:, k], columns[:, k])
             columns[:, k] = found.numpy()
@@ -154,7 +168,9 @@ class Solver:
     def refresh(self, A: Any) -> None:  # noqa: N803
         """Takes a matrix with the same pattern and new values, at a fraction of the cost of a new solver."""
         rows = _compressed_rows(A)
-        if not np.array_equal(rows.indptr, self._offsets) or not np.array_equal(rows.indices[: rows.nnz], self._columns):
+        if not np.array_equal(rows.indptr, self._offsets) or not np.array_equal(
+            rows.indices[: rows.nnz], self._columns
+        ):
             raise ValueError("the pattern of A has changed, so it needs a new solver")
         with self._lock:
             self._values.assign(self._converted("A", rows.data[: rows.nnz]))

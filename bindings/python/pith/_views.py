@@ -91,8 +91,10 @@ def zeros(
 
 def array(source: Any, device: str | Device | None = None) -> View:
     """A row-major copy of an array or a list, by default on the fastest device."""
-    is_foreign = isinstance(source, View) or (hasattr(source, "__dlpack__") and not isinstance(source, np.ndarray))
-    original = view(source if is_foreign else np.require(source, requirements="CA"))
+    is_foreign = isinstance(source, View) or (
+        hasattr(source, "__dlpack__") and not isinstance(source, np.ndarray)
+    )
+    original = view(source if is_foreign else np.require(source, requirements=["C", "A"]))
     made = zeros(original.shape, original.dtype, device)
     made.assign(original)
     return made

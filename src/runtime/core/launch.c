@@ -4,7 +4,7 @@
 #include "runtime/core/fenv.h"
 #include "runtime/core/hooks.h"
 #include "runtime/core/integers.h"
-#include "runtime/core/sequence.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/status.h"
 #include "runtime/core/types.h"
 

@@ -13,6 +13,11 @@ enum { MOST_STEPS = 1 << 20 };
 
 _Thread_local pith_sequence *pith_recording;
 
+pith_queue *pith_recorded_queue(void)
+{
+    return pith_recording ? pith_recording->queue : NULL;
+}
+
 /* ---- Steps ---- */
 
 static bool holds_view(const pith_step *step, int k)

@@ -1,8 +1,9 @@
-/* The inside of a sequence, and how calls come to be recorded. */
+/* The inside of a sequence. */
 #ifndef PITH_CORE_SEQUENCE_H
 #define PITH_CORE_SEQUENCE_H
 
 #include "runtime/core/launch.h"
+#include "runtime/core/recording.h"
 
 #include <pith/sequence.h>
 
@@ -37,27 +38,6 @@ struct pith_sequence {
 
 /* What the calling thread is recording, or NULL. */
 extern _Thread_local pith_sequence *pith_recording __attribute__((visibility("hidden")));
-
-static inline bool pith_is_recording(const pith_queue *queue)
-{
-    return queue && atomic_load_explicit(&queue->recorders, memory_order_relaxed) > 0 && pith_recording &&
-           pith_recording->queue == queue;
-}
-
-/* Fails the calling thread's recording with the present message, and returns `status`. */
-pith_status pith_spoil_recording(pith_status status);
-
-/* Refuses the call of that name if the queue is recording. */
-static inline pith_status pith_refuse_recording(const pith_queue *queue, const char *call)
-{
-    return pith_is_recording(queue)
-               ? pith_spoil_recording(pith_refuse("%s cannot be recorded in a sequence", call))
-               : PITH_OK;
-}
-
-/* Each adds a step to the calling thread's recording. */
-pith_status pith_record_launch(const pith_launch *launch);
-pith_status pith_record_transfer(const pith_view *to, const pith_view *from);
 
 /* Runs one step by itself. */
 pith_status pith_run_step(pith_queue *queue, const pith_step *step);

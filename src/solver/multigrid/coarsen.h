@@ -35,8 +35,8 @@ pith_status pith_find_block(pith_queue *queue, const pith_matrix_part *a, int *b
 pith_status pith_aggregate(pith_queue *queue, const pith_grid *grid, pith_aggregates *made);
 
 /* Makes the prolongator to the rows of `coarse`, and the next level's near-null vectors if this has any.
- * `largest` is about the largest eigenvalue of D^-1 A. */
-pith_status pith_make_prolongator(pith_queue *queue, const pith_grid *grid, const pith_aggregates *aggregates,
+ * `largest` is about the largest eigenvalue of D^-1 A. It releases the aggregates' weights. */
+pith_status pith_make_prolongator(pith_queue *queue, const pith_grid *grid, pith_aggregates *aggregates,
                                   double largest, const pith_row_map *coarse, pith_matrix_part *p,
                                   pith_view **coarse_near_null);
 

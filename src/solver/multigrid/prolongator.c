@@ -69,14 +69,15 @@ static pith_status make_smoother(pith_queue *queue, const pith_matrix_part *part
                                                  PITH_CSR(a), filters ? weights : &none, PITH_CSR(*s));
 }
 
-pith_status pith_make_prolongator(pith_queue *queue, const pith_grid *grid, const pith_aggregates *aggregates,
+pith_status pith_make_prolongator(pith_queue *queue, const pith_grid *grid, pith_aggregates *aggregates,
                                   double largest, const pith_row_map *coarse, pith_matrix_part *p,
                                   pith_view **coarse_near_null)
 {
     const pith_row_map *fine = grid->a->rows;
     PITH_SCOPED(pith_matrix_part)
     tentative = {.rows = fine, .cols = coarse}, smoother = {.rows = fine, .cols = fine};
-    PITH_TRY(make_tentative(queue, grid, aggregates, &tentative, coarse_near_null));
     PITH_TRY(make_smoother(queue, grid->a, aggregates->weights, largest, &smoother.own));
+    pith_view_release(PITH_KEEP(aggregates->weights));
+    PITH_TRY(make_tentative(queue, grid, aggregates, &tentative, coarse_near_null));
     return pith_part_product(queue, &smoother, &tentative, p);
 }

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(App LANGUAGES C)
 
-find_package(Pith 1 REQUIRED)
+find_package(Pith 2 REQUIRED)
 
 add_executable(app main.c)
 target_link_libraries(app PRIVATE Pith::pith)
