@@ -17,8 +17,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/reference.md"
 
 # In the order of reading. A header that is in none of these lists comes last.
-RUNTIME = ["pith", "status", "device", "view", "copy", "policy", "sequence", "scalars", "types", "profile", "api"]
-LIBRARIES = ["algorithms", "map", "random", "vector", "sparse", "graph", "solver", "matrix_market", "mpi", "mpi_grid"]
+RUNTIME_NAMES = "pith status device view copy policy sequence scalars types profile api"
+LIBRARY_NAMES = "algorithms map random vector sparse graph solver matrix_market mpi mpi_grid"
+RUNTIME, LIBRARIES = RUNTIME_NAMES.split(), LIBRARY_NAMES.split()
 KERNEL_LANGUAGE = ["kernel", "generic", "preprocessor"]
 
 PREFACE = """\

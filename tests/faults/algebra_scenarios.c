@@ -95,9 +95,10 @@ void selections(void)
     WATCHED(pith_index, count);
     pith_view *keys = index_vector(N, 3, 7), *order = zero_vector(PITH_I32, N),
               *starts = zero_vector(PITH_I32, 8);
-    pith_view *from = random_vector(N, 1), *to = zero_vector(PITH_F64, N);
-    TRY_WRITING(order, NULL, pith_select(queue, keys, order, &count));
-    TRY_WRITING(order, NULL, pith_partition(queue, keys, order, &count));
+    pith_view *from = random_vector(N, 1), *to = zero_vector(PITH_F64, N), *keep = zero_vector(PITH_U8, N);
+    MUST(pith_fill(queue, keep, PITH_U8, &(uint8_t){1}));
+    TRY_WRITING(order, NULL, pith_select(queue, keep, order, &count));
+    TRY_WRITING(order, NULL, pith_partition(queue, keep, order, &count));
     TRY_WRITING(order, starts, pith_group_by_key(queue, keys, starts, order));
     TRY(pith_gather(queue, to, from, order));
 }

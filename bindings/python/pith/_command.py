@@ -8,7 +8,7 @@ from pathlib import Path
 def _run(name: str) -> None:
     program = Path(__file__).parent / "bin" / name
     os.environ.setdefault("PITH_PYTHON", sys.executable)
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program, [str(program), *sys.argv[1:]])
 
 
 def pith() -> None:

@@ -49,7 +49,7 @@ def _definition(parameter: Any) -> tuple[str, int, int, int]:
 def _fields(given: Any, names: Sequence[str], whole: str) -> list[Any]:
     """From a mapping, a tuple in their order, or any object with those attributes."""
     if isinstance(given, np.void):
-        given = [given[k] for k in range(len(given.dtype))]
+        given = [given[name] for name in given.dtype.names or ()]
     if isinstance(given, tuple | list):
         if len(given) != len(names):
             raise TypeError(f"'{whole}' has {len(names)} fields, not {len(given)}")

@@ -128,7 +128,7 @@ pith_status pith_run_launch(pith_device *device, const pith_runner *runner, cons
     pith_start_run(&run, device, runner, launch);
     run.copies = runner->supervise ? (pith_copies){0} : pith_plan_copies(device, launch, runner->threads);
     if (kernel->scatters)
-        PITH_TRY(pith_plan_scatter(device, launch, runner->threads, &run.scatter));
+        PITH_TRY(pith_plan_scatter(device, launch, runner->threads, runner->loop, &run.scatter));
     pith_plan_streams(device, launch, run.arguments, &run.streams);
     return pith_with_stack(pith_stack_for(kernel), run_pattern, &run);
 }

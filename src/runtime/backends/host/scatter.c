@@ -6,6 +6,7 @@
 #include "runtime/core/types.h"
 
 #include <pith/detail/bins.h>
+#include <pith/detail/host.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -80,11 +81,8 @@ typedef struct {
 
 /* The slices are those of pith_slices_of_, in 64 bits throughout, which vectorises well. The products divide
  * by 52 and by 3. */
-#ifdef __x86_64__
-__attribute__((target_clones("avx512f", "avx2", "default")))
-#endif
-static void
-slice_terms(const term *restrict terms, int count, sliced_terms *restrict sliced)
+static inline __attribute__((always_inline)) void slice_terms(const term *restrict terms, int count,
+                                                              sliced_terms *restrict sliced)
 {
     uint64_t specials = 0;
     for (int k = 0; k < count; ++k) {
@@ -111,10 +109,35 @@ slice_terms(const term *restrict terms, int count, sliced_terms *restrict sliced
         }
 }
 
-static void add_terms(uint64_t *bins, const term *terms, int count)
+#ifdef PITH_AVX2_FEATURES_
+__attribute__((target(PITH_AVX2_FEATURES_))) static void
+slice_with_avx2(const term *restrict terms, int count, sliced_terms *restrict sliced)
+{
+    slice_terms(terms, count, sliced);
+}
+
+__attribute__((target(PITH_AVX512_FEATURES_))) static void
+slice_with_avx512(const term *restrict terms, int count, sliced_terms *restrict sliced)
+{
+    slice_terms(terms, count, sliced);
+}
+#endif
+
+static void add_terms(const pith_scatter *plan, uint64_t *bins, const term *terms, int count)
 {
     sliced_terms sliced;
-    slice_terms(terms, count, &sliced);
+    switch (plan->loop) {
+#ifdef PITH_AVX2_FEATURES_
+    case PITH_LOOP_AVX512_:
+        slice_with_avx512(terms, count, &sliced);
+        break;
+    case PITH_LOOP_AVX2_:
+        slice_with_avx2(terms, count, &sliced);
+        break;
+#endif
+    default:
+        slice_terms(terms, count, &sliced);
+    }
     /* Terms that lie close together have their bins in the cache, or will have after the first. */
     const bool is_spread = labs(terms[0].sum - terms[(ptrdiff_t)(count / 24) * 12].sum) > NEAR_SUMS;
     for (int k = 0; is_spread && k < count; ++k)
@@ -134,7 +157,7 @@ static void add_to_stripe(pith_scatter *plan, pith_index stripe, const term *ter
         for (int spins = 0; atomic_load_explicit(lock, memory_order_relaxed); ++spins)
             if (spins >= SPINS)
                 sched_yield();
-    add_terms(plan->bins, terms, count);
+    add_terms(plan, plan->bins, terms, count);
     atomic_store_explicit(lock, false, memory_order_release);
 }
 
@@ -171,7 +194,7 @@ static __attribute__((noinline)) void empty_inbox(collector *own)
     const pith_index differing = number_terms(plan, own->inbox, count);
     own->waiting = 0;
     if (own->bins) {
-        add_terms(own->bins, own->inbox, count);
+        add_terms(plan, own->bins, own->inbox, count);
     } else if (differing >> shift == 0) {
         add_to_stripe(plan, own->inbox[0].sum >> shift, own->inbox, count);
     } else {
@@ -198,11 +221,13 @@ void pith_scatter_(const void *at, double value)
 
 /* ---- A launch ---- */
 
-pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads, pith_scatter *plan)
+pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads, int loop,
+                              pith_scatter *plan)
 {
     *plan = (pith_scatter){.bins = (uint64_t *)pith_pointer(launch->bins->address),
                            .sums = launch->bins->info.count / PITH_SUM_WORDS_,
                            .threads = threads,
+                           .loop = loop,
                            .stripe_shift = __builtin_ctz(PITH_BIN_ROW_)};
     for (int k = 0; k < launch->kernel->parameter_count; ++k)
         if (pith_sums_of(launch, k) > 0)
@@ -266,7 +291,7 @@ static void finish_stripes(void *context, int thread, pith_index stripe, pith_in
             if (theirs->has_begun && plan->has_own_bins)
                 join_own_bins(theirs, stripe);
             else if (theirs->has_begun && theirs->filled[stripe])
-                add_terms(plan->bins, batch_of(theirs, stripe), theirs->filled[stripe]);
+                add_terms(plan, plan->bins, batch_of(theirs, stripe), theirs->filled[stripe]);
         }
 }
 

@@ -20,6 +20,7 @@ typedef struct pith_scatter {
     } views[PITH_MAX_PARAMETERS_];
 
     int threads, stripe_shift;
+    int loop; /* the instruction set */
     bool has_own_bins;
     char *memory; /* `bytes` for each thread */
     pith_index bytes;
@@ -28,7 +29,7 @@ typedef struct pith_scatter {
     } locks[PITH_STRIPES];
 } pith_scatter;
 
-pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads,
+pith_status pith_plan_scatter(pith_device *device, const pith_launch *launch, int threads, int loop,
                               pith_scatter *plan);
 
 /* Sends what the calling thread scatters between these two calls to that thread's part of the plan. */
