@@ -57,3 +57,8 @@ PITH_FOR(take_bulky, i, (VALUE, bulky, value), (OUT, int32_t, x))
 {
     x[i] = value.words[i];
 }
+
+PITH_FOR_2D(copy_across, i, j, (VALUE, int, across), (INOUT, int32_t, grid, RANK(2)))
+{
+    PITH_AT(grid, i, j) = PITH_AT(grid, i, j + across);
+}

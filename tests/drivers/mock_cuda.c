@@ -321,6 +321,14 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
 
 /* ---- Graphs ---- */
 
+static int edges_to_latest_node;
+
+static void count_edges(size_t count)
+{
+    for (; count > 0; --count, ++mock_cuda.edges)
+        mock_cuda.joins += edges_to_latest_node++ > 0;
+}
+
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
 {
     return flags ? INVALID_VALUE : make(1, graph);
@@ -335,6 +343,8 @@ CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph, const CUgraph
                                  const CUDA_KERNEL_NODE_PARAMS *kernel)
 {
     *node = (CUgraphNode)graph;
+    edges_to_latest_node = 0;
+    count_edges(count);
     return kernel->function && kernel->arguments && (count == 0 || *after) ? check_context() : INVALID_VALUE;
 }
 
@@ -344,6 +354,7 @@ CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from, const
                                    const pith_graph_edge *edges, size_t count)
 {
     mock_cuda.early = edges->type == 1;
+    count_edges(count);
     return graph && count == 1 && *from && *to ? check_context() : INVALID_VALUE;
 }
 

@@ -20,6 +20,7 @@ typedef struct mock_cuda_state {
     /* What Pith did. */
     int live; /* contexts, allocations, streams, events, modules and graphs */
     int launches, waits, graph_launches, node_changes;
+    int edges, joins;   /* of graphs; a join is an edge after a node's first */
     bool early;         /* the latest launch may start before the one ahead of it has ended */
     char image[128];    /* the latest that was loaded */
     bool claims_memory; /* every address is said to be on GPU 0, rather than on the host */

@@ -302,6 +302,41 @@ static void a_sequence_is_one_graph_whose_nodes_take_new_values(void **state)
     pith_sequence_destroy(sequence);
 }
 
+/* The edges that a replay has added to graphs. */
+static int edges_of_replay(pith_sequence *sequence)
+{
+    const int before = driver->edges;
+    assert_ok(pith_sequence_replay(test_queue, sequence));
+    return driver->edges - before;
+}
+
+/* The first two copies are independent, and the third waits for both, until a new value makes a line of them.
+ */
+static void independent_kernels_run_side_by_side(void **state)
+{
+    (void)state;
+    pith_sequence *sequence;
+    open_gpu("cuda");
+    pith_view *grid = test_view(PITH_I32, PITH_SHAPE(50, 16), NULL),
+              *sum = test_view(PITH_I64, PITH_SHAPE(1), NULL);
+    assert_ok(pith_sequence_begin(test_queue));
+    assert_ok(copy_across(test_queue, pith_range_2d(0, 50, 0, 2), 2, grid));
+    assert_ok(copy_across(test_queue, pith_range_2d(0, 50, 6, 8), 2, grid));
+    assert_ok(copy_across(test_queue, pith_range_2d(0, 50, 7, 8), 2, grid));
+    assert_ok(add_up_into(test_queue, pith_range(0, 4), sum, x));
+    assert_ok(pith_sequence_end(test_queue, &sequence));
+    assert_int_equal(edges_of_replay(sequence), 3);
+    assert_int_equal(driver->joins, 1);
+
+    /* The first reads columns 4 and 5, and then 5 and 6. */
+    assert_ok(pith_sequence_set(sequence, "across", PITH_I32, &(int32_t){4}));
+    assert_int_equal(edges_of_replay(sequence), 0);
+    assert_ok(pith_sequence_set(sequence, "across", PITH_I32, &(int32_t){5}));
+    assert_int_equal(edges_of_replay(sequence), 3);
+    assert_int_equal(driver->joins, 1);
+    pith_sequence_destroy(sequence);
+}
+
 /* The driver need not read pageable memory until the stream gets to it. */
 static void an_upload_has_read_its_source(void **state)
 {
@@ -369,6 +404,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         mock_test(the_newest_compiler_makes_machine_code),
         mock_test(a_sequence_is_one_graph_whose_nodes_take_new_values),
+        mock_test(independent_kernels_run_side_by_side),
         mock_test(an_old_driver_is_refused),
         mock_test(an_old_gpu_is_refused),
         mock_test(an_old_gpu_does_not_hide_a_new_one),

@@ -126,8 +126,10 @@ static void random_chains_keep_their_bits(void **state)
     (void)state;
     if (!pith_device_describe(test_device)->host_memory) {
         compare_chains(40, 37, 6);
-        if (test_backend_is("cuda"))
-            compare_chains(1500, 700, 6);
+        if (test_backend_is("cuda")) {
+            compare_chains(131, 127, 150);
+            compare_chains(1500, 700, 20);
+        }
         return;
     }
     compare_chains(20, 11, 100);

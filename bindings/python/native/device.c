@@ -37,7 +37,7 @@ bool wait_for(device_object *device)
     PyObject *empty = PyList_New(0);
     if (!empty)
         return false;
-    OWNED *done = device->in_use;
+    __attribute__((unused)) OWNED *done = device->in_use;
     device->in_use = empty;
     return !raised(UNLOCKED(pith_device_fence(device->device)));
 }

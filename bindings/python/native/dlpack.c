@@ -73,7 +73,7 @@ PyObject *import_tensor(PyObject *array, long long stream, elements *found)
         return PyErr_Format(PyExc_TypeError, "an array must be on the host or on a CUDA device");
     if (t->rank > PITH_MAX_RANK)
         return PyErr_Format(PyExc_ValueError, "an array may have at most %d dimensions", PITH_MAX_RANK);
-    *found = (elements){t->data + t->offset, .shape = {t->rank},
+    *found = (elements){t->data + t->offset, .shape = {.rank = t->rank},
                         .is_read_only = v && v->flags & (READ_ONLY | IS_COPY),
                         .is_on_cuda = t->place == CUDA || t->place == MANAGED};
     for (pith_type type = PITH_I8; type <= PITH_CF64 && t->lanes == 1; ++type)

@@ -1,8 +1,16 @@
-/* Replays a segment of a sequence as a CUDA graph: a line of nodes, one for each call that its launches would
- * make. */
+/* Replays a segment of a sequence as a CUDA graph, with a node for each call that its launches would make.
+ * Consecutive launches that are independent form a *stage*, and run side by side after the stage before. */
 #include "runtime/backends/cuda/device.h"
+#include "runtime/core/bands.h"
 #include "runtime/core/scoped.h"
 #include "runtime/core/sequence.h"
+
+enum { WIDEST_STAGE = 4 };
+
+typedef struct {
+    CUgraphNode nodes[WIDEST_STAGE];
+    int count;
+} node_set;
 
 typedef struct {
     CUgraph graph;
@@ -13,13 +21,16 @@ typedef struct {
         void *entry;
     } * nodes;
     int count;
-    int *first_nodes; /* of each step */
+    struct place {
+        int first_node, stage_begin, stage_end;
+    } * places; /* of each step */
     bool asserts;
 
     /* While a step's calls arrive. */
     const pith_cuda *cuda;
+    node_set awaited; /* by the next new node */
     int next;
-    bool differs; /* they no longer fit their nodes */
+    bool differs; /* they no longer fit their nodes, or their stage */
 } graph;
 
 void pith_cuda_forget_graph(pith_device *device, void *plan)
@@ -32,9 +43,45 @@ void pith_cuda_forget_graph(pith_device *device, void *plan)
         pith_cu.cuGraphDestroy(g->graph);
     pith_cuda_restore(previous);
     free(g->nodes);
-    free(g->first_nodes);
+    free(g->places);
     free(g);
 }
+
+/* ---- Stages ---- */
+
+/* Whether a launch touches only its bands. Other kinds share the queue's work space, or store more than they
+ * change. */
+static bool may_share_a_stage(const pith_launch *launch)
+{
+    const pith_kernel_ *kernel = launch->kernel;
+    for (int k = 0; k < kernel->parameter_count; ++k)
+        if (kernel->parameters[k].gathered_bytes || kernel->parameters[k].staged_bytes)
+            return false;
+    return kernel->pattern == PITH_PATTERN_RANGE_ && kernel->value_size == 0 && !kernel->scatters &&
+           kernel->dimensions <= 3 && launch->domain.count > 0;
+}
+
+/* How many of the first `most` steps can form a stage; at least one. */
+static pith_status measure_stage(pith_step *const *steps, int most, int *width)
+{
+    pith_bands bands[WIDEST_STAGE] = {{0}};
+    pith_status status = PITH_OK;
+    *width = 1;
+    for (int k = 0; most > 1 && k < most && k < WIDEST_STAGE && may_share_a_stage(&steps[k]->launch); ++k) {
+        status = pith_find_bands(&steps[k]->launch, &bands[k]);
+        bool fits = !status;
+        for (int earlier = 0; fits && earlier < k; ++earlier)
+            fits = pith_bands_are_independent(&bands[earlier], &bands[k]);
+        if (!fits)
+            break;
+        *width = k + 1;
+    }
+    for (int k = 0; k < WIDEST_STAGE; ++k)
+        free(bands[k].all);
+    return status;
+}
+
+/* ---- Nodes ---- */
 
 static pith_kernel_node describe_node(const pith_call *call, void **arguments)
 {
@@ -60,12 +107,12 @@ static pith_status add_node(void *context, const pith_call *call)
     own->entry = call->entry;
     void *arguments[PITH_CUDA_ARGUMENTS];
     const pith_kernel_node node = describe_node(call, arguments);
-    const bool follows = g->count > 1,
-               is_early = follows && g->cuda->architecture >= 90 && pith_cuda_add_edges;
-    CUresult result = pith_cu.cuGraphAddKernelNode_v2(
-        &own->handle, g->graph, follows ? &own[-1].handle : NULL, follows && !is_early, &node);
-    if (!result && is_early)
-        result = pith_cuda_add_edges(g->graph, &own[-1].handle, &own->handle, &early, 1);
+    const bool is_early = g->cuda->architecture >= 90 && pith_cuda_add_edges;
+    CUresult result = pith_cu.cuGraphAddKernelNode_v2(&own->handle, g->graph, g->awaited.nodes,
+                                                      is_early ? 0 : (size_t)g->awaited.count, &node);
+    for (int k = 0; is_early && !result && k < g->awaited.count; ++k)
+        result = pith_cuda_add_edges(g->graph, &g->awaited.nodes[k], &own->handle, &early, 1);
+    g->awaited = (node_set){{own->handle}, 1};
     return pith_cuda_check(result, "to add a kernel to a graph");
 }
 
@@ -87,6 +134,24 @@ static bool uses_work_of(const graph *g, const pith_queue *queue)
     return g->work.base == work->base && g->work.bytes == work->bytes;
 }
 
+static pith_status add_stage(pith_queue *queue, const pith_segment *segment, graph *g, int begin, int end)
+{
+    const node_set before = g->awaited;
+    node_set last = {.count = 0};
+    for (int k = begin; k < end; ++k) {
+        pith_step *step = segment->steps[k];
+        g->places[k] = (struct place){g->count, begin, end};
+        g->asserts |= step->launch.kernel->assertions->text != NULL;
+        g->awaited = before;
+        step->has_new_values = false;
+        PITH_TRY(pith_gpu_list_calls(queue, &step->launch, add_node, g));
+        if (g->count > g->places[k].first_node)
+            last.nodes[last.count++] = g->awaited.nodes[0];
+    }
+    g->awaited = last.count ? last : before;
+    return PITH_OK;
+}
+
 static pith_status build(pith_queue *queue, pith_segment *segment)
 {
     graph *g;
@@ -94,14 +159,11 @@ static pith_status build(pith_queue *queue, pith_segment *segment)
     *g = (graph){.work = ((const pith_gpu_queue *)queue->state)->work, .cuda = queue->device->state};
     segment->plan = g;
     segment->joined = segment->count;
-    PITH_TRY(PITH_ALLOCATE(g->first_nodes, segment->count));
+    PITH_TRY(PITH_ALLOCATE(g->places, segment->count));
     PITH_TRY(pith_cuda_check(pith_cu.cuGraphCreate(&g->graph, 0), "to make a graph"));
-    for (int k = 0; k < segment->count; ++k) {
-        pith_step *step = segment->steps[k];
-        g->first_nodes[k] = g->count;
-        g->asserts |= step->launch.kernel->assertions->text != NULL;
-        step->has_new_values = false;
-        PITH_TRY(pith_gpu_list_calls(queue, &step->launch, add_node, g));
+    for (int begin = 0, width; begin < segment->count; begin += width) {
+        PITH_TRY(measure_stage(segment->steps + begin, segment->count - begin, &width));
+        PITH_TRY(add_stage(queue, segment, g, begin, begin + width));
     }
     return pith_cuda_check(pith_cu.cuGraphInstantiateWithFlags(&g->ready, g->graph, 0), "to finish a graph");
 }
@@ -110,9 +172,14 @@ static pith_status update(pith_queue *queue, const pith_segment *segment, graph 
 {
     for (int k = 0; k < segment->count && !g->differs; ++k) {
         pith_step *step = segment->steps[k];
-        g->next = g->first_nodes[k];
-        if (step->has_new_values)
-            PITH_TRY(pith_gpu_list_calls(queue, &step->launch, update_node, g));
+        if (!step->has_new_values)
+            continue;
+        const struct place at = g->places[k];
+        int width;
+        PITH_TRY(measure_stage(segment->steps + at.stage_begin, at.stage_end - at.stage_begin, &width));
+        g->differs = at.stage_begin + width < at.stage_end;
+        g->next = at.first_node;
+        PITH_TRY(pith_gpu_list_calls(queue, &step->launch, update_node, g));
         step->has_new_values = false;
     }
     return PITH_OK;

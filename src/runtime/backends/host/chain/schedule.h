@@ -8,7 +8,7 @@
 #ifndef PITH_BACKENDS_HOST_CHAIN_SCHEDULE_H
 #define PITH_BACKENDS_HOST_CHAIN_SCHEDULE_H
 
-#include "runtime/backends/host/chain/bands.h"
+#include "runtime/core/bands.h"
 
 /* A launch, or the joining of a reduction's chunks. */
 typedef struct pith_stage {

@@ -1,4 +1,4 @@
-#include "runtime/backends/host/chain/bands.h"
+#include "runtime/core/bands.h"
 
 #include "runtime/core/integers.h"
 
@@ -135,4 +135,24 @@ bool pith_rows_in_common(const pith_band *earlier, const pith_band *later, pith_
         *high = pith_smaller(*high, (end_byte(&part) - 1 - earlier->base) / earlier->pace);
     }
     return *low <= *high;
+}
+
+/* Bands of one pace may pass between each other, as the left and right edges of a grid do. */
+static bool are_apart(const pith_band *a, const pith_band *b)
+{
+    if (first_byte(a) >= end_byte(b) || first_byte(b) >= end_byte(a))
+        return true;
+    if (a->pace != b->pace || a->pace == 0)
+        return false;
+    const pith_index distance = ((b->base - a->base) % a->pace + a->pace) % a->pace;
+    return distance >= a->width && distance + b->width <= a->pace;
+}
+
+bool pith_bands_are_independent(const pith_bands *a, const pith_bands *b)
+{
+    for (const pith_band *one = a->all; one < a->all + a->count; ++one)
+        for (const pith_band *other = b->all; other < b->all + b->count; ++other)
+            if ((one->writes || other->writes) && !are_apart(one, other))
+                return false;
+    return true;
 }

@@ -1,6 +1,6 @@
 /* What a launch touches, in terms of its outermost index. */
-#ifndef PITH_BACKENDS_HOST_CHAIN_BANDS_H
-#define PITH_BACKENDS_HOST_CHAIN_BANDS_H
+#ifndef PITH_CORE_BANDS_H
+#define PITH_CORE_BANDS_H
 
 #include "runtime/core/launch.h"
 
@@ -25,5 +25,8 @@ pith_status pith_add_band(pith_bands *to, pith_band band);
 
 /* The rows of `earlier` that share a byte with rows [low, high] of `later`. Returns whether there are any. */
 bool pith_rows_in_common(const pith_band *earlier, const pith_band *later, pith_index *low, pith_index *high);
+
+/* Whether it is certain that the two may run at once: neither writes a byte that the other touches. */
+bool pith_bands_are_independent(const pith_bands *a, const pith_bands *b);
 
 #endif
