@@ -31,9 +31,9 @@ pith_index pith_map_slots(const pith_view *map)
 static pith_status check_map(const char *call, const pith_queue *queue, const pith_view *map)
 {
     PITH_TRY(pith_check_array(call, queue, "the map", map, 1 << PITH_U64));
-    return pith_map_slots(map)
-               ? PITH_OK
-               : pith_refuse("%s: view '%s' does not come from pith_map_create", call, map->info.label);
+    return pith_map_slots(map) ? PITH_OK
+                               : pith_refuse("%s: view '%s' does not come from pith_map_create", call,
+                                             pith_view_describe(map)->label);
 }
 
 pith_status pith_map_count(pith_queue *queue, pith_view *map, pith_index *keys, bool *was_full)

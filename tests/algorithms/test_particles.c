@@ -46,7 +46,7 @@ static void selection_and_partition_are_stable(void **state)
         uint8_t *flags = test_zeros(*n, 1);
         int32_t *expected = test_zeros(*n, sizeof *expected), kept = 0;
         for (int32_t i = 0; i < *n; ++i)
-            if ((flags[i] = random[i] > 0.4 ? (uint8_t)(1 + i % 255) : 0))
+            if ((flags[i] = (uint8_t)(random[i] > 0.4 ? 1 + i % 255 : 0)))
                 expected[kept++] = i;
         pith_view *keep = test_view(PITH_U8, PITH_SHAPE(*n), flags),
                   *order = test_view(PITH_I32, PITH_SHAPE(*n), NULL);

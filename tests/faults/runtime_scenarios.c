@@ -141,8 +141,8 @@ static pith_status record_pair(pith_view *x, pith_view *y, pith_view *sum, pith_
     if (begun)
         return begun;
     const pith_policy all = pith_range(0, 10000);
-    const bool failed =
-        add_to(queue, all, x, y) || add_to(queue, all, x, y) || total_into(queue, all, sum, y);
+    const bool failed = add_to(queue, all, x, y) || add_to(queue, pith_range(0, 9000), x, y) ||
+                        total_into(queue, all, sum, y);
     const pith_status ended = pith_sequence_end(queue, sequence);
     return failed && !ended ? PITH_ERROR_ARGUMENT : ended; /* which the sweep does not accept */
 }

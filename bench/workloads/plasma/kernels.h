@@ -74,9 +74,8 @@ PITH_REDUCE_2D(plasma_field, i, j, (SUM, double, energy), (VALUE, mesh, m), (IN,
     const pith_index row = i * m.nx;
     const double x =
         (potential[row + preceding((int)j, m.nx)] - potential[row + following((int)j, m.nx)]) / (2 * m.width);
-    const double y =
-        (potential[preceding((int)i, m.ny) * m.nx + j] - potential[following((int)i, m.ny) * m.nx + j]) /
-        (2 * m.width);
+    const int below = preceding((int)i, m.ny) * m.nx, above = following((int)i, m.ny) * m.nx;
+    const double y = (potential[below + j] - potential[above + j]) / (2 * m.width);
     field_x[row + j] = x;
     field_y[row + j] = y;
     *energy += (x * x + y * y) / (2.0 * m.nx * m.ny);

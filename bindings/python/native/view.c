@@ -80,7 +80,7 @@ static PyObject *wrap(PyTypeObject *type, PyObject *array, queue_object *queue, 
 {
     OWNED *made = PyType_GenericAlloc(type, 0);
     view_object *v = (view_object *)made;
-    elements e;
+    elements e = {0};
     if (!v)
         return NULL;
     if (!queue->stream && PyObject_CheckBuffer(array)) {

@@ -234,7 +234,7 @@ static pith_policy clipped(pith_mpi_grid *grid, pith_policy range, const pith_in
     const int rank = grid->info.cells.rank;
     if (range.kind_ != rank)
         return (pith_policy){.distributed_ = &kind->base}; /* which a launch refuses */
-    for (int d = 0; d < rank; ++d) {
+    for (int d = 0; d < rank && d < 3; ++d) {
         pith_index *begin = &range.begin_[3 - rank + d], *end = &range.end_[3 - rank + d];
         if (*end < *begin)
             continue; /* likewise */

@@ -31,7 +31,7 @@ pith_status pith_map_evenly(pith_processes *all, pith_index total, int block, pi
 {
     const pith_index rank = all->inner ? all->inner->rank : 0, ranks = all->inner ? all->inner->ranks : 1;
     const pith_index chunk = pith_chunk_length(total),
-                     unit = chunk * block / pith_common_divisor(chunk, block),
+                     unit = pith_larger(1, chunk * block / pith_common_divisor(chunk, block)),
                      units = pith_ceil_div(total, unit);
     return pith_map_rows(all,
                          pith_smaller(unit * pith_ceil_div((rank + 1) * units, ranks), total) -

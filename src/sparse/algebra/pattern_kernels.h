@@ -95,7 +95,8 @@ PITH_TEAM(pith_visit_long_rows, team, (VALUE, pith_pattern_pass, pass), (VALUE, 
         pith_team_barrier(team);
 
         /* Each lane has a run of the words. */
-        const pith_index length = words / (pith_team_size(team) * pith_vector_length(team)) + 1;
+        const int lanes = pith_team_size(team) * pith_vector_length(team);
+        const pith_index length = words / lanes + 1;
         const pith_index begin = pith_min(
             length * (pith_team_rank(team) * pith_vector_length(team) + pith_vector_rank(team)), words);
         const pith_index end = pith_min(begin + length, words);

@@ -10,8 +10,9 @@ PITH_TEAM(PITH_TYPED(pith_product_values), team, (VALUE, pith_product_pieces, pi
         pieces, pith_league_rank(team) * pith_team_size(team) + pith_team_rank(team), offsets, columns);
     if (own.row < 0)
         return;
-    int32_t *held = all_columns + pith_team_rank(team) * pieces.length;
-    PITH_T *sums = all_sums + pith_team_rank(team) * pieces.length;
+    const int own_place = pith_team_rank(team) * pieces.length;
+    int32_t *held = all_columns + own_place;
+    PITH_T *sums = all_sums + own_place;
     PITH_VECTOR_FOR(team, k, own.count) {
         held[k] = columns[own.begin + k];
         sums[k] = PITH_FROM_REAL(0);

@@ -112,9 +112,11 @@ static void put_reach(const box_writer *w, const reach *of)
     const atoms used = atoms_of(of->access);
     const char *sweeps = "";
     open_box(w, of->path, used);
-    EACH(each, used)
-        sweeps = formatted("%s{%s, pith_low%d, pith_high%d}, ", sweeps, part_in_bytes(w, of, *each),
-                           (*each)->number, (*each)->number);
+    EACH(each, used) {
+        const int name = (*each)->number;
+        sweeps =
+            formatted("%s{%s, pith_low%d, pith_high%d}, ", sweeps, part_in_bytes(w, of, *each), name, name);
+    }
     fprintf(w->out,
             "            pith_visit(pith_context, &(pith_reach_){%d, %d, %d, %s, (pith_index)(%ld + %" PRId64
             " * %s), %zu, (pith_sweep_[]){%s}});\n        }\n    }\n",

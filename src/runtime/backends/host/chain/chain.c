@@ -156,7 +156,7 @@ pith_status pith_chain_create(pith_device *device, const pith_runner *runner, pi
     pith_index terms = 0;
     for (int k = 0; k < count; ++k)
         terms += steps[k]->launch.domain.count;
-    c->shares = (int)pith_smaller(runner->threads, pith_ceil_div(terms, SHARE_TERMS));
+    c->shares = (int)pith_larger(1, pith_smaller(runner->threads, pith_ceil_div(terms, SHARE_TERMS)));
     PITH_TRY(PITH_ALLOCATE(c->stages, 2L * count));
     PITH_TRY(PITH_ALLOCATE(c->runners, 2L * count));
     for (int k = 0; k < count; ++k)
