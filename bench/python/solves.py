@@ -45,7 +45,7 @@ def measure(solve: Solve, a: Any, b: Any, seconds: float) -> tuple[list[float], 
         try:
             x = solve(a, b)
         except (RuntimeError, ValueError, TypeError) as error:
-            return [], str(error)
+            return [], str(error).partition("\n")[0]
         samples.append(time.perf_counter() - start)
     residual = np.linalg.norm(b - a @ x) / np.linalg.norm(b)
     return samples, "" if residual <= 1.5e-8 else f"the residual is {residual:.2g} of b"
