@@ -72,7 +72,8 @@ static inline void find_bounds(const int64_t *lengths, pith_index t, pith_index 
     bounds[1] = 1 + lengths[t];
 }
 
-/* The build step does not follow a private array through a pointer, so it cannot show that the members stay together. */
+/* The build step does not follow a private array through a pointer, so it cannot show that the members stay
+ * together. */
 PITH_REDUCE_TEAMS(decided_in_private, team, (SUM, float, sum), (IN, int64_t, lengths), (IN, float, x))
 {
     pith_index bounds[2];
