@@ -14,8 +14,7 @@ pith_view pith_as_reals(const pith_view *view)
 
 pith_type pith_word_type(const pith_view *view)
 {
-    const pith_index alignment = pith_type_alignment(view->info.type);
-    return alignment >= 8 ? PITH_U64 : alignment == 4 ? PITH_U32 : alignment == 2 ? PITH_U16 : PITH_U8;
+    return pith_word_of(pith_type_alignment(view->info.type));
 }
 
 pith_view pith_span_of_words(const pith_view *view)
@@ -37,7 +36,7 @@ static pith_status refuse_type(const char *call, const char *name, const pith_vi
                        pith_type_name(view->info.type));
 }
 
-/* The others wait, or work on the host. */
+/* The others wait, or work on the host. A new call is refused until it is listed here. */
 pith_status pith_check_recordable(const char *call, const pith_queue *queue)
 {
     static const char *const recordable[] = {"pith_gather",

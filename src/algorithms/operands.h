@@ -3,6 +3,7 @@
 #define PITH_ALGORITHMS_OPERANDS_H
 
 #include "algorithms/parallelism.h"
+#include "algorithms/words.h"
 #include "runtime/core/workspace.h"
 
 /* Sets of types, as masks. */
@@ -27,12 +28,6 @@ static inline bool pith_type_in(pith_type type, int types)
     ((type) == PITH_CF32   ? name##_cf32##suffix \
      : (type) == PITH_CF64 ? name##_cf64##suffix \
                            : PITH_FOR_REAL(type, name, suffix))
-
-#define PITH_FOR_WORD(type, name)      \
-    ((type) == PITH_U64   ? name##_u64 \
-     : (type) == PITH_U32 ? name##_u32 \
-     : (type) == PITH_U16 ? name##_u16 \
-                          : name##_u8)
 
 /* The widest unsigned integer that a view's elements are made of; and a window of those, from its first to
  * its last, gaps and all. */

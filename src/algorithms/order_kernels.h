@@ -2,7 +2,7 @@
 #ifndef PITH_ALGORITHMS_ORDER_KERNELS_H
 #define PITH_ALGORITHMS_ORDER_KERNELS_H
 
-#include <pith/kernel.h>
+#include "algorithms/search.h"
 
 PITH_REDUCE(pith_count_kept, i, (SUM, int32_t, kept), (IN, uint8_t, keep))
 {
@@ -32,15 +32,7 @@ PITH_FOR(pith_number_elements, i, (VALUE, int32_t, first), (OUT, int32_t, order)
 
 PITH_FOR(pith_find_starts, cell, (VALUE, int32_t, count), (IN, int32_t, sorted), (OUT, int32_t, starts))
 {
-    int32_t low = 0, high = count;
-    while (low < high) {
-        const int32_t middle = low + (high - low) / 2;
-        if (sorted[middle] < cell)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    starts[cell] = low;
+    starts[cell] = (int32_t)pith_first_from(sorted, 0, count, (int32_t)cell);
 }
 
 #define PITH_GENERIC_FILE "algorithms/order_generic.h"

@@ -5,6 +5,7 @@
 #define PITH_BRIDGE_BRIDGE_H
 
 #include "algorithms/npy.h"
+#include "algorithms/words.h"
 #include "runtime/core/distributed_range.h"
 #include "runtime/core/fenv.h"
 #include "runtime/core/integers.h"

@@ -5,16 +5,13 @@
 
 #include <pith/view.h>
 
-/* Elements move as the widest words that they are aligned for. */
+/* An element, as so many words. */
 typedef struct pith_mpi_words {
     pith_type word;
     int32_t words;
 } pith_mpi_words;
 
 pith_mpi_words pith_mpi_words_of(const pith_view *view);
-
-#define PITH_MPI_FOR_WORD(word, name) \
-    ((word) == PITH_U64 ? name##_u64 : (word) == PITH_U32 ? name##_u32 : name##_u8)
 
 /* Fills `head` and then `tail`, which may be NULL, with from[indices[k]]. */
 pith_status pith_mpi_gather(pith_queue *queue, pith_view *head, pith_view *tail, pith_view *from,

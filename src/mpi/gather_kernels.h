@@ -5,7 +5,7 @@
 #include <pith/kernel.h>
 
 #define PITH_GENERIC_FILE "gather_generic.h"
-#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U32 | PITH_WITH_U64)
+#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U16 | PITH_WITH_U32 | PITH_WITH_U64)
 #include <pith/generic.h>
 
 #endif

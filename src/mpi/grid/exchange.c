@@ -115,8 +115,8 @@ static pith_status move_cells(pith_queue *queue, const pith_mpi_exchange *e, boo
     pith_record_place at = {e->planes * element.words, 0, element.words, pith_held_cells(e->grid)};
     for (int k = 0; k < e->count && count > 0; ++k) {
         const pith_index planes = pith_view_describe(e->fields[k])->count / at.cells;
-        PITH_TRY((packs ? PITH_MPI_FOR_WORD(element.word, pith_pack_cells)
-                        : PITH_MPI_FOR_WORD(element.word, pith_unpack_cells))(
+        PITH_TRY((packs ? PITH_FOR_WORD(element.word, pith_pack_cells)
+                        : PITH_FOR_WORD(element.word, pith_unpack_cells))(
             queue, pith_range_2d(0, planes, 0, count), at, cells,
             PITH_WINDOW(e->fields[k], 0, element.word, planes * at.cells * at.words),
             PITH_WINDOW(records, 0, element.word, count * at.record)));

@@ -10,7 +10,7 @@ typedef struct pith_record_place {
 } pith_record_place;
 
 #define PITH_GENERIC_FILE "exchange_generic.h"
-#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U32 | PITH_WITH_U64)
+#define PITH_GENERIC_TYPES (PITH_WITH_U8 | PITH_WITH_U16 | PITH_WITH_U32 | PITH_WITH_U64)
 #include <pith/generic.h>
 
 #endif

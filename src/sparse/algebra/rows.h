@@ -3,24 +3,11 @@
 #define PITH_SPARSE_ALGEBRA_ROWS_H
 
 #include "algorithms/scalars.h"
+#include "algorithms/search.h"
 
 static inline int pith_lowest_bit(uint64_t word)
 {
     return 63 - pith_clz64(word & (0 - word));
-}
-
-/* The first of the entries [begin, end) whose column is not below `column`, or `end`. */
-static inline pith_index pith_first_from(const int32_t *columns, pith_index begin, pith_index end,
-                                         int32_t column)
-{
-    while (begin < end) {
-        const pith_index middle = (begin + end) / 2;
-        if (columns[middle] < column)
-            begin = middle + 1;
-        else
-            end = middle;
-    }
-    return begin;
 }
 
 /* Where `column` is among the entries [begin, end), or -1. */
