@@ -190,6 +190,21 @@ def test_the_cache_follows_headers_and_outlasts_damage(tmp_path):
 
 
 @once
+@pytest.mark.parametrize("way", ["cwd", "CPATH", "C_INCLUDE_PATH"])
+def test_the_cache_follows_the_search_path(tmp_path, monkeypatch, way):
+    text = "#include <size.h>\nPITH_REDUCE(f, i, (SUM, int, s)) { *s += SIZE; }"
+    for size in (3, 4):
+        folder = tmp_path / str(size)
+        folder.mkdir()
+        (folder / "size.h").write_text(f"#define SIZE {size}")
+        if way == "cwd":
+            monkeypatch.chdir(folder)
+        else:
+            monkeypatch.setenv(way, str(folder))
+        assert pith.compile(text).f(1) == size
+
+
+@once
 def test_other_threads_run_during_a_launch(k):
     """A launch that held the lock would keep this thread asleep until it ended."""
     worker = threading.Thread(target=k.spin, args=(1, 200_000_000))
@@ -221,6 +236,37 @@ def test_work_keeps_its_place_in_a_stream(k, name):
     assert float(shared[-1]) == 60
     shared += 1
     assert k.dot(1, own, own) == 61**2
+
+
+@on_cuda
+def test_an_array_that_changes_between_launches_is_read_again(k):
+    cupy, torch = pytest.importorskip("cupy"), pytest.importorskip("torch")
+    grid = cupy.zeros((2, 6), np.int32)
+    for shape in ((2, 6), (2, 6), (6, 2), (2, 6)):
+        grid.shape = shape
+        k.number(shape, grid)
+        assert np.array_equal(grid.get(), np.add.outer(10 * np.arange(shape[0]), np.arange(shape[1])))
+    x, y = torch.ones(2, 4, dtype=torch.float64, device="cuda")
+    for scale in (2, 3):
+        y.set_(scale * x)
+        assert k.dot(4, x, y) == 4 * scale
+    with pytest.raises(ValueError, match="'y' is not on cuda"):
+        k.dot(4, x, y.cpu())
+
+
+@on_cuda
+def test_known_arrays_follow_the_current_stream(k):
+    cupy = pytest.importorskip("cupy")
+    n = 1 << 24
+    x, y = cupy.ones(n), cupy.zeros(n)
+    for stream in [cupy.cuda.Stream(non_blocking=True), cupy.cuda.Stream.ptds, cupy.cuda.Stream.null] * 3:
+        cupy.cuda.Device().synchronize()
+        with stream:
+            y.fill(0)
+            for _ in range(10):
+                y += 1
+                k.axpy(n, 2, x, y)
+            assert float(y.min()) == float(y.max()) == 30
 
 
 @on_cuda

@@ -36,6 +36,16 @@ def test_every_format_gives_the_bits_of_the_host():
         assert_solves(A, pith.solve(matrix, B), B)
 
 
+def test_the_order_of_a_row_changes_neither_bits_nor_pattern():
+    backwards = np.lexsort((-A.indices, A.tocoo().row))
+    halves = sparse.csr_array((A.data[backwards].repeat(2) / 2, A.indices[backwards].repeat(2), 2 * A.indptr))
+    stored = halves.indices.copy()
+    solver = pith.Solver(halves)
+    assert np.array_equal(solver.solve(B), pith.solve(A, B)) and np.array_equal(halves.indices, stored)
+    solver.refresh(2 * A)
+    assert_solves(2 * A, solver.solve(B), B)
+
+
 def test_the_type_follows_both_sides():
     assert pith.solve(A.astype("f4"), B.astype("f4")).dtype == np.float32
     assert_solves(A, pith.solve(A.astype("f4"), B), B)
@@ -77,7 +87,12 @@ def test_a_failure_raises_with_its_cause():
     assert np.linalg.norm(A @ raised.value.x - B) / np.linalg.norm(B) == pytest.approx(
         raised.value.result.residual
     )
+    stray = sparse.csr_array((A.data, A.indices.astype(np.int64), A.indptr.astype(np.int64)))
+    stray.indices[-1] += 2**32
     for matrix, b, options, error, cause in (
+        (stray, B, {}, ValueError, "column"),
+        (A, np.ones((3, 0)), {}, ValueError, "196 rows"),
+        (A, np.ones((196, 2)), {"x0": np.ones((2, 196))}, ValueError, "x0 has the shape"),
         (sparse.csr_array(np.ones((2, 2))), [1, 2], {}, pith.ConvergenceError, "singular"),
         (A[:5], B, {}, ValueError, "square"),
         (A, B[1:], {}, ValueError, "196 rows"),

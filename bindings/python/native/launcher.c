@@ -172,7 +172,8 @@ typedef struct {
     PyObject *views[PITH_MAX_PARAMETERS_], *queues[PITH_MAX_PARAMETERS_]; /* of the arrays, and else NULL */
     void *arguments[PITH_MAX_PARAMETERS_];
     queue_object *queue;
-    bool must_wait;
+    PyTypeObject *asked; /* of an array whose library's current stream is that queue's */
+    bool is_chosen, must_wait;
     _Alignas(PITH_MAX_ALIGNMENT_) char values[PITH_MAX_VALUE_BYTES_ + PITH_MAX_REDUCER_BYTES_ +
                                               PITH_MAX_PARAMETERS_ * PITH_MAX_ALIGNMENT_];
 } launch;
@@ -185,33 +186,43 @@ static void launch_drop(launch *c)
     }
 }
 
-/* None for the host's memory, which any queue on a CPU can use. */
-static PyObject *own_queue(PyObject *array)
+/* None for the host's memory, which any queue on a CPU can use. A library is asked for its stream once for
+ * all the arrays that are known to be on the chosen device. */
+static PyObject *own_queue(launch *c, int k, PyObject *array)
 {
+    bool is_there;
     if (PyObject_TypeCheck(array, view_type)) {
         const view_object *v = (view_object *)array;
         if (!v->source || !v->queue->stream)
             return Py_NewRef(pith_view_describe(v->view)->host_memory ? Py_None : (PyObject *)v->queue);
         array = v->source;
+        is_there = Py_TYPE(array) == c->asked && v->queue->device == c->queue->device;
+    } else {
+        is_there = Py_TYPE(array) == c->asked && (c->views[k] = known_view(c->queue->device, array));
     }
-    return PyObject_CallFunctionObjArgs(queue_for, array, NULL);
+    if (is_there)
+        return Py_NewRef((PyObject *)c->queue);
+    PyObject *own = PyObject_CallFunctionObjArgs(queue_for, array, NULL);
+    if (own && own != Py_None && (!c->is_chosen || own == (PyObject *)c->queue) &&
+        !((queue_object *)own)->must_wait)
+        c->asked = Py_TYPE(array);
+    return own;
 }
 
 /* The first array that is not on the host decides. */
 static bool choose_queue(const launcher *l, launch *c, PyObject *const *given)
 {
-    bool is_chosen = false;
     for (const parameter *p = l->parameters; c->count < l->count; given += (p++)->role != RESULT) {
         const int k = c->count++;
         c->views[k] = c->queues[k] = NULL;
         if (p->role != READ && p->role != WRITTEN)
             continue;
-        if (!(c->queues[k] = own_queue(*given)))
+        if (!(c->queues[k] = own_queue(c, k, *given)))
             return false;
         if (c->queues[k] == Py_None)
             continue;
-        c->queue = is_chosen ? c->queue : (queue_object *)c->queues[k];
-        is_chosen = true;
+        c->queue = c->is_chosen ? c->queue : (queue_object *)c->queues[k];
+        c->is_chosen = true;
         c->must_wait |= c->queue != (queue_object *)c->queues[k] || c->queue->must_wait;
     }
     return true;
@@ -227,7 +238,9 @@ static bool read_array(const launcher *l, launch *c, int k, PyObject *given)
     const bool is_ordered = own == c->queue && !own->must_wait;
     if (own && !is_ordered && PyObject_TypeCheck(given, view_type) && ((view_object *)given)->source)
         given = ((view_object *)given)->source;
-    const view_object *v = (view_object *)(c->views[k] = view_of(given, c->queue, p->name, is_ordered));
+    if (!c->views[k])
+        c->views[k] = view_of(given, c->queue, p->name, is_ordered);
+    const view_object *v = (view_object *)c->views[k];
     if (!v)
         return false;
     const pith_type type = pith_view_describe(v->view)->type;
@@ -279,7 +292,8 @@ static PyObject *run(PyObject *self, PyObject *const *given, Py_ssize_t count)
     __attribute__((cleanup(launch_drop))) launch c;
     c.count = 0;
     c.queue = (queue_object *)given[0];
-    c.must_wait = false;
+    c.asked = NULL;
+    c.is_chosen = c.must_wait = false;
     pith_policy policy;
     if (!read_policy(l, given[1], &policy) || !choose_queue(l, &c, given + 2) ||
         !read_arguments(l, &c, given + 2) || !take_turn(c.queue) ||

@@ -1,6 +1,6 @@
 #include "native.h"
 
-PyObject *exception_for, *queue_for;
+PyObject *exception_for, *queue_for, *steady_types;
 PyTypeObject *device_type, *queue_type, *view_type;
 
 bool raised(pith_status status)
@@ -25,10 +25,11 @@ void free_object(PyObject *object)
 static PyObject *connect(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    if (!PyArg_ParseTuple(arguments, "OO", &exception_for, &queue_for))
+    if (!PyArg_ParseTuple(arguments, "OOO!", &exception_for, &queue_for, &PySet_Type, &steady_types))
         return NULL;
     Py_INCREF(exception_for);
     Py_INCREF(queue_for);
+    Py_INCREF(steady_types);
     Py_RETURN_NONE;
 }
 

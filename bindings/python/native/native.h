@@ -26,8 +26,9 @@ static inline void drop_object(PyObject **object)
 
 /* ---- module.c ---- */
 
-/* What pith/__init__.py hands over: a status's exception, and the queue that suits an array. */
-extern PyObject *exception_for, *queue_for;
+/* What pith/__init__.py hands over: a status's exception, the queue that suits an array, and the set of
+ * types whose arrays can change nothing but their shape. */
+extern PyObject *exception_for, *queue_for, *steady_types;
 
 /* Raises the status with its message, unless it is PITH_OK. Returns whether it did. */
 bool raised(pith_status status);
@@ -80,6 +81,10 @@ extern PyTypeObject *view_type;
 
 /* A new reference to the array if it is a view, or to one of its memory. */
 PyObject *view_of(PyObject *array, queue_object *queue, const char *label, bool is_ordered);
+
+/* A new reference to a view that the device is using, if that still describes the array, and else NULL. It
+ * saves asking for a capsule, which costs a third of a launch. It never raises. */
+PyObject *known_view(const device_object *device, PyObject *array);
 
 /* Keeps a view that is on CUDA, and its source, until the device has been waited for. */
 bool keep_while_in_use(view_object *view);

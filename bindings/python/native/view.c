@@ -75,6 +75,32 @@ static PyObject *same_view_in_use(const device_object *device, const elements *e
     return NULL;
 }
 
+static bool has_shape(PyObject *array, const pith_shape *shape)
+{
+    static PyObject *name;
+    OWNED *extents =
+        name || (name = PyUnicode_InternFromString("shape")) ? PyObject_GetAttr(array, name) : NULL;
+    bool is_same = extents && PyTuple_Size(extents) == shape->rank;
+    for (int d = 0; is_same && d < shape->rank; ++d)
+        is_same = PyLong_AsLongLong(PyTuple_GetItem(extents, d)) == shape->extent[d];
+    PyErr_Clear();
+    return is_same;
+}
+
+PyObject *known_view(const device_object *device, PyObject *array)
+{
+    if (PySet_Contains(steady_types, (PyObject *)Py_TYPE(array)) != 1)
+        return NULL;
+    for (Py_ssize_t k = PyList_Size(device->in_use) - 1; k >= 0; --k) {
+        const view_object *kept = (view_object *)PyList_GetItem(device->in_use, k);
+        if (kept->source == array) {
+            OWNED *held = Py_NewRef((PyObject *)kept);
+            return has_shape(array, &pith_view_describe(kept->view)->shape) ? Py_NewRef(held) : NULL;
+        }
+    }
+    return NULL;
+}
+
 static PyObject *wrap(PyTypeObject *type, PyObject *array, queue_object *queue, const char *label,
                       bool is_ordered, pith_type as_struct)
 {
@@ -109,8 +135,10 @@ static PyObject *wrap(PyTypeObject *type, PyObject *array, queue_object *queue, 
 
 PyObject *view_of(PyObject *array, queue_object *queue, const char *label, bool is_ordered)
 {
-    return PyObject_TypeCheck(array, view_type) ? Py_NewRef(array)
-                                                : wrap(view_type, array, queue, label, is_ordered, 0);
+    if (PyObject_TypeCheck(array, view_type))
+        return Py_NewRef(array);
+    PyObject *known = is_ordered ? known_view(queue->device, array) : NULL;
+    return known ? known : wrap(view_type, array, queue, label, is_ordered, 0);
 }
 
 bool keep_while_in_use(view_object *view)

@@ -5,7 +5,7 @@
 """
 
 from . import _native
-from ._devices import Device, device, devices, queue_for
+from ._devices import Device, device, devices, queue_for, steady_types
 from ._errors import CompileError, ConvergenceError, Error, exception_for
 from ._kernels import Kernel, Kernels, League, compile
 from ._solve import Result, Solver, solve
@@ -32,4 +32,4 @@ __all__ = [
 ]
 __version__ = _native.VERSION
 
-_native.connect(exception_for, queue_for)
+_native.connect(exception_for, queue_for, steady_types)

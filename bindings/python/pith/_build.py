@@ -38,7 +38,7 @@ def _stamp(path: str | Path) -> Stamp:
 class Build:
     library: ctypes.CDLL
     kernels: list[Any]  # as the build step describes them
-    headers: dict[str, Stamp]  # the user's, as they were
+    headers: dict[str, Stamp]  # as they were, but for installed ones, which only a load looks at
 
     def entry(self, name: str) -> int:
         return ctypes.cast(self.library[f"pith_python_{name}"], ctypes.c_void_p).value or 0
@@ -46,6 +46,11 @@ class Build:
 
 def is_fresh(headers: dict[str, Stamp]) -> bool:
     return all(_stamp(path) == stamp for path, stamp in headers.items())
+
+
+def search_path() -> tuple[str | None, ...]:
+    """What decides which headers are found, besides the flags."""
+    return os.getcwd(), os.environ.get("CPATH"), os.environ.get("C_INCLUDE_PATH")  # noqa: PTH109
 
 
 def is_value(parameter: Any) -> bool:
@@ -127,9 +132,8 @@ def _make(folder: Path, text: str, compiler: Sequence[str]) -> None:
     named = (
         re.sub(r"\\(.)|\$(\$)", r"\1\2", word) for word in re.findall(r"(?:\\.|[^\s\\])+", rule.read_text())
     )
-    own = (folder.resolve(), (PREFIX / "include").resolve(), Path("/usr/lib"), Path("/usr/include"))
     paths = {Path(name).resolve() for name in named if not name.endswith(":") and name != FILE_NAME}
-    headers = {str(path): _stamp(path) for path in paths if not any(map(path.is_relative_to, own))}
+    headers = {str(path): _stamp(path) for path in paths if not path.is_relative_to(folder.resolve())}
     digest = hashlib.sha256((folder / "library").read_bytes()).hexdigest()
     (folder / "library").rename(folder / f"{digest}.so")
     (folder / "build.json").write_text(json.dumps({"kernels": kernels, "headers": headers, "digest": digest}))
@@ -142,7 +146,9 @@ def _load(folder: Path) -> Build:
     library = folder / f"{facts['digest']}.so"
     if hashlib.sha256(library.read_bytes()).hexdigest() != facts["digest"] or not is_fresh(facts["headers"]):
         raise ValueError("the build is damaged, or a header has changed")
-    return Build(ctypes.CDLL(str(library)), facts["kernels"], facts["headers"])
+    installed = (f"{(PREFIX / 'include').resolve()}/", "/usr/lib/", "/usr/include/")
+    watched = {path: stamp for path, stamp in facts["headers"].items() if not path.startswith(installed)}
+    return Build(ctypes.CDLL(str(library)), facts["kernels"], watched)
 
 
 def _cache() -> Path | None:
@@ -178,7 +184,7 @@ def build(text: str, flags: Sequence[str]) -> Build:
         raise CompileError(
             f"kernels need gcc or clang, but there is no '{compiler[0]}'; install one, or set CC"
         )
-    place = str(Path.cwd()) if flags or re.search(r"include\s*[^<\s]", text) else ""
+    place = search_path() if flags or "include" in text else None
     identity = json.dumps([text, compiler, place, _stamp(program), _stamp(BUILD_STEP)])
     cache = _cache()
     entry = cache and cache / hashlib.sha256(identity.encode()).hexdigest()

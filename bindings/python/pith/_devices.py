@@ -94,6 +94,8 @@ def _of_another_library(array: Any) -> _native.Queue | None:
 
 
 _finders: dict[type, Callable[[Any], _native.Queue | None]] = {}
+# A CuPy array keeps its memory and its type for life, and its shape decides its strides. A tensor need not.
+steady_types: set[type] = set()
 
 
 def queue_for(array: Any) -> _native.Queue | None:
@@ -106,4 +108,6 @@ def queue_for(array: Any) -> _native.Queue | None:
         _finders[kind] = (
             _of_cupy if "cupy" in libraries else _of_torch if "torch" in libraries else _of_another_library
         )
+        if "cupy" in libraries:
+            steady_types.add(kind)
     return _finders[kind](array)

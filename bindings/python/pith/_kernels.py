@@ -174,7 +174,7 @@ def compile(text: str, flags: Sequence[str] = ()) -> Kernels:
     """
     if isinstance(flags, str):
         raise TypeError("flags must be a list of strings, not one string")
-    key = (text, os.environ.get("CC"), os.getcwd(), *flags)  # noqa: PTH109
+    key = (text, os.environ.get("CC"), *_build.search_path(), *flags)
     if key not in _compiled or not _build.is_fresh(_compiled[key]._headers):
         _compiled[key] = Kernels(_build.build(text.removeprefix("\ufeff"), flags))
     return _compiled[key]

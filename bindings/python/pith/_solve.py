@@ -28,13 +28,23 @@ class Result:
 
 
 def _compressed_rows(matrix: Any) -> Any:
+    """Sorted and without duplicates, so that neither the bits nor the pattern depend on how it is stored."""
     from scipy import sparse  # it takes long to import, and kernels do not need it
 
     if not sparse.issparse(matrix) and not isinstance(matrix, np.ndarray):
         raise TypeError(f"A must be a SciPy sparse matrix or array, not a {type(matrix).__name__}")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.shape[0] >= 2**31:
         raise ValueError(f"A must be square, with fewer than 2**31 rows, but its shape is {matrix.shape}")
-    return sparse.csr_array(matrix)
+    rows = matrix.tocsr() if sparse.issparse(matrix) else sparse.csr_array(matrix)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
+
+
+def _narrowed(columns: Any) -> Any:
+    """An index that does not fit stays out of range, for the library to refuse."""
+    return columns if columns.dtype == np.int32 else columns.clip(-1, 2**31 - 1).astype(np.int32)
 
 
 def _is_on_gpu(vector: Any) -> bool:
@@ -90,7 +100,7 @@ class Solver:
         self.result: Result | None = None  # of the latest solve
         self._lock = threading.Lock()
         self._offsets = _views.array(rows.indptr.astype(np.int64, copy=False), self.device)
-        self._columns = _views.array(rows.indices[: rows.nnz].astype(np.int32, copy=False), self.device)
+        self._columns = _views.array(_narrowed(rows.indices[: rows.nnz]), self.device)
         self._values = self._copied("A", rows.data[: rows.nnz])
         vectors = (
             None
@@ -121,8 +131,6 @@ class Solver:
 
     def _solve_one(self, b: Any, x0: Any) -> tuple[View, str | None]:
         given = self._copied("b", b)
-        if given.shape != self.shape[:1]:
-            raise ValueError(f"b has the shape {given.shape}, but A has {self.shape[0]} rows")
         x = _views.zeros(given.shape, self.dtype, self.device) if x0 is None else self._copied("x0", x0)
         with self._lock:
             ending, cause = self._solver.solve(given, x)
@@ -134,7 +142,14 @@ class Solver:
 
         b is a vector, or on the host also a column for each solve. One on a GPU gives its own kind.
         """
-        if _is_on_gpu(b):
+        is_on_gpu = _is_on_gpu(b)
+        b = b if is_on_gpu else np.asarray(b.toarray() if hasattr(b, "toarray") else b)
+        shape = tuple(b.shape)
+        if shape[:1] != self.shape[:1] or len(shape) > (1 if is_on_gpu else 2):
+            raise ValueError(f"b has the shape {shape}, but A has {self.shape[0]} rows")
+        if x0 is not None and tuple(np.shape(x0)) != shape:
+            raise ValueError(f"x0 has the shape {tuple(np.shape(x0))}, but b has {shape}")
+        if is_on_gpu:
             found, cause = self._solve_one(b, x0)
             library: Any = sys.modules[type(b).__module__.partition(".")[0]]
             x = (
@@ -145,13 +160,10 @@ class Solver:
             return self._unless_failed(
                 library.from_dlpack(x) if hasattr(library, "from_dlpack") else x, cause
             )
-        b = np.asarray(b.toarray() if hasattr(b, "toarray") else b)
-        if b.ndim != 2:
+        if b.ndim == 1:
             found, cause = self._solve_one(b, x0)
             return self._unless_failed(found.numpy(), cause)
-        columns = (
-            np.zeros(b.shape, self.dtype) if x0 is None else self._converted("x0", x0).reshape(b.shape).copy()
-        )
+        columns = np.zeros(shape, self.dtype) if x0 is None else self._converted("x0", x0).copy()
         for k in range(b.shape[1]):
             found, cause = self._solve_one(b[:, k], columns[:, k])
             columns[:, k] = found.numpy()
