@@ -3,8 +3,9 @@
 module pith
     use pith_c
     implicit none
-    private :: text_at, index_of, scalar_of, c_strlen, c_message, c_device_name, c_range, c_range_2d, c_range_3d
-    private :: c_league, c_fill, c_scale, c_axpy, c_scale_add, c_dot, c_multiply, c_wrap, dot_real, dot_complex
+    private :: text_at, begin_of, end_of, read_factor, c_strlen, c_message, c_device_name, c_range, c_range_2d
+    private :: c_range_3d, c_league, c_fill, c_scale, c_axpy, c_scale_add, c_dot, c_multiply, c_wrap, c_refuse
+    private :: dot_real, dot_complex
     private :: wrap_i8, wrap_i16, wrap_i32, wrap_i64, wrap_f32, wrap_f64, wrap_cf32, wrap_cf64
 
     ! The array is the view's memory, so it must be a pointer or have the target attribute.
@@ -55,59 +56,68 @@ contains
 
     ! ---- Ranges, in a kernel's own indices, from integers of 32 or 64 bits ----
 
-    ! Anything else gives a range that a launch refuses.
-    integer(c_int64_t) function index_of(given)
+    ! Anything else gives a range that ends before it begins, which a launch refuses.
+    integer(c_int64_t) function end_of(given)
         class(*), intent(in) :: given
-        index_of = -huge(index_of)
+        end_of = -huge(end_of)
         select type (given)
         type is (integer(c_int32_t))
-            index_of = given
+            end_of = given
         type is (integer(c_int64_t))
-            index_of = given
+            end_of = given
         end select
+    end function
+
+    integer(c_int64_t) function begin_of(given)
+        class(*), intent(in) :: given
+        begin_of = merge(huge(begin_of), end_of(given), end_of(given) == -huge(begin_of))
     end function
 
     type(pith_policy) function pith_range(begin0, end0) result(range)
         class(*), intent(in) :: begin0, end0
-        range = c_range(index_of(begin0), index_of(end0))
+        range = c_range(begin_of(begin0), end_of(end0))
     end function
 
     type(pith_policy) function pith_range_2d(begin0, end0, begin1, end1) result(range)
         class(*), intent(in) :: begin0, end0, begin1, end1
-        range = c_range_2d(index_of(begin0), index_of(end0), index_of(begin1), index_of(end1))
+        range = c_range_2d(begin_of(begin0), end_of(end0), begin_of(begin1), end_of(end1))
     end function
 
     type(pith_policy) function pith_range_3d(begin0, end0, begin1, end1, begin2, end2) result(range)
         class(*), intent(in) :: begin0, end0, begin1, end1, begin2, end2
-        range = c_range_3d(index_of(begin0), index_of(end0), index_of(begin1), index_of(end1), &
-            index_of(begin2), index_of(end2))
+        range = c_range_3d(begin_of(begin0), end_of(end0), begin_of(begin1), end_of(end1), &
+            begin_of(begin2), end_of(end2))
     end function
 
     type(pith_policy) function pith_league(teams, team_size) result(league)
         class(*), intent(in) :: teams
         integer(c_int), intent(in) :: team_size
-        league = c_league(index_of(teams), team_size)
+        league = c_league(end_of(teams), team_size)
     end function
 
     ! ---- Arithmetic, with factors of any numeric type ----
 
-    ! Anything else gives NaN.
-    complex(c_double) function scalar_of(given)
+    integer(c_int) function read_factor(given, factor) result(status)
         class(*), intent(in) :: given
-        scalar_of = transfer([-1_c_int64_t, 0_c_int64_t], (0d0, 0d0))
+        complex(c_double), intent(out) :: factor
+        status = pith_ok
+        factor = 0
         select type (given)
         type is (integer(c_int32_t))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
         type is (integer(c_int64_t))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
         type is (real(c_float))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
         type is (real(c_double))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
         type is (complex(c_float))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
         type is (complex(c_double))
-            scalar_of = cmplx(given, kind=c_double)
+            factor = cmplx(given, kind=c_double)
+        class default
+            status = c_refuse('a factor must be an integer of 32 or 64 bits, or a real or complex number of kind ' // &
+                'c_float or c_double' // c_null_char)
         end select
     end function
 
@@ -115,28 +125,36 @@ contains
         type(pith_queue), intent(in) :: queue
         type(pith_view), intent(in) :: v
         class(*), intent(in) :: a
-        status = c_fill(queue, v, scalar_of(a))
+        complex(c_double) :: factor
+        status = read_factor(a, factor)
+        if (status == pith_ok) status = c_fill(queue, v, factor)
     end function
 
     integer(c_int) function pith_vector_scale(queue, v, a) result(status)
         type(pith_queue), intent(in) :: queue
         type(pith_view), intent(in) :: v
         class(*), intent(in) :: a
-        status = c_scale(queue, v, scalar_of(a))
+        complex(c_double) :: factor
+        status = read_factor(a, factor)
+        if (status == pith_ok) status = c_scale(queue, v, factor)
     end function
 
     integer(c_int) function pith_vector_axpy(queue, v, a, x) result(status)
         type(pith_queue), intent(in) :: queue
         type(pith_view), intent(in) :: v, x
         class(*), intent(in) :: a
-        status = c_axpy(queue, v, scalar_of(a), x)
+        complex(c_double) :: factor
+        status = read_factor(a, factor)
+        if (status == pith_ok) status = c_axpy(queue, v, factor, x)
     end function
 
     integer(c_int) function pith_vector_scale_add(queue, v, a, x) result(status)
         type(pith_queue), intent(in) :: queue
         type(pith_view), intent(in) :: v, x
         class(*), intent(in) :: a
-        status = c_scale_add(queue, v, scalar_of(a), x)
+        complex(c_double) :: factor
+        status = read_factor(a, factor)
+        if (status == pith_ok) status = c_scale_add(queue, v, factor, x)
     end function
 
     integer(c_int) function pith_matrix_multiply(queue, alpha, matrix, x, beta, y) result(status)
@@ -144,7 +162,10 @@ contains
         class(*), intent(in) :: alpha, beta
         type(pith_matrix), intent(in) :: matrix
         type(pith_view), intent(in) :: x, y
-        status = c_multiply(queue, scalar_of(alpha), matrix, x, scalar_of(beta), y)
+        complex(c_double) :: factors(2)
+        status = read_factor(alpha, factors(1))
+        if (status == pith_ok) status = read_factor(beta, factors(2))
+        if (status == pith_ok) status = c_multiply(queue, factors(1), matrix, x, factors(2), y)
     end function
 
     integer(c_int) function dot_complex(queue, result, x, y) result(status)
@@ -159,8 +180,11 @@ contains
         real(c_double), intent(out) :: result
         type(pith_view), intent(in) :: x, y
         complex(c_double) :: both
+        both = 0
         status = c_dot(queue, both, x, y)
         result = both%re
+        if (abs(both%im) > 0) &
+            status = c_refuse('pith_vector_dot: this sum needs a complex result' // c_null_char)
     end function
 
     ! ---- Wrapping. A pointer is never given a copy in place of the array ----

@@ -219,6 +219,11 @@ module pith_c
             import
         end function
 
+        integer(c_int) function c_refuse(cause) bind(c, name="pith_refuse_for_binding_")
+            import
+            character(kind=c_char), intent(in) :: cause(*)
+        end function
+
         type(c_ptr) function c_device_name(device) bind(c, name="pith_fortran_device_name")
             import
             type(pith_device), value :: device

@@ -73,6 +73,8 @@ contains
         call pith_check(pith_vector_axpy(queue, y, 0.5, x))
         call pith_check(pith_vector_scale(queue, y, 2))
         call pith_check(pith_vector_scale_add(queue, y, (2d0, 0d0), x))
+        call expect_refusal(pith_vector_scale(queue, y, 2_c_int16_t), 'a factor must be')
+        call expect_refusal(scale_pair(queue, pith_range(0d0, 3d0), pair_views(x, y, 2d0)), 'range')
         call pith_check(pith_vector_dot(queue, dot, x, y))
         call expect(all(nint(to) == [11, 22, 33]) .and. nint(dot) == 154, 'vectors')
         call pith_view_release(x)
@@ -90,6 +92,7 @@ contains
         type(pith_matrix) :: a
         type(pith_solver) :: solver
         type(pith_solver_result) :: ending
+        real(c_double) :: dot
 
         call expect_refusal(pith_matrix_create(queue, 2, [0, 2, 3], [1, 2, 2], values, a), 'offsets(1) is 0')
         call expect_refusal(pith_matrix_create(queue, 2, [1, 3, 2], [1, 2, 2], values, a), 'offsets(3) is 2')
@@ -101,6 +104,8 @@ contains
         call pith_check(pith_vector_fill(queue, found, 1))
         call pith_check(pith_matrix_multiply(queue, 1, a, found, 0, given))
         call expect(all(abs(b - [(2, 1), (4, 0)]) < 1d-15), 'a product')
+        call expect_refusal(pith_matrix_multiply(queue, 1, a, found, '0', given), 'a factor must be')
+        call expect_refusal(pith_vector_dot(queue, dot, found, given), 'needs a complex result')
 
         call pith_check(pith_solver_create(queue, a, pith_solver_options(pith_gmres, pith_ilu), solver))
         call pith_check(pith_view_write(pith_matrix_values(a), 2 * values))
