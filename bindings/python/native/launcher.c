@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     PyObject ob_base;
     entry_function *entry;
-    PyObject *definition; /* which owns the names */
+    PyObject *definition; /* which owns the queue and the names */
+    PyObject *queue;      /* for arrays on the host; None if Python must convert the arguments or results */
     const char *name;
     int dimensions, count, results;
     parameter parameters[PITH_MAX_PARAMETERS_];
@@ -28,8 +29,8 @@ static PyObject *new_launcher(PyTypeObject *type, PyObject *arguments, PyObject 
     OWNED *made = PyType_GenericAlloc(type, 0);
     launcher *l = (launcher *)made;
     PyObject *address, *parameters;
-    if (!l ||
-        !PyArg_ParseTuple(arguments, "sOiO!", &l->name, &address, &l->dimensions, &PyTuple_Type, &parameters))
+    if (!l || !PyArg_ParseTuple(arguments, "sOiO!O", &l->name, &address, &l->dimensions, &PyTuple_Type,
+                                &parameters, &l->queue))
         return NULL;
     l->definition = Py_NewRef(arguments);
     l->entry = (entry_function *)PyLong_AsVoidPtr(address);
@@ -305,11 +306,27 @@ static PyObject *run(PyObject *self, PyObject *const *given, Py_ssize_t count)
     return c.must_wait && !wait_for(c.queue->device) ? NULL : results_of(l, &c);
 }
 
+/* A call through Python would add a fifth to a launch, so only those that need it take that way. */
+static PyObject *call(PyObject *self, PyObject *arguments, PyObject *keywords)
+{
+    PyObject *given[2 + PITH_MAX_PARAMETERS_] = {((launcher *)self)->queue};
+    const Py_ssize_t count = PyTuple_Size(arguments);
+    if (given[0] == Py_None || (keywords && PyDict_Size(keywords)) || count < 1 ||
+        count > 1 + PITH_MAX_PARAMETERS_) {
+        OWNED *method = PyObject_GetAttrString(self, "_call");
+        return method ? PyObject_Call(method, arguments, keywords) : NULL;
+    }
+    for (Py_ssize_t k = 0; k < count; ++k)
+        given[1 + k] = PyTuple_GetItem(arguments, k);
+    return run(self, given, 1 + count);
+}
+
 PyType_Spec launcher_spec = {
-    "pith._native.Launcher", sizeof(launcher), 0, 0,
+    "pith._native.Launcher", sizeof(launcher), 0, Py_TPFLAGS_BASETYPE,
     (PyType_Slot[]){
         {Py_tp_new, new_launcher},
         {Py_tp_dealloc, free_launcher},
+        {Py_tp_call, call},
         {Py_tp_methods,
-         (PyMethodDef[]){{"run", (PyCFunction)(void (*)(void))run, .ml_flags = METH_FASTCALL}, {0}}},
+         (PyMethodDef[]){{"_run", (PyCFunction)(void (*)(void))run, .ml_flags = METH_FASTCALL}, {0}}},
         {0}}};

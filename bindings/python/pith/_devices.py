@@ -76,10 +76,11 @@ def _of_cupy(array: Any) -> _native.Queue:
 
 
 def _of_torch(tensor: Any) -> _native.Queue | None:
+    """PyTorch's public call takes as long as a launch. It never destroys a stream, so that needs no owner."""
     if not tensor.is_cuda:
         return None
-    stream = sys.modules["torch"].cuda.current_stream(tensor.device)
-    return _cuda(tensor.device.index)._queue_on(stream.cuda_stream, stream)
+    index = tensor.get_device()
+    return _cuda(index)._queue_on(sys.modules["torch"]._C._cuda_getCurrentRawStream(index), None)
 
 
 def _of_another_library(array: Any) -> _native.Queue | None:

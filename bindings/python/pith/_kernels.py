@@ -4,7 +4,7 @@ import inspect
 import keyword
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ._views import View
 VALUE, READ, WRITTEN, RESULT = range(4)  # as the extension numbers them
 
 Converter = Callable[[Any], Any]
-Span = SupportsIndex | range
 
 
 class League(NamedTuple):
@@ -88,31 +87,37 @@ def _result_converter(parameter: Any) -> Converter:
     return (lambda found: found) if _is_plain(parameter) else unpacked
 
 
-class Kernel:
+def _default_queue(parameters: Sequence[Any]) -> _native.Queue:
+    return _devices.device("openmp" if any(map(_build.is_view, parameters)) else None)._queue
+
+
+class Kernel(_native.Launcher):
     """A call takes the range and then the parameters, but for the reducers, which it returns.
 
     It runs where its arrays are, and on CUDA in their library's current stream. `device` chooses among the
     CPU's back ends, or for a kernel that has no arrays.
     """
 
-    def __init__(self, build: _build.Build, described: Any) -> None:
+    def __new__(cls, build: _build.Build, described: Any) -> Self:
+        name, everything = described["name"], described["parameters"]
+        is_plain = all(
+            "views" not in p and (_is_plain(p) or (_build.is_view(p) and not _dtype(p).names))
+            for p in everything
+        )
+        queue = _default_queue(everything) if is_plain else None
+        definitions = tuple(map(_definition, everything))
+        return super().__new__(cls, name, build.entry(name), described["dimensions"], definitions, queue)
+
+    def __init__(self, _: _build.Build, described: Any) -> None:
         self.__name__: str = described["name"]
         everything = described["parameters"]
-        definitions = tuple(map(_definition, everything))
-        self._run = _native.Launcher(
-            self.__name__, build.entry(self.__name__), described["dimensions"], definitions
-        ).run
         results = [p for p in everything if not _build.is_value(p) and not _build.is_view(p)]
         self._groups = {
             name: group for name, group in _build.groups_of(described).items() if group[0] not in results
         }
         self._arguments = [_argument_converter(p) for p in everything if p not in results]
         self._results = [_result_converter(p) for p in results]
-        self._is_plain = all(
-            "views" not in p and (_is_plain(p) or (_build.is_view(p) and not _dtype(p).names))
-            for p in everything
-        )
-        self._queue = _devices.device("openmp" if any(map(_build.is_view, everything)) else None)._queue
+        self._queue = _default_queue(everything)
         names = [name + "_" * (keyword.iskeyword(name) or name == "device") for name in self._groups]
         self._signature = inspect.Signature(
             [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
@@ -120,17 +125,10 @@ class Kernel:
         returned = ", ".join(p["name"] for p in results) or "None"
         self.__doc__ = f"{self.__name__}({', '.join(['range', *names])}) -> {returned}"
 
-    def __call__(
-        self,
-        over: Span | tuple[Span, ...],
-        /,
-        *arguments: Any,
-        device: str | Device | None = None,
-        **named: Any,
+    def _call(
+        self, over: object, /, *arguments: Any, device: str | Device | None = None, **named: Any
     ) -> Any:
         queue = self._queue if device is None else _devices.device(device)._queue
-        if self._is_plain and not named:
-            return self._run(queue, over, *arguments)
         flat = []
         for (name, group), given in zip(
             self._groups.items(), self._signature.bind(*arguments, **named).args, strict=True

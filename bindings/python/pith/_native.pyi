@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex, TypeAlias
 
 VERSION: str
 
@@ -23,13 +23,32 @@ class View:
     def _copy_from(self, source: View, /) -> None: ...
     def _export(self, stream: int, versioned: bool, cuda_device: int, /) -> object: ...
 
+Span: TypeAlias = SupportsIndex | range
+
 class Launcher:
-    """A league has no dimensions. A parameter is its name, its role, its type and its size."""
+    """A league has no dimensions. A parameter is its name, its role, its type and its size.
+
+    A call goes to `_run` with that queue, or to a subclass's `_call` if there is none or it has keywords.
+    """
 
     def __new__(
-        cls, name: str, entry: int, dimensions: int, parameters: tuple[tuple[str, int, int, int], ...], /
+        cls,
+        name: str,
+        entry: int,
+        dimensions: int,
+        parameters: tuple[tuple[str, int, int, int], ...],
+        queue: Queue | None,
+        /,
     ) -> Self: ...
-    def run(self, queue: Queue, over: object, /, *arguments: object) -> Any: ...
+    def __call__(
+        self,
+        over: Span | tuple[Span, ...],
+        /,
+        *arguments: Any,
+        device: str | Device | None = None,
+        **named: Any,
+    ) -> Any: ...
+    def _run(self, queue: Queue, over: object, /, *arguments: object) -> Any: ...
 
 class Solver:
     def __new__(cls, queue: Queue, /, *views_and_options: object) -> Self: ...
