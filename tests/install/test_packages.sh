@@ -22,7 +22,7 @@ if [ -e "$prefix/bin/pith-mpi" ]; then
 fi
 
 # Text may hold a short path such as /src by chance, but not with a file of the tree after it.
-if grep -rlF -e "$SOURCE/"{src,include,bench,tools,cmake} -e "$BUILD/" "$prefix"; then
+if grep -rlF --regexp="$SOURCE/"{src,include,bench,tools,cmake} -e "$BUILD/" "$prefix"; then
     fail "these files name the folder that they were built in"
 fi
 
