@@ -151,8 +151,10 @@ void pith_cache_store(pith_cache_slot *slot, pith_binary binary)
     if (bytes > MAX_ENTRY_BYTES || !pith_cache_can_store(slot))
         return;
     const sigset_t held = pith_hold_write_signals();
-    if (pith_cache_make_room(slot->folder, slot->ledger, bytes, slot->limit))
+    if (pith_cache_make_room(slot->folder, slot->ledger, bytes, slot->limit)) {
         write_entry(slot, binary);
+        pith_cache_end_writing(slot->ledger);
+    }
     pith_drop_write_signals(&held);
 }
 

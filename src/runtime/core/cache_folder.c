@@ -219,7 +219,8 @@ static bool enter_in_ledger(int folder, int ledger, int64_t bytes, int64_t limit
     return pwrite(ledger, &total, sizeof total, 0) == sizeof total;
 }
 
-/* On NFS, taking the lock is also what brings another node's total here. */
+/* The lock is kept until the file is there, or another's survey would leave it out of the total. On NFS,
+ * taking the lock is also what brings another node's total here. */
 bool pith_cache_make_room(int folder, int ledger, int64_t bytes, int64_t limit)
 {
     const int64_t on_disk = pith_align(bytes, DISK_BLOCK);
@@ -229,6 +230,12 @@ bool pith_cache_make_room(int folder, int ledger, int64_t bytes, int64_t limit)
         if (!pith_cache_pause(&waited, LEDGER_WAIT_SECONDS))
             return false;
     const bool entered = enter_in_ledger(folder, ledger, on_disk, limit);
-    pith_cache_unlock(ledger, 0);
+    if (!entered)
+        pith_cache_end_writing(ledger);
     return entered;
+}
+
+void pith_cache_end_writing(int ledger)
+{
+    pith_cache_unlock(ledger, 0);
 }

@@ -28,7 +28,8 @@ void pith_cache_unlock(int ledger, uint64_t byte);
 bool pith_cache_pause(int64_t *microseconds_so_far, int most_seconds);
 
 /* Accounts for a file that is about to be written, and removes others if the folder would pass `limit` bytes.
- * False if the file must not be written. */
+ * False if the file must not be written. Otherwise other writers wait until pith_cache_end_writing. */
 bool pith_cache_make_room(int folder, int ledger, int64_t bytes, int64_t limit);
+void pith_cache_end_writing(int ledger);
 
 #endif
