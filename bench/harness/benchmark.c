@@ -46,10 +46,12 @@ static bool has_own_threads(const contender *who)
     return who && who->peer && who->peer->own_threads;
 }
 
-/* Says who runs next; NULL stands for the harness's own work, which uses OpenMP's threads. */
+/* Says who runs next; NULL stands for the harness's own work, which uses OpenMP's threads. Pith has a pool
+ * too, so on a CPU every contender begins with the cores idle. */
 static void hand_over(benchmark *b, const contender *who)
 {
-    if (who != b->latest && (has_own_threads(who) || has_own_threads(b->latest)))
+    const bool share_cores = who && b->latest && !pith_device_describe(b->device)->is_gpu;
+    if (who != b->latest && (share_cores || has_own_threads(who) || has_own_threads(b->latest)))
         let_threads_fall_asleep();
     b->latest = who;
 }

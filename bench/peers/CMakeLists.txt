@@ -34,7 +34,7 @@ if(openblas_FOUND)
     add_peer(openblas SOURCES cblas.c LIBRARIES PkgConfig::openblas)
 endif()
 
-# MKL's GNU layer shares OpenMP's threads with Pith.
+# MKL's GNU layer keeps a second OpenMP library out of the process.
 find_path(MKL_HEADERS mkl_cblas.h HINTS ENV MKLROOT PATH_SUFFIXES include mkl)
 find_path(MKL_ARCHIVES libmkl_core.a HINTS ENV MKLROOT "${MKL_HEADERS}/.."
     PATH_SUFFIXES lib lib/intel64 ../lib/${CMAKE_LIBRARY_ARCHITECTURE})
