@@ -93,3 +93,19 @@ PITH_FOR(round_up, i, (OUT, int32_t, powers))
 {
     powers[i] = power_above((int)i);
 }
+
+/* The first test is made twice, and the second lies within one that differs between iterations. */
+PITH_FOR(blend, i, (VALUE, bool, keeps), (VALUE, int, mode), (IN, float, x), (INOUT, float, y))
+{
+    float term = 2 * x[i];
+    if (keeps) /* CPU: this test is made before the body */
+        term += y[i];
+    if (i % 3 > 0) {
+        if (mode == 2) /* CPU: this test is made before the body */
+            term -= x[0];
+        else
+            y[i] = term;
+    }
+    if (keeps)
+        y[i] += term;
+}

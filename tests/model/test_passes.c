@@ -169,6 +169,24 @@ static void a_helper_may_return_what_its_loop_left(void **state)
         assert_int_equal(found[i], 1 << (31 - __builtin_clz(2 * i + 1)));
 }
 
+static void each_outcome_of_a_parameters_test_has_its_body(void **state)
+{
+    (void)state;
+    const pith_index n = scaled(70001);
+    for (int k = 0; k < 4; ++k) {
+        const int keeps = k % 2, mode = k / 2 + 1;
+        pith_view *y = counting_up(n);
+        assert_ok(blend(test_queue, pith_range(1, n), keeps, mode, counting_up(n), y));
+        const float *found = test_read(y);
+        for (pith_index i = 0; i < n; ++i) {
+            const pith_index term = (2 + keeps) * (i + 1) - (i % 3 > 0 && mode == 2);
+            const pith_index expected = (i % 3 > 0 && mode != 2 ? term : i + 1) + keeps * term;
+            if (found[i] != (float)(i == 0 ? 1 : expected))
+                fail_msg("element %ld is wrong in case %d", i, k);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +194,7 @@ int main(void)
         cmocka_unit_test(a_recurrence_takes_every_turn),
         cmocka_unit_test(uneven_subscripts_are_no_recurrence),
         cmocka_unit_test(a_helper_may_return_what_its_loop_left),
+        cmocka_unit_test(each_outcome_of_a_parameters_test_has_its_body),
         cmocka_unit_test(a_transpose_keeps_to_its_range),
         cmocka_unit_test(what_lies_before_a_range_is_skipped),
         cmocka_unit_test(gathered_atomics_all_arrive),

@@ -227,16 +227,20 @@ bool is_decided_by_fixed(const kernel *of, node *value, const variable *more)
     return holds;
 }
 
-node *turn_of(function *in, const node *loop, node *counter, variables *alike)
+node *with_own_variables(function *in, node *statement, variables *alike)
 {
-    node *turn = replaced(loop->b, make_load(loop->c->a), counter);
-    EACH_OF(each, contents_of(loop->b).declared) {
+    EACH_OF(each, contents_of(statement).declared) {
         variable *own = add_variable(in, (*each)->name, (*each)->type);
         own->alignment = (*each)->alignment;
         add_once(alike, has(*alike, *each) ? own : NULL);
-        turn = renamed(turn, *each, own);
+        statement = renamed(statement, *each, own);
     }
-    return turn;
+    return statement;
+}
+
+node *turn_of(function *in, const node *loop, node *counter, variables *alike)
+{
+    return with_own_variables(in, replaced(loop->b, make_load(loop->c->a), counter), alike);
 }
 
 node *first_element(const parameter *view, const token *where)

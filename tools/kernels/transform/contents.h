@@ -59,8 +59,10 @@ bool is_fixed_place(const node *place);
 /* Whether FIXED parameters, constants and perhaps one more variable alone decide the value. */
 bool is_decided_by_fixed(const kernel *of, node *value, const variable *more);
 
-/* The loop's body for that value of its counter, with variables of its own. Each is among `alike` if its
- * model is. */
+/* A copy that declares other variables. Each is among `alike` if its model is. */
+node *with_own_variables(function *in, node *statement, variables *alike);
+
+/* Such a copy of the loop's body, for that value of its counter. */
 node *turn_of(function *in, const node *loop, node *counter, variables *alike);
 
 /* The pointer that the body gets for a view. */

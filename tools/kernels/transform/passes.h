@@ -105,6 +105,9 @@ typedef struct {
 /* Also fills in the plan's `shape`. */
 gang choose_gang(const kernel *of, const function *in, bool on_gpu, bool has_quotients, plan *into);
 
+/* For a CPU. Takes a few tests that all lanes make alike out of a light body. */
+void unswitch(const kernel *of, function *in, gang *shape, remarks *told);
+
 /* The same shape for another version of the body. */
 gang gang_like(const kernel *of, const function *in, const gang *model);
 

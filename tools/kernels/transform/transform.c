@@ -75,6 +75,7 @@ static void plan_for_cpu(const kernel *of, plan *into)
     gang shape = choose_gang(of, body, false, quotients.count > 0, into);
     shape.separates = separates;
     shape.stays_scalar = into->stays_scalar;
+    unswitch(of, body, &shape, &into->told);
     obstacle met = {0};
     formed_gang any = form_gang(of, body, &shape, quotients, "gang", &met);
     if (!any.function) {
