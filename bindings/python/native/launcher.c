@@ -11,6 +11,7 @@ typedef struct {
     pith_type type;
     Py_ssize_t bytes;
     const char *name;
+    int place; /* among a call's arguments */
 } parameter;
 
 typedef struct {
@@ -39,6 +40,7 @@ static PyObject *new_launcher(PyTypeObject *type, PyObject *arguments, PyObject 
         if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, l->count), "siin", &p->name, &p->role, &p->type,
                               &p->bytes))
             return NULL;
+        p->place = 1 + l->count - l->results;
         l->results += p->role == RESULT;
     }
     return PyErr_Occurred() ? NULL : Py_NewRef(made);
@@ -211,14 +213,14 @@ static PyObject *own_queue(launch *c, int k, PyObject *array)
 }
 
 /* The first array that is not on the host decides. */
-static bool choose_queue(const launcher *l, launch *c, PyObject *const *given)
+static bool choose_queue(const launcher *l, launch *c, PyObject *given)
 {
-    for (const parameter *p = l->parameters; c->count < l->count; given += (p++)->role != RESULT) {
+    for (const parameter *p = l->parameters; c->count < l->count; ++p) {
         const int k = c->count++;
         c->views[k] = c->queues[k] = NULL;
         if (p->role != READ && p->role != WRITTEN)
             continue;
-        if (!(c->queues[k] = own_queue(c, k, *given)))
+        if (!(c->queues[k] = own_queue(c, k, PyTuple_GetItem(given, p->place))))
             return false;
         if (c->queues[k] == Py_None)
             continue;
@@ -254,13 +256,14 @@ static bool read_array(const launcher *l, launch *c, int k, PyObject *given)
                         p->name);
 }
 
-static bool read_arguments(const launcher *l, launch *c, PyObject *const *given)
+static bool read_arguments(const launcher *l, launch *c, PyObject *given)
 {
     char *next = c->values;
-    for (int k = 0; k < l->count; given += l->parameters[k++].role != RESULT) {
+    for (int k = 0; k < l->count; ++k) {
         const parameter *p = &l->parameters[k];
+        PyObject *own = p->role == RESULT ? Py_None : PyTuple_GetItem(given, p->place);
         c->arguments[k] = next;
-        if (c->queues[k] ? !read_array(l, c, k, *given) : p->role == VALUE && !read_value(p, *given, next))
+        if (c->queues[k] ? !read_array(l, c, k, own) : p->role == VALUE && !read_value(p, own, next))
             return false;
         next += c->queues[k]
                     ? 0
@@ -283,21 +286,20 @@ static PyObject *results_of(const launcher *l, const launch *c)
     return Py_XNewRef(all);
 }
 
-/* It takes the queue for arrays on the host, the range, and all parameters but the reducers. */
-static PyObject *run(PyObject *self, PyObject *const *given, Py_ssize_t count)
+/* `queue` is for arrays on the host. The tuple has the range, and all parameters but the reducers. */
+static PyObject *run(const launcher *l, PyObject *queue, PyObject *given)
 {
-    const launcher *l = (launcher *)self;
-    if (count != 2 + l->count - l->results || !Py_IS_TYPE(given[0], queue_type))
-        return PyErr_Format(PyExc_TypeError, "%s takes a range and %d more arguments, not %zd", l->name,
-                            l->count - l->results, count - 2);
+    if (PyTuple_Size(given) != 1 + l->count - l->results || !Py_IS_TYPE(queue, queue_type))
+        return PyErr_Format(PyExc_TypeError, "%s takes a range and %d more arguments, but got %zd in all",
+                            l->name, l->count - l->results, PyTuple_Size(given));
     __attribute__((cleanup(launch_drop))) launch c;
     c.count = 0;
-    c.queue = (queue_object *)given[0];
+    c.queue = (queue_object *)queue;
     c.asked = NULL;
     c.is_chosen = c.must_wait = false;
     pith_policy policy;
-    if (!read_policy(l, given[1], &policy) || !choose_queue(l, &c, given + 2) ||
-        !read_arguments(l, &c, given + 2) || !take_turn(c.queue) ||
+    if (!read_policy(l, PyTuple_GetItem(given, 0), &policy) || !choose_queue(l, &c, given) ||
+        !read_arguments(l, &c, given) || !take_turn(c.queue) ||
         raised(UNLOCKED(l->entry(c.queue->queue, &policy, c.arguments))))
         return NULL;
     for (int k = 0; k < c.count; ++k)
@@ -306,27 +308,28 @@ static PyObject *run(PyObject *self, PyObject *const *given, Py_ssize_t count)
     return c.must_wait && !wait_for(c.queue->device) ? NULL : results_of(l, &c);
 }
 
+static PyObject *run_method(PyObject *self, PyObject *arguments)
+{
+    PyObject *queue, *given;
+    return PyArg_ParseTuple(arguments, "OO!", &queue, &PyTuple_Type, &given)
+               ? run((launcher *)self, queue, given)
+               : NULL;
+}
+
 /* A call through Python would add a fifth to a launch, so only those that need it take that way. */
 static PyObject *call(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
-    PyObject *given[2 + PITH_MAX_PARAMETERS_] = {((launcher *)self)->queue};
-    const Py_ssize_t count = PyTuple_Size(arguments);
-    if (given[0] == Py_None || (keywords && PyDict_Size(keywords)) || count < 1 ||
-        count > 1 + PITH_MAX_PARAMETERS_) {
-        OWNED *method = PyObject_GetAttrString(self, "_call");
-        return method ? PyObject_Call(method, arguments, keywords) : NULL;
-    }
-    for (Py_ssize_t k = 0; k < count; ++k)
-        given[1 + k] = PyTuple_GetItem(arguments, k);
-    return run(self, given, 1 + count);
+    const launcher *l = (launcher *)self;
+    if (l->queue != Py_None && !(keywords && PyDict_Size(keywords)))
+        return run(l, l->queue, arguments);
+    OWNED *method = PyObject_GetAttrString(self, "_call");
+    return method ? PyObject_Call(method, arguments, keywords) : NULL;
 }
 
 PyType_Spec launcher_spec = {
     "pith._native.Launcher", sizeof(launcher), 0, Py_TPFLAGS_BASETYPE,
-    (PyType_Slot[]){
-        {Py_tp_new, new_launcher},
-        {Py_tp_dealloc, free_launcher},
-        {Py_tp_call, call},
-        {Py_tp_methods,
-         (PyMethodDef[]){{"_run", (PyCFunction)(void (*)(void))run, .ml_flags = METH_FASTCALL}, {0}}},
-        {0}}};
+    (PyType_Slot[]){{Py_tp_new, new_launcher},
+                    {Py_tp_dealloc, free_launcher},
+                    {Py_tp_call, call},
+                    {Py_tp_methods, (PyMethodDef[]){{"_run", run_method, .ml_flags = METH_VARARGS}, {0}}},
+                    {0}}};

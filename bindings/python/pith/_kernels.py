@@ -135,9 +135,8 @@ class Kernel(_native.Launcher):
         ):
             fields = [p["name"].partition(".")[2] for p in group]
             flat += _fields(given, fields, name) if "views" in group[0] else [given]
-        found = self._run(
-            queue, over, *(convert(given) for convert, given in zip(self._arguments, flat, strict=True))
-        )
+        converted = (convert(given) for convert, given in zip(self._arguments, flat, strict=True))
+        found = self._run(queue, (over, *converted))
         if len(self._results) > 1:
             return tuple(convert(each) for convert, each in zip(self._results, found, strict=True))
         return self._results[0](found) if self._results else None
