@@ -3,10 +3,12 @@
 module pith
     use pith_c
     implicit none
-    private :: text_at, begin_of, end_of, read_factor, c_strlen, c_message, c_device_name, c_range, c_range_2d
+    private :: text_at, index_of, range_of, read_factor, c_strlen, c_message, c_device_name, c_range, c_range_2d
     private :: c_range_3d, c_league, c_fill, c_scale, c_axpy, c_scale_add, c_dot, c_multiply, c_wrap, c_refuse
-    private :: dot_real, dot_complex
+    private :: c_mistyped, dot_real, dot_complex
     private :: wrap_i8, wrap_i16, wrap_i32, wrap_i64, wrap_f32, wrap_f64, wrap_cf32, wrap_cf64
+
+    integer(c_int64_t), parameter, private :: not_an_index = -huge(0_c_int64_t)
 
     ! The array is the view's memory, so it must be a pointer or have the target attribute.
     interface pith_view_wrap
@@ -56,43 +58,52 @@ contains
 
     ! ---- Ranges, in a kernel's own indices, from integers of 32 or 64 bits ----
 
-    ! Anything else gives a range that ends before it begins, which a launch refuses.
-    integer(c_int64_t) function end_of(given)
+    ! not_an_index, if `given` is anything else.
+    integer(c_int64_t) function index_of(given)
         class(*), intent(in) :: given
-        end_of = -huge(end_of)
+        index_of = not_an_index
         select type (given)
         type is (integer(c_int32_t))
-            end_of = given
+            index_of = given
         type is (integer(c_int64_t))
-            end_of = given
+            index_of = given
         end select
     end function
 
-    integer(c_int64_t) function begin_of(given)
-        class(*), intent(in) :: given
-        begin_of = merge(huge(begin_of), end_of(given), end_of(given) == -huge(begin_of))
+    type(pith_policy) function range_of(ends) result(range)
+        integer(c_int64_t), intent(in) :: ends(:)
+        if (any(ends == not_an_index)) then
+            range = c_mistyped()
+        else if (size(ends) == 2) then
+            range = c_range(ends(1), ends(2))
+        else if (size(ends) == 4) then
+            range = c_range_2d(ends(1), ends(2), ends(3), ends(4))
+        else
+            range = c_range_3d(ends(1), ends(2), ends(3), ends(4), ends(5), ends(6))
+        end if
     end function
 
     type(pith_policy) function pith_range(begin0, end0) result(range)
         class(*), intent(in) :: begin0, end0
-        range = c_range(begin_of(begin0), end_of(end0))
+        range = range_of([index_of(begin0), index_of(end0)])
     end function
 
     type(pith_policy) function pith_range_2d(begin0, end0, begin1, end1) result(range)
         class(*), intent(in) :: begin0, end0, begin1, end1
-        range = c_range_2d(begin_of(begin0), end_of(end0), begin_of(begin1), end_of(end1))
+        range = range_of([index_of(begin0), index_of(end0), index_of(begin1), index_of(end1)])
     end function
 
     type(pith_policy) function pith_range_3d(begin0, end0, begin1, end1, begin2, end2) result(range)
         class(*), intent(in) :: begin0, end0, begin1, end1, begin2, end2
-        range = c_range_3d(begin_of(begin0), end_of(end0), begin_of(begin1), end_of(end1), &
-            begin_of(begin2), end_of(end2))
+        range = range_of([index_of(begin0), index_of(end0), index_of(begin1), index_of(end1), &
+            index_of(begin2), index_of(end2)])
     end function
 
     type(pith_policy) function pith_league(teams, team_size) result(league)
         class(*), intent(in) :: teams
         integer(c_int), intent(in) :: team_size
-        league = c_league(end_of(teams), team_size)
+        league = c_league(index_of(teams), team_size)
+        if (index_of(teams) == not_an_index) league = c_mistyped()
     end function
 
     ! ---- Arithmetic, with factors of any numeric type ----

@@ -250,6 +250,10 @@ module pith_c
             integer(c_int), value :: team_size
         end function
 
+        type(pith_policy) function c_mistyped() bind(c, name="pith_mistyped_policy_")
+            import
+        end function
+
         integer(c_int) function c_wrap(label, array, view) bind(c, name="pith_fortran_wrap")
             import
             character(*, c_char), intent(in) :: label

@@ -20,6 +20,12 @@ PITH_FOR_2D(number, j, i, (OUT, int32_t, grid, RANK(2)))
     PITH_AT(grid, i, j) = (int32_t)(10 * (i + 1) + j + 1);
 }
 
+PITH_REDUCE_3D(corners, k, j, i, (MIN, int64_t, first), (MAX, int64_t, last))
+{
+    *first = pith_min(*first, 100 * k + 10 * j + i);
+    *last = pith_max(*last, 100 * k + 10 * j + i);
+}
+
 PITH_FOR(scale_pair, i, (VIEWS, pair, p))
 {
     p.to[i] = p.scale * p.from[i];

@@ -8,6 +8,7 @@ program test_fortran
     queue = pith_device_queue(pith_host())
     call arrays_are_wrapped_in_place()
     call launchers_take_structs()
+    call ranges_keep_their_order()
     call matrices_count_from_one()
 
 contains
@@ -54,7 +55,7 @@ contains
         call pith_check(pith_view_wrap('column', grid(:, 1), view))
         call pith_check(count_teams(queue, pith_league(6, pith_auto), view, 1_c_int64_t))
         call expect(all(grid(:, 1) == 6), 'a league')
-        call expect_refusal(count_teams(queue, pith_league(6.0, 1), view, 1_c_int64_t), 'count_teams')
+        call expect_refusal(count_teams(queue, pith_league(6.0, 1), view, 1_c_int64_t), 'must be integers')
         call pith_view_release(view)
         call expect_refusal(pith_view_wrap('backwards', grid(4:0:-1, 1), view), 'stride')
     end subroutine
@@ -74,7 +75,9 @@ contains
         call pith_check(pith_vector_scale(queue, y, 2))
         call pith_check(pith_vector_scale_add(queue, y, (2d0, 0d0), x))
         call expect_refusal(pith_vector_scale(queue, y, 2_c_int16_t), 'a factor must be')
-        call expect_refusal(scale_pair(queue, pith_range(0d0, 3d0), pair_views(x, y, 2d0)), 'range')
+        call expect_refusal(scale_pair(queue, pith_range(0d0, 3d0), pair_views(x, y, 2d0)), 'must be integers')
+        call expect_refusal(scale_pair(queue, pith_range(0, 3.0), pair_views(x, y, 2d0)), 'must be integers')
+        call expect_refusal(scale_pair(queue, pith_range(3, 0), pair_views(x, y, 2d0)), 'before it begins')
         call pith_check(pith_vector_dot(queue, dot, x, y))
         call expect(all(nint(to) == [11, 22, 33]) .and. nint(dot) == 154, 'vectors')
         call pith_view_release(x)
@@ -83,6 +86,12 @@ contains
         given = box(.true., box_ends(1, 10), reshape([1, 2, 3, 4, 5, 6], [3, 2]))
         call pith_check(weigh(queue, pith_range(0, 3), sums, least, given, 1, 2, (0d0, 5d0)))
         call expect(all(nint(sums) == [40, 50, 60]) .and. nint(least%value) == -15 .and. least%index == 2, 'structs')
+    end subroutine
+
+    subroutine ranges_keep_their_order()
+        integer(c_int64_t) :: first, last
+        call pith_check(corners(queue, pith_range_3d(1, 3, 3, 6_c_int64_t, 6, 10), first, last))
+        call expect(first == 136 .and. last == 259, 'three dimensions')
     end subroutine
 
     subroutine matrices_count_from_one()

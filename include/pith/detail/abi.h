@@ -214,4 +214,7 @@ PITH_API pith_status pith_refuse_choice_(const pith_kernel_ *kernel, int k, pith
 /* The same for what a binding finds wrong in its own language's terms. */
 PITH_API pith_status pith_refuse_for_binding_(const char *cause);
 
+/* What a binding makes of a range or league that was not given in integers. A launch refuses it. */
+PITH_API pith_policy pith_mistyped_policy_(void);
+
 #endif

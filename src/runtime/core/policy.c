@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* A range's kind is its rank. A modifier that does not apply leaves a kind that says so. */
-enum { LEAGUE = PITH_MAX_RANK + 1, BAD_TILES, BAD_LANES, BAD_RESIDENT };
+enum { LEAGUE = PITH_MAX_RANK + 1, BAD_TILES, BAD_LANES, BAD_RESIDENT, MISTYPED };
 
 /* Low enough that a range padded to whole tiles can still be counted. */
 #define MAX_INDICES ((pith_index)1 << 59)
@@ -111,6 +111,11 @@ pith_policy pith_dynamic(pith_policy policy, pith_index grain)
     return policy;
 }
 
+pith_policy pith_mistyped_policy_(void)
+{
+    return (pith_policy){.kind_ = MISTYPED};
+}
+
 static pith_status check_kind(int given, int wanted)
 {
     static const char *const makers[] = {"nothing",       "pith_range",    "pith_range_2d", "pith_range_3d",
@@ -123,6 +128,8 @@ static pith_status check_kind(int given, int wanted)
         return pith_refuse("pith_vectorized applies only to a league");
     if (given == BAD_RESIDENT)
         return pith_refuse("pith_resident applies only to a league");
+    if (given == MISTYPED)
+        return pith_refuse("the ends of a range, and a number of teams, must be integers of 32 or 64 bits");
     return pith_refuse("the policy must come from %s, not from %s", makers[wanted],
                        makers[given > 0 && given <= LEAGUE ? given : 0]);
 }
