@@ -2,7 +2,7 @@
 #ifndef PITH_ALGORITHMS_ORDER_KERNELS_H
 #define PITH_ALGORITHMS_ORDER_KERNELS_H
 
-#include "algorithms/search.h"
+#include "algorithms/binary_search.h"
 
 PITH_REDUCE(pith_count_kept, i, (SUM, int32_t, kept), (IN, uint8_t, keep))
 {

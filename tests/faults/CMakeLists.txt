@@ -70,7 +70,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT PITH_SANITIZE)
         add_dependencies(pith_for_threads ${original})
     endforeach()
     set_target_properties(pith_for_threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_compile_options(pith_for_threads PRIVATE -O0 -fsigned-char PUBLIC -g1 -fsanitize=thread)
+    target_compile_options(pith_for_threads PRIVATE -O0 -fsigned-char -Werror=implicit-function-declaration
+        PUBLIC -g1 -fsanitize=thread)
     target_link_options(pith_for_threads INTERFACE -fsanitize=thread LINKER:--wrap=GOMP_parallel)
     target_link_libraries(pith_for_threads PUBLIC Pith::pith PRIVATE OpenMP::OpenMP_C)
 

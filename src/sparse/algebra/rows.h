@@ -2,8 +2,8 @@
 #ifndef PITH_SPARSE_ALGEBRA_ROWS_H
 #define PITH_SPARSE_ALGEBRA_ROWS_H
 
+#include "algorithms/binary_search.h"
 #include "algorithms/scalars.h"
-#include "algorithms/search.h"
 
 static inline int pith_lowest_bit(uint64_t word)
 {

@@ -1,6 +1,6 @@
 /* Searching a sorted array, within a kernel. */
-#ifndef PITH_ALGORITHMS_SEARCH_H
-#define PITH_ALGORITHMS_SEARCH_H
+#ifndef PITH_ALGORITHMS_BINARY_SEARCH_H
+#define PITH_ALGORITHMS_BINARY_SEARCH_H
 
 #include <pith/kernel.h>
 
